@@ -1,0 +1,127 @@
+//! Paths as users write them, and as portable files store them.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::composed;
+use crate::error::{Error, Result, nearest};
+
+/// The folder that holds `file`; empty for the current one.
+pub fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// The lower-case extension of `path`; empty if it has none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Where `written`, found in a file in `folder`, points. Backslashes separate, unless such a name exists.
+pub fn resolve(folder: &Path, written: &str) -> PathBuf {
+    let literal = folder.join(written);
+    if written.contains('\\') && !literal.exists() { folder.join(written.replace('\\', "/")) } else { literal }
+}
+
+/// `path` from the root, without `.` or `..`. It need not exist, and links keep their names where they can.
+pub fn absolute(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
+    let mut result = PathBuf::new();
+    for part in whole.components() {
+        if part == Component::ParentDir {
+            // Above a link lies its target's parent.
+            if result.is_symlink() {
+                result = real(&result);
+            }
+            result.pop();
+        } else {
+            result.push(part);
+        }
+    }
+    result
+}
+
+/// The one name of a file, with links followed as far as the path exists.
+pub fn real(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| {
+        let whole = if path.is_symlink() { std::path::absolute(path).unwrap_or_default() } else { absolute(path) };
+        match (whole.parent(), whole.file_name()) {
+            (Some(parent), Some(name)) => real(parent).join(name),
+            _ => whole,
+        }
+    })
+}
+
+/// How a file in `folder` refers to `target`: relative where possible, with forward slashes.
+pub fn relative(folder: &Path, target: &Path) -> String {
+    let plain = steps(&absolute(folder), &absolute(target));
+    // Climbing out of a linked folder would not lead back the way that we came.
+    let leads_there = real(&folder.join(&plain)) == real(target);
+    let path = if leads_there { plain } else { steps(&real(&absolute(folder)), &real(target)) };
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn steps(from: &Path, to: &Path) -> PathBuf {
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return to.into();
+    }
+    from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
+}
+
+/// `path` as the disk spells it, since systems store accents in different Unicode forms.
+///
+/// A wrong letter case is an error that names the right one: it would work on some systems only.
+pub fn existing(path: &Path) -> Result<PathBuf> {
+    if path.exists() {
+        return Ok(path.into());
+    }
+    let respelled = respell(path, |name, names| names.iter().find(|other| composed(other) == composed(name)).cloned());
+    respelled.ok_or_else(|| {
+        let similar = respell(path, |name, names| nearest(name, names.iter().map(String::as_str)).map(String::from));
+        Error::Missing { path: path.into(), similar }
+    })
+}
+
+/// Replaces each part of `path` that does not exist by the name that `pick` takes from its folder.
+fn respell(path: &Path, pick: impl Fn(&str, &[String]) -> Option<String>) -> Option<PathBuf> {
+    path.components().try_fold(PathBuf::new(), |found, part| {
+        if found.join(part).exists() {
+            return Some(found.join(part));
+        }
+        let entries = fs::read_dir(Path::new(".").join(&found)).ok()?.flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort();
+        Some(found.join(pick(part.as_os_str().to_str()?, &names)?)).filter(|path| path.exists())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn relative_paths_climb_and_descend() {
+        assert_eq!(relative(Path::new("out/deep"), Path::new("art/./oak.png")), "../../art/oak.png");
+        assert_eq!(relative(Path::new(""), Path::new("x/../oak.png")), "oak.png");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_relative_path_from_a_linked_folder_leads_to_its_target() {
+        let dir = tempfile::tempdir().unwrap();
+        fs::create_dir_all(dir.path().join("far/away")).unwrap();
+        std::os::unix::fs::symlink(dir.path().join("far/away"), dir.path().join("out")).unwrap();
+        assert_eq!(relative(&dir.path().join("out"), &dir.path().join("oak.png")), "../../oak.png");
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn accents_match_in_any_form_and_a_wrong_case_is_named() {
+        let dir = tempfile::tempdir().unwrap();
+        let file = dir.path().join("Cafe\u{301}.png");
+        fs::write(&file, "").unwrap();
+        assert_eq!(existing(&dir.path().join("Caf\u{e9}.png")).unwrap(), file);
+        let error = existing(&dir.path().join("cafe\u{301}.PNG")).unwrap_err();
+        assert!(matches!(error, Error::Missing { similar: Some(path), .. } if path == file));
+    }
+}

@@ -1,0 +1,59 @@
+//! The notation in which layouts store colliders, obstacles and zones.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Point, Rect, Ring, Shape};
+
+/// A shape as it is written down. Questions are asked of the [`Shape`] that it becomes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Collider {
+    Circle {
+        center: Point,
+        radius: f64,
+    },
+    Box {
+        min: Point,
+        max: Point,
+    },
+    Capsule {
+        a: Point,
+        b: Point,
+        radius: f64,
+    },
+    Hull {
+        points: Ring,
+    },
+    /// Filled even-odd, so islands and holes need no particular order or direction.
+    Outline {
+        rings: Vec<Ring>,
+    },
+}
+
+impl Collider {
+    /// The rings of a polygon; none for a circle or a capsule.
+    pub fn rings(&self) -> Vec<Ring> {
+        match self {
+            Self::Circle { .. } | Self::Capsule { .. } => Vec::new(),
+            Self::Box { min, max } => vec![Rect::new(*min, *max).corners().into()],
+            Self::Hull { points } => vec![points.clone()],
+            Self::Outline { rings } => rings.clone(),
+        }
+    }
+
+    pub fn shape(&self) -> Shape {
+        match *self {
+            Self::Circle { center, radius } => Shape::capsule(center, center, radius),
+            Self::Capsule { a, b, radius } => Shape::capsule(a, b, radius),
+            _ => Shape::polygon(self.rings()),
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        match *self {
+            Self::Circle { center, radius } => Rect::around(center, radius),
+            Self::Capsule { a, b, radius } => Rect::enclosing([a, b]).grown(radius),
+            _ => Rect::enclosing(self.rings().into_iter().flatten()),
+        }
+    }
+}

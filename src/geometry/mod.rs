@@ -1,0 +1,29 @@
+//! Shapes and the questions asked of them. No I/O.
+//!
+//! Lengths are pixels, y points down, and angles are degrees, clockwise on screen. Touching is not overlapping.
+
+mod body;
+mod collider;
+mod enclose;
+mod merge;
+mod overlap;
+mod point;
+mod rect;
+mod region;
+mod segment;
+mod shape;
+mod transform;
+mod tree;
+
+pub use body::Body;
+pub use collider::Collider;
+pub use enclose::{Circle, convex_hull, smallest_circle};
+pub use merge::merge;
+pub use overlap::{Posed, TOUCH};
+pub use point::{Point, rounded};
+pub use rect::Rect;
+pub use region::Region;
+pub use segment::Segment;
+pub use shape::{Ring, Shape, ring_edges, signed_area};
+pub use transform::{Pose, Transform, direction};
+pub use tree::BoxTree;

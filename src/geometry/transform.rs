@@ -1,0 +1,116 @@
+//! How a sprite's image is laid on the canvas.
+
+use super::{Point, Rect};
+
+/// Where and how one sprite stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// Where the sprite's pivot lands.
+    pub at: Point,
+    /// Degrees, clockwise on screen.
+    pub rotation: f64,
+    pub scale: f64,
+    pub flip_x: bool,
+    pub flip_y: bool,
+}
+
+impl Pose {
+    /// Upright at `at`, in its own size.
+    pub fn at(at: Point) -> Self {
+        Self { at, rotation: 0.0, scale: 1.0, flip_x: false, flip_y: false }
+    }
+
+    /// Takes a point `p` of the image to `at + rotate(scale * flip(p - pivot))`.
+    pub fn transform(&self, pivot: Point) -> Transform {
+        self.transform_turned(pivot, direction(self.rotation))
+    }
+
+    /// [`Pose::transform`] for a caller that already has the [`direction`] of the rotation.
+    pub fn transform_turned(&self, pivot: Point, turn: Point) -> Transform {
+        let signed = |flip| if flip { -self.scale } else { self.scale };
+        let (x_axis, y_axis) = (turn * signed(self.flip_x), turn.perpendicular() * signed(self.flip_y));
+        Transform { x_axis, y_axis, origin: self.at - (x_axis * pivot.x + y_axis * pivot.y), scale: self.scale }
+    }
+}
+
+/// The unit vector at this angle, exact at right angles so that pixels and edges stay aligned.
+pub fn direction(degrees: f64) -> Point {
+    let quarters = (degrees / 90.0).round();
+    let (sin, cos) = libm::sincos((degrees - quarters * 90.0).to_radians());
+    match quarters as i64 & 3 {
+        0 => Point::new(cos, sin),
+        1 => Point::new(-sin, cos),
+        2 => Point::new(-cos, -sin),
+        _ => Point::new(sin, -cos),
+    }
+}
+
+/// A flip, an even scale, a turn and a move: circles stay circles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub x_axis: Point,
+    pub y_axis: Point,
+    pub origin: Point,
+    /// The length of either axis.
+    pub scale: f64,
+}
+
+impl Transform {
+    pub const IDENTITY: Self =
+        Self { x_axis: Point::new(1.0, 0.0), y_axis: Point::new(0.0, 1.0), origin: Point::ZERO, scale: 1.0 };
+
+    pub fn apply(&self, point: Point) -> Point {
+        self.apply_to_offset(point) + self.origin
+    }
+
+    pub fn apply_to_offset(&self, offset: Point) -> Point {
+        self.x_axis * offset.x + self.y_axis * offset.y
+    }
+
+    /// The upright bounds of the transformed `rect`.
+    pub fn apply_to_rect(&self, rect: Rect) -> Rect {
+        let (center, half) = (self.apply(rect.center()), rect.size() * 0.5);
+        let reach = self.x_axis.map(f64::abs) * half.x + self.y_axis.map(f64::abs) * half.y;
+        Rect::new(center - reach, center + reach)
+    }
+
+    pub fn shifted(self, by: Point) -> Self {
+        Self { origin: self.origin + by, ..self }
+    }
+
+    /// The point that is taken to `point`.
+    pub fn undo(&self, point: Point) -> Point {
+        self.undo_offset(point - self.origin)
+    }
+
+    fn undo_offset(&self, offset: Point) -> Point {
+        Point::new(offset.dot(self.x_axis), offset.dot(self.y_axis)) * (1.0 / (self.scale * self.scale))
+    }
+
+    /// This transform, followed by undoing `frame`.
+    pub fn seen_from(&self, frame: &Self) -> Self {
+        Self {
+            x_axis: frame.undo_offset(self.x_axis),
+            y_axis: frame.undo_offset(self.y_axis),
+            origin: frame.undo(self.origin),
+            scale: self.scale / frame.scale,
+        }
+    }
+
+    pub fn inverse(&self) -> Self {
+        Self::IDENTITY.seen_from(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pose_flips_then_scales_then_turns_clockwise_about_the_pivot() {
+        let pose = Pose { rotation: 90.0, scale: 2.0, flip_x: true, ..Pose::at(Point::new(100.0, 50.0)) };
+        let transform = pose.transform(Point::new(4.0, 4.0));
+        assert_eq!(transform.apply(Point::new(7.0, 5.0)), Point::new(98.0, 44.0));
+        assert_eq!(transform.inverse().apply(Point::new(98.0, 44.0)), Point::new(7.0, 5.0));
+    }
+}

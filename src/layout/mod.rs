@@ -1,0 +1,136 @@
+//! The result of placing: its rules, its placements and its JSON.
+
+mod canvas;
+mod layer;
+
+pub use canvas::{Axes, Background, Canvas, Filter, Picture};
+pub use layer::{Area, Expectation, Ground, Layer, Near, Strategy};
+
+use crate::colour::Tint;
+use crate::geometry::{Pose, Region, Transform};
+use crate::sprite::Sprite;
+
+/// Placed sprites, with every hard rule and all the geometry needed to check them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    pub(crate) stage: Stage,
+    /// In the order of placing.
+    pub(crate) placements: Vec<Placement>,
+    /// Which placements touch which zones, in order.
+    pub(crate) tags: Vec<Tag>,
+}
+
+/// All of a layout but its placements.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stage {
+    pub seed: String,
+    pub canvas: Canvas,
+    pub picture: Picture,
+    pub sprites: Vec<Sprite>,
+    pub layers: Vec<Layer>,
+    pub obstacles: Vec<Area>,
+    pub zones: Vec<Area>,
+    /// Regions that layers refer to, and that are neither obstacles nor zones.
+    pub areas: Vec<Area>,
+}
+
+/// One sprite on the canvas. Small, since ten million must fit in memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub pose: Pose,
+    pub layer: u16,
+    pub sprite: u16,
+    pub tint: Tint,
+    /// Placed by hand: nothing may move or drop it.
+    pub pinned: bool,
+}
+
+/// Says that a placement touches a zone; both are indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tag {
+    pub placement: u32,
+    pub zone: u16,
+}
+
+/// The word for `value` in a table of names such as [`Strategy::NAMED`].
+pub fn name_of<T: PartialEq>(named: &[(&'static str, T)], value: &T) -> &'static str {
+    named.iter().find(|(_, other)| other == value).map_or("", |(name, _)| name)
+}
+
+impl Stage {
+    pub fn sprite(&self, placement: &Placement) -> &Sprite {
+        &self.sprites[usize::from(placement.sprite)]
+    }
+
+    pub fn layer(&self, placement: &Placement) -> &Layer {
+        &self.layers[usize::from(placement.layer)]
+    }
+
+    /// Takes the placement's image to the canvas.
+    pub fn transform(&self, placement: &Placement) -> Transform {
+        placement.pose.transform(self.sprite(placement).pivot)
+    }
+
+    pub fn layer_named(&self, name: &str) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.name == name)
+    }
+
+    /// The obstacle, zone or other region of this name.
+    pub fn area_named(&self, name: &str) -> Option<&Area> {
+        self.obstacles.iter().chain(&self.zones).chain(&self.areas).find(|area| area.name == name)
+    }
+
+    /// An area ready for tests, repeated across the seams.
+    pub fn region(&self, area: &Area) -> Region {
+        Region::new(&area.shapes, &self.canvas.shifts())
+    }
+
+    /// The zones that the placements touch.
+    pub fn tags(&self, placements: &[Placement]) -> Vec<Tag> {
+        if self.zones.is_empty() {
+            return Vec::new();
+        }
+        let zones: Vec<_> = self.zones.iter().map(|zone| self.region(zone)).collect();
+        let shapes: Vec<_> = self.sprites.iter().map(|sprite| sprite.collider.shape()).collect();
+        let mut tags = Vec::new();
+        for (index, placement) in (0..).zip(placements) {
+            let home = self.canvas.wrapped(placement.pose.at) - placement.pose.at;
+            let posed = shapes[usize::from(placement.sprite)].posed(self.transform(placement).shifted(home));
+            let touched = (0..).zip(&zones).filter(|(_, region)| region.within(&posed, 0.0));
+            tags.extend(touched.map(|(zone, _)| Tag { placement: index, zone }));
+        }
+        tags
+    }
+}
+
+impl Layout {
+    /// Tags the placements with the zones that they touch.
+    pub(crate) fn new(stage: Stage, placements: Vec<Placement>) -> Self {
+        Self { tags: stage.tags(&placements), stage, placements }
+    }
+
+    /// The names of the zones that the placement at `index` is tagged with.
+    pub(crate) fn zones_of(&self, index: usize) -> impl Iterator<Item = &str> {
+        let first = self.tags.partition_point(|tag| (tag.placement as usize) < index);
+        let own = self.tags[first..].iter().take_while(move |tag| tag.placement as usize == index);
+        own.map(|tag| self.stage.zones[usize::from(tag.zone)].name.as_str())
+    }
+
+    /// How many placements each layer has.
+    pub(crate) fn counts(&self) -> Vec<u64> {
+        let mut counts = vec![0; self.stage.layers.len()];
+        self.placements.iter().for_each(|placement| counts[usize::from(placement.layer)] += 1);
+        counts
+    }
+
+    /// Indices of the placements from back to front: by layer `z`, then `y`, then list order.
+    pub(crate) fn draw_order(&self) -> Vec<u32> {
+        let mut order: Vec<u32> = (0..self.placements.len() as u32).collect();
+        let key = |&index: &u32| {
+            let placement = &self.placements[index as usize];
+            (self.stage.layer(placement).z, placement.pose.at.y)
+        };
+        order.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
+        order
+    }
+}

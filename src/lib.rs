@@ -1,0 +1,13 @@
+//! Scatters sprites over a canvas without overlaps.
+
+mod colour;
+mod error;
+mod files;
+mod geometry;
+mod layout;
+mod limits;
+mod sprite;
+
+pub use error::{Error, Location, Result};
+pub use geometry::Point;
+pub use layout::Layout;

@@ -1,0 +1,32 @@
+//! The sizes past which a request is refused at once, rather than left to exhaust the machine.
+
+use crate::error::{Error, Result};
+
+/// Placements in one layout.
+pub const PLACEMENTS: u64 = 50_000_000;
+/// Pixels along one side of a canvas.
+pub const CANVAS_SIDE: f64 = 1_000_000.0;
+/// Any coordinate or length. Below this, an `f64` resolves far finer than the tolerance for touching.
+pub const LENGTH: f64 = 10_000_000.0;
+/// Pixels along one side of a picture.
+pub const PICTURE_SIDE: u64 = 65_535;
+/// Pixels in a picture.
+pub const PICTURE_PIXELS: u64 = 1 << 30;
+/// Pixels in an input image.
+pub const IMAGE_PIXELS: u64 = 1 << 28;
+/// Bytes in a scene file.
+pub const SCENE_BYTES: u64 = 16 << 20;
+/// Sprites in a layout, and likewise layers and zones: placements index them with 16 bits.
+pub const KINDS: usize = u16::MAX as usize;
+
+/// Refuses a picture that is too large to draw.
+pub fn check_picture(width: u64, height: u64) -> Result<()> {
+    let what = format!("a picture of {width} x {height} pixels");
+    if width.max(height) > PICTURE_SIDE {
+        return Err(Error::limit(what, "65,535 pixels a side; lower --zoom, or write only the layout"));
+    }
+    if width * height > PICTURE_PIXELS {
+        return Err(Error::limit(what, "2^30 pixels; lower --zoom, or write only the layout"));
+    }
+    Ok(())
+}

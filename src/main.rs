@@ -1,0 +1,3 @@
+//! The `beans` command.
+
+fn main() {}
