@@ -10,4 +10,4 @@ mod sprite;
 
 pub use error::{Error, Location, Result};
 pub use geometry::Point;
-pub use layout::Layout;
+pub use layout::{Layout, Placed};

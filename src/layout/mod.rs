@@ -1,10 +1,14 @@
 //! The result of placing: its rules, its placements and its JSON.
 
 mod canvas;
+mod json;
 mod layer;
+mod view;
 
 pub use canvas::{Axes, Background, Canvas, Filter, Picture};
+pub use json::push_number;
 pub use layer::{Area, Expectation, Ground, Layer, Near, Strategy};
+pub use view::Placed;
 
 use crate::colour::Tint;
 use crate::geometry::{Pose, Region, Transform};
@@ -18,6 +22,7 @@ pub struct Layout {
     pub(crate) placements: Vec<Placement>,
     /// Which placements touch which zones, in order.
     pub(crate) tags: Vec<Tag>,
+    unknown: json::Unknown,
 }
 
 /// All of a layout but its placements.
@@ -106,7 +111,12 @@ impl Stage {
 impl Layout {
     /// Tags the placements with the zones that they touch.
     pub(crate) fn new(stage: Stage, placements: Vec<Placement>) -> Self {
-        Self { tags: stage.tags(&placements), stage, placements }
+        Self { tags: stage.tags(&placements), stage, placements, unknown: json::Unknown::default() }
+    }
+
+    /// Takes over the fields of `earlier` that we do not know. The first placements were at its indices `kept`.
+    pub(crate) fn inherit(&mut self, earlier: &Layout, kept: &[u32]) {
+        self.unknown = earlier.unknown.of_kept(kept);
     }
 
     /// The names of the zones that the placement at `index` is tagged with.

@@ -1,0 +1,199 @@
+//! A place in a JSON text, from which values are read one after another.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::number::leading_number;
+use crate::error::{Error, Result, unknown};
+use crate::files::{Text, composed};
+use crate::geometry::Point;
+use crate::limits;
+
+/// Any position or offset.
+pub const COORDINATE: RangeInclusive<f64> = -limits::LENGTH..=limits::LENGTH;
+/// Any radius or gap.
+pub const LENGTH: RangeInclusive<f64> = 0.0..=limits::LENGTH;
+
+/// Always rests on a token, never on white space, so that a copy made before reading a value can blame that value.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    text: &'a Text,
+    rest: &'a str,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a Text) -> Self {
+        Self { text, rest: text.content.trim_ascii_start() }
+    }
+
+    #[cold]
+    pub fn mistake(&self, reason: impl ToString) -> Error {
+        self.text.mistake(self.text.content.len() - self.rest.len(), reason)
+    }
+
+    #[cold]
+    fn expected(&self, what: &str) -> Error {
+        if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| self.rest.starts_with(marker)) {
+            self.mistake("a merge conflict has not been resolved")
+        } else if self.rest.is_empty() || !self.text.content.trim_ascii_end().ends_with('}') && self.is_on_last_line() {
+            self.mistake("the file ends too soon; it may be truncated")
+        } else {
+            self.mistake(format!("expected {what}"))
+        }
+    }
+
+    fn is_on_last_line(&self) -> bool {
+        !self.rest.trim_ascii_end().contains('\n')
+    }
+
+    #[inline]
+    fn advance(&mut self, bytes: usize) {
+        self.rest = self.rest[bytes..].trim_ascii_start();
+    }
+
+    /// Steps over `token` if it comes next.
+    #[inline]
+    pub fn skip(&mut self, token: &str) -> bool {
+        let found = self.rest.starts_with(token);
+        if found {
+            self.advance(token.len());
+        }
+        found
+    }
+
+    pub fn end(&self) -> Result<()> {
+        if self.rest.is_empty() { Ok(()) } else { Err(self.mistake("expected the end of the file")) }
+    }
+
+    /// Reads a list, calling `item` at each of its values.
+    #[inline]
+    pub fn items(&mut self, item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.sequence("[", "]", "a list", item)
+    }
+
+    /// Reads an object, calling `member` with each key, at its value.
+    #[inline]
+    pub fn members(&mut self, mut member: impl FnMut(Cow<'a, str>, &mut Self) -> Result<()>) -> Result<()> {
+        self.sequence("{", "}", "an object", |cursor| {
+            let key = cursor.string()?;
+            if cursor.skip(":") { member(key, cursor) } else { Err(cursor.expected("`:`")) }
+        })
+    }
+
+    #[inline(always)]
+    fn sequence(
+        &mut self,
+        open: &str,
+        close: &str,
+        what: &str,
+        mut read: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if !self.skip(open) {
+            return Err(self.expected(what));
+        }
+        while !self.skip(close) {
+            read(self)?;
+            let comma = *self;
+            match (self.skip(","), self.rest.starts_with(close)) {
+                (false, false) => return Err(self.expected(&format!("`,` or `{close}`"))),
+                (true, true) => return Err(comma.mistake(format!("JSON allows no comma before `{close}`"))),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut list = Vec::new();
+        self.items(|cursor| read(cursor).map(|item| list.push(item)))?;
+        Ok(list)
+    }
+
+    /// The text of any value.
+    pub fn raw(&mut self) -> Result<&'a str> {
+        match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.rest)) {
+            Ok(raw) => {
+                self.advance(raw.get().len());
+                Ok(raw.get())
+            }
+            Err(error) => {
+                let lines = self.rest.split_inclusive('\n').take(error.line().saturating_sub(1));
+                let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+                self.advance(if error.is_eof() { self.rest.len() } else { self.rest.floor_char_boundary(offset) });
+                let message = error.to_string();
+                Err(self.expected(&format!("valid JSON ({})", message.split(" at line ").next().unwrap_or_default())))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn string(&mut self) -> Result<Cow<'a, str>> {
+        let Some(inside) = self.rest.strip_prefix('"') else { return Err(self.expected("text in double quotes")) };
+        match inside.bytes().position(|byte| matches!(byte, b'"' | b'\\' | b'\n')) {
+            Some(end) if inside.as_bytes()[end] == b'"' => {
+                self.advance(end + 2);
+                Ok(inside[..end].into())
+            }
+            _ => self.escaped_string().map(Cow::Owned),
+        }
+    }
+
+    #[cold]
+    fn escaped_string(&mut self) -> Result<String> {
+        let start = *self;
+        serde_json::from_str(self.raw()?).map_err(|_| start.mistake("this text escapes half of a character"))
+    }
+
+    /// A string, in the Unicode form that names are compared in.
+    pub fn name(&mut self) -> Result<String> {
+        Ok(composed(&self.string()?))
+    }
+
+    /// The value that a string stands for in `named`.
+    pub fn choice<T: Copy>(&mut self, kind: &str, named: &[(&str, T)]) -> Result<T> {
+        let (start, name) = (*self, self.string()?);
+        let found = named.iter().find(|(known, _)| *known == name).map(|&(_, value)| value);
+        found.ok_or_else(|| start.mistake(unknown(kind, &name, named.iter().map(|&(known, _)| known))))
+    }
+
+    /// A string such as a colour.
+    pub fn parsed<T: std::str::FromStr<Err = String>>(&mut self) -> Result<T> {
+        let start = *self;
+        self.string()?.parse().map_err(|reason| start.mistake(reason))
+    }
+
+    #[inline]
+    pub fn flag(&mut self) -> Result<bool> {
+        let is_set = self.skip("true");
+        if is_set || self.skip("false") { Ok(is_set) } else { Err(self.expected("`true` or `false`")) }
+    }
+
+    #[inline]
+    pub fn number(&mut self, range: RangeInclusive<f64>) -> Result<f64> {
+        match leading_number(self.rest) {
+            Some((value, length)) if range.contains(&value) => {
+                self.advance(length);
+                Ok(value)
+            }
+            Some(_) => Err(self.mistake(format!("expected a number from {} to {}", range.start(), range.end()))),
+            None => Err(self.expected("a number")),
+        }
+    }
+
+    /// A number without a fraction; `2.0` is one.
+    pub fn whole(&mut self, range: RangeInclusive<f64>) -> Result<f64> {
+        let (start, value) = (*self, self.number(range)?);
+        if value.fract() == 0.0 { Ok(value) } else { Err(start.mistake("expected a whole number")) }
+    }
+
+    pub fn point(&mut self) -> Result<Point> {
+        let start = *self;
+        match self.list(|cursor| cursor.number(COORDINATE))?[..] {
+            [x, y] => Ok(Point::new(x, y)),
+            _ => Err(start.mistake("expected a point, such as [12, 34]")),
+        }
+    }
+}
