@@ -178,7 +178,7 @@ impl<'a> Cursor<'a> {
                 self.advance(length);
                 Ok(value)
             }
-            Some(_) => Err(self.mistake(format!("expected a number from {} to {}", range.start(), range.end()))),
+            Some(_) => Err(self.expected(&format!("a number from {} to {}", range.start(), range.end()))),
             None => Err(self.expected("a number")),
         }
     }
