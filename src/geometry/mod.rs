@@ -6,12 +6,16 @@ mod body;
 mod collider;
 mod enclose;
 mod merge;
+#[cfg(test)]
+mod oracle;
 mod overlap;
 mod point;
+mod push;
 mod rect;
 mod region;
 mod segment;
 mod shape;
+mod sweep;
 mod transform;
 mod tree;
 
@@ -21,9 +25,11 @@ pub use enclose::{Circle, convex_hull, smallest_circle};
 pub use merge::merge;
 pub use overlap::{Posed, TOUCH};
 pub use point::{Point, rounded};
+pub use push::shortest_move;
 pub use rect::Rect;
 pub use region::Region;
 pub use segment::Segment;
 pub use shape::{Ring, Shape, ring_edges, signed_area};
+pub use sweep::{Span, Sweep};
 pub use transform::{Pose, Transform, direction};
 pub use tree::BoxTree;

@@ -19,6 +19,7 @@ pub struct Shape {
     parts: BoxTree<Point>,
     radius: f64,
     is_polygon: bool,
+    is_convex: bool,
     area: f64,
 }
 
@@ -27,7 +28,7 @@ impl Shape {
     pub fn capsule(a: Point, b: Point, radius: f64) -> Self {
         let edges = BoxTree::new(vec![Segment::new(a, b)], |edge| edge.bounds());
         let area = radius * (PI * radius + 2.0 * a.distance(b));
-        Self { edges, parts: point_tree(vec![a]), radius, is_polygon: false, area }
+        Self { edges, parts: point_tree(vec![a]), radius, is_polygon: false, is_convex: true, area }
     }
 
     /// What the rings enclose, filled even-odd.
@@ -50,7 +51,8 @@ impl Shape {
         let area = rings.iter().zip(&sides).map(|(ring, side)| signed_area(ring) * side).sum::<f64>().abs();
         let drawn_in: Vec<Ring> = rings.iter().zip(&sides).map(|(ring, side)| inset(ring, INSET * side)).collect();
         let parts = point_tree(drawn_in.iter().map(|ring| ring[0]).collect());
-        Self { edges: tree.map(|id| edge(&drawn_in, id)), parts, radius: 0.0, is_polygon: true, area }
+        let is_convex = matches!(&rings[..], [ring] if turns_one_way(ring));
+        Self { edges: tree.map(|id| edge(&drawn_in, id)), parts, radius: 0.0, is_polygon: true, is_convex, area }
     }
 
     /// The edges of the core. A circle has one, of no length.
@@ -68,6 +70,10 @@ impl Shape {
 
     pub fn is_polygon(&self) -> bool {
         self.is_polygon
+    }
+
+    pub fn is_convex(&self) -> bool {
+        self.is_convex
     }
 
     pub fn area(&self) -> f64 {
@@ -113,6 +119,12 @@ pub fn ring_edges(ring: &[Point]) -> impl Iterator<Item = Segment> {
 /// The area inside a ring; positive if it runs clockwise on screen.
 pub fn signed_area(ring: &[Point]) -> f64 {
     ring_edges(ring).map(|edge| (edge.a - ring[0]).cross(edge.b - ring[0])).sum::<f64>() / 2.0
+}
+
+fn turns_one_way(ring: &[Point]) -> bool {
+    let corners = || ring_edges(ring).zip(ring.iter().cycle().skip(2));
+    let turns = || corners().map(|(edge, &next)| (edge.b - edge.a).cross(next - edge.b));
+    turns().all(|turn| turn > -1e-9) || turns().all(|turn| turn < 1e-9)
 }
 
 fn point_tree(points: Vec<Point>) -> BoxTree<Point> {
