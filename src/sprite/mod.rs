@@ -1,5 +1,6 @@
 //! Sprites: reading images and sheets, drawing the bean, and fitting colliders.
 
+pub mod bean;
 mod decode;
 mod frame;
 
