@@ -1,10 +1,13 @@
 //! All access to the disk: reads that are recorded, relative paths, and sinks that stage or compare.
 
+mod compare;
 pub mod paths;
 mod reads;
 mod sink;
+mod staging;
 mod text;
 
 pub use reads::Reads;
 pub use sink::Sink;
+pub use staging::discard_staged;
 pub use text::{Text, composed};
