@@ -6,6 +6,7 @@ mod reads;
 mod sink;
 mod staging;
 mod text;
+mod xml;
 
 pub use reads::Reads;
 pub use sink::Sink;

@@ -5,6 +5,8 @@
 mod body;
 mod collider;
 mod enclose;
+mod fit;
+mod mask;
 mod merge;
 #[cfg(test)]
 mod oracle;
@@ -15,13 +17,17 @@ mod rect;
 mod region;
 mod segment;
 mod shape;
+mod simplify;
 mod sweep;
+mod trace;
 mod transform;
 mod tree;
 
 pub use body::Body;
 pub use collider::Collider;
 pub use enclose::{Circle, convex_hull, smallest_circle};
+pub use fit::ColliderKind;
+pub use mask::Mask;
 pub use merge::merge;
 pub use overlap::{Posed, TOUCH};
 pub use point::{Point, rounded};
@@ -31,5 +37,6 @@ pub use region::Region;
 pub use segment::Segment;
 pub use shape::{Ring, Shape, ring_edges, signed_area};
 pub use sweep::{Span, Sweep};
+pub use trace::{trace_exactly, trace_outline};
 pub use transform::{Pose, Transform, direction};
 pub use tree::BoxTree;

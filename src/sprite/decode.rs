@@ -1,25 +1,99 @@
 //! Image files to pixels.
 
-use std::io::BufReader;
+use std::io::Cursor;
 use std::path::Path;
+use std::sync::Mutex;
 
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use crate::error::{Error, Result};
 use crate::files::Reads;
 use crate::limits;
 
+const PIXEL_LIMIT: &str = "2^28 pixels";
+/// Work on fewer bytes than this goes ahead without asking whether there is memory for it.
+const LARGE: u64 = 32 << 20;
+
 /// The upright pixels of an image, with straight alpha. Its format is told by content.
 pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
-    let unreadable = |error: image::ImageError| Error::content(path, format!("cannot read this image: {error}"));
-    let reader = ImageReader::new(BufReader::new(reads.open(path)?)).with_guessed_format();
-    let mut decoder = reader.map_err(|error| unreadable(error.into()))?.into_decoder().map_err(unreadable)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > limits::IMAGE_PIXELS {
-        return Err(Error::limit(format!("{}, at {width} x {height} pixels,", path.display()), "2^28 pixels"));
+    // Large images take turns, so that the memory found for one is not taken by another.
+    static TURN: Mutex<()> = Mutex::new(());
+    let unreadable = |error| match error {
+        ImageError::Limits(_) => Error::limit(format!("the size of {}", path.display()), PIXEL_LIMIT),
+        ImageError::Unsupported(error) => Error::content(path, format!("cannot read this image: {error}")),
+        error => Error::content(path, format!("this image is damaged or truncated: {error}")),
+    };
+    let bytes = reads.bytes(path, limits::IMAGE_PIXELS * 4)?;
+    let format = format_of(&bytes).ok_or_else(|| match bytes[..] {
+        [] => Error::content(path, "this file is empty"),
+        _ if bytes.starts_with(b"version https://git-lfs") => {
+            Error::content(path, "this is a Git LFS pointer, not the image; run `git lfs pull`")
+        }
+        _ => Error::content(path, "this is not a PNG, JPEG, WebP, GIF or BMP image"),
+    })?;
+    if is_cut_short(format, &bytes) {
+        return Err(Error::content(path, "this image is truncated"));
     }
-    let orientation = decoder.orientation().map_err(unreadable)?;
+    let mut decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(unreadable)?;
+    // Broken metadata does not spoil the pixels.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let is_direct =
+        (format, decoder.color_type(), orientation) == (ImageFormat::Png, ColorType::Rgba8, Orientation::NoTransforms);
+    // All others pass through a second copy, or a decoder's own tables.
+    let pixel_bytes = if is_direct { 4 } else { u64::from(decoder.color_type().bytes_per_pixel()) + 8 };
+    let _turn = (area(decoder.dimensions()).saturating_mul(pixel_bytes) > LARGE).then(|| TURN.lock());
+    check_size(&path.display().to_string(), decoder.dimensions(), pixel_bytes)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
+}
+
+/// The format that a file's first bytes announce, if it is one that can be read.
+pub(super) fn format_of(start: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(start).ok().filter(ImageFormat::reading_enabled)
+}
+
+/// Refuses a picture past the limit, or one that memory cannot hold: a failed allocation would abort the process.
+pub(super) fn check_size(name: &str, size: (u32, u32), pixel_bytes: u64) -> Result<()> {
+    let too_large = |limit| Err(Error::limit(format!("{name}, at {} x {} pixels,", size.0, size.1), limit));
+    if area(size) > limits::IMAGE_PIXELS {
+        return too_large(PIXEL_LIMIT);
+    }
+    let needed = area(size) * pixel_bytes;
+    let mut trial = Vec::<u8>::new();
+    if needed > LARGE && trial.try_reserve_exact((needed + LARGE) as usize).is_err() {
+        return too_large("the memory that is free");
+    }
+    // An allocation that is never looked at may be optimised away.
+    std::hint::black_box(trial);
+    Ok(())
+}
+
+pub(super) fn area((width, height): (u32, u32)) -> u64 {
+    u64::from(width) * u64::from(height)
+}
+
+/// Finds the truncations that decoders would paint over.
+fn is_cut_short(format: ImageFormat, bytes: &[u8]) -> bool {
+    match (format, bytes) {
+        (ImageFormat::Jpeg, _) => !reaches_jpeg_end(bytes),
+        (ImageFormat::WebP, [_, _, _, _, a, b, c, d, rest @ ..]) => {
+            rest.len() < u32::from_le_bytes([*a, *b, *c, *d]) as usize
+        }
+        _ => false,
+    }
+}
+
+/// Walks from marker to marker, since a thumbnail inside a segment has an end marker of its own.
+fn reaches_jpeg_end(mut bytes: &[u8]) -> bool {
+    loop {
+        let skip = match *bytes {
+            [] => return false,
+            [0xff, 0xd9, ..] => return true,
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => 1,
+        };
+        bytes = bytes.get(skip..).unwrap_or_default();
+    }
 }

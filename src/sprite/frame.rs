@@ -1,6 +1,6 @@
 //! A sprite's place in a sheet.
 
-use image::{RgbaImage, imageops};
+use image::{ImageBuffer, Pixel, imageops};
 use serde::{Deserialize, Serialize};
 
 /// The part of a sheet that holds one sprite.
@@ -19,17 +19,38 @@ pub struct Frame {
     pub offset: [i32; 2],
 }
 
+type Image<P> = ImageBuffer<P, Vec<u8>>;
+
 impl Frame {
+    /// A rectangle that is neither turned nor trimmed.
+    pub(super) fn plain([x, y, width, height]: [u32; 4]) -> Self {
+        Self { x, y, width, height, rotated: false, offset: [0, 0] }
+    }
+
     /// The untrimmed, upright sprite of this size; none if the frame does not lie within `sheet`.
-    pub fn cut(&self, sheet: &RgbaImage, width: u32, height: u32) -> Option<RgbaImage> {
-        let (across, down) = if self.rotated { (self.height, self.width) } else { (self.width, self.height) };
-        if self.x.checked_add(across)? > sheet.width() || self.y.checked_add(down)? > sheet.height() {
+    pub fn cut<P: Pixel<Subpixel = u8> + 'static>(
+        &self,
+        sheet: &Image<P>,
+        width: u32,
+        height: u32,
+    ) -> Option<Image<P>> {
+        if !self.lies_within(sheet.width(), sheet.height()) {
             return None;
         }
+        let (across, down) = self.stored_size();
         let stored = imageops::crop_imm(sheet, self.x, self.y, across, down).to_image();
         let upright = if self.rotated { imageops::rotate270(&stored) } else { stored };
-        let mut whole = RgbaImage::new(width, height);
+        let mut whole = Image::new(width, height);
         imageops::replace(&mut whole, &upright, self.offset[0].into(), self.offset[1].into());
         Some(whole)
+    }
+
+    pub(super) fn lies_within(&self, width: u32, height: u32) -> bool {
+        let (across, down) = self.stored_size();
+        self.x.saturating_add(across) <= width && self.y.saturating_add(down) <= height
+    }
+
+    fn stored_size(&self) -> (u32, u32) {
+        if self.rotated { (self.height, self.width) } else { (self.width, self.height) }
     }
 }

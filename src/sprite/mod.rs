@@ -2,12 +2,25 @@
 
 pub mod bean;
 mod decode;
+mod fitting;
 mod frame;
+mod gather;
+mod input;
+mod listing;
+mod sheet;
+mod solid;
+mod source;
 
 use std::path::PathBuf;
 
 pub use decode::read_image;
+pub use fitting::{Fitted, Fitting, Pivot, fit_bean};
 pub use frame::Frame;
+pub use gather::{Gathered, gather};
+pub use solid::{trace_region, trace_solid};
+pub use source::Source;
+
+pub use crate::geometry::ColliderKind;
 
 use crate::geometry::{Collider, Point, Rect, Ring};
 

@@ -1,0 +1,29 @@
+//! Text files as XML.
+
+use roxmltree::Error::{NoRootNode, UnclosedRootNode, UnexpectedEndOfStream};
+use roxmltree::{Document, ParsingOptions};
+
+use super::Text;
+use crate::error::{Error, Result};
+
+impl Text {
+    /// Parses the text. The caller bounds its size, since a document takes many times the memory of its text.
+    pub fn xml(&self) -> Result<Document<'_>> {
+        // Older files name a DTD, which is harmless. Entities would put elements where they are not written.
+        if let Some(offset) = self.content.find("<!ENTITY") {
+            return Err(self.mistake(offset, "XML entities are not supported"));
+        }
+        let options = ParsingOptions { allow_dtd: true, ..Default::default() };
+        Document::parse_with_options(&self.content, options).map_err(|error| self.xml_mistake(&error))
+    }
+
+    fn xml_mistake(&self, error: &roxmltree::Error) -> Error {
+        if matches!(error, NoRootNode | UnclosedRootNode | UnexpectedEndOfStream) {
+            return self.mistake(self.content.trim_end().len(), "the file ends too soon; it may be truncated");
+        }
+        let place = error.pos();
+        let line: usize = self.content.split_inclusive('\n').take(place.row as usize - 1).map(str::len).sum();
+        let column: usize = self.content[line..].chars().take(place.col as usize - 1).map(char::len_utf8).sum();
+        self.mistake(line + column, format!("broken XML: {error}").replace(&format!(" at {place}"), ""))
+    }
+}
