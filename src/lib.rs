@@ -7,6 +7,7 @@ mod geometry;
 mod layout;
 mod limits;
 mod sprite;
+mod tiled;
 
 pub use error::{Error, Location, Result};
 pub use geometry::Point;

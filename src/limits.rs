@@ -16,6 +16,18 @@ pub const PICTURE_PIXELS: u64 = 1 << 30;
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 /// Bytes in a scene file.
 pub const SCENE_BYTES: u64 = 16 << 20;
+/// Bytes in a Tiled map, tileset or template.
+pub const MAP_BYTES: u64 = 64 << 20;
+/// Elements, or JSON objects, in such a file.
+pub const MAP_ELEMENTS: usize = 1_200_000;
+/// Attributes, or JSON members, in such a file.
+pub const MAP_ATTRIBUTES: usize = 3_000_000;
+/// Levels of nesting in such a file.
+pub const MAP_DEPTH: usize = 100;
+/// Cells in all the tile layers of a map.
+pub const MAP_CELLS: u64 = 1 << 26;
+/// Corners in the shapes that make up one region of a map.
+pub const MAP_CORNERS: usize = 2_000_000;
 /// Sprites in a layout, and likewise layers and zones: placements index them with 16 bits.
 pub const KINDS: usize = u16::MAX as usize;
 

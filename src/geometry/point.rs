@@ -59,6 +59,11 @@ impl Point {
         self * turn.x + self.perpendicular() * turn.y
     }
 
+    /// Stretched by a factor for each axis.
+    pub(crate) fn times(self, factors: Self) -> Self {
+        Self::new(self.x * factors.x, self.y * factors.y)
+    }
+
     pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self::new(change(self.x), change(self.y))
     }

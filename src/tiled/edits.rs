@@ -1,0 +1,181 @@
+//! Changes to the text of a map, in either syntax. Removing what was inserted gives back the same bytes.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::Syntax;
+use super::element::{Element, escaped};
+use super::node::{Attribute, Node};
+use crate::files::{Text, paths};
+
+/// A map's text, and the changes to make as it is written.
+pub struct Edits<'a> {
+    text: &'a str,
+    syntax: Syntax,
+    newline: &'static str,
+    changes: Vec<(Range<usize>, Piece<'a>)>,
+}
+
+enum Piece<'a> {
+    Text(String),
+    /// With the line break and indentation that come before it.
+    Element(Element<'a>, String),
+}
+
+impl<'a> Edits<'a> {
+    pub(super) fn new(file: &'a Text) -> Self {
+        let text = &file.content;
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut edits = Self { text, syntax: Syntax::of(file), newline, changes: Vec::new() };
+        // Whatever the file was saved in, it is written as UTF-8.
+        if let Some(span) = declared_encoding(text).filter(|span| !text[span.clone()].eq_ignore_ascii_case("utf-8")) {
+            edits.replace(span, "UTF-8");
+        }
+        edits
+    }
+
+    pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
+        // The sort is stable, so what is inserted at one place keeps its order.
+        self.changes.sort_by_key(|(span, _)| (span.start, span.end));
+        let mut done = 0;
+        for (span, piece) in self.changes {
+            out.write_all(&self.text.as_bytes()[done..span.start.max(done)])?;
+            done = done.max(span.end);
+            match piece {
+                Piece::Text(text) => out.write_all(text.as_bytes())?,
+                Piece::Element(element, line) => {
+                    out.write_all(line.as_bytes())?;
+                    element.write(self.syntax, &line, out)?;
+                }
+            }
+        }
+        out.write_all(&self.text.as_bytes()[done..])
+    }
+
+    pub(super) fn set(&mut self, attribute: &Attribute, value: Value) {
+        let text = match (self.syntax, &value) {
+            (Syntax::Json, _) => value.to_string(),
+            (Syntax::Xml, Value::String(text)) => format!("\"{}\"", escaped(text)),
+            (Syntax::Xml, _) => format!("\"{value}\""),
+        };
+        self.replace(attribute.span.clone(), text);
+    }
+
+    /// The children that share a list: in JSON those under the key `list`, in XML all.
+    pub(super) fn list<'n, 't>(
+        &self,
+        parent: &'n Node<'t>,
+        list: &str,
+    ) -> impl Iterator<Item = &'n Node<'t>> + use<'n, 't> {
+        let span = match self.syntax {
+            Syntax::Xml => parent.span.clone(),
+            Syntax::Json => parent.attribute(list).map_or(0..0, |list| list.span.clone()),
+        };
+        parent.children.iter().filter(move |child| span.contains(&child.span.start))
+    }
+
+    /// Removes the layers and tilesets that do not stay, and rewrites the paths of the rest for a new folder.
+    pub(super) fn prune(&mut self, node: &Node, stays: &dyn Fn(&&Node) -> bool, folder: Option<&Path>) {
+        if let Some(folder) = folder {
+            self.rebase(node, folder);
+        }
+        for child in &node.children {
+            if stays(&child) {
+                self.prune(child, stays, folder);
+                continue;
+            }
+            let list = if child.tag == "tileset" { "tilesets" } else { "layers" };
+            let is_first = self
+                .list(node, list)
+                .find(|other| stays(other))
+                .is_none_or(|first| first.span.start > child.span.start);
+            let (before, after) = (self.text[..child.span.start].trim_end(), self.text[child.span.end..].trim_start());
+            // In JSON, one of the commas around it goes too.
+            self.replace(
+                match self.syntax {
+                    Syntax::Json if !is_first => before.len() - 1..child.span.end,
+                    Syntax::Json if after.starts_with(',') => before.len()..self.text.len() - after.len() + 1,
+                    _ => before.len()..child.span.end,
+                },
+                "",
+            );
+        }
+    }
+
+    fn rebase(&mut self, node: &Node, folder: &Path) {
+        let name = match &*node.tag {
+            "tileset" | "image" => "source",
+            "object" => "template",
+            "export" => "target",
+            "property" | "item" if node.get("type") == Some("file") => "value",
+            _ => return,
+        };
+        // A colon belongs to a drive or a URL.
+        let is_relative = |path: &str| !path.starts_with(['/', '\\']) && !path.contains(":/") && !path.contains(":\\");
+        if let (Some(attribute), Some(target)) = (node.attribute(name), node.path(name))
+            && is_relative(&attribute.value)
+        {
+            self.set(attribute, paths::relative(folder, &target).into());
+        }
+    }
+
+    /// Adds elements to a list of `parent`, after one of its members or else at its start.
+    pub(super) fn insert(
+        &mut self,
+        parent: &Node,
+        list: &str,
+        after: Option<&Node>,
+        has_others: bool,
+        new: Vec<Element<'a>>,
+    ) {
+        let comma = if self.syntax == Syntax::Json { "," } else { "" };
+        let (at, opening, closing) = match (after, self.syntax, parent.attribute(list)) {
+            (Some(node), ..) => (node.span.end, comma.into(), ""),
+            (None, Syntax::Xml, _) => (self.start_tag_end(parent), String::new(), ""),
+            (None, Syntax::Json, Some(list)) => {
+                (list.span.start + 1, String::new(), if has_others { comma } else { "" })
+            }
+            (None, Syntax::Json, None) => (parent.span.start + 1, format!("\"{list}\":["), "],"),
+        };
+        let indent = after.map_or(if self.syntax == Syntax::Json { "  " } else { " " }, |node| self.indent(node));
+        let line = format!("{}{indent}", self.newline);
+        for (index, element) in new.into_iter().enumerate() {
+            self.replace(at..at, if index == 0 { &opening } else { comma });
+            self.changes.push((at..at, Piece::Element(element, line.clone())));
+        }
+        self.replace(at..at, closing);
+    }
+
+    /// Gives an XML element that was written as `<map/>` an end tag, so that it can hold what was inserted.
+    pub(super) fn open_up(&mut self, node: &Node) {
+        let end = node.span.end;
+        if self.text[..end].ends_with("/>") {
+            self.replace(end - 2..end - 1, "");
+            self.replace(end..end, format!("{}</{}>", self.newline, node.tag));
+        }
+    }
+
+    fn start_tag_end(&self, node: &Node) -> usize {
+        let attributes_end = node.attributes.last().map_or(node.span.start, |attribute| attribute.span.end);
+        self.text[attributes_end..].find('>').map_or(node.span.end, |offset| attributes_end + offset + 1)
+    }
+
+    fn indent(&self, node: &Node) -> &'a str {
+        let before = &self.text[..node.span.start];
+        &before[before.trim_end_matches([' ', '\t']).len()..]
+    }
+
+    fn replace(&mut self, span: Range<usize>, text: impl Into<String>) {
+        self.changes.push((span, Piece::Text(text.into())));
+    }
+}
+
+fn declared_encoding(text: &str) -> Option<Range<usize>> {
+    let declaration = &text[..text.find("?>").filter(|_| text.starts_with("<?xml"))?];
+    let name = declaration.find("encoding")?;
+    let start = name + declaration[name..].find(['"', '\''])? + 1;
+    Some(start..start + declaration[start..].find(['"', '\''])?)
+}

@@ -1,0 +1,165 @@
+//! One view of Tiled's two formats: a tree in the vocabulary of TMX that remembers where each part was written.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use super::{json, xml};
+use crate::error::{Error, Result};
+use crate::files::{Text, composed, paths};
+use crate::geometry::Point;
+use crate::limits;
+
+/// The two ways in which Tiled saves maps, tilesets and templates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Xml,
+    Json,
+}
+
+impl Syntax {
+    /// Told by content, since either is also saved under other extensions.
+    pub fn of(file: &Text) -> Self {
+        if file.content.trim_start().starts_with('{') { Self::Json } else { Self::Xml }
+    }
+
+    /// The extension of a map.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Xml => "tmx",
+            Self::Json => "tmj",
+        }
+    }
+}
+
+/// An XML element, or the JSON object that stands for one.
+#[derive(Debug)]
+pub struct Node<'t> {
+    pub file: &'t Text,
+    pub tag: Cow<'t, str>,
+    pub span: Range<usize>,
+    pub attributes: Vec<Attribute<'t>>,
+    pub children: Vec<Node<'t>>,
+    pub text: Cow<'t, str>,
+}
+
+#[derive(Debug)]
+pub struct Attribute<'t> {
+    pub name: Cow<'t, str>,
+    /// A JSON list is what stands between its brackets.
+    pub value: Cow<'t, str>,
+    /// The value as it is written, with its quotes or brackets.
+    pub span: Range<usize>,
+}
+
+impl<'t> Node<'t> {
+    /// The root of a file that must hold a `kind`: a map, a tileset or a template.
+    pub fn parse(file: &'t Text, kind: &'static str) -> Result<Self> {
+        let other = |reason: &str| Error::content(&file.path, format!("this is not a Tiled {kind}: {reason}"));
+        let root = match Syntax::of(file) {
+            Syntax::Json => json::parse(file, kind)?,
+            Syntax::Xml if file.content.trim_start().starts_with('<') => xml::parse(file)?,
+            Syntax::Xml => return Err(other("it is neither XML nor JSON")),
+        };
+        if root.tag == kind { Ok(root) } else { Err(other(&format!("it holds a `{}`", root.tag))) }
+    }
+
+    pub(super) fn new(file: &'t Text, tag: impl Into<Cow<'t, str>>, span: Range<usize>) -> Self {
+        Self { file, tag: tag.into(), span, attributes: Vec::new(), children: Vec::new(), text: Cow::Borrowed("") }
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute<'t>> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.attribute(name).map(|attribute| &*attribute.value)
+    }
+
+    /// The children with this tag, including those that XML wraps in a list element.
+    pub fn all(&self, tag: &'static str) -> impl Iterator<Item = &Self> {
+        let unwrapped = self.children.iter().flat_map(|child| match &*child.tag {
+            "properties" | "wangsets" | "terraintypes" => &child.children,
+            _ => std::slice::from_ref(child),
+        });
+        unwrapped.filter(move |child| child.tag == tag)
+    }
+
+    pub fn child(&self, tag: &'static str) -> Option<&Self> {
+        self.all(tag).next()
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.get("name").map(composed)
+    }
+
+    /// What Tiled 1.9 calls `class` on an object or a tile, and every other version `type`.
+    pub fn class(&self) -> Option<String> {
+        ["class", "type"].into_iter().filter_map(|name| self.get(name)).find(|class| !class.is_empty()).map(composed)
+    }
+
+    pub fn is_set(&self, name: &str) -> bool {
+        matches!(self.get(name), Some("1" | "true"))
+    }
+
+    /// The file that an attribute names.
+    pub fn path(&self, name: &str) -> Option<PathBuf> {
+        let written = self.get(name).filter(|written| !written.is_empty())?;
+        Some(paths::resolve(paths::folder(&self.file.path), written))
+    }
+
+    /// A length, a coordinate or an angle.
+    pub fn number(&self, name: &str) -> Result<Option<f64>> {
+        self.parsed(name, "a number within ±10,000,000", number)
+    }
+
+    pub fn whole<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
+        self.parsed(name, "a whole number in the range that Tiled allows", whole)
+    }
+
+    pub fn required<T: FromStr>(&self, name: &str) -> Result<T> {
+        self.whole(name)?.ok_or_else(|| self.mistake(format!("this {} has no `{name}`", self.tag)))
+    }
+
+    /// Two numbers, each taken from `default` if it is left out.
+    pub fn point(&self, x: &str, y: &str, default: Point) -> Result<Point> {
+        Ok(Point::new(self.number(x)?.unwrap_or(default.x), self.number(y)?.unwrap_or(default.y)))
+    }
+
+    pub fn parsed<T>(&self, name: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+        let Some(Attribute { value, span, .. }) = self.attribute(name) else { return Ok(None) };
+        parse(value).map(Some).ok_or_else(|| self.file.mistake(span.start, format!("`{name}` must be {expected}")))
+    }
+
+    pub fn mistake(&self, reason: impl ToString) -> Error {
+        self.file.mistake(self.span.start, reason)
+    }
+}
+
+pub fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|value: &f64| value.abs() <= limits::LENGTH)
+}
+
+/// Scripts that write maps often spell 16 as `16.0`.
+pub fn whole<T: FromStr>(text: &str) -> Option<T> {
+    let text = text.trim();
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
+}
+
+/// Refuses nesting that would overflow the stack.
+pub(super) fn check_depth(file: &Text, depth: usize) -> Result<()> {
+    if depth > limits::MAP_DEPTH {
+        return Err(Error::limit(format!("the nesting in {}", file.path.display()), "100 levels"));
+    }
+    Ok(())
+}
+
+/// Refuses, before anything is built, a file whose tree would not fit in memory.
+pub(super) fn check_size(file: &Text, elements: usize, attributes: usize) -> Result<()> {
+    if elements > limits::MAP_ELEMENTS || attributes > limits::MAP_ATTRIBUTES {
+        let what = format!("the content of {}", file.path.display());
+        return Err(Error::limit(what, "1,200,000 elements or 3,000,000 attributes"));
+    }
+    Ok(())
+}
