@@ -1,0 +1,262 @@
+//! The spatial hash: finds what is near a point, in cells of three times the sprites' size.
+//!
+//! Each entry lives in the cell of its centre. A cell keeps rounded copies of its first centres in one cache line,
+//! which answers most searches with "blocked" or "clear"; the entries that it is unsure of go to the caller's test.
+
+mod cells;
+mod lanes;
+
+use cells::{Cells, Key};
+use lanes::LANES;
+
+use crate::geometry::Point;
+
+/// The side of a cell over the size of what it holds.
+const CELL_SIZES: f64 = 3.0;
+/// A cell is 2 to this power units wide.
+const UNIT_BITS: u32 = 13;
+/// The most by which rounding two points to units changes their distance, in units.
+const ROUNDING: f64 = 1.5;
+/// The longest distance, in units, that 16-bit lanes can compare.
+const LANE_REACH: f64 = (2 << UNIT_BITS) as f64;
+/// Added to every coordinate in units, so that cutting off a fraction rounds down left of the canvas too.
+const BIAS: i64 = 1 << 44;
+const REMOVED: u32 = u32::MAX;
+
+/// The discs that bound something around its centre.
+#[derive(Clone, Copy, Debug)]
+pub struct Discs {
+    pub center: Point,
+    /// How far the centre is inside it; negative if outside.
+    pub inner: f64,
+    /// Nothing of it is farther out than this.
+    pub outer: f64,
+}
+
+impl Discs {
+    pub fn exact(center: Point, radius: f64) -> Self {
+        Self { center, inner: radius, outer: radius }
+    }
+
+    /// A search that is sure of nothing, and so hands every entry within `outer` to its test.
+    pub fn unsure(center: Point, outer: f64) -> Self {
+        Self { center, inner: f64::NEG_INFINITY, outer }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    id: u32,
+    /// The entry that came before it in its cell.
+    earlier: u32,
+    point: [i16; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct SpatialHash {
+    size: f64,
+    units_per_pixel: f64,
+    cells: Cells,
+    entries: Vec<Entry>,
+    /// The least inner and the greatest outer radius of any entry.
+    inner: f64,
+    outer: f64,
+}
+
+impl SpatialHash {
+    /// A hash for things of about this size, their gap included. It is right for any size and place, only slower.
+    pub fn new(size: f64, canvas: Point) -> Self {
+        let size = size.max(0.01);
+        let cell = size * CELL_SIZES;
+        let cells = Cells::new((canvas.x / cell) as u32 + 1, (canvas.y / cell) as u32 + 1);
+        let units_per_pixel = f64::from(1 << UNIT_BITS) / cell;
+        Self { size, units_per_pixel, cells, entries: Vec::new(), inner: f64::INFINITY, outer: 0.0 }
+    }
+
+    pub fn size(&self) -> f64 {
+        self.size
+    }
+
+    pub fn cell_size(&self) -> f64 {
+        self.size * CELL_SIZES
+    }
+
+    /// No entry reaches farther from its centre than this.
+    pub fn outer(&self) -> f64 {
+        self.outer
+    }
+
+    #[inline(always)]
+    fn units(&self, point: Point) -> (i64, i64) {
+        let convert = |value: f64| (value * self.units_per_pixel + BIAS as f64) as i64 - BIAS;
+        (convert(point.x), convert(point.y))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, id: u32, discs: Discs) {
+        (self.inner, self.outer) = (self.inner.min(discs.inner), self.outer.max(discs.outer));
+        let units = self.units(discs.center);
+        let key = key(units, 0);
+        self.entries.push(Entry { id, earlier: 0, point: relative(units, key) });
+        self.link(key, self.entries.len() - 1);
+    }
+
+    #[inline]
+    fn link(&mut self, key: Key, index: usize) {
+        let (cell, entry) = (self.cells.get_mut(key), &mut self.entries[index]);
+        if let Some(lane) = cell.points.get_mut(cell.len as usize) {
+            *lane = entry.point;
+        }
+        entry.earlier = std::mem::replace(&mut cell.head, index as u32);
+        cell.len += 1;
+    }
+
+    /// Takes out the entry that was inserted with this id and centre, if it is here.
+    pub fn remove(&mut self, id: u32, center: Point) {
+        let key = key(self.units(center), 0);
+        let cell = std::mem::take(self.cells.get_mut(key));
+        let chain = std::iter::successors(Some(cell.head), |&index| self.entries.get(index as usize).map(|e| e.earlier));
+        let chain: Vec<u32> = chain.take(cell.len as usize).collect();
+        for index in chain.into_iter().rev().map(|index| index as usize) {
+            if self.entries[index].id == id {
+                self.entries[index].id = REMOVED;
+            } else {
+                self.link(key, index);
+            }
+        }
+    }
+
+    /// Starts loading the cells that a search around `center` is likely to read.
+    #[inline]
+    pub fn prefetch(&self, center: Point) {
+        let (units, reach) = (self.units(center), (1 << UNIT_BITS) / CELL_SIZES as i64);
+        let (low, high) = (key(units, -reach), key(units, reach));
+        for key in [low, (high.0, low.1), (low.0, high.1), high] {
+            self.cells.prefetch(key);
+        }
+    }
+
+    /// Whether an entry overlaps `discs`: surely, by their inner radii, or as `test` says of one that the outer
+    /// radii cannot clear. `pair_tests` counts the entries compared.
+    #[inline(always)]
+    pub fn any(&self, discs: Discs, pair_tests: &mut u64, test: impl FnMut(u32) -> bool) -> bool {
+        let reach = (discs.outer + self.outer) * self.units_per_pixel + ROUNDING;
+        if self.entries.is_empty() || reach <= 0.0 {
+            return false;
+        }
+        let units = self.units(discs.center);
+        if reach >= LANE_REACH {
+            return self.any_far(units, reach, pair_tests, test);
+        }
+        let sure = (discs.inner + self.inner) * self.units_per_pixel - ROUNDING;
+        let sure = if sure > 0.0 { sure as i32 } else { 0 };
+        let reach = reach as i32 + 1;
+        let home = key(units, 0);
+        // Most candidates that fail do so in their own cell.
+        if let Some(cell) = self.cells.get(home).filter(|cell| cell.within(relative(units, home), sure * sure) != 0) {
+            *pair_tests += u64::from(cell.len);
+            return true;
+        }
+        let (low, high) = (key(units, -i64::from(reach)), key(units, reach.into()));
+        let mut is_unsure = false;
+        for row in low.1..high.1 + 1 {
+            for column in low.0..high.0 + 1 {
+                let Some(cell) = self.cells.get((column, row)) else { continue };
+                let point = relative(units, (column, row));
+                *pair_tests += u64::from(cell.len);
+                if cell.within(point, reach * reach) != 0 || cell.len as usize > LANES {
+                    if cell.within(point, sure * sure) != 0 {
+                        return true;
+                    }
+                    is_unsure = true;
+                }
+            }
+        }
+        is_unsure && self.any_far(units, reach.into(), &mut 0, test)
+    }
+
+    /// The plain search: hands `test` each entry whose centre is within `reach` units.
+    #[inline(never)]
+    fn any_far(&self, units: (i64, i64), reach: f64, pair_tests: &mut u64, mut test: impl FnMut(u32) -> bool) -> bool {
+        let span = 2.0 * reach / f64::from(1 << UNIT_BITS);
+        if span * span > self.entries.len() as f64 + 16.0 {
+            *pair_tests += self.entries.len() as u64;
+            return self.entries.iter().any(|entry| entry.id != REMOVED && test(entry.id));
+        }
+        let (low, high) = (key(units, -(reach as i64) - 1), key(units, reach as i64 + 1));
+        for row in low.1..high.1 + 1 {
+            for column in low.0..high.0 + 1 {
+                let Some(cell) = self.cells.get((column, row)) else { continue };
+                let corner = |whole: i64, cell: i32| (whole - (i64::from(cell) << UNIT_BITS)) as f64;
+                let center = Point::new(corner(units.0, column), corner(units.1, row));
+                *pair_tests += u64::from(cell.len);
+                let mut index = cell.head;
+                for _ in 0..cell.len {
+                    let Entry { id, earlier, point: [x, y] } = self.entries[index as usize];
+                    if (Point::new(x.into(), y.into()) - center).length_squared() < reach * reach && test(id) {
+                        return true;
+                    }
+                    index = earlier;
+                }
+            }
+        }
+        false
+    }
+}
+
+/// The cell of the point that lies `offset` units right of and below `units`.
+#[inline(always)]
+fn key((x, y): (i64, i64), offset: i64) -> Key {
+    let cell = |value: i64| ((value + offset) >> UNIT_BITS) as i32;
+    (cell(x), cell(y))
+}
+
+#[inline(always)]
+fn relative((x, y): (i64, i64), (column, row): Key) -> [i16; 2] {
+    [(x - (i64::from(column) << UNIT_BITS)) as i16, (y - (i64::from(row) << UNIT_BITS)) as i16]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Whole and half pixels, so that discs often touch exactly and sit exactly on cell borders.
+    fn disc() -> impl Strategy<Value = Discs> {
+        let half = |steps: i32| f64::from(steps) / 2.0;
+        let radius = prop_oneof![8 => 1..7, 1 => 7..90];
+        (-30..150, -30..150, radius).prop_map(move |(x, y, r)| Discs::exact(Point::new(half(x), half(y)), half(r)))
+    }
+
+    proptest! {
+        #[test]
+        fn searches_agree_with_brute_force(
+            stored in prop::collection::vec(disc(), 0..300),
+            queries in prop::collection::vec(disc(), 50),
+            size in prop::sample::select(vec![0.1, 1.0, 2.0, 6.0, 40.0]),
+            equal in any::<bool>(),
+        ) {
+            let sized = |discs: &Discs| if equal { Discs::exact(discs.center, 0.5) } else { *discs };
+            let stored: Vec<_> = stored.iter().map(sized).collect();
+            let mut hash = SpatialHash::new(size, Point::new(60.0, 60.0));
+            (0..).zip(&stored).for_each(|(id, discs)| hash.insert(id, *discs));
+            (0..).zip(&stored).step_by(5).for_each(|(id, discs)| hash.remove(id, discs.center));
+            for query in queries.iter().map(sized) {
+                let overlaps = |id: u32| {
+                    let other = stored[id as usize];
+                    query.center.distance(other.center) < query.outer + other.outer
+                };
+                let expected: Vec<u32> = (0..stored.len() as u32).filter(|&id| id % 5 != 0 && overlaps(id)).collect();
+                prop_assert_eq!(hash.any(query, &mut 0, overlaps), !expected.is_empty());
+                let mut found = Vec::new();
+                hash.any(Discs::unsure(query.center, query.outer), &mut 0, |id| {
+                    found.extend(overlaps(id).then_some(id));
+                    false
+                });
+                found.sort_unstable();
+                prop_assert_eq!(found, expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The one judge of a pose: placements, regions, wrap and hashes.
+
+mod crowd;
+mod figure;
+mod ground;
+mod room;
+mod rule;
+
+use std::collections::BTreeMap;
+
+pub use crowd::{Crowd, Group};
+pub use figure::Figure;
+pub use ground::{Ledge, Stance, Terrain};
+pub use room::{Probe, Scope};
+pub use rule::{Barrier, BarrierKind, Fault, Rule};
+
+use super::hash::{Discs, SpatialHash};
+use crate::geometry::{Point, Rect, Shape, TOUCH};
+use crate::layout::{Placement, Stage};
+
+pub struct World<'a> {
+    pub stage: &'a Stage,
+    /// The placements, which are known by their index in it.
+    pub crowd: Crowd<'a>,
+    rules: Vec<Vec<Rule>>,
+    /// For each sprite with a footprint, the hull of its art.
+    art: Vec<Option<Shape>>,
+    /// The points that the layer being placed spreads itself out from, if it does.
+    spread: Option<(SpatialHash, Vec<Point>)>,
+}
+
+impl<'a> World<'a> {
+    /// A world with nothing placed.
+    pub fn new(stage: &'a Stage) -> Self {
+        let rules = stage.layers.iter().map(|layer| Rule::all_for(stage, layer)).collect();
+        let art = stage.sprites.iter().map(|sprite| sprite.art_hull.clone().map(|hull| Shape::polygon(vec![hull])));
+        Self { stage, crowd: Crowd::new(stage), rules, art: art.collect(), spread: None }
+    }
+
+    /// A world with these placements, whether or not they keep the rules.
+    pub fn holding(stage: &'a Stage, placements: &[Placement]) -> Self {
+        let mut world = Self::new(stage);
+        world.expect(placements);
+        placements.iter().for_each(|placement| world.crowd.add(*placement));
+        world
+    }
+
+    /// Sizes the hashes for placements that are about to be added.
+    pub fn expect(&mut self, placements: &[Placement]) {
+        let mut largest = BTreeMap::new();
+        for placement in placements {
+            let scale = largest.entry((placement.layer, placement.sprite)).or_insert(0.0);
+            *scale = placement.pose.scale.max(*scale);
+        }
+        self.crowd.expect(largest);
+        self.crowd.reserve(placements.len());
+    }
+
+    pub fn rules(&self, layer: u16) -> &[Rule] {
+        &self.rules[usize::from(layer)]
+    }
+
+    /// The ground that a layer stands on.
+    pub fn terrain(&self, layer: u16) -> Option<&Terrain> {
+        self.rules(layer).iter().find_map(|rule| if let Rule::Standing(terrain) = rule { Some(terrain) } else { None })
+    }
+
+    /// Whether a new placement breaks no rule. `pair_tests` counts the placements that it was compared with.
+    #[inline]
+    pub fn admits(&self, placement: &Placement, pair_tests: &mut u64) -> bool {
+        !self.judge::<true>(placement, None, pair_tests, |_| true)
+    }
+
+    /// Visits every fault of a placement. If it is in the crowd, or is a new pose for one that is, `id` says which.
+    pub fn each_fault<'w>(&'w self, placement: &Placement, id: Option<u32>, mut visit: impl FnMut(Fault<'w>)) {
+        self.judge::<false>(placement, id, &mut 0, |fault| {
+            visit(fault);
+            false
+        });
+    }
+
+    /// Whether `stops` says so of a fault. A `HASTY` judge stops at a sure overlap without finding out with what.
+    #[inline(always)]
+    fn judge<'w, const HASTY: bool>(
+        &'w self,
+        placement: &Placement,
+        id: Option<u32>,
+        pair_tests: &mut u64,
+        mut stops: impl FnMut(Fault<'w>) -> bool,
+    ) -> bool {
+        let figure = self.crowd.figure(placement);
+        let discs = figure.discs();
+        for rule in self.rules(placement.layer) {
+            let has_stopped = match *rule {
+                Rule::Apart { layer, gap } => {
+                    let inner = if HASTY { discs.inner + gap } else { f64::NEG_INFINITY };
+                    let search = Discs { inner, outer: discs.outer + gap, ..discs };
+                    self.crowd.any(Group::Layer(layer), search, pair_tests, |other, shift| {
+                        Some(other) != id
+                            && figure.closer_than(&self.crowd.figure_of(other).shifted(shift), gap)
+                            && stops(Fault::TooClose { other, shift, gap })
+                    })
+                }
+                Rule::CopiesApart => {
+                    let search = Discs::unsure(discs.center, discs.outer + self.crowd.widest_same_gap());
+                    self.crowd.any(Group::CopiesOf(placement.sprite), search, pair_tests, |other, shift| {
+                        let same_gap = |placement| self.stage.layer(placement).same_gap;
+                        let gap = same_gap(placement).max(same_gap(&self.crowd.placements()[other as usize]));
+                        Some(other) != id
+                            && gap > 0.0
+                            && figure.closer_than(&self.crowd.figure_of(other).shifted(shift), gap)
+                            && stops(Fault::CopyTooClose { other, shift, gap })
+                    })
+                }
+                Rule::Within(walls)
+                    if self.art[usize::from(placement.sprite)].is_none()
+                        && walls.encloses(Rect::around(discs.center, discs.outer)) =>
+                {
+                    false
+                }
+                _ => self.lone_fault(rule, placement, &figure).is_some_and(&mut stops),
+            };
+            if has_stopped {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The fault against a rule that can be broken only once.
+    fn lone_fault<'w>(&self, rule: &'w Rule, placement: &Placement, figure: &Figure) -> Option<Fault<'w>> {
+        let (sprite, canvas) = (self.stage.sprite(placement), &self.stage.canvas);
+        let bounds = || {
+            let art = sprite.art_hull.iter().flatten().map(|&point| figure.transform.apply(point));
+            figure.bounds().union(Rect::enclosing(art))
+        };
+        match *rule {
+            Rule::Apart { .. } | Rule::CopiesApart => None,
+            Rule::Within(walls) => {
+                let bounds = bounds();
+                (!walls.grown(TOUCH).encloses(bounds)).then_some(Fault::OffCanvas { bounds })
+            }
+            Rule::Clear(ref barrier) => {
+                barrier.region.closer_than(&figure.posed(), barrier.gap).then_some(Fault::Barred(barrier))
+            }
+            Rule::ClearOfItself { gap } => {
+                let excess = bounds().size() - canvas.size();
+                let meets = |gap| self.crowd.seam_shifts().iter().any(|&by| figure.closer_than(&figure.shifted(by), gap));
+                let is_too_large = (canvas.wrap.x && excess.x > TOUCH) || (canvas.wrap.y && excess.y > TOUCH);
+                (is_too_large || gap.is_some_and(meets)).then_some(Fault::MeetsItself)
+            }
+            Rule::Snapped(step) => {
+                let is_off = |value: f64| (value - (value / step).round() * step).abs() > 1e-6;
+                let (at, stands) = (placement.pose.at, self.stage.layer(placement).ground.is_some());
+                (!placement.pinned && (is_off(at.x) || (is_off(at.y) && !stands))).then_some(Fault::OffSnap)
+            }
+            Rule::NearLayer { layer, within } => {
+                let discs = figure.discs();
+                let search = Discs { inner: discs.inner + within, outer: discs.outer + within + 0.01, ..discs };
+                let is_near = self.crowd.any(Group::Layer(layer), search, &mut 0, |other, shift| {
+                    figure.posed().within(&self.crowd.figure_of(other).posed().shifted(shift), within)
+                });
+                (!is_near).then_some(Fault::TooFar)
+            }
+            Rule::NearRegion { ref region, within } => {
+                (!region.within(&figure.posed(), within)).then_some(Fault::TooFar)
+            }
+            Rule::Standing(ref terrain) => {
+                let art = self.art[usize::from(placement.sprite)].as_ref();
+                (!terrain.holds(sprite, figure, art)).then_some(Fault::NotStanding)
+            }
+        }
+    }
+}
