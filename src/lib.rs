@@ -6,6 +6,7 @@ mod files;
 mod geometry;
 mod layout;
 mod limits;
+mod placement;
 mod sprite;
 mod tiled;
 

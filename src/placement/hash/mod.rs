@@ -115,7 +115,8 @@ impl SpatialHash {
     pub fn remove(&mut self, id: u32, center: Point) {
         let key = key(self.units(center), 0);
         let cell = std::mem::take(self.cells.get_mut(key));
-        let chain = std::iter::successors(Some(cell.head), |&index| self.entries.get(index as usize).map(|e| e.earlier));
+        let chain =
+            std::iter::successors(Some(cell.head), |&index| self.entries.get(index as usize).map(|e| e.earlier));
         let chain: Vec<u32> = chain.take(cell.len as usize).collect();
         for index in chain.into_iter().rev().map(|index| index as usize) {
             if self.entries[index].id == id {

@@ -40,7 +40,10 @@ impl<'a> Crowd<'a> {
         let bodies: Vec<Body> = stage.sprites.iter().map(|sprite| Body::new(&sprite.collider)).collect();
         let turning_matters = (stage.sprites.iter().zip(&bodies))
             .map(|(sprite, body)| {
-                !body.is_round || body.outer.center != sprite.pivot || sprite.art_hull.is_some() || sprite.base.is_some()
+                !body.is_round
+                    || body.outer.center != sprite.pivot
+                    || sprite.art_hull.is_some()
+                    || sprite.base.is_some()
             })
             .collect();
         let widest_same_gap = stage.layers.iter().map(|layer| layer.same_gap).fold(0.0, f64::max);
@@ -209,7 +212,13 @@ impl<'a> Crowd<'a> {
 
     /// [`SpatialHash::any`] for a whole group, across seams. `test` also gets the shift of the copy that is near.
     #[inline(always)]
-    pub fn any(&self, group: Group, discs: Discs, pair_tests: &mut u64, mut test: impl FnMut(u32, Point) -> bool) -> bool {
+    pub fn any(
+        &self,
+        group: Group,
+        discs: Discs,
+        pair_tests: &mut u64,
+        mut test: impl FnMut(u32, Point) -> bool,
+    ) -> bool {
         for hash in self.hashes(group) {
             if self.any_in(hash, discs, pair_tests, &mut test) {
                 return true;

@@ -145,7 +145,8 @@ impl<'a> World<'a> {
             }
             Rule::ClearOfItself { gap } => {
                 let excess = bounds().size() - canvas.size();
-                let meets = |gap| self.crowd.seam_shifts().iter().any(|&by| figure.closer_than(&figure.shifted(by), gap));
+                let meets =
+                    |gap| self.crowd.seam_shifts().iter().any(|&by| figure.closer_than(&figure.shifted(by), gap));
                 let is_too_large = (canvas.wrap.x && excess.x > TOUCH) || (canvas.wrap.y && excess.y > TOUCH);
                 (is_too_large || gap.is_some_and(meets)).then_some(Fault::MeetsItself)
             }

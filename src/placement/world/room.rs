@@ -50,7 +50,9 @@ impl World<'_> {
             }
             Rule::CopiesApart => {
                 let gap = self.stage.layers[usize::from(probe.layer)].same_gap;
-                scope == Scope::All && gap > 0.0 && probe.sprite.is_some_and(|s| reached(Group::CopiesOf(s), reach(gap)))
+                scope == Scope::All
+                    && gap > 0.0
+                    && probe.sprite.is_some_and(|s| reached(Group::CopiesOf(s), reach(gap)))
             }
             Rule::NearLayer { layer, within } => !reached(Group::Layer(layer), within + probe.outer + slack + 1e-6),
             Rule::NearRegion { ref region, within } => !region.reaches(center, within + probe.outer + slack + 1e-6),

@@ -8,11 +8,21 @@ use crate::layout::{Layer, Stage};
 #[derive(Clone, Copy, Debug)]
 pub enum Fault<'w> {
     /// Its art or collider, which has these bounds, leaves the canvas or enters the margin.
-    OffCanvas { bounds: Rect },
+    OffCanvas {
+        bounds: Rect,
+    },
     /// It is closer than `gap` to the figure of `other`, shifted by `shift`.
-    TooClose { other: u32, shift: Point, gap: f64 },
+    TooClose {
+        other: u32,
+        shift: Point,
+        gap: f64,
+    },
     /// The same, for a copy of its own picture under `same_gap`.
-    CopyTooClose { other: u32, shift: Point, gap: f64 },
+    CopyTooClose {
+        other: u32,
+        shift: Point,
+        gap: f64,
+    },
     /// It enters a region that is barred to it, or comes within that region's gap.
     Barred(&'w Barrier),
     /// It meets its own repeat on a canvas that wraps.
