@@ -2,11 +2,13 @@
 
 mod colour;
 mod error;
+mod export;
 mod files;
 mod geometry;
 mod layout;
 mod limits;
 mod placement;
+mod render;
 mod sprite;
 mod tiled;
 

@@ -1,0 +1,57 @@
+//! Blending. Pixels are stored with straight alpha, so that art can be copied exactly, and mixed premultiplied.
+
+use wide::f32x4;
+
+use crate::colour::Tint;
+
+/// Red, green, blue and straight alpha.
+pub type Pixel = [u8; 4];
+
+/// Premultiplied red, green, blue and alpha, each from 0 to 1.
+pub type Paint = f32x4;
+
+/// Alpha that rounds to nothing.
+const FAINT: f32 = 0.5 / 255.0;
+
+#[inline(always)]
+pub fn paint(pixel: Pixel) -> Paint {
+    let [red, green, blue, alpha] = pixel.map(f32::from);
+    f32x4::new([red, green, blue, 255.0]) * (alpha / (255.0 * 255.0))
+}
+
+/// What to multiply paint by to tint it.
+pub fn tinting(Tint([red, green, blue]): Tint) -> Paint {
+    paint([red, green, blue, 255])
+}
+
+/// Lays `over` on top of `pixel`.
+#[inline(always)]
+pub fn blend(pixel: &mut Pixel, over: Paint) {
+    let alpha = over.as_array()[3];
+    let straight = if alpha > 1.0 - FAINT / 4.0 {
+        over
+    } else if alpha >= FAINT {
+        let mixed = over + paint(*pixel) * (1.0 - alpha);
+        let alpha = mixed.as_array()[3];
+        mixed / f32x4::new([alpha, alpha, alpha, 1.0])
+    } else {
+        return;
+    };
+    *pixel = (straight * 255.0).fast_round_int().to_array().map(|channel| channel as u8);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_pixel_is_unchanged_over_nothing_and_keeps_an_opaque_ground_opaque() {
+        for (value, alpha) in (0..=255).flat_map(|value| (1..=255).map(move |alpha| (value, alpha))) {
+            let pixel = [value, 255 - value, 255, alpha];
+            let (mut empty, mut opaque) = ([0; 4], [9, 99, 255, 255]);
+            blend(&mut empty, paint(pixel));
+            blend(&mut opaque, paint(pixel));
+            assert_eq!((empty, opaque[2], opaque[3]), (pixel, 255, 255));
+        }
+    }
+}
