@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Point, Posed, Rect, Segment, direction};
+use super::{Point, Posed, Rect, Segment, TOUCH, direction};
 
 /// Directions that [`shortest_move`] tries at each distance.
 const DIRECTIONS: u32 = 16;
@@ -10,10 +10,15 @@ const DIRECTIONS: u32 = 16;
 impl Posed<'_> {
     /// The distance from edge to edge; zero if they overlap.
     pub fn distance(&self, other: &Posed) -> f64 {
-        if self.closer_than(other, 0.0) {
-            return 0.0;
-        }
-        (self.offset_from(other).length() - self.radius() - other.radius()).max(0.0)
+        if self.closer_than(other, 0.0) { 0.0 } else { self.line_to(other).length() }
+    }
+
+    /// The shortest move that brings this shape to touch `other`, which it does not overlap.
+    pub fn line_to(&self, other: &Posed) -> Point {
+        let offset = other.offset_from(self);
+        // Polygons that touch are drawn in to stand a hair apart.
+        let length = offset.length() - self.radius() - other.radius();
+        offset.unit() * if length > 10.0 * TOUCH { length } else { 0.0 }
     }
 
     /// The move that takes this shape `gap` clear of `other`; none if it is clear already.
@@ -37,7 +42,10 @@ impl Posed<'_> {
             return Some(axis * (depth + reach));
         }
         let (own, others) = (self.rough_bounds().size().length(), other.rough_bounds().size().length());
-        shortest_move(own.min(others) / 64.0, 2.0 * (own + others + gap), is_clear)
+        // From deep inside, a small hole would slip between the search's directions, so it starts at the nearest edge.
+        let start = Some(-self.offset_from(other)).filter(|offset| offset.length() > own).unwrap_or(Point::ZERO);
+        let rest = shortest_move(own.min(others) / 64.0, 2.0 * (own + others + gap), |by| is_clear(start + by));
+        rest.map(|rest| start + rest)
     }
 
     /// From the nearest point on the edges of `other` to the nearest on ours, given that none cross.

@@ -1,0 +1,14 @@
+//! Questions about a finished layout, and repairs to it. They need no other file, and the world that judged the
+//! placing judges here too.
+
+mod census;
+mod check;
+mod fault;
+mod fix;
+mod measure;
+mod query;
+
+pub use check::Checked;
+pub use fault::{Fault, FaultKind};
+pub use fix::{FixOptions, Fixed};
+pub use query::{Event, Hit, Query, Target};
