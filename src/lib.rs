@@ -5,6 +5,7 @@ mod error;
 mod export;
 mod files;
 mod geometry;
+mod inspect;
 mod layout;
 mod limits;
 mod placement;
@@ -14,4 +15,5 @@ mod tiled;
 
 pub use error::{Error, Location, Result};
 pub use geometry::Point;
+pub use inspect::{Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Query, Target};
 pub use layout::{Layout, Placed};

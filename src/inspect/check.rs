@@ -7,6 +7,7 @@ use super::census::count_faults;
 use super::measure::partner;
 use crate::layout::{Layout, Placement, Stage, Tag};
 use crate::placement::World;
+use crate::placement::world::Group;
 
 /// A pile of sprites has a fault for each pair, which no memory would hold.
 const MOST_FAULTS: usize = 1_000_000;
@@ -67,7 +68,7 @@ pub(super) fn replay<'a>(stage: &'a Stage, placements: &[Placement]) -> (World<'
     world.expect(placements);
     for (index, placement) in placements.iter().enumerate() {
         if let Some(coming) = placements.get(index + LOOK_AHEAD) {
-            world.crowd.prefetch(coming);
+            world.crowd.hashes(Group::Layer(coming.layer)).iter().for_each(|hash| hash.prefetch(coming.pose.at));
         }
         if !world.admits(placement, &mut 0) {
             suspects.push(index as u32);

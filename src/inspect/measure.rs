@@ -3,8 +3,7 @@
 use crate::geometry::{Point, Posed, Rect, Region, shortest_move};
 use crate::layout::Placement;
 use crate::placement::World;
-use crate::placement::hash::Discs;
-use crate::placement::world::{Fault, Group, Rule, Stance};
+use crate::placement::world::{Discs, Fault, Group, Rule, Stance};
 
 /// The other placement, if the fault is a pair's.
 pub fn partner(fault: &Fault) -> Option<u32> {

@@ -11,4 +11,4 @@ mod query;
 pub use check::Checked;
 pub use fault::{Fault, FaultKind};
 pub use fix::{FixOptions, Fixed};
-pub use query::{Event, Hit, Query, Target};
+pub use query::{Crossing, Hit, Query, Target};

@@ -9,8 +9,7 @@ use crate::geometry::{Point, Posed, Rect, Region, Shape, Span, Sweep, Transform}
 use crate::layout::{Area, Layout};
 use crate::limits;
 use crate::placement::World;
-use crate::placement::hash::Discs;
-use crate::placement::world::Group;
+use crate::placement::world::{Discs, Group};
 
 /// How many times a question may go round a canvas that wraps.
 const MOST_LAPS: f64 = 32.0;
@@ -41,7 +40,7 @@ pub struct Hit<'a> {
     pub layer: Option<&'a str>,
     /// What a ray did here.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub event: Option<Event>,
+    pub event: Option<Crossing>,
     /// Pixels from the start of a ray.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance: Option<f64>,
@@ -67,7 +66,7 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Event {
+pub enum Crossing {
     /// It meets a sprite or an obstacle, or starts in one.
     Hit,
     /// It enters a zone, or starts in one.
@@ -136,15 +135,15 @@ impl<'a> Query<'a> {
                 (0..pieces as u32).map(move |piece| Discs::unsure(center(piece), half + radius))
             };
             for (id, posed) in self.sprites_near(discs) {
-                sweep.through(&posed).first().inspect(|span| note(self.sprite_hit(id), Event::Hit, span.enter));
+                sweep.through(&posed).first().inspect(|span| note(self.sprite_hit(id), Crossing::Hit, span.enter));
             }
         }
         for &(kind, name, ref region) in &self.areas {
             let spans = laps.iter().flat_map(|&lap| sweep.shifted(-lap).through_region(region));
             for Span { enter, leave } in Span::joined(spans.collect()) {
-                note(Hit::of(kind, name), if kind == Target::Zone { Event::Enter } else { Event::Hit }, enter);
+                note(Hit::of(kind, name), if kind == Target::Zone { Crossing::Enter } else { Crossing::Hit }, enter);
                 if kind == Target::Zone && leave < sweep.length() {
-                    note(Hit::of(kind, name), Event::Leave, leave);
+                    note(Hit::of(kind, name), Crossing::Leave, leave);
                 }
             }
         }

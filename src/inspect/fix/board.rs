@@ -163,8 +163,10 @@ impl<'a> Board<'a> {
     fn counts_after(&self, id: u32, spot: Option<&Placement>) -> impl Iterator<Item = u64> {
         let before = (self.state(id) != State::Removed).then(|| self.placement(id));
         self.tallies.iter().map(move |(tally, zone)| {
-            let counts = |one: &Placement| tally.concerns(one) && zone.within(&self.world.crowd.figure(one).posed(), 0.0);
-            (tally.count + u64::from(spot.is_some_and(counts))).saturating_sub(before.as_ref().is_some_and(counts).into())
+            let counts =
+                |one: &Placement| tally.concerns(one) && zone.within(&self.world.crowd.figure(one).posed(), 0.0);
+            (tally.count + u64::from(spot.is_some_and(counts)))
+                .saturating_sub(before.as_ref().is_some_and(counts).into())
         })
     }
 

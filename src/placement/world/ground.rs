@@ -103,6 +103,13 @@ impl Terrain {
         self.ledges.items().iter().map(|(_, ledge)| ledge)
     }
 
+    /// The height of each ledge that a vertical line at `x` crosses.
+    pub fn heights_at(&self, x: f64) -> Vec<f64> {
+        let (line, mut heights) = (Rect::new(Point::new(x, f64::MIN), Point::new(x, f64::MAX)), Vec::new());
+        self.ledges.each(line, |(bounds, ledge)| heights.extend(bounds.meets(line).then(|| ledge.height_at(x))));
+        heights
+    }
+
     /// Whether the sprite stands on a ledge: not afloat, over its edge, on too steep a part, or in a wall.
     pub fn holds(&self, sprite: &Sprite, figure: &Figure, art: Option<&Shape>) -> bool {
         let Stance { foot, reach, bounds } = Stance::of(sprite, figure);

@@ -8,13 +8,14 @@ mod rule;
 
 use std::collections::BTreeMap;
 
+pub use super::hash::Discs;
 pub use crowd::{Crowd, Group};
 pub use figure::Figure;
 pub use ground::{Ledge, Stance, Terrain};
 pub use room::{Probe, Scope};
 pub use rule::{Barrier, BarrierKind, Fault, Rule};
 
-use super::hash::{Discs, SpatialHash};
+use super::hash::SpatialHash;
 use crate::geometry::{Point, Rect, Shape, TOUCH};
 use crate::layout::{Placement, Stage};
 
@@ -77,6 +78,22 @@ impl<'a> World<'a> {
             visit(fault);
             false
         });
+    }
+
+    /// [`World::each_fault`], until `stops` says so of one.
+    pub fn any_fault<'w>(
+        &'w self,
+        placement: &Placement,
+        id: Option<u32>,
+        stops: impl FnMut(Fault<'w>) -> bool,
+    ) -> bool {
+        self.judge::<false>(placement, id, &mut 0, stops)
+    }
+
+    /// The first fault that is not a pair's.
+    pub fn first_lone_fault(&self, placement: &Placement) -> Option<Fault<'_>> {
+        let figure = self.crowd.figure(placement);
+        self.rules(placement.layer).iter().find_map(|rule| self.lone_fault(rule, placement, &figure))
     }
 
     /// Whether `stops` says so of a fault. A `HASTY` judge stops at a sure overlap without finding out with what.
