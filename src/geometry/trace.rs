@@ -44,7 +44,13 @@ fn coarsened(mask: &Mask, perimeter: usize) -> (Cow<'_, Mask>, f64) {
 /// Every border, as a closed path in steps of one pixel.
 fn borders(mask: &Mask) -> Vec<Ring> {
     let mut walked = mask.blank();
-    mask.tops().filter_map(|(x, y)| (!walked.has(x, y)).then(|| walk(mask, (x, y), &mut walked))).collect()
+    let mut paths = Vec::new();
+    for (x, y) in mask.tops() {
+        if !walked.has(x, y) {
+            paths.push(walk(mask, (x, y), &mut walked));
+        }
+    }
+    paths
 }
 
 /// Follows the border that runs along the top of the pixel `start`, and notes each pixel whose top it passes.

@@ -1,5 +1,6 @@
 //! Finding art in folders and by patterns, in an order that is the same on every system.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -52,12 +53,9 @@ pub(super) fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let mut found = vec![if fixed == 0 { folder.into() } else { locate(folder, &pattern[..fixed])? }];
     let mut parts: Vec<&str> = pattern[fixed..].split('/').filter(|part| !part.is_empty()).collect();
     parts.dedup_by(|a, b| *a == "**" && *b == "**");
-    if parts.last() == Some(&"**") || pattern.ends_with('/') {
-        parts.push("*");
-    }
     for part in parts {
         let mut next = Vec::new();
-        for parent in found.into_iter().filter(|path| Path::new(".").join(path).is_dir()) {
+        for parent in found.into_iter().filter(|path| is_folder(path)) {
             match part {
                 "**" => descend(parent, &mut next)?,
                 "." | ".." => next.push(parent.join(part)),
@@ -66,7 +64,17 @@ pub(super) fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
         }
         found = next;
     }
-    Ok(found)
+    // A folder that fits stands for its files, as it would had a shell expanded the pattern.
+    let opened = found.into_iter().map(|path| if is_folder(&path) { entries(&path) } else { Ok(vec![path]) });
+    let mut files = opened.collect::<Result<Vec<_>>>()?.concat();
+    let mut seen = BTreeSet::new();
+    files.retain(|file| seen.insert(file.clone()));
+    Ok(files)
+}
+
+/// The empty path is the current folder.
+fn is_folder(path: &Path) -> bool {
+    Path::new(".").join(path).is_dir()
 }
 
 /// Adds a folder and all below it. Links are not followed, since they can form a loop.

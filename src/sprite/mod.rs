@@ -1,6 +1,7 @@
 //! Sprites: reading images and sheets, drawing the bean, and fitting colliders.
 
 pub mod bean;
+mod cut;
 mod decode;
 mod fitting;
 mod frame;
@@ -10,6 +11,8 @@ mod listing;
 mod sheet;
 mod solid;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

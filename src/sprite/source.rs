@@ -52,7 +52,7 @@ impl Source {
 pub(super) struct Art {
     pub name: String,
     pub size: (u32, u32),
-    path: Arc<Path>,
+    pub path: Arc<Path>,
     plane: Arc<GrayImage>,
     frame: Option<Frame>,
 }

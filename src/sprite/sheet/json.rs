@@ -1,6 +1,8 @@
 //! The JSON sheets of Aseprite and TexturePacker.
 
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
 
 use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -11,8 +13,8 @@ use crate::files::{Text, composed};
 use crate::geometry::Point;
 use crate::sprite::Frame;
 
-/// Each tag and slice is compared with every frame, so their number is bounded.
-const MARKS: usize = 4096;
+/// The frames of all tags, added up. A short file can put every frame in every tag.
+const TAGGED: usize = 1_000_000;
 
 pub(super) fn parse(text: &Text) -> Result<Sheet> {
     let File { frames, textures, meta } =
@@ -20,8 +22,8 @@ pub(super) fn parse(text: &Text) -> Result<Sheet> {
     if textures.iter().flat_map(|page| &page.frames.0).chain(&frames.0).any(|record| record.vertices.is_some()) {
         return Err(Error::content(&text.path, POLYGON_MODE));
     }
-    if meta.frame_tags.len().max(meta.slices.len()) > MARKS {
-        return Err(Error::limit(format!("the number of tags or slices in {}", text.path.display()), MARKS));
+    if meta.frame_tags.iter().map(|tag| tag.span(frames.0.len()).len()).sum::<usize>() > TAGGED {
+        return Err(Error::limit(format!("the number of tagged frames in {}", text.path.display()), "1,000,000"));
     }
     let mut pages: Vec<_> = textures.into_iter().map(|page| (page.image, page.frames.entries())).collect();
     if !frames.0.is_empty() {
@@ -206,14 +208,24 @@ impl Meta {
             |slice: &Slice| slice.keys.first().and_then(|key| Some(key.cut(&slice.name, entries.get(key.frame)?)));
         let slices: Vec<Entry> =
             self.slices.iter().filter_map(cut).map(|entry| Entry { is_spare: !are_sprites, ..entry }).collect();
+        for tag in &self.frame_tags {
+            let name: Arc<str> = composed(&tag.name).into();
+            tag.span(entries.len()).for_each(|index| entries[index].aliases.push(name.clone()));
+        }
+        let pivoted = self.slices.iter().find(|slice| !are_sprites && slice.keys.iter().any(|key| key.pivot.is_some()));
+        let keys = pivoted.map_or(&[][..], |slice| &slice.keys);
         for (index, entry) in entries.iter_mut().enumerate() {
-            let tags = self.frame_tags.iter().filter(|tag| (tag.from..=tag.to).contains(&index));
-            entry.aliases.extend(tags.map(|tag| composed(&tag.name)));
-            let mut keys = self.slices.iter().filter_map(|slice| slice.keys.iter().rfind(|key| key.frame <= index));
-            entry.pivot = entry.pivot.or_else(|| keys.find_map(Key::pivot_in_frame).filter(|_| !are_sprites));
+            let current = keys[..keys.partition_point(|key| key.frame <= index)].last();
+            entry.pivot = entry.pivot.or(current.and_then(Key::pivot_in_frame));
             entry.is_spare = are_sprites;
         }
         entries.extend(slices);
+    }
+}
+
+impl Tag {
+    fn span(&self, frames: usize) -> Range<usize> {
+        self.from..self.to.saturating_add(1).min(frames)
     }
 }
 

@@ -4,6 +4,7 @@ mod json;
 mod xml;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Frame;
 use super::input::locate;
@@ -28,7 +29,7 @@ pub(super) struct Entry {
     /// As written, but composed and without an image's extension, which only some exporters keep.
     pub name: String,
     /// What else picks it: its name as written, and its tags.
-    pub aliases: Vec<String>,
+    pub aliases: Vec<Arc<str>>,
     pub frame: Frame,
     /// The untrimmed size.
     pub size: (u32, u32),
@@ -47,11 +48,11 @@ impl Entry {
         };
         let stem = written.rsplit_once('.').filter(|(stem, extension)| !stem.is_empty() && is_art(extension));
         let name = composed(stem.map_or(written, |(stem, _)| stem));
-        Self { name, aliases: vec![composed(written)], frame, size, pivot: None, is_spare: false }
+        Self { name, aliases: vec![composed(written).into()], frame, size, pivot: None, is_spare: false }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
+        std::iter::once(self.name.as_str()).chain(self.aliases.iter().map(Arc::as_ref))
     }
 
     pub fn answers_to(&self, pattern: &str) -> bool {
