@@ -4,16 +4,20 @@ mod csv;
 mod deflate;
 pub mod files;
 mod godot;
+mod holes;
 mod png;
 mod svg;
+mod tiled;
 
 use std::path::{Path, PathBuf};
 
+pub use self::tiled::{Dress, read_dressed};
 use crate::error::{Error, Result, unknown};
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Stage};
 use crate::limits;
 use crate::render::{Mark, Renderer};
+use crate::tiled::Syntax;
 
 /// What shapes the outputs without being part of the layout.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +29,8 @@ pub struct Options<'a> {
     pub bodies: bool,
     /// Shapes to point out on the picture.
     pub marks: &'a [Mark],
+    /// Makes a map output this map with our layers added.
+    pub dress: Option<Dress<'a>>,
 }
 
 /// How hard to work at making a picture's file small. The pixels are the same.
@@ -47,12 +53,20 @@ enum Format {
     Json,
     Csv,
     Svg,
+    Tiled(Syntax),
     Godot,
 }
 
 impl Format {
-    const NAMED: &[(&str, Self)] =
-        &[("png", Self::Png), ("json", Self::Json), ("csv", Self::Csv), ("svg", Self::Svg), ("tscn", Self::Godot)];
+    const NAMED: &[(&str, Self)] = &[
+        ("png", Self::Png),
+        ("json", Self::Json),
+        ("csv", Self::Csv),
+        ("svg", Self::Svg),
+        ("tmx", Self::Tiled(Syntax::Xml)),
+        ("tmj", Self::Tiled(Syntax::Json)),
+        ("tscn", Self::Godot),
+    ];
 
     fn of(output: &Path) -> Result<Self> {
         let extension = paths::extension(output);
@@ -95,6 +109,7 @@ pub fn save(layout: &Layout, outputs: &[PathBuf], options: &Options, reads: &Rea
             Format::Json => sink.file(output, |out| layout.write_json(paths::folder(output), out))?,
             Format::Csv => sink.file(output, |out| csv::write(layout, out))?,
             Format::Svg => svg::save(layout, output, reads, sink)?,
+            Format::Tiled(syntax) => tiled::save(layout, output, syntax, options.dress, reads, sink)?,
             Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
         }
     }

@@ -11,7 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::files::{Encoded, look_name};
 use crate::colour::{Colour, Tint};
 use crate::error::Result;
-use crate::files::{Reads, Sink};
+use crate::files::{Escaped, Reads, Sink};
 use crate::geometry::{Point, Pose, rounded};
 use crate::layout::{Background, Filter, Layout};
 use crate::render::{Art, Look, appearances, picture_size};
@@ -133,19 +133,5 @@ struct Id<'a>(&'a str);
 impl fmt::Display for Id<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| if c.is_ascii() { f.write_char(c) } else { write!(f, ".{:x}.", u32::from(c)) })
-    }
-}
-
-/// Text as the value of an XML attribute.
-struct Escaped<'a>(&'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '<' | '>' | '&' | '"' | '\t' | '\n' | '\r' => write!(f, "&#{};", u32::from(c)),
-            // XML has no way to hold these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(char::REPLACEMENT_CHARACTER),
-            _ => f.write_char(c),
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! All access to the disk: reads that are recorded, relative paths, and sinks that stage or compare.
 
 mod compare;
+mod escape;
 pub mod paths;
 mod reads;
 mod sink;
@@ -8,6 +9,7 @@ mod staging;
 mod text;
 mod xml;
 
+pub use escape::Escaped;
 pub use reads::Reads;
 pub use sink::Sink;
 pub use staging::discard_staged;

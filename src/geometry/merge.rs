@@ -15,6 +15,15 @@ type Contour = Vec<IntPoint<i64>>;
 
 /// The outline of the shapes repeated at each shift. Its rings have the inside to their right on screen.
 pub fn merge(colliders: &[Collider], shifts: &[Point]) -> Vec<Ring> {
+    unite(colliders, shifts).into_iter().flatten().collect()
+}
+
+/// The separate pieces of the shapes' union, each as its outer ring and then its holes.
+pub fn islands(colliders: &[Collider]) -> Vec<Vec<Ring>> {
+    unite(colliders, &[Point::ZERO])
+}
+
+fn unite(colliders: &[Collider], shifts: &[Point]) -> Vec<Vec<Ring>> {
     let whole = |point: Point| IntPoint::new((point.x * UNITS).round() as i64, (point.y * UNITS).round() as i64);
     let mut contours: Vec<Contour> = Vec::new();
     for rings in colliders.iter().map(polygon) {
@@ -24,17 +33,15 @@ pub fn merge(colliders: &[Collider], shifts: &[Point]) -> Vec<Ring> {
             contours.extend(own.simplify(FillRule::EvenOdd, Default::default()).into_iter().flatten());
         }
     }
-    let mut rings = Vec::new();
-    for island in contours.simplify(FillRule::NonZero, Default::default()) {
-        for (index, contour) in island.iter().enumerate() {
-            let mut ring: Ring = contour.iter().map(|p| Point::new(p.x as f64, p.y as f64) / UNITS).collect();
-            if (signed_area(&ring) > 0.0) != (index == 0) {
-                ring.reverse();
-            }
-            rings.push(ring);
+    let ring = |(index, contour): (usize, &Contour)| {
+        let mut ring: Ring = contour.iter().map(|p| Point::new(p.x as f64, p.y as f64) / UNITS).collect();
+        if (signed_area(&ring) > 0.0) != (index == 0) {
+            ring.reverse();
         }
-    }
-    rings
+        ring
+    };
+    let islands = contours.simplify(FillRule::NonZero, Default::default());
+    islands.iter().map(|island| island.iter().enumerate().map(ring).collect()).collect()
 }
 
 fn polygon(collider: &Collider) -> Vec<Ring> {

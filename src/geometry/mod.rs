@@ -28,7 +28,7 @@ pub use collider::Collider;
 pub use enclose::{Circle, convex_hull, smallest_circle};
 pub use fit::ColliderKind;
 pub use mask::Mask;
-pub use merge::merge;
+pub use merge::{islands, merge};
 pub use overlap::{Posed, TOUCH};
 pub use point::{Point, rounded};
 pub use push::shortest_move;

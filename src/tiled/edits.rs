@@ -7,9 +7,9 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Syntax;
-use super::element::{Element, escaped};
+use super::element::Element;
 use super::node::{Attribute, Node};
-use crate::files::{Text, paths};
+use crate::files::{Escaped, Text, paths};
 
 /// A map's text, and the changes to make as it is written.
 pub struct Edits<'a> {
@@ -58,7 +58,7 @@ impl<'a> Edits<'a> {
     pub(super) fn set(&mut self, attribute: &Attribute, value: Value) {
         let text = match (self.syntax, &value) {
             (Syntax::Json, _) => value.to_string(),
-            (Syntax::Xml, Value::String(text)) => format!("\"{}\"", escaped(text)),
+            (Syntax::Xml, Value::String(text)) => format!("\"{}\"", Escaped(text)),
             (Syntax::Xml, _) => format!("\"{value}\""),
         };
         self.replace(attribute.span.clone(), text);

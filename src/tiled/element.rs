@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use super::Syntax;
+use crate::files::Escaped;
 use crate::geometry::rounded;
 
 /// A tileset or a layer.
@@ -87,7 +88,7 @@ fn attributes(tag: &str, fields: &Map<String, Value>) -> String {
             (_, "rotation", _) if *value == 0 => return None,
             ("property", "type", _) if *value == "string" => return None,
             (_, _, Value::Bool(flag)) if tag != "property" => u8::from(*flag).to_string(),
-            (_, _, Value::String(text)) => escaped(text),
+            (_, _, Value::String(text)) => Escaped(text).to_string(),
             _ => value.to_string(),
         };
         Some(format!(" {name}=\"{text}\""))
@@ -114,21 +115,4 @@ fn children(fields: &Map<String, Value>, line: &str) -> String {
         _ => xml(name, value, line),
     };
     fields.iter().map(child).collect()
-}
-
-/// Text for an XML attribute. The few characters that XML cannot hold at all become U+FFFD.
-pub(super) fn escaped(text: &str) -> String {
-    let mut result = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => result.push_str("&amp;"),
-            '<' => result.push_str("&lt;"),
-            '>' => result.push_str("&gt;"),
-            '"' => result.push_str("&quot;"),
-            '\t' | '\n' | '\r' => result.push_str(&format!("&#{};", u32::from(character))),
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => result.push(char::REPLACEMENT_CHARACTER),
-            _ => result.push(character),
-        }
-    }
-    result
 }

@@ -100,14 +100,13 @@ impl Map {
         for item in items {
             let place = item.to_canvas;
             let size = item.picture.and_then(|(_, part)| part).map_or(Point::ZERO, Rect::size);
-            let mut add = |shape| {
-                union.add(shape);
-                let what = || format!("a region of {}", self.path().display());
-                if union.corners() > limits::MAP_CORNERS {
-                    Err(Error::limit(what(), "2,000,000 corners"))
-                } else {
-                    Ok(())
+            let mut add = |shape: Collider| {
+                let past = |limit| Err(Error::limit(format!("a region of {}", self.path().display()), limit));
+                if !Rect::around(Point::ZERO, limits::LENGTH).encloses(shape.bounds()) {
+                    return past("10,000,000 pixels from the origin");
                 }
+                union.add(shape);
+                if union.corners() > limits::MAP_CORNERS { past("2,000,000 corners") } else { Ok(()) }
             };
             match (aspect, item.picture, item.object) {
                 (Aspect::Terrain(terrain), ..) => {

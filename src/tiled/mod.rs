@@ -13,6 +13,8 @@ mod read;
 mod select;
 mod shapes;
 mod splice;
+#[cfg(test)]
+mod tests;
 mod tileset;
 mod xml;
 

@@ -3,13 +3,18 @@
 //! Tiled rounds numbers when it saves, so each object also carries its exact pose as text. An object that still
 //! stands where that pose puts it was not touched.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
+use super::node::Node;
 use super::object::{Object, TileRef};
-use super::shapes::{Affine, Union};
+use super::shapes::Affine;
 use super::{Content, Layer, Map};
 use crate::error::{Error, Result};
-use crate::geometry::{Collider, Point, Pose, rounded};
+use crate::geometry::{Collider, Point, Pose, merge, rounded};
+use crate::limits;
+use crate::sprite::Frame;
 
 /// The property that marks a layer, a tileset, a tile or an object as ours, and says what it is.
 pub const MARK: &str = "beans";
@@ -17,6 +22,8 @@ pub const MARK: &str = "beans";
 pub const SPRITES: &str = "sprites";
 /// How many objects a layer was given.
 pub const COUNT: &str = "beans.count";
+/// The image that a tile was made from. A bean has none.
+pub const SOURCE: &str = "beans.source";
 /// Set on a sprite that must stay where it is. Users may set or clear it.
 pub const PINNED: &str = "pinned";
 /// The zones that a sprite touches, one to a line.
@@ -31,10 +38,15 @@ pub struct Stamp {
     /// Of the sprite, whose file may have been drawn larger.
     pub size: [u32; 2],
     pub pivot: Point,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<Frame>,
+    /// Stored as [`SOURCE`], a kind of property that Tiled keeps pointing at its file.
+    #[serde(skip)]
+    pub source: Option<PathBuf>,
 }
 
 /// A tile object's numbers, under the default anchor at its bottom left.
-pub struct Frame {
+pub struct TileBox {
     pub at: Point,
     pub size: Point,
     pub rotation: f64,
@@ -46,14 +58,26 @@ impl Stamp {
     }
 
     /// Tiled flips a picture within its box, so the anchor is whichever corner the flips bring to the bottom left.
-    pub fn frame(&self, pose: &Pose) -> Frame {
+    pub fn tile_box(&self, pose: &Pose) -> TileBox {
         let corner = Point::new(pose.flip_x.into(), (!pose.flip_y).into()).times(self.size());
-        Frame { at: pose.transform(self.pivot).apply(corner), size: self.size() * pose.scale, rotation: pose.rotation }
+        TileBox {
+            at: pose.transform(self.pivot).apply(corner),
+            size: self.size() * pose.scale,
+            rotation: pose.rotation,
+        }
     }
 
-    fn of(tile: &TileRef) -> Option<Self> {
-        let stamp: Self = serde_json::from_str(tile.tileset.tiles.get(&tile.id)?.properties.get(MARK)?).ok()?;
-        (!stamp.size.contains(&0)).then_some(stamp)
+    /// The stamp of a tile, if it is one of ours.
+    pub(super) fn read(tile: &Node) -> Option<Self> {
+        let property = |name| tile.all("property").find(|property| property.get("name") == Some(name));
+        let stamp: Self = serde_json::from_str(property(MARK)?.get("value")?).ok()?;
+        let is_sound = (1..=limits::IMAGE_PIXELS).contains(&(u64::from(stamp.size[0]) * u64::from(stamp.size[1])))
+            && stamp.pivot.length() <= limits::LENGTH;
+        is_sound.then(|| Self { source: property(SOURCE).and_then(|source| source.path("value")), ..stamp })
+    }
+
+    fn of(tile: &TileRef) -> Option<&Self> {
+        tile.tileset.tiles.get(&tile.id)?.stamp.as_ref()
     }
 }
 
@@ -84,7 +108,7 @@ impl Record {
     }
 
     fn describes(&self, object: &Object, layer: &Layer, tile: &TileRef, stamp: &Stamp) -> bool {
-        let (Frame { at, size, rotation }, found) = (stamp.frame(&self.pose), object.at + layer.offset);
+        let (TileBox { at, size, rotation }, found) = (stamp.tile_box(&self.pose), object.at + layer.offset);
         let numbers = [at.x, at.y, size.x, size.y, rotation];
         let saved = [found.x, found.y, object.size.x, object.size.y, object.rotation];
         (self.tile, self.pose.flip_x, self.pose.flip_y) == (tile.id, tile.gid.flip_x(), tile.gid.flip_y())
@@ -106,7 +130,7 @@ pub fn shifted(pose: Pose, by: Point) -> Pose {
 
 /// A sprite as it now stands in one of our layers.
 pub struct Standing<'m> {
-    pub stamp: Stamp,
+    pub stamp: &'m Stamp,
     /// In the canvas's pixels.
     pub pose: Pose,
     pub pinned: bool,
@@ -116,22 +140,16 @@ pub struct Standing<'m> {
 }
 
 impl Standing<'_> {
-    pub fn image(&self) -> Option<&std::path::Path> {
-        self.tile.tileset.picture(self.tile.id)?.0.path.as_deref()
-    }
-
     /// The tile's collision shapes in the sprite's pixels, or else its whole box.
     pub fn collider(&self) -> Collider {
         let (TileRef { tileset, id, .. }, size) = (self.tile, self.stamp.size());
         let scale = tileset.picture(*id).map_or(1.0, |(_, part)| size.x / part.size().x.max(1.0));
         let to_sprite = Affine { origin: Point::ZERO, x_axis: Point::new(scale, 0.0), y_axis: Point::new(0.0, scale) };
-        let mut union = Union::default();
-        let shapes = tileset.tiles.get(id).into_iter().flat_map(|tile| &tile.collision);
-        shapes.flat_map(|shape| to_sprite.object(shape)).for_each(|shape| union.add(shape));
-        match &union.finish()[..] {
+        let objects = tileset.tiles.get(id).into_iter().flat_map(|tile| &tile.collision);
+        match &objects.flat_map(|object| to_sprite.object(object)).collect::<Vec<_>>()[..] {
             [] => Collider::Box { min: Point::ZERO, max: size },
             [only] => only.clone(),
-            islands => Collider::Outline { rings: islands.iter().flat_map(Collider::rings).collect() },
+            shapes => Collider::Outline { rings: merge(shapes, &[Point::ZERO]) },
         }
     }
 }
@@ -206,8 +224,8 @@ impl Map {
         objects.filter_map(|(layer, object)| {
             let tile = object.tile()?;
             let (stamp, record) = (Stamp::of(tile)?, object.properties.get(MARK).and_then(Record::parse));
-            let intact = record.as_ref().filter(|record| record.describes(object, layer, tile, &stamp));
-            let pose = intact.map_or_else(|| pose_of(object, layer, tile, &stamp), |record| record.pose);
+            let intact = record.as_ref().filter(|record| record.describes(object, layer, tile, stamp));
+            let pose = intact.map_or_else(|| pose_of(object, layer, tile, stamp), |record| record.pose);
             let (pose, is_untouched) = (shifted(pose, -self.origin()), intact.is_some());
             let pinned = !is_untouched || object.properties.get(PINNED) == Some("true");
             Some(Standing { stamp, pose, pinned, tile, record, is_untouched })

@@ -16,45 +16,26 @@ pub type Regions = Vec<(String, Vec<Collider>)>;
 impl Map {
     /// Each collision layer under its name, and the collision shapes of any other layer's tiles as `collision:NAME`.
     pub fn obstacles(&self) -> Result<Regions> {
-        let mut groups: BTreeMap<(String, bool), Vec<&Layer>> = BTreeMap::new();
-        for layer in self.their_layers() {
-            let key = match self.obstacle_of(layer) {
-                Some(name) => (name.into(), true),
-                None => (format!("collision:{}", layer.name), false),
-            };
-            groups.entry(key).or_default().push(layer);
-        }
-        let mut obstacles = Vec::new();
-        for ((name, is_whole), layers) in groups {
+        let obstacle = |((name, is_whole), layers): ((String, bool), Vec<_>)| {
             let items = layers.into_iter().flat_map(|layer| self.items(layer));
-            let shapes = self.region(items, if is_whole { Aspect::Body } else { Aspect::Collision })?;
-            // An empty collision layer is still one that a scene may name.
-            if is_whole || !shapes.is_empty() {
-                obstacles.push((name, shapes));
-            }
-        }
-        Ok(obstacles)
+            Ok((name, self.region(items, if is_whole { Aspect::Body } else { Aspect::Collision })?))
+        };
+        self.obstacle_layers().into_iter().map(obstacle).collect()
     }
 
     /// The named shapes outside collision layers. A name that an obstacle has too becomes `zone:NAME`.
     pub fn zones(&self) -> Result<Regions> {
-        let taken: BTreeSet<_> = self.their_layers().filter_map(|layer| self.obstacle_of(layer)).collect();
-        let mut groups: BTreeMap<String, Vec<Item>> = BTreeMap::new();
-        let open = self.their_layers().filter(|layer| self.obstacle_of(layer).is_none() && !layer.objects().is_empty());
-        for item in open.flat_map(|layer| self.items(layer)) {
-            let shape = item.object.filter(|object| !matches!(object.form, Form::Tile(_) | Form::Text));
-            if let Some(name) = shape.and_then(|object| object.given_name()) {
-                groups
-                    .entry(if taken.contains(name) { format!("zone:{name}") } else { name.into() })
-                    .or_default()
-                    .push(item);
-            }
-        }
-        groups.into_iter().map(|(name, items)| Ok((name, self.region(items.into_iter(), Aspect::Body)?))).collect()
+        let zone = |(name, items): (_, Vec<_>)| Ok((name, self.region(items.into_iter(), Aspect::Body)?));
+        self.zone_items().into_iter().map(zone).collect()
+    }
+
+    /// The names of the obstacles and the zones.
+    pub fn area_names(&self) -> impl Iterator<Item = String> {
+        self.obstacle_layers().into_keys().map(|(name, _)| name).chain(self.zone_items().into_keys())
     }
 
     /// The region that a selector names; none if the map has no such thing.
-    pub fn select(&self, selector: &str, _: &crate::files::Reads) -> Result<Option<Vec<Collider>>> {
+    pub fn select(&self, selector: &str) -> Result<Option<Vec<Collider>>> {
         let selector = composed(selector);
         // A name may itself have a colon or brackets, so the plainest reading is tried first.
         let readings = [(selector.as_str(), Vec::new()), conditions(&selector)];
@@ -91,6 +72,34 @@ impl Map {
             found.extend(properties.into_iter().map(|(name, value)| format!("{}[{name}={value}]", layer.name)));
         }
         found.into_iter().collect()
+    }
+
+    /// The layers of each obstacle, by its name and by whether all that is on them blocks.
+    fn obstacle_layers(&self) -> BTreeMap<(String, bool), Vec<&Layer>> {
+        let mut obstacles: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for layer in self.their_layers() {
+            let key = match self.obstacle_of(layer) {
+                Some(name) => (name.into(), true),
+                None if self.items(layer).all(|item| item.collision().is_empty()) => continue,
+                None => (format!("collision:{}", layer.name), false),
+            };
+            obstacles.entry(key).or_default().push(layer);
+        }
+        obstacles
+    }
+
+    fn zone_items(&self) -> BTreeMap<String, Vec<Item<'_>>> {
+        let taken: BTreeSet<_> = self.their_layers().filter_map(|layer| self.obstacle_of(layer)).collect();
+        let mut zones: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let open = self.their_layers().filter(|layer| self.obstacle_of(layer).is_none() && !layer.objects().is_empty());
+        for item in open.flat_map(|layer| self.items(layer)) {
+            let shape = item.object.filter(|object| !matches!(object.form, Form::Tile(_) | Form::Text));
+            if let Some(name) = shape.and_then(|object| object.given_name()) {
+                let name = if taken.contains(name) { format!("zone:{name}") } else { name.into() };
+                zones.entry(name).or_default().push(item);
+            }
+        }
+        zones
     }
 
     /// The name of the collision layer or group that this layer is, or is in.

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::cells::Gid;
 use super::object::{Form, Object};
 use super::tileset::{Part, Tileset};
-use crate::geometry::{Collider, Point, Rect, Ring, direction, merge, rounded, signed_area};
+use crate::geometry::{Collider, Point, Rect, Ring, direction, islands, rounded};
 
 /// Points and lines are a pixel thick, so that they can be overlapped.
 const HAIR: f64 = 0.5;
@@ -157,6 +157,10 @@ pub struct Union {
 
 impl Union {
     pub fn add(&mut self, shape: Collider) {
+        // A picture may have no solid pixels.
+        if shape.bounds().is_empty() {
+            return;
+        }
         if let Collider::Box { min, max } = shape {
             // Cells come row by row, and joining them here leaves far less to merge.
             for earlier in self.polygons.iter_mut().rev().take(4) {
@@ -180,18 +184,11 @@ impl Union {
 
     /// One shape for each island of the polygons, and then the round ones.
     pub fn finish(self) -> Vec<Collider> {
-        let mut islands: Vec<Vec<Ring>> = Vec::new();
-        for ring in merge(&self.polygons, &[Point::ZERO]) {
-            match islands.last_mut() {
-                Some(island) if signed_area(&ring) < 0.0 => island.push(ring),
-                _ => islands.push(vec![ring]),
-            }
-        }
         let simplest = |rings: Vec<Ring>| {
             let bounds = Rect::enclosing(rings[0].iter().copied());
             let is_box = rings.iter().flatten().all(|point| bounds.corners().contains(point)) && rings[0].len() == 4;
             if is_box { Collider::Box { min: bounds.min, max: bounds.max } } else { Collider::Outline { rings } }
         };
-        islands.into_iter().map(simplest).chain(self.round).collect()
+        islands(&self.polygons).into_iter().map(simplest).chain(self.round).collect()
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::node::{Node, whole};
 use super::object::Object;
+use super::ours::Stamp;
 use super::properties::Properties;
 use crate::colour::Colour;
 use crate::error::Result;
@@ -36,6 +37,7 @@ pub struct Tile {
     /// In the pixels of its picture.
     pub collision: Vec<Object>,
     pub terrains: Vec<(String, Part)>,
+    pub stamp: Option<Stamp>,
     image: Option<(Image, Rect)>,
 }
 
@@ -134,6 +136,7 @@ fn read_tile(tile: &mut Tile, node: &Node, object: &mut dyn FnMut(&Node) -> Resu
     // Early JSON lists a tile twice: once with its properties, and once with all else.
     if node.child("property").is_some() {
         tile.properties = Properties::of(node);
+        tile.stamp = Stamp::read(node);
     }
     tile.class = node.class().or(tile.class.take());
     for shape in node.all("objectgroup").flat_map(|group| group.all("object")) {
