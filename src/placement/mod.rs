@@ -1,6 +1,55 @@
 //! Placing: strategies propose, and one helper decides.
 
+mod domain;
 mod hash;
+mod helper;
+mod keep;
+mod layer;
+mod quota;
+mod report;
+mod steps;
+mod strategy;
+mod stream;
+mod suggest;
+mod threshold;
 pub mod world;
 
+use layer::LayerRun;
+pub use report::{Changes, Event, LayerReport, Report, SpriteReport, Stats};
 pub use world::World;
+
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::scene::Scene;
+
+/// Places every layer in order, after whatever is kept of an earlier layout.
+pub fn place(scene: &Scene, hear: &mut dyn FnMut(Event)) -> Result<(Layout, Vec<LayerReport>)> {
+    let mut stage = scene.stage.clone();
+    let earlier = scene.earlier.as_ref();
+    earlier.into_iter().for_each(|earlier| keep::make_room_for_pins(&mut stage, earlier));
+    let kept = earlier.map(|earlier| keep::sift(&stage, &scene.plans, earlier)).unwrap_or_default();
+    if kept.orphans > 0 {
+        hear(Event::Warning(&format!("{} sprites were dropped with layers that the scene no longer has", kept.orphans)));
+    }
+    let mut settled = earlier.filter(|earlier| keep::is_settled(&stage, earlier, &kept));
+
+    let mut world = World::holding(&stage, &kept.placements);
+    let mut reports = Vec::new();
+    for (index, plan) in scene.plans.iter().enumerate() {
+        let before = world.crowd.placements().len();
+        let requested = settled.filter(|earlier| earlier.is_whole(index)).map(|earlier| earlier.stage.layers[index].requested);
+        let mut report = LayerRun::new(&mut world, index as u16, plan).place(&mut world, requested, hear)?;
+        let added = (world.crowd.placements().len() - before) as u64;
+        report.changes = earlier.map(|_| Changes { kept: report.placed - added, dropped: kept.dropped[index], added });
+        settled = settled.filter(|_| added == 0);
+        reports.push(report);
+    }
+
+    let placements = world.crowd.into_placements();
+    for (layer, report) in stage.layers.iter_mut().zip(&reports) {
+        (layer.requested, layer.required) = (report.requested, report.required);
+    }
+    let mut layout = Layout::new(stage, placements);
+    earlier.into_iter().for_each(|earlier| layout.inherit(earlier, &kept.origins));
+    Ok((layout, reports))
+}

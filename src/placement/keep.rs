@@ -1,0 +1,90 @@
+//! Sifting an earlier layout for the placements that are still valid.
+
+use super::world::World;
+use crate::layout::{Layout, Placement, Stage};
+use crate::scene::Plan;
+use crate::sprite::Sprite;
+
+/// What stays of an earlier layout.
+#[derive(Default)]
+pub struct Kept {
+    /// In their earlier order, with this stage's layer and sprite indices.
+    pub placements: Vec<Placement>,
+    /// The index of each in the earlier layout.
+    pub origins: Vec<u32>,
+    /// For each layer of this stage, how many of its placements were dropped.
+    pub dropped: Vec<u64>,
+    /// How many belonged to layers that are gone.
+    pub orphans: u64,
+}
+
+/// Adds to the stage the layers and sprites that pinned placements use and the scene no longer has.
+pub fn make_room_for_pins(stage: &mut Stage, earlier: &Layout) {
+    for placement in earlier.placements.iter().filter(|placement| placement.pinned) {
+        let (layer, sprite) = (earlier.stage.layer(placement), earlier.stage.sprite(placement));
+        if stage.layer_named(&layer.name).is_none() {
+            let (name, gap, z) = (layer.name.clone(), layer.gap, layer.z);
+            stage.layers.push(crate::layout::Layer { name, gap, z, ..Default::default() });
+        }
+        if !stage.sprites.iter().any(|own| own.name == sprite.name || own.shares_art_with(sprite)) {
+            stage.sprites.push(sprite.clone());
+        }
+    }
+}
+
+/// The sprite of this stage that an earlier one has become. Names change as layers come and go, so a layer's own
+/// sprite with the same picture comes first.
+fn successor(stage: &Stage, plan: Option<&Plan>, earlier: &Sprite) -> Option<u16> {
+    let members = plan.into_iter().flat_map(|plan| &plan.members).map(|member| member.sprite);
+    let sprite = |index: &u16| &stage.sprites[usize::from(*index)];
+    let all = 0..stage.sprites.len() as u16;
+    let is_same = |index: &u16| sprite(index).name == earlier.name && sprite(index).shares_art_with(earlier);
+    (all.clone().find(is_same))
+        .or_else(|| members.chain(all.clone()).find(|index| sprite(index).shares_art_with(earlier)))
+        .or_else(|| all.clone().find(|index| sprite(index).name == earlier.name))
+}
+
+pub fn sift(stage: &Stage, plans: &[Plan], earlier: &Layout) -> Kept {
+    let mut kept = Kept { dropped: vec![0; stage.layers.len()], ..Kept::default() };
+    let layers: Vec<_> = earlier.stage.layers.iter().map(|layer| stage.layer_named(&layer.name)).collect();
+    let mut successors = std::collections::BTreeMap::new();
+    let mut waiting = Vec::new();
+    for (origin, placement) in (0u32..).zip(&earlier.placements) {
+        let Some(layer) = layers[usize::from(placement.layer)] else {
+            kept.orphans += 1;
+            continue;
+        };
+        let find = || successor(stage, plans.get(layer), earlier.stage.sprite(placement));
+        match *successors.entry((layer, placement.sprite)).or_insert_with(find) {
+            Some(sprite) => waiting.push((origin, Placement { layer: layer as u16, sprite, ..*placement })),
+            None => kept.dropped[layer] += 1,
+        }
+    }
+    // Pinned sprites have the right of way, and then earlier layers, which later ones may need to be near.
+    waiting.sort_by_key(|(_, placement)| (!placement.pinned, placement.layer));
+    let mut world = World::new(stage);
+    world.expect(&waiting.iter().map(|&(_, placement)| placement).collect::<Vec<_>>());
+    waiting.retain(|(_, placement)| {
+        let stays = placement.pinned || world.admits(placement, &mut 0);
+        if stays {
+            world.crowd.add(*placement);
+        } else {
+            kept.dropped[usize::from(placement.layer)] += 1;
+        }
+        stays
+    });
+    waiting.sort_by_key(|&(origin, _)| origin);
+    (kept.origins, kept.placements) = waiting.into_iter().unzip();
+    kept
+}
+
+/// Whether the earlier layout was made under the same rules and has lost nothing. A layer that ran out of room
+/// then stays as it is, rather than gaining a few more from each run's fresh throws.
+pub fn is_settled(stage: &Stage, earlier: &Layout, kept: &Kept) -> bool {
+    let rules = |stage: &Stage| {
+        let mut stage = Stage { picture: Default::default(), ..stage.clone() };
+        stage.layers.iter_mut().for_each(|layer| (layer.requested, layer.required) = (0, 0));
+        stage
+    };
+    kept.placements.len() == earlier.placements.len() && rules(stage) == rules(&earlier.stage)
+}

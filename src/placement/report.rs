@@ -1,0 +1,97 @@
+//! What a run of placing has to say.
+
+use serde::Serialize;
+
+/// Something that happens while a scene is placed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Something that may not be what the user meant. It never decides the outcome.
+    Warning(&'a str),
+    /// A layer has got this far.
+    #[non_exhaustive]
+    Progress {
+        /// The layer's name.
+        layer: &'a str,
+        /// How many of its sprites are placed.
+        placed: u64,
+        /// How many there will be; an estimate for a fill.
+        expected: u64,
+    },
+}
+
+/// How a scene came out. It serialises to what `--report json` prints.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Whether every layer reached its threshold and there are no `faults`.
+    pub ok: bool,
+    /// The layers, in the order of placing.
+    pub layers: Vec<LayerReport>,
+    /// Unmet expectations of zones, and rules that pinned sprites break.
+    pub faults: Vec<String>,
+    /// Every [`Event::Warning`] of the run.
+    pub warnings: Vec<String>,
+}
+
+/// How one layer came out.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct LayerReport {
+    /// The layer's name.
+    pub name: String,
+    /// The count that was aimed at; for a fill, the number placed.
+    pub requested: u64,
+    /// The least that passes.
+    pub required: u64,
+    /// How many it has.
+    pub placed: u64,
+    /// Their summed collider area over the free area; on a ground, their widths over its length.
+    pub coverage: f64,
+    /// The same for each of its sprites.
+    pub sprites: Vec<SpriteReport>,
+    /// The work that it took.
+    pub stats: Stats,
+    /// On a shortfall, a count that passes while a tenth more does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggested_count: Option<u64>,
+    /// What became of an earlier layout's sprites, if there was one to keep.
+    #[serde(flatten)]
+    pub changes: Option<Changes>,
+}
+
+/// How one sprite of a layer came out.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SpriteReport {
+    /// The sprite's name.
+    pub name: String,
+    /// Its share of the layer's count.
+    pub requested: u64,
+    /// How many the layer has.
+    pub placed: u64,
+}
+
+/// The work that a layer took. The values may change between releases.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The side of a cell in the hash of its largest sprites.
+    pub cell_size: f64,
+    /// Poses that were judged.
+    pub candidates: u64,
+    /// Comparisons of a candidate with a placed sprite.
+    pub pair_tests: u64,
+}
+
+/// How a layer differs from the layout that was kept.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Sprites that stayed exactly as they were.
+    pub kept: u64,
+    /// Sprites that were no longer valid.
+    pub dropped: u64,
+    /// Sprites that were placed anew.
+    pub added: u64,
+}

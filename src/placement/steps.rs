@@ -1,0 +1,74 @@
+//! The values that a number may take. Rounding to them before any test makes what is written what was tested.
+
+/// The multiples of a step, each exactly the short decimal that it is written as.
+#[derive(Clone, Copy, Debug)]
+pub struct Steps {
+    /// The step is `times / over`; both are whole, so only the final division rounds.
+    times: f64,
+    over: f64,
+    per_unit: f64,
+}
+
+impl Steps {
+    pub const HUNDREDTHS: Self = Self { times: 1.0, over: 100.0, per_unit: 100.0 };
+
+    /// Multiples of `step`, to six decimals; hundredths if it is zero.
+    pub fn of(step: f64) -> Self {
+        let times = (step * 1e6).round();
+        if times > 0.0 { Self { times, over: 1e6, per_unit: 1e6 / times } } else { Self::HUNDREDTHS }
+    }
+
+    /// The power of ten that leaves `value` this many significant digits.
+    pub fn significant(value: f64, digits: u32) -> Self {
+        let (mut over, least) = (1.0, f64::from(10u32.pow(digits - 1)));
+        while value * over < least && over < 1e15 {
+            over *= 10.0;
+        }
+        Self { times: 1.0, over, per_unit: over }
+    }
+
+    pub fn step(self) -> f64 {
+        self.value(1)
+    }
+
+    #[inline]
+    pub fn value(self, index: i64) -> f64 {
+        index as f64 * self.times / self.over
+    }
+
+    /// The last index at or below `value`, forgiving rounding errors.
+    #[inline]
+    pub fn floor(self, value: f64) -> i64 {
+        floor(value * self.per_unit + 1e-5)
+    }
+
+    pub fn ceil(self, value: f64) -> i64 {
+        -self.floor(-value)
+    }
+
+    /// The nearest multiple. Halves go up, so that equal distances stay equal.
+    #[inline]
+    pub fn round(self, value: f64) -> f64 {
+        self.value(floor(value * self.per_unit + 0.500_01))
+    }
+}
+
+/// Several times faster than `f64::floor`, which is a library call on the oldest x86-64.
+#[inline]
+fn floor(value: f64) -> i64 {
+    let cut = value as i64;
+    cut - i64::from(cut as f64 > value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounded_values_are_short_decimals() {
+        assert_eq!(Steps::of(0.1).round(0.31).to_string(), "0.3");
+        assert_eq!(Steps::of(0.0).round(-1.234).to_string(), "-1.23");
+        assert_eq!(Steps::of(16.0).round(-7.0).to_string(), "0");
+        assert_eq!(Steps::significant(0.0426, 4).round(0.042_689_4).to_string(), "0.04269");
+    }
+}

@@ -1,0 +1,90 @@
+//! Groves with clearings between them: an angle and a radius around centres.
+
+use super::groves::Groves;
+use super::random::Darts;
+use super::{Brief, Relay};
+use crate::geometry::{Collider, Point, Region, direction};
+use crate::placement::domain::Domain;
+use crate::placement::helper::{Candidate, Generator};
+use crate::placement::stream::{Stream, pick, share};
+use crate::placement::world::World;
+
+/// A grove's area grows by its first area in this many throws for each sprite wanted. Going by the throw's index,
+/// not by what was accepted, is what keeps the layout through an edit.
+const WIDENING: f64 = 14.0;
+/// When the groves would cover the open area this many times over, the rest is thrown wherever room is left.
+const WIDEST: f64 = 3.0;
+
+pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
+    let groves = Groves::new(world, brief);
+    let fence = brief.plan.cluster_radius.map(|radius| {
+        let circles: Vec<_> = groves.groves.iter().map(|grove| Collider::Circle { center: grove.center, radius }).collect();
+        let shifts = if brief.domain.wrap.any() { world.stage.canvas.shifts() } else { vec![Point::ZERO] };
+        brief.domain.fenced(Region::new(&circles, &shifts))
+    });
+    let domain = fence.unwrap_or_else(|| brief.domain.clone());
+    let darts = Darts::following_mask(world, brief, domain.clone());
+    Box::new(Relay::new(brief, Clustered::new(brief, domain, groves), darts))
+}
+
+struct Clustered<'b> {
+    brief: Brief<'b>,
+    domain: Domain<'b>,
+    groves: Groves,
+    /// Indices of groves, each as often as its weight says.
+    lottery: Vec<u32>,
+    /// A direction is a coarse one turned by a fine one, which is much cheaper than a sine.
+    directions: [Vec<Point>; 2],
+    /// Each quota's stream and next throw.
+    streams: Vec<(Stream, u64)>,
+}
+
+impl<'b> Clustered<'b> {
+    fn new(brief: Brief<'b>, domain: Domain<'b>, groves: Groves) -> Self {
+        let total: f64 = groves.groves.iter().map(|grove| grove.weight).sum();
+        let tickets = (8 * groves.groves.len()).max(4096) as f64;
+        let (mut lottery, mut sum) = (Vec::new(), 0.0);
+        for (index, grove) in (0..).zip(&groves.groves) {
+            sum += grove.weight;
+            lottery.resize((sum / total * tickets).round() as usize, index);
+        }
+        let directions = [360.0, 360.0 / 256.0].map(|arc| (0..256).map(|i| direction(arc * f64::from(i) / 256.0)).collect());
+        let streams = brief.quotas.iter().map(|quota| (quota.stream.branch("clustered"), 0)).collect();
+        Self { brief, domain, groves, lottery, directions, streams }
+    }
+}
+
+impl Generator for Clustered<'_> {
+    fn propose(&mut self, world: &World, index: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
+        let (quota, (stream, next)) = (&self.brief.quotas[index], &mut self.streams[index]);
+        // The spare few keep a quota of one or two from leaving its grove after a few misses.
+        let growth = 1.0 / (WIDENING * (quota.share * self.groves.count + 6.0));
+        let area = |throw: u32| 1.0 + growth * (*next + u64::from(throw)) as f64;
+        let is_bounded = self.brief.plan.cluster_radius.is_some();
+        if area(0) > WIDEST / if is_bounded { 1.0 } else { self.groves.share } || self.lottery.is_empty() {
+            return 0;
+        }
+        stream.seek(*next);
+        for throw in 0..throws {
+            let bits = stream.throw();
+            let grove = &self.groves.groves[self.lottery[pick(bits.place, 0, 26, self.lottery.len() as u64) as usize] as usize];
+            let [coarse, fine] = [26, 34].map(|first| pick(bits.place, first, 8, 256) as usize);
+            // Density falls from the centre to the rim as a parabola.
+            let radius = ((1.0 - share(bits.place, 42, 22).sqrt()) * area(throw)).sqrt();
+            let offset = self.directions[0][coarse].turned(self.directions[1][fine]) * radius;
+            let point = grove.center + grove.axes[0] * offset.x + grove.axes[1] * offset.y;
+            if self.domain.is_line() && !self.domain.frame.contains(point) {
+                continue;
+            }
+            let placement = self.domain.place(world, quota, quota.placement(bits.look), quota.heart.center, point);
+            if self.domain.lets_through(self.domain.density(&placement, point), bits.look) {
+                batch.push(Candidate { placement, point, spacing: 0.0, throw });
+            }
+        }
+        throws
+    }
+
+    fn learn(&mut self, _: &World, quota: usize, throws: u32, _: &[Candidate]) {
+        self.streams[quota].1 += u64::from(throws);
+    }
+}

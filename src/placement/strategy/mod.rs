@@ -1,0 +1,91 @@
+//! The strategies. Each is a generator of candidates, or one that hands over to another when it ends.
+
+mod clustered;
+mod grid;
+mod groves;
+mod growth;
+mod lattice;
+mod poisson;
+mod random;
+
+use super::domain::Domain;
+use super::helper::{Candidate, Generator};
+use super::quota::Quota;
+use super::stream::Stream;
+use super::world::World;
+use crate::layout::Strategy;
+use crate::scene::Plan;
+
+/// What a strategy is asked to do.
+#[derive(Clone, Copy)]
+pub struct Brief<'b> {
+    pub plan: &'b Plan,
+    pub domain: &'b Domain<'b>,
+    pub quotas: &'b [Quota<'b>],
+    /// For choices that belong to the whole layer.
+    pub stream: &'b Stream,
+    /// The layer's count, kept sprites included; none to fill.
+    pub count: Option<u64>,
+    /// The area that is open to the layer, or on a ground the length.
+    pub free_area: f64,
+}
+
+impl Brief<'_> {
+    /// The room that one sprite takes with its gap, on average.
+    pub fn mean_room(&self, world: &World) -> f64 {
+        let gap = self.domain.own_gap().unwrap_or(0.0);
+        self.quotas.iter().map(|quota| quota.share * self.domain.room_taken(world, quota, gap)).sum()
+    }
+
+    /// The number of sprites that are still to be placed.
+    fn wanted(&self) -> u64 {
+        self.quotas.iter().map(|quota| quota.count).sum()
+    }
+}
+
+/// The share of the free area that a strategy can be expected to cover.
+pub fn expected_coverage(strategy: Strategy) -> f64 {
+    match strategy {
+        Strategy::Random => 0.45,
+        Strategy::Grid => 0.64,
+        Strategy::Clustered | Strategy::Poisson => 0.55,
+    }
+}
+
+pub fn generator<'b>(strategy: Strategy, world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
+    match strategy {
+        Strategy::Random => Box::new(random::Darts::following_mask(world, brief, brief.domain.clone())),
+        Strategy::Grid => Box::new(grid::Grid::new(world, brief, brief.plan.lattice, brief.plan.jitter)),
+        Strategy::Clustered => clustered::generator(world, brief),
+        Strategy::Poisson => poisson::generator(world, brief),
+    }
+}
+
+/// One generator, and for each quota that it ends on, a second.
+struct Relay<A, B> {
+    first: A,
+    second: B,
+    handed_over: Vec<bool>,
+}
+
+impl<A: Generator, B: Generator> Relay<A, B> {
+    fn new(brief: Brief, first: A, second: B) -> Self {
+        Self { first, second, handed_over: vec![false; brief.quotas.len()] }
+    }
+}
+
+impl<A: Generator, B: Generator> Generator for Relay<A, B> {
+    fn propose(&mut self, world: &World, quota: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
+        let made = if self.handed_over[quota] { 0 } else { self.first.propose(world, quota, throws, batch) };
+        self.handed_over[quota] = made == 0;
+        if made == 0 { self.second.propose(world, quota, throws, batch) } else { made }
+    }
+
+    fn learn(&mut self, world: &World, quota: usize, throws: u32, accepted: &[Candidate]) {
+        if self.handed_over[quota] {
+            self.second.learn(world, quota, throws, accepted);
+        } else {
+            self.first.learn(world, quota, throws, accepted);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! An even spread: throws that keep their distance, or a grown packing where throws could not get that tight.
+
+use super::grid::Grid;
+use super::growth::Growth;
+use super::random::{Darts, Spacing};
+use super::{Brief, Relay};
+use crate::layout::Placement;
+use crate::placement::helper::{Candidate, Generator, Goal, generate};
+use crate::placement::world::World;
+use crate::scene::Lattice;
+
+/// Throws start this far apart, as a share of the spacing of a hexagonal lattice of the same count. They run out of
+/// room a little short of the count, which bounds every hole, and the spacing is then eased for the rest.
+const SPACING: f64 = 0.80;
+/// Above this coverage, throws jam before the count is reached.
+const JAMMED: f64 = 0.48;
+/// How many packings are grown in search of one that is only just large enough.
+const REHEARSALS: usize = 4;
+/// Along a ground, an even spread is a grid with this much jitter.
+const GROUND_JITTER: f64 = 0.4;
+
+pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
+    let darts = |spacing| Darts::new(brief, brief.domain.clone(), spacing);
+    if brief.domain.is_line() {
+        return Box::new(Relay::new(brief, Grid::new(world, brief, Lattice::Square, GROUND_JITTER), darts(Spacing::None)));
+    }
+    let Some(count) = brief.count else {
+        let darts = Darts::following_mask(world, brief, brief.domain.clone());
+        return Box::new(Growth::new(world, brief, darts));
+    };
+    let each = brief.free_area / count.max(1) as f64;
+    let hexagonal = (each * 2.0 / 3f64.sqrt()).sqrt();
+    if brief.domain.own_gap().is_some() && brief.mean_room(world) > JAMMED * each && brief.wanted() == count {
+        let replay = Replay::new(brief, rehearse(world, brief, hexagonal));
+        return Box::new(Relay::new(brief, replay, darts(Spacing::None)));
+    }
+    world.spread_by(Some(hexagonal));
+    let layer = brief.quotas[0].layer;
+    let kept = world.crowd.placements().iter().filter(|placement| placement.layer == layer);
+    let kept: Vec<_> = kept.map(|placement| world.crowd.figure(placement).discs().center).collect();
+    kept.into_iter().for_each(|point| world.mark(point));
+    Box::new(darts(Spacing::Even(SPACING * hexagonal)))
+}
+
+/// The loosest packing found that has the count, or else the tightest. The world is left as it was.
+fn rehearse(world: &mut World, brief: Brief, hexagonal: f64) -> Vec<Placement> {
+    let (start, wanted) = (world.crowd.placements().len(), brief.wanted() as f64);
+    let mut grow = |spacing: f64| {
+        let brief = Brief { count: None, ..brief };
+        world.spread_by(Some(hexagonal));
+        let mut growth = Growth::new(world, brief, Darts::new(brief, brief.domain.clone(), Spacing::Even(spacing)));
+        generate(world, brief.quotas, &mut growth, Goal::Fill, &mut |_| ());
+        world.spread_by(None);
+        world.crowd.split_off(start)
+    };
+    let suffices = |packing: &[Placement]| {
+        let mut lists = Replay::new(brief, packing.to_vec()).lists.into_iter().zip(brief.quotas);
+        lists.all(|(list, quota)| list.len() as u64 >= quota.count)
+    };
+    let mut best = grow(0.0);
+    // A grown packing is about 90% as far apart as a hexagonal one.
+    let mut spacing = 0.9 * hexagonal;
+    for _ in 1..if suffices(&best) { REHEARSALS } else { 0 } {
+        let packing = grow(spacing);
+        spacing *= (packing.len() as f64 / wanted / 1.01).sqrt().clamp(0.8, 1.2);
+        if packing.len() < best.len() && suffices(&packing) {
+            best = packing;
+        }
+    }
+    best
+}
+
+/// Proposes a packing's sprites in random order, so that those left over are missed evenly.
+struct Replay {
+    /// What each quota has not yet proposed, from the back.
+    lists: Vec<Vec<Placement>>,
+}
+
+impl Replay {
+    fn new(brief: Brief, mut packing: Vec<Placement>) -> Self {
+        brief.stream.branch("replay").shuffle(&mut packing);
+        let mut lists = vec![Vec::new(); brief.quotas.len()];
+        for placement in packing {
+            let mut quotas = brief.quotas.iter();
+            let own = quotas.position(|quota| quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale);
+            own.into_iter().for_each(|index| lists[index].push(placement));
+        }
+        Self { lists }
+    }
+}
+
+impl Generator for Replay {
+    fn propose(&mut self, _: &World, quota: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
+        let next = (0..throws).zip(self.lists[quota].iter().rev());
+        batch.extend(next.map(|(throw, &placement)| Candidate { placement, point: placement.pose.at, spacing: 0.0, throw }));
+        batch.len() as u32
+    }
+
+    fn learn(&mut self, _: &World, quota: usize, throws: u32, _: &[Candidate]) {
+        let list = &mut self.lists[quota];
+        list.truncate(list.len() - throws as usize);
+    }
+}

@@ -1,0 +1,180 @@
+//! Uniform throws. As they stall they are aimed at the room that is left, until there is none.
+
+use super::Brief;
+use crate::geometry::Rect;
+use crate::placement::domain::{Aim, Domain, Room};
+use crate::placement::helper::{Candidate, Generator};
+use crate::placement::stream::Stream;
+use crate::placement::world::{Scope, World};
+
+/// Plain throws have stalled when fewer than one in this many is accepted; aimed ones, by the second figure.
+const PLAIN_STALL: u64 = 128;
+const AIMED_STALL: u64 = 16;
+/// A quota gives up when aiming can do no more and fewer than one throw in this many is accepted.
+const BUDGET: u64 = 3000;
+/// For shapes other than circles, squares smaller than this share of the sprite rule out little more.
+const FINEST: f64 = 1.0 / 6.0;
+/// How many times a spacing is eased before it is given up.
+const EASINGS: u32 = 10;
+
+/// How far apart the layer's points are kept, beyond what their colliders need.
+#[derive(Clone, Copy)]
+pub enum Spacing {
+    None,
+    /// Grey parts of a mask keep sprites apart as if they were larger. Thinning the throws alone would let
+    /// grey catch up with white as white fills.
+    ByMask,
+    /// This far where the density is full.
+    Even(f64),
+}
+
+pub struct Darts<'b> {
+    brief: Brief<'b>,
+    domain: Domain<'b>,
+    spacing: Spacing,
+    /// How often the spacing was eased for the last quota that made progress; the next one starts from there.
+    easings: u32,
+    throwers: Vec<Option<Thrower>>,
+}
+
+/// The state of one quota.
+struct Thrower {
+    stream: Stream,
+    next: u64,
+    aim: Aim,
+    room: Room,
+    is_aimed: bool,
+    /// Whether a mask still thins the throws. Once they stall for good, only black keeps them out.
+    thins: bool,
+    easings: u32,
+    /// Throws and acceptances since the last review.
+    thrown: u64,
+    accepted: u64,
+}
+
+impl<'b> Darts<'b> {
+    pub fn new(brief: Brief<'b>, domain: Domain<'b>, spacing: Spacing) -> Self {
+        Self { brief, domain, spacing, easings: 0, throwers: brief.quotas.iter().map(|_| None).collect() }
+    }
+
+    /// Throws whose density follows the domain's mask, if it has one.
+    pub fn following_mask(world: &mut World, brief: Brief<'b>, domain: Domain<'b>) -> Self {
+        if !domain.has_mask() || domain.is_line() || domain.own_gap().is_none() {
+            return Self::new(brief, domain, Spacing::None);
+        }
+        world.spread_by(Some(4.0 * brief.mean_room(world).sqrt()));
+        Self::new(brief, domain, Spacing::ByMask)
+    }
+
+    /// The spacing of a quota at each density.
+    pub fn spacing(&self, world: &World, quota: usize, easings: u32) -> impl Fn(f64) -> f32 + Sync + use<> {
+        let (full, only_grey) = match self.spacing {
+            Spacing::None => (0.0, false),
+            Spacing::Even(spacing) => (spacing, false),
+            Spacing::ByMask => {
+                let room = self.domain.room_taken(world, &self.brief.quotas[quota], self.domain.own_gap().unwrap_or(0.0));
+                ((room / std::f64::consts::FRAC_PI_4).sqrt(), true)
+            }
+        };
+        // Each easing is bolder than the last, so that a hopeless count is found out quickly.
+        let ease = if easings < EASINGS { (0..easings * (easings + 1) / 2).fold(1.0, |ease, _| ease * 0.975) } else { 0.0 };
+        move |density| match density {
+            1.0 if only_grey => 0.0,
+            1.0 => (full * ease) as f32,
+            _ => (full * ease / density.sqrt()) as f32,
+        }
+    }
+
+    /// After enough throws to tell, aims better if they have stalled. False when the quota should give up.
+    fn review(&self, world: &World, quota: usize, thrower: &mut Thrower) -> bool {
+        let Thrower { aim, room, .. } = thrower;
+        let placed = world.crowd.placements().len();
+        let finest = if aim.is_exact { 0.0 } else { self.brief.quotas[quota].extent * FINEST };
+        let can_halve = |room: &Room| room.side() > finest && room.len() < (4 * placed).max(1 << 18) && !self.domain.is_line();
+        // Aiming costs about a test for each square, so it waits until that many throws were spent.
+        let window = match (thrower.is_aimed, can_halve(room)) {
+            (false, _) => (placed as u64 / 4).max(8 * PLAIN_STALL),
+            (true, true) => (room.len() as u64 / 2).max(4 * AIMED_STALL),
+            (true, false) => (2 * room.len() as u64).max(2 * BUDGET),
+        };
+        if thrower.thrown < window {
+            return !room.is_empty();
+        }
+        let (thrown, accepted) = (std::mem::take(&mut thrower.thrown), std::mem::take(&mut thrower.accepted));
+        if accepted * if thrower.is_aimed { AIMED_STALL } else { PLAIN_STALL } >= thrown {
+            return true;
+        }
+        if thrower.is_aimed && !can_halve(room) && accepted * BUDGET < thrown {
+            return std::mem::take(&mut thrower.thins);
+        }
+        let spacing = self.spacing(world, quota, thrower.easings);
+        let rules_out = |area: Rect| {
+            let spacing = f64::from(spacing(self.domain.peak_density(aim, area)));
+            self.domain.rules_out(world, aim, Scope::All, area)
+                || (spacing > 0.0 && world.is_crowded(area.center(), spacing - area.size().length() / 2.0))
+        };
+        let before = room.area();
+        if thrower.is_aimed {
+            room.narrow(1, rules_out);
+        }
+        while !room.is_empty() && room.area() > before / 4.0 && can_halve(room) {
+            room.narrow(2, rules_out);
+        }
+        thrower.is_aimed = true;
+        !room.is_empty()
+    }
+
+    /// Whether a smaller spacing could let more of this quota in. A fill has no count to make room for.
+    fn can_ease(&self, world: &World, quota: usize, thrower: &Thrower) -> bool {
+        let widest = self.spacing(world, quota, thrower.easings)(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
+        let moot = self.domain.own_gap().map_or(0.0, |gap| 2.0 * thrower.aim.probe.inner + gap).max(0.0);
+        self.brief.count.is_some() && f64::from(widest) > moot
+    }
+}
+
+impl Generator for Darts<'_> {
+    fn propose(&mut self, world: &World, index: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
+        let (quota, domain) = (&self.brief.quotas[index], &self.domain);
+        let fresh = |next, easings| Thrower {
+            stream: quota.stream.clone(),
+            next,
+            aim: domain.aim(world, quota),
+            room: Room::new(domain),
+            is_aimed: false,
+            thins: domain.has_mask(),
+            easings,
+            thrown: 0,
+            accepted: 0,
+        };
+        let mut thrower = self.throwers[index].take().unwrap_or_else(|| fresh(0, self.easings));
+        while !self.review(world, index, &mut thrower) {
+            if !self.can_ease(world, index, &thrower) {
+                return 0;
+            }
+            thrower = fresh(thrower.next, thrower.easings + 1);
+        }
+        let spacing = self.spacing(world, index, thrower.easings);
+        thrower.stream.seek(thrower.next);
+        for throw in 0..throws {
+            let bits = thrower.stream.throw();
+            let Some(point) = thrower.room.point(bits.place) else { continue };
+            let placement = domain.place(world, quota, quota.placement(bits.look), quota.heart.center, point);
+            let density = domain.density(&placement, point);
+            if domain.lets_through(density, if thrower.thins { bits.look } else { 0 }) {
+                batch.push(Candidate { placement, point, spacing: spacing(density), throw });
+            }
+        }
+        self.throwers[index] = Some(thrower);
+        throws
+    }
+
+    fn learn(&mut self, _: &World, quota: usize, throws: u32, accepted: &[Candidate]) {
+        let Some(thrower) = &mut self.throwers[quota] else { return };
+        thrower.next += u64::from(throws);
+        thrower.thrown += u64::from(throws);
+        thrower.accepted += accepted.len() as u64;
+        if !accepted.is_empty() {
+            self.easings = thrower.easings;
+        }
+    }
+}
