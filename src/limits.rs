@@ -31,6 +31,9 @@ pub const MAP_CORNERS: usize = 2_000_000;
 /// Sprites in a layout, and likewise layers and zones: placements index them with 16 bits.
 pub const KINDS: usize = u16::MAX as usize;
 
+/// Layers in a scene. Each has a rule for every other, so their cost grows with the square.
+pub const LAYERS: usize = 1000;
+
 /// Refuses a picture that is too large to draw.
 pub fn check_picture(width: u64, height: u64) -> Result<()> {
     let what = format!("a picture of {width} x {height} pixels");
