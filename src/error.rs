@@ -86,11 +86,18 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn content(path: impl Into<PathBuf>, reason: impl ToString) -> Self {
+    /// An [`Error::Content`].
+    pub fn content(path: impl Into<PathBuf>, reason: impl ToString) -> Self {
         Self::Content { path: path.into(), reason: reason.to_string() }
     }
 
-    pub(crate) fn option(name: &str, reason: impl ToString) -> Self {
+    /// An [`Error::Write`].
+    pub fn write(path: impl Into<PathBuf>, source: io::Error) -> Self {
+        Self::Write { path: path.into(), source }
+    }
+
+    /// An [`Error::Option`] for the option of this name, given without dashes.
+    pub fn option(name: &str, reason: impl ToString) -> Self {
         Self::Option { name: format!("--{name}"), reason: reason.to_string() }
     }
 

@@ -1,4 +1,23 @@
 //! Scatters sprites over a canvas without overlaps.
+//!
+//! Build a [`Scene`], place it, and then check, query or save the [`Layout`]. Options have the names and values of
+//! the flags of `beans place`. Lengths are pixels, y points down, and angles are degrees, clockwise on screen.
+//!
+//! ```
+//! use beans::{Layout, Options, Scene};
+//!
+//! let options = Options::new().set("strategy", "clustered").set("count", 500).set("seed", "glade");
+//! let outcome = Scene::new(&options)?.place()?;
+//! assert!(outcome.report.ok);
+//! assert_eq!(outcome.layout.placements().len(), 500);
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = folder.path();
+//! outcome.layout.save(folder.join("glade.png"))?;
+//! outcome.layout.save(folder.join("glade.json"))?;
+//! assert!(Layout::open(folder.join("glade.json"))?.check().is_ok());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod colour;
 mod error;
@@ -10,10 +29,16 @@ mod layout;
 mod limits;
 mod placement;
 mod render;
+mod run;
+mod scene;
 mod sprite;
 mod tiled;
 
 pub use error::{Error, Location, Result};
+pub use files::discard_staged;
 pub use geometry::Point;
 pub use inspect::{Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Query, Target};
 pub use layout::{Layout, Placed};
+pub use placement::{Changes, Event, LayerReport, Report, SpriteReport, Stats};
+pub use run::{Outcome, Saved};
+pub use scene::{Group, Options, Scene, Setting, Takes};

@@ -1,3 +1,15 @@
-//! The `beans` command.
+//! The `beans` command: parse, run, exit code.
 
-fn main() {}
+mod cli;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // Without a handler, Ctrl-C only leaves a temporary file behind, which is no reason not to run.
+    ctrlc::set_handler(|| {
+        beans::discard_staged();
+        std::process::exit(cli::Exit::Interrupted as i32);
+    })
+    .ok();
+    ExitCode::from(cli::run(&cli::command().get_matches()) as u8)
+}

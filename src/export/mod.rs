@@ -43,10 +43,6 @@ pub enum Compression {
     Small,
 }
 
-impl Compression {
-    pub(crate) const NAMED: [(&str, Self); 2] = [("fast", Self::Fast), ("small", Self::Small)];
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
     Png,

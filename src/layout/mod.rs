@@ -22,6 +22,8 @@ pub struct Layout {
     pub(crate) placements: Vec<Placement>,
     /// Which placements touch which zones, in order.
     pub(crate) tags: Vec<Tag>,
+    /// How many placements its file says that it has, which deleting some by hand does not change.
+    pub(crate) saved_len: u64,
     unknown: json::Unknown,
 }
 
@@ -111,7 +113,13 @@ impl Stage {
 impl Layout {
     /// Tags the placements with the zones that they touch.
     pub(crate) fn new(stage: Stage, placements: Vec<Placement>) -> Self {
-        Self { tags: stage.tags(&placements), stage, placements, unknown: json::Unknown::default() }
+        Self {
+            tags: stage.tags(&placements),
+            saved_len: placements.len() as u64,
+            stage,
+            placements,
+            unknown: json::Unknown::default(),
+        }
     }
 
     /// Takes over the fields of `earlier` that we do not know. The first placements were at its indices `kept`.

@@ -62,7 +62,8 @@ pub fn generate(
     goal: Goal,
     progress: &mut dyn FnMut(u64),
 ) -> Tally {
-    let mut helper = Helper { world, generator, progress, batch: Vec::new(), accepted: Vec::new(), tally: Tally::default() };
+    let mut helper =
+        Helper { world, generator, progress, batch: Vec::new(), accepted: Vec::new(), tally: Tally::default() };
     match goal {
         Goal::Counts { enough } => {
             for (index, quota) in quotas.iter().enumerate() {
@@ -71,7 +72,8 @@ pub fn generate(
         }
         Goal::Fill => {
             // Positive numbers are ordered as their bits are.
-            let turn = |index: usize, had: u64| Reverse((((had as f64 + 0.5) / quotas[index].share).to_bits(), index, had));
+            let turn =
+                |index: usize, had: u64| Reverse((((had as f64 + 0.5) / quotas[index].share).to_bits(), index, had));
             let mut turns: BinaryHeap<_> = (0..quotas.len()).map(|index| turn(index, 0)).collect();
             while let Some(Reverse((_, index, had))) = turns.pop() {
                 let room = limits::PLACEMENTS.saturating_sub(helper.world.crowd.placements().len() as u64);

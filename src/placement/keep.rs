@@ -86,5 +86,5 @@ pub fn is_settled(stage: &Stage, earlier: &Layout, kept: &Kept) -> bool {
         stage.layers.iter_mut().for_each(|layer| (layer.requested, layer.required) = (0, 0));
         stage
     };
-    kept.placements.len() == earlier.placements.len() && rules(stage) == rules(&earlier.stage)
+    kept.placements.len() as u64 == earlier.saved_len && rules(stage) == rules(&earlier.stage)
 }

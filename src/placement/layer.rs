@@ -54,7 +54,12 @@ impl<'r> LayerRun<'r> {
     }
 
     /// Places the layer. `settled` is the count that an unchanged earlier layout asked for, if there is one.
-    pub fn place(mut self, world: &mut World, settled: Option<u64>, hear: &mut dyn FnMut(Event)) -> Result<LayerReport> {
+    pub fn place(
+        mut self,
+        world: &mut World,
+        settled: Option<u64>,
+        hear: &mut dyn FnMut(Event),
+    ) -> Result<LayerReport> {
         let (name, gap) = (self.layer.name.as_str(), self.domain.own_gap());
         let count = match self.plan.amount {
             Amount::Count(count) => Some(count),
@@ -79,7 +84,8 @@ impl<'r> LayerRun<'r> {
         world.crowd.reserve(count.unwrap_or(most).min(most) as usize);
         let is_settled = settled == Some(count.unwrap_or(self.kept.len() as u64));
         let enough = if is_settled { 0 } else { u64::MAX };
-        let tally = self.generate(world, count, enough, &mut |placed| hear(Event::Progress { layer: name, placed, expected }));
+        let tally =
+            self.generate(world, count, enough, &mut |placed| hear(Event::Progress { layer: name, placed, expected }));
         let mut report = self.report(world, count, tally);
 
         if report.placed < report.required {
@@ -133,7 +139,8 @@ impl<'r> LayerRun<'r> {
         let requested = count.unwrap_or(placed);
         let shares = share_out(&mut self.quotas, self.plan, requested, &[]);
         let sprites = self.plan.members.iter().zip(shares).map(|(member, share)| {
-            let (name, placed) = (world.stage.sprites[usize::from(member.sprite)].name.clone(), counts[usize::from(member.sprite)]);
+            let (name, placed) =
+                (world.stage.sprites[usize::from(member.sprite)].name.clone(), counts[usize::from(member.sprite)]);
             SpriteReport { name, requested: if count.is_some() { share } else { placed }, placed }
         });
         let cells = world.crowd.hashes(Group::Layer(self.index)).iter().map(|hash| rounded(hash.cell_size(), 1e3));
@@ -145,7 +152,11 @@ impl<'r> LayerRun<'r> {
             placed,
             coverage: if self.free_area > 0.0 { rounded(covered / self.free_area, 1e6) } else { 0.0 },
             sprites: sprites.collect(),
-            stats: Stats { cell_size: cells.fold(0.0, f64::max), candidates: tally.candidates, pair_tests: tally.pair_tests },
+            stats: Stats {
+                cell_size: cells.fold(0.0, f64::max),
+                candidates: tally.candidates,
+                pair_tests: tally.pair_tests,
+            },
             ..LayerReport::default()
         }
     }
@@ -167,7 +178,14 @@ fn warn_of_missed_shares(report: &LayerReport, hear: &mut dyn FnMut(Event)) {
     let short: Vec<_> = report.sprites.iter().filter(|sprite| sprite.placed < sprite.requested).collect();
     if let ([first, ..], [_, _, ..]) = (&short[..], &report.sprites[..]) {
         let SpriteReport { name, requested, placed } = first;
-        let others = if short.len() > 1 { format!(", and {} other sprites are short too", short.len() - 1) } else { String::new() };
-        hear(Event::Warning(&format!("layer `{}`: `{name}` has {placed} of its share of {requested}{others}", report.name)));
+        let others = if short.len() > 1 {
+            format!(", and {} other sprites are short too", short.len() - 1)
+        } else {
+            String::new()
+        };
+        hear(Event::Warning(&format!(
+            "layer `{}`: `{name}` has {placed} of its share of {requested}{others}",
+            report.name
+        )));
     }
 }

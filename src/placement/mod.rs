@@ -23,13 +23,19 @@ use crate::layout::Layout;
 use crate::scene::Scene;
 
 /// Places every layer in order, after whatever is kept of an earlier layout.
-pub fn place(scene: &Scene, hear: &mut dyn FnMut(Event)) -> Result<(Layout, Vec<LayerReport>)> {
+pub fn place(
+    scene: &Scene,
+    earlier: Option<&Layout>,
+    hear: &mut dyn FnMut(Event),
+) -> Result<(Layout, Vec<LayerReport>)> {
     let mut stage = scene.stage.clone();
-    let earlier = scene.earlier.as_ref();
     earlier.into_iter().for_each(|earlier| keep::make_room_for_pins(&mut stage, earlier));
     let kept = earlier.map(|earlier| keep::sift(&stage, &scene.plans, earlier)).unwrap_or_default();
     if kept.orphans > 0 {
-        hear(Event::Warning(&format!("{} sprites were dropped with layers that the scene no longer has", kept.orphans)));
+        hear(Event::Warning(&format!(
+            "{} sprites were dropped with layers that the scene no longer has",
+            kept.orphans
+        )));
     }
     let mut settled = earlier.filter(|earlier| keep::is_settled(&stage, earlier, &kept));
 
@@ -37,7 +43,7 @@ pub fn place(scene: &Scene, hear: &mut dyn FnMut(Event)) -> Result<(Layout, Vec<
     let mut reports = Vec::new();
     for (index, plan) in scene.plans.iter().enumerate() {
         let before = world.crowd.placements().len();
-        let requested = settled.filter(|earlier| earlier.is_whole(index)).map(|earlier| earlier.stage.layers[index].requested);
+        let requested = settled.map(|earlier| earlier.stage.layers[index].requested);
         let mut report = LayerRun::new(&mut world, index as u16, plan).place(&mut world, requested, hear)?;
         let added = (world.crowd.placements().len() - before) as u64;
         report.changes = earlier.map(|_| Changes { kept: report.placed - added, dropped: kept.dropped[index], added });

@@ -147,7 +147,8 @@ pub fn share_out(quotas: &mut [Quota], plan: &Plan, count: u64, kept: &[Placemen
     let shares = apportion(count, &weights, |member| luck[bands_of[member][0]]);
 
     let kept_of = |member: usize| kept.iter().filter(move |placement| placement.sprite == plan.members[member].sprite);
-    let lacking: Vec<f64> = (0..shares.len()).map(|m| shares[m].saturating_sub(kept_of(m).count() as u64) as f64).collect();
+    let lacking: Vec<f64> =
+        (0..shares.len()).map(|m| shares[m].saturating_sub(kept_of(m).count() as u64) as f64).collect();
     let missing = apportion(count.saturating_sub(kept.len() as u64), &lacking, |member| luck[bands_of[member][0]]);
     for (member, bands) in bands_of.iter().enumerate() {
         let lack = |&index: &usize| {

@@ -12,7 +12,11 @@ pub fn passing_count(guess: u64, failed: u64, mut passes: impl FnMut(u64) -> boo
         *(if has_passed { &mut passed } else { &mut failed }) = trial;
         // Near a good guess, one stride settles it. Strides lengthen after that, and stop at half way.
         let middle = (passed.max(1) as f64 * failed as f64).sqrt();
-        next = if has_passed { (trial as f64 * stride).min(middle.max(trial as f64 * 1.095)) } else { (trial as f64 / stride + 1.0).max(middle.min(trial as f64 / 1.095 + 1.0)) } as u64;
+        next = if has_passed {
+            (trial as f64 * stride).min(middle.max(trial as f64 * 1.095))
+        } else {
+            (trial as f64 / stride + 1.0).max(middle.min(trial as f64 / 1.095 + 1.0))
+        } as u64;
         stride *= stride;
     }
     passed
@@ -30,7 +34,10 @@ mod tests {
                 trials += 1;
                 count <= edge
             });
-            assert!(found <= edge && edge <= found + found / 10 && trials <= most_trials, "{guess}: {found} in {trials}");
+            assert!(
+                found <= edge && edge <= found + found / 10 && trials <= most_trials,
+                "{guess}: {found} in {trials}"
+            );
         }
     }
 }

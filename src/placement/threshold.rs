@@ -17,7 +17,8 @@ mod tests {
 
     #[test]
     fn the_threshold_is_exact_and_at_least_one() {
-        let cases = [(112, 0.9, 100), (113, 0.9, 101), (100, 0.29, 29), (7, 1.0, 7), (1, 0.9, 1), (0, 0.9, 0), (9, 0.0, 0)];
+        let cases =
+            [(112, 0.9, 100), (113, 0.9, 101), (100, 0.29, 29), (7, 1.0, 7), (1, 0.9, 1), (0, 0.9, 0), (9, 0.0, 0)];
         for (count, ratio, expected) in cases {
             assert_eq!(required(count, ratio), expected, "{count} x {ratio}");
         }

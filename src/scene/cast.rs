@@ -44,9 +44,15 @@ impl<'c> Cast<'c> {
         let mut keys = std::collections::BTreeSet::new();
         let member = |(Fitted { sprite, solid_size }, weight): (Fitted, f64)| {
             let is_shared = uses[&sprite.name] > 1;
-            let key = unique(&if is_shared { with_folder(&sprite) } else { sprite.name.clone() }, |key| keys.contains(key));
+            let key =
+                unique(&if is_shared { with_folder(&sprite) } else { sprite.name.clone() }, |key| keys.contains(key));
             keys.insert(key.clone());
-            Ok(Member { sprite: self.add(sprite, &key, layer)?, key, weight, scale: size.map_or(1.0, |size| size / solid_size) })
+            Ok(Member {
+                sprite: self.add(sprite, &key, layer)?,
+                key,
+                weight,
+                scale: size.map_or(1.0, |size| size / solid_size),
+            })
         };
         fitted.into_iter().map(member).collect()
     }

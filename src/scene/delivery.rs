@@ -27,7 +27,8 @@ pub struct Delivery {
 impl Delivery {
     /// `usual` are the files that are written if the table names no output.
     pub fn read(table: &Table, usual: &[&str]) -> Result<Self> {
-        let (dashes, named): (Vec<_>, Vec<_>) = table.list("output").iter().partition(|value| value.text().is_ok_and(|text| text == "-"));
+        let (dashes, named): (Vec<_>, Vec<_>) =
+            table.list("output").iter().partition(|value| value.text().is_ok_and(|text| text == "-"));
         let mut files = named.into_iter().map(Value::path).collect::<Result<Vec<_>>>()?;
         if table.get("output").is_none() {
             files = usual.iter().map(PathBuf::from).collect();

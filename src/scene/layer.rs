@@ -19,7 +19,13 @@ const USUAL_COVERAGE: f64 = 0.25;
 const SCALES: std::ops::RangeInclusive<f64> = 1e-5..=1e5;
 
 /// The rules of the stage's layer at `index`, which so far has only its name.
-pub fn rules(table: &Table, index: usize, stage: &mut Stage, regions: &mut Regions, warnings: &mut Vec<String>) -> Result<Layer> {
+pub fn rules(
+    table: &Table,
+    index: usize,
+    stage: &mut Stage,
+    regions: &mut Regions,
+    warnings: &mut Vec<String>,
+) -> Result<Layer> {
     let name = stage.layers[index].name.clone();
     let mut confine = |key: &str, useless: Cover| -> Result<Vec<String>> {
         let values = table.list(key);
@@ -28,9 +34,13 @@ pub fn rules(table: &Table, index: usize, stage: &mut Stage, regions: &mut Regio
             let (text, cover) = (value.text()?, cover(stage, region));
             let extent = if cover == Cover::Nothing { "none" } else { "all" };
             if cover == useless {
-                warnings.push(format!("layer `{name}`: {key} `{text}` allows everything, as it covers {extent} of the canvas"));
+                warnings.push(format!(
+                    "layer `{name}`: {key} `{text}` allows everything, as it covers {extent} of the canvas"
+                ));
             } else if cover != Cover::Part {
-                warnings.push(format!("layer `{name}`: {key} `{text}` allows nothing, as it covers {extent} of the canvas"));
+                warnings.push(format!(
+                    "layer `{name}`: {key} `{text}` allows nothing, as it covers {extent} of the canvas"
+                ));
             }
         }
         Ok(names)
@@ -90,20 +100,31 @@ fn near(value: &Value, index: usize, stage: &mut Stage, regions: &mut Regions) -
 }
 
 /// How a layer with these rules and members is to be placed.
-pub fn plan(table: &Table, layer: &Layer, members: Vec<Member>, stage: &Stage, reads: &Reads, warnings: &mut Vec<String>) -> Result<Plan> {
+pub fn plan(
+    table: &Table,
+    layer: &Layer,
+    members: Vec<Member>,
+    stage: &Stage,
+    reads: &Reads,
+    warnings: &mut Vec<String>,
+) -> Result<Plan> {
     warn_of_idle_options(table, layer, warnings);
     let amount = amount(table)?;
     if amount == Amount::Fill && layer.gap_to_layer(layer).is_none() {
-        return Err(table.need("fill")?.error(format!("layer `{}` ignores itself, so it would never be full", layer.name)));
+        return Err(table
+            .need("fill")?
+            .error(format!("layer `{}` ignores itself, so it would never be full", layer.name)));
     }
     let scale = table.read("scale", |value| value.span(0.001..=1000.0))?.unwrap_or(Span::fixed(1.0));
-    let is_absurd = |member: &&Member| [scale.low, scale.high].iter().any(|end| !SCALES.contains(&(end * member.scale)));
+    let is_absurd =
+        |member: &&Member| [scale.low, scale.high].iter().any(|end| !SCALES.contains(&(end * member.scale)));
     if let Some(member) = members.iter().find(is_absurd) {
         let reason = format!("this scales `{}` past the limits of 0.00001 and 100,000 times its own size", member.key);
         return Err(table.need("size")?.error(reason));
     }
     let rotate_step = table.read("rotate-step", |value| value.number(0.0..=360.0))?.unwrap_or(0.0);
-    let usual_turn = if is_beans(table) || rotate_step > 0.0 { Span { low: 0.0, high: 360.0 } } else { Span::fixed(0.0) };
+    let usual_turn =
+        if is_beans(table) || rotate_step > 0.0 { Span { low: 0.0, high: 360.0 } } else { Span::fixed(0.0) };
     let mut tints = table.list("tint").iter().map(Value::parsed).collect::<Result<Vec<Tint>>>()?;
     if tints.is_empty() {
         tints = if is_beans(table) { bean::COATS.into() } else { vec![Tint::NONE] };
@@ -140,7 +161,9 @@ fn amount(table: &Table) -> Result<Amount> {
         (Some(count), None, false) => Ok(Amount::Count(count)),
         (None, Some(coverage), false) => Ok(Amount::Coverage(coverage)),
         (None, None, true) => Ok(Amount::Fill),
-        (_, _, fills) => Err(table.need(if fills { "fill" } else { "coverage" })?.error("give only one of count, coverage and fill")),
+        (_, _, fills) => {
+            Err(table.need(if fills { "fill" } else { "coverage" })?.error("give only one of count, coverage and fill"))
+        }
     }
 }
 

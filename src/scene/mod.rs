@@ -47,6 +47,7 @@ pub struct Scene {
     /// The inputs, which no output may replace.
     pub(crate) reads: Reads,
     pub(crate) warnings: Vec<String>,
+    pub(crate) is_seed_random: bool,
 }
 
 impl Scene {
@@ -55,10 +56,17 @@ impl Scene {
         let layers = layer_tables(file, flags)?;
         let top = file.overridden_by(flags);
         let delivery = Delivery::read(&top, &["beans.png", "beans.json"])?;
-        let map = top.read("map", |value| Map::read(&value.path()?, &Reads::default()).map_err(|error| value.blame(error)))?;
+        let map =
+            top.read("map", |value| Map::read(&value.path()?, &Reads::default()).map_err(|error| value.blame(error)))?;
         let picture = picture(&top, Picture::default())?;
+        let seed = top.read("seed", Value::text)?.unwrap_or("0");
+        let is_seed_random = seed == "random";
         let mut stage = Stage {
-            seed: seed(&top)?,
+            seed: if is_seed_random {
+                (RandomState::new().hash_one(0) % 1_000_000_000).to_string()
+            } else {
+                composed(seed)
+            },
             canvas: canvas(&top, &picture, map.as_ref(), &reads)?,
             picture,
             sprites: Vec::new(),
@@ -88,7 +96,7 @@ impl Scene {
         }
         stage.sprites = cast.sprites;
         let keep = top.read("keep", |value| paths::existing(&value.path()?).map_err(|error| value.blame(error)))?;
-        Ok(Self { stage, plans, delivery, map, keep, reads, warnings })
+        Ok(Self { stage, plans, delivery, map, keep, reads, warnings, is_seed_random })
     }
 }
 
@@ -132,17 +140,16 @@ fn named_layers(tables: &[Table]) -> Result<Vec<Layer>> {
     Ok(layers)
 }
 
-fn seed(top: &Table) -> Result<String> {
-    Ok(match top.read("seed", Value::text)?.unwrap_or("0") {
-        "random" => (RandomState::new().hash_one(0) % 1_000_000_000).to_string(),
-        seed => composed(seed),
-    })
-}
-
 fn canvas(top: &Table, picture: &Picture, map: Option<&Map>, reads: &Reads) -> Result<Canvas> {
-    let backdrop = if let Background::Image(path) = &picture.background { Some(read_image(path, reads)?.dimensions()) } else { None };
+    let backdrop = if let Background::Image(path) = &picture.background {
+        Some(read_image(path, reads)?.dimensions())
+    } else {
+        None
+    };
     let usual = map.map(Map::size).or(backdrop).unwrap_or((USUAL_SIDE, USUAL_SIDE));
-    let side = |key, usual| Ok(top.read(key, |value| value.whole(1.0..=limits::CANVAS_SIDE))?.map_or(usual, |side| side as u32));
+    let side = |key, usual| {
+        Ok(top.read(key, |value| value.whole(1.0..=limits::CANVAS_SIDE))?.map_or(usual, |side| side as u32))
+    };
     let canvas = Canvas {
         width: side("width", usual.0)?,
         height: side("height", usual.1)?,
@@ -150,7 +157,10 @@ fn canvas(top: &Table, picture: &Picture, map: Option<&Map>, reads: &Reads) -> R
         wrap: top.read("wrap", axes)?.unwrap_or_default(),
     };
     if f64::from(canvas.width.max(canvas.height)) > limits::CANVAS_SIDE {
-        return Err(crate::Error::limit(format!("a canvas of {} x {}", canvas.width, canvas.height), "1,000,000 a side"));
+        return Err(crate::Error::limit(
+            format!("a canvas of {} x {}", canvas.width, canvas.height),
+            "1,000,000 a side",
+        ));
     }
     if canvas.interior().area() <= 0.0 {
         let reason = format!("{} leaves nothing of a canvas of {} x {}", canvas.margin, canvas.width, canvas.height);

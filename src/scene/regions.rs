@@ -19,7 +19,8 @@ pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
         for (index, value) in top.list(kind).iter().enumerate() {
             let table = value.table(&[own_keys, &shapes::KINDS].concat())?;
             let name = table.read("name", Value::name)?.unwrap_or_else(|| format!("{kind}{}", index + 1));
-            let expect = table.list("expect").iter().map(|value| expectation(value, stage)).collect::<Result<Vec<_>>>()?;
+            let expect =
+                table.list("expect").iter().map(|value| expectation(value, stage)).collect::<Result<Vec<_>>>()?;
             let is_taken = stage.layer_named(&name).is_some() || stage.area_named(&name).is_some();
             let areas = if kind == "zone" { &mut stage.zones } else { &mut stage.obstacles };
             let shapes = shapes::read(table, canvas, reads)?;
@@ -32,7 +33,10 @@ pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
                     area.expect.extend(expect);
                 }
                 None if is_taken => {
-                    return Err(table.get("name").unwrap_or(value).error(format!("`{name}` already names something else")));
+                    return Err(table
+                        .get("name")
+                        .unwrap_or(value)
+                        .error(format!("`{name}` already names something else")));
                 }
                 None => areas.push(Area { name, shapes, expect }),
             }

@@ -52,7 +52,9 @@ fn size(value: &Value) -> Result<f64> {
 
 fn points(list: &Value, least: usize) -> Result<Ring> {
     if list.list().len() < least {
-        return Err(list.error(format!("expected a list of {least} or more points, such as [[0, 0], [90, 20], [40, 70]]")));
+        return Err(
+            list.error(format!("expected a list of {least} or more points, such as [[0, 0], [90, 20], [40, 70]]"))
+        );
     }
     list.list().iter().map(Value::point).collect()
 }

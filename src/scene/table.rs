@@ -52,7 +52,8 @@ impl Table {
         let mut table = Self::empty();
         for (name, text) in &options.0 {
             let setting = Setting::ALL.iter().find(|setting| means(name, setting.name));
-            let setting = setting.ok_or_else(|| Error::option(name, unknown("option", name, Setting::ALL.iter().map(|s| s.name))))?;
+            let setting = setting
+                .ok_or_else(|| Error::option(name, unknown("option", name, Setting::ALL.iter().map(|s| s.name))))?;
             let origin = Origin { key: setting.name.into(), place: None };
             let mut value = Value { data: Data::Text(text.clone()), origin: origin.clone() };
             if let (Some(earlier), Takes::Many(_)) = (table.take(setting.name), setting.takes) {
@@ -141,7 +142,8 @@ impl Table {
 }
 
 fn convert_table(table: &DeTable, origin: Origin) -> Table {
-    let at = |key: &str, offset| Origin { key: key.into(), place: origin.place.clone().map(|(text, _)| (text, offset)) };
+    let at =
+        |key: &str, offset| Origin { key: key.into(), place: origin.place.clone().map(|(text, _)| (text, offset)) };
     let entries = table.iter().map(|(key, value)| {
         let key = at(key.get_ref(), key.span().start);
         (key.clone(), convert(value, &key))

@@ -66,7 +66,9 @@ impl Value {
 
     /// A name that something else may refer to.
     pub fn name(&self) -> Result<String> {
-        Some(composed(self.text()?)).filter(|name| !name.trim().is_empty()).ok_or_else(|| self.error("the name is empty"))
+        Some(composed(self.text()?))
+            .filter(|name| !name.trim().is_empty())
+            .ok_or_else(|| self.error("the name is empty"))
     }
 
     /// The values of a list; anything else is a list of one.
@@ -119,7 +121,8 @@ impl Value {
         match digits.parse::<f64>() {
             Ok(number) if range.contains(&number) => Ok(number + 0.0),
             Ok(number) if !number.is_nan() => {
-                let (side, limit) = if number < *range.start() { ("least", range.start()) } else { ("most", range.end()) };
+                let (side, limit) =
+                    if number < *range.start() { ("least", range.start()) } else { ("most", range.end()) };
                 Err(self.error(format!("{text} is past the limit: it must be at {side} {}", grouped(*limit))))
             }
             _ if text.contains(',') => Err(self.error(format!("`{text}` is not a number; write it without a comma"))),
@@ -129,17 +132,23 @@ impl Value {
 
     pub fn whole(&self, range: RangeInclusive<f64>) -> Result<u64> {
         let number = self.number(range)?;
-        if number.fract() == 0.0 { Ok(number as u64) } else { Err(self.error(format!("{number} is not a whole number"))) }
+        if number.fract() == 0.0 {
+            Ok(number as u64)
+        } else {
+            Err(self.error(format!("{number} is not a whole number")))
+        }
     }
 
     /// Two numbers, as a list or as text with one of the `separators` between them.
     pub fn pair(&self, separators: &[&str], range: RangeInclusive<f64>) -> Result<Option<[f64; 2]>> {
         let parts = match self.list() {
             [first, second] => (first.text()?, second.text()?),
-            [only] => match only.text().map(|text| separators.iter().find_map(|separator| text.split_once(separator)))? {
-                Some(parts) => parts,
-                None => return Ok(None),
-            },
+            [only] => {
+                match only.text().map(|text| separators.iter().find_map(|separator| text.split_once(separator)))? {
+                    Some(parts) => parts,
+                    None => return Ok(None),
+                }
+            }
             _ => return Err(self.error("expected two numbers")),
         };
         Ok(Some([self.number_in(parts.0, &range)?, self.number_in(parts.1, &range)?]))

@@ -47,11 +47,11 @@ impl Layout {
         cursor.end()?;
         check_format(&mut fields, &text.path)?;
         let mut unknown = Unknown::default();
-        let stage = read_stage(&mut fields, paths::folder(&text.path), &mut unknown)?;
+        let (stage, saved_len) = read_stage(&mut fields, paths::folder(&text.path), &mut unknown)?;
         let placements = placements?;
         fields.required("placements", |_| Ok(()))?;
         fields.keep_rest("", &mut unknown)?;
-        placements.into_layout(stage, unknown)
+        placements.into_layout(stage, saved_len, unknown)
     }
 }
 

@@ -86,7 +86,7 @@ impl<'a> Placements<'a> {
         Ok(())
     }
 
-    pub fn into_layout(mut self, stage: Stage, unknown: Unknown) -> Result<Layout> {
+    pub fn into_layout(mut self, stage: Stage, saved_len: u64, unknown: Unknown) -> Result<Layout> {
         let layers = self.layers.resolve("layer", stage.layers.iter().map(|layer| &layer.name))?;
         let sprites = self.sprites.resolve("sprite", stage.sprites.iter().map(|sprite| &sprite.name))?;
         let zones = self.zones.resolve("zone", stage.zones.iter().map(|zone| &zone.name))?;
@@ -106,7 +106,7 @@ impl<'a> Placements<'a> {
         self.tags.sort_unstable();
         self.tags.dedup();
         let unknown = Unknown { placements: self.unknown, ..unknown };
-        Ok(Layout { stage, placements: self.list, tags: self.tags, unknown })
+        Ok(Layout { saved_len, stage, placements: self.list, tags: self.tags, unknown })
     }
 }
 

@@ -17,8 +17,9 @@ use crate::sprite::{Frame, Sprite};
 
 const DEFAULT_MAX_SLOPE: f64 = 45.0;
 
-pub fn read_stage(fields: &mut Fields, folder: &Path, unknown: &mut Unknown) -> Result<Stage> {
-    let mut reader = Reader { folder, unknown, references: Vec::new() };
+/// Also gives the sum of what the layers say that they have placed.
+pub fn read_stage(fields: &mut Fields, folder: &Path, unknown: &mut Unknown) -> Result<(Stage, u64)> {
+    let mut reader = Reader { folder, unknown, references: Vec::new(), placed: 0 };
     let mut areas = BTreeSet::new();
     let stage = Stage {
         seed: fields.or_default("seed", |value| Ok(value.string()?.into()))?,
@@ -31,7 +32,7 @@ pub fn read_stage(fields: &mut Fields, folder: &Path, unknown: &mut Unknown) -> 
         areas: reader.named(fields, "areas", &mut areas, Reader::area)?,
     };
     reader.check_references(&stage.layers.iter().map(|layer| layer.name.clone()).collect(), &areas)?;
-    Ok(stage)
+    Ok((stage, reader.placed))
 }
 
 /// What a name may refer to.
@@ -47,6 +48,7 @@ struct Reader<'a, 'r> {
     unknown: &'r mut Unknown,
     /// Checked last, since a name may be used before it is given.
     references: Vec<(String, Target, Cursor<'a>)>,
+    placed: u64,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -157,8 +159,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn layer(&mut self, fields: &mut Fields<'a>, name: String, path: &str) -> Result<Layer> {
-        // Hand edits leave it stale, so placements are counted instead.
-        fields.optional("placed", count)?;
+        self.placed += fields.or_default("placed", count)?;
         let max_slope = fields.optional("max_slope", |value| value.number(0.0..=90.0))?.unwrap_or(DEFAULT_MAX_SLOPE);
         let ground = fields.optional("ground", |value| self.reference(value, Target::Region))?;
         Ok(Layer {

@@ -120,7 +120,14 @@ impl<'a> Domain<'a> {
 
     /// The sprite with the point `anchor` of its image at `point` of the frame, or standing there on a ground.
     #[inline]
-    pub fn place(&self, world: &World, quota: &Quota, mut placement: Placement, anchor: Point, point: Point) -> Placement {
+    pub fn place(
+        &self,
+        world: &World,
+        quota: &Quota,
+        mut placement: Placement,
+        anchor: Point,
+        point: Point,
+    ) -> Placement {
         placement.pose.at = match &self.ledges {
             Some(ledges) => ledges.position(world, &placement, point.x, self.steps),
             None => (point - self.offset(quota, &placement.pose, anchor)).map(|v| self.steps.round(v)),
@@ -164,7 +171,8 @@ impl<'a> Domain<'a> {
     /// Whether no sprite that is proposed within `area` can be placed.
     #[inline]
     pub fn rules_out(&self, world: &World, aim: &Aim, scope: Scope, area: Rect) -> bool {
-        let is_fenced_off = |fence: &Region| !fence.reaches(area.center(), area.size().length() / 2.0 + aim.pivot_reach);
+        let is_fenced_off =
+            |fence: &Region| !fence.reaches(area.center(), area.size().length() / 2.0 + aim.pivot_reach);
         (!self.is_line() && world.rules_out(&aim.probe, scope, area.shifted(aim.drift)))
             || self.peak_density(aim, area) == 0.0
             || self.fence.as_ref().is_some_and(is_fenced_off)

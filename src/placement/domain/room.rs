@@ -74,7 +74,10 @@ impl Room {
 
     #[inline]
     fn position(&self, [column, row]: [u32; 2]) -> Point {
-        Point::new(self.steps.value(self.first[0] + i64::from(column)), self.steps.value(self.first[1] + i64::from(row)))
+        Point::new(
+            self.steps.value(self.first[0] + i64::from(column)),
+            self.steps.value(self.first[1] + i64::from(row)),
+        )
     }
 
     /// The position that `bits` pick, all being equally likely; none if it lies past the frame's edge.

@@ -18,7 +18,8 @@ const WIDEST: f64 = 3.0;
 pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
     let groves = Groves::new(world, brief);
     let fence = brief.plan.cluster_radius.map(|radius| {
-        let circles: Vec<_> = groves.groves.iter().map(|grove| Collider::Circle { center: grove.center, radius }).collect();
+        let circles: Vec<_> =
+            groves.groves.iter().map(|grove| Collider::Circle { center: grove.center, radius }).collect();
         let shifts = if brief.domain.wrap.any() { world.stage.canvas.shifts() } else { vec![Point::ZERO] };
         brief.domain.fenced(Region::new(&circles, &shifts))
     });
@@ -48,7 +49,8 @@ impl<'b> Clustered<'b> {
             sum += grove.weight;
             lottery.resize((sum / total * tickets).round() as usize, index);
         }
-        let directions = [360.0, 360.0 / 256.0].map(|arc| (0..256).map(|i| direction(arc * f64::from(i) / 256.0)).collect());
+        let directions =
+            [360.0, 360.0 / 256.0].map(|arc| (0..256).map(|i| direction(arc * f64::from(i) / 256.0)).collect());
         let streams = brief.quotas.iter().map(|quota| (quota.stream.branch("clustered"), 0)).collect();
         Self { brief, domain, groves, lottery, directions, streams }
     }
@@ -67,7 +69,8 @@ impl Generator for Clustered<'_> {
         stream.seek(*next);
         for throw in 0..throws {
             let bits = stream.throw();
-            let grove = &self.groves.groves[self.lottery[pick(bits.place, 0, 26, self.lottery.len() as u64) as usize] as usize];
+            let grove =
+                &self.groves.groves[self.lottery[pick(bits.place, 0, 26, self.lottery.len() as u64) as usize] as usize];
             let [coarse, fine] = [26, 34].map(|first| pick(bits.place, first, 8, 256) as usize);
             // Density falls from the centre to the rim as a parabola.
             let radius = ((1.0 - share(bits.place, 42, 22).sqrt()) * area(throw)).sqrt();

@@ -99,7 +99,8 @@ impl<'s> Scan<'s> {
     fn new(world: &World, brief: Brief<'s>, grid: Sites) -> Self {
         let (largest, smallest) = (&brief.quotas[0], &brief.quotas[brief.quotas.len() - 1]);
         let aim = brief.domain.aim(world, smallest);
-        let mut scan = Self { brief, grid, anchor: anchor(world, largest), aim, open: Vec::new(), doubtful: Vec::new() };
+        let mut scan =
+            Self { brief, grid, anchor: anchor(world, largest), aim, open: Vec::new(), doubtful: Vec::new() };
         if !brief.domain.frame.is_empty() {
             scan.visit(world, 0..grid.columns, 0..grid.rows);
         }
@@ -118,7 +119,9 @@ impl<'s> Scan<'s> {
         }
         let (width, height) = (columns.end - columns.start, rows.end - rows.start);
         if width * height > 256 {
-            let halves = |range: Range<u64>| [range.start..range.start.midpoint(range.end), range.start.midpoint(range.end)..range.end];
+            let halves = |range: Range<u64>| {
+                [range.start..range.start.midpoint(range.end), range.start.midpoint(range.end)..range.end]
+            };
             if width > height {
                 halves(columns).into_iter().for_each(|half| self.visit(world, half, rows.clone()));
             } else {
@@ -163,7 +166,10 @@ impl Generator for Grid<'_> {
                 continue;
             }
             let bits = stream.throw();
-            let wobble = Point::new(self.jitter.x * (share(bits.place, 0, 32) - 0.5), self.jitter.y * (share(bits.place, 32, 32) - 0.5));
+            let wobble = Point::new(
+                self.jitter.x * (share(bits.place, 0, 32) - 0.5),
+                self.jitter.y * (share(bits.place, 32, 32) - 0.5),
+            );
             let point = self.sites[site] + wobble * (1.0 - pass as f64 / (PASSES - 1) as f64);
             let placement = domain.place(world, quota, quota.placement(bits.look), anchor, point);
             if domain.density(&placement, point) > 0.0 {

@@ -96,7 +96,11 @@ fn axes(brief: Brief, radius: f64, stream: &mut Stream) -> [Point; 2] {
         Some(bound) => (bound * 0.9, bound * 0.9),
         None => (radius * stretch, radius / stretch),
     };
-    if brief.domain.is_line() { [Point::new(long, 0.0), Point::ZERO] } else { [turn * long, turn.perpendicular() * short] }
+    if brief.domain.is_line() {
+        [Point::new(long, 0.0), Point::ZERO]
+    } else {
+        [turn * long, turn.perpendicular() * short]
+    }
 }
 
 /// The mean of `openness` over a grove, sampled on a sunflower's spiral.
@@ -127,7 +131,8 @@ impl Sites<'_> {
                 _ => frame.min + Point::new(frame.size().x * self.stream.share(), frame.size().y * self.stream.share()),
             };
             let (before, after) = (point - frame.min, frame.max - point);
-            let edges = [(wrap.x, before.x.min(after.x)), (wrap.y || self.brief.domain.is_line(), before.y.min(after.y))];
+            let edges =
+                [(wrap.x, before.x.min(after.x)), (wrap.y || self.brief.domain.is_line(), before.y.min(after.y))];
             let edges = edges.into_iter().filter(|(is_open, _)| !is_open).map(|(_, distance)| 3.0 * distance);
             let others = if self.centers.len() < MOST_COMPARED { self.nearest(point).1 } else { 0.0 };
             let clearance = edges.fold(others, f64::min);
@@ -139,8 +144,11 @@ impl Sites<'_> {
     /// The index of the centre nearest to `point`, and its distance, across seams too.
     fn nearest(&self, point: Point) -> (usize, f64) {
         let (size, wrap) = (self.brief.domain.frame.size(), self.brief.domain.wrap);
-        let along = |wraps: bool, offset: f64, side: f64| if wraps { offset.abs().min(side - offset.abs()) } else { offset };
-        let offset = |center: &Point| Point::new(along(wrap.x, center.x - point.x, size.x), along(wrap.y, center.y - point.y, size.y));
+        let along =
+            |wraps: bool, offset: f64, side: f64| if wraps { offset.abs().min(side - offset.abs()) } else { offset };
+        let offset = |center: &Point| {
+            Point::new(along(wrap.x, center.x - point.x, size.x), along(wrap.y, center.y - point.y, size.y))
+        };
         let distances = self.centers.iter().map(|center| offset(center).length_squared()).enumerate();
         distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or((0, f64::MAX), |(index, squared)| (index, squared.sqrt()))
     }

@@ -48,7 +48,9 @@ impl<'b> Growth<'b> {
     pub fn new(world: &World, brief: Brief<'b>, darts: Darts<'b>) -> Self {
         let is_round = brief.quotas.iter().all(|quota| world.crowd.body(quota.sprite).is_round);
         let (distances, step) = (if is_round { 1 } else { DISTANCES }, ARC / DIRECTIONS as f64);
-        let fan = |out: usize| (0..DIRECTIONS).map(move |i| (direction(step * i as f64), out as f64 / (DISTANCES - 1) as f64));
+        let fan = |out: usize| {
+            (0..DIRECTIONS).map(move |i| (direction(step * i as f64), out as f64 / (DISTANCES - 1) as f64))
+        };
         let offsets = (0..OFFSETS).map(|i| direction(step * (i as f64 + 0.5) / OFFSETS as f64 - ARC / 2.0)).collect();
         let (stream, tries) = (brief.stream.branch("growth"), (0..distances).flat_map(fan).collect());
         Self { brief, darts, stream, front: VecDeque::new(), tried: 0, tries, offsets, headings: Vec::new() }
@@ -67,7 +69,8 @@ impl Generator for Growth<'_> {
         self.headings.clear();
         if self.front.is_empty() {
             // One at a time: many seeds at once would meet in loose seams.
-            let is_first = world.crowd.placements().last().is_none_or(|last| last.layer != self.brief.quotas[index].layer);
+            let is_first =
+                world.crowd.placements().last().is_none_or(|last| last.layer != self.brief.quotas[index].layer);
             return self.darts.propose(world, index, if is_first { 1 } else { throws }, batch);
         }
         let (quota, domain, (inner, outer)) = (&self.brief.quotas[index], self.brief.domain, self.radii(world, index));
@@ -78,7 +81,8 @@ impl Generator for Growth<'_> {
         let all = self.front.iter().flat_map(|parent| self.tries.iter().map(move |attempt| (parent, attempt)));
         for (throw, (parent, &(turn, out))) in (0..throws).zip(all.skip(self.tried)) {
             let placement = quota.placement(self.stream.bits());
-            let [near, far] = [(parent.inner, inner), (parent.outer, outer)].map(|(a, b)| f64::from(a) + b * placement.pose.scale);
+            let [near, far] =
+                [(parent.inner, inner), (parent.outer, outer)].map(|(a, b)| f64::from(a) + b * placement.pose.scale);
             let distance = (near + (far - near) * out + gap).max(f64::from(parent.spacing) * 1.001) + rounding;
             let heading = parent.start.turned(turn);
             let point = (parent.point + heading * distance).map(|value| domain.steps.round(value));
@@ -86,7 +90,8 @@ impl Generator for Growth<'_> {
             let density = domain.density(&placement, point);
             if density > 0.0 {
                 // Its parent's spacing counts if that is less, or nothing could grow into a darker grey.
-                let spacing = if parent.spacing > 0.0 { spacing(density).min(parent.spacing) } else { spacing(density) };
+                let spacing =
+                    if parent.spacing > 0.0 { spacing(density).min(parent.spacing) } else { spacing(density) };
                 batch.push(Candidate { placement, point, spacing, throw });
             }
             self.headings.push(heading);

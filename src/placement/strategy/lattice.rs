@@ -118,7 +118,8 @@ impl Lattices {
             wraps,
             stagger,
         };
-        let mut axes = [axis(|p| p.x, domain.wrap.x, if is_staggered { 0.5 } else { 0.0 }), axis(|p| p.y, domain.wrap.y, 0.0)];
+        let mut axes =
+            [axis(|p| p.x, domain.wrap.x, if is_staggered { 0.5 } else { 0.0 }), axis(|p| p.y, domain.wrap.y, 0.0)];
         let is_round = |quota: &Quota| world.crowd.body(quota.sprite).is_round || !is_squarely_turned(quota);
         if lattice == Lattice::Hex && brief.quotas.iter().all(is_round) {
             // Round sprites sink into the hollows of the row above.
@@ -146,10 +147,15 @@ impl Lattices {
     /// The most even grid with at least `count` sites, or else the tightest.
     pub fn holding(&self, count: u64) -> Sites {
         let ([across, down], (most_columns, most_rows)) = (self.axes, self.most());
-        let ideal = if most_rows == 1 { count as f64 } else { (count as f64 * self.aspect * across.length / down.length).sqrt() };
+        let ideal = if most_rows == 1 {
+            count as f64
+        } else {
+            (count as f64 * self.aspect * across.length / down.length).sqrt()
+        };
         let shaped = |columns: f64| {
             let columns = (columns as u64).clamp(1, most_columns).min(count.max(1));
-            let rows = count.div_ceil(columns).next_multiple_of(if self.pairs_rows() { 2 } else { 1 }).clamp(1, most_rows);
+            let rows =
+                count.div_ceil(columns).next_multiple_of(if self.pairs_rows() { 2 } else { 1 }).clamp(1, most_rows);
             (count.div_ceil(rows).clamp(1, most_columns), rows)
         };
         let flaw = |&(columns, rows): &(u64, u64)| {
@@ -159,9 +165,18 @@ impl Lattices {
         let [fewer, more] = [ideal.floor(), ideal.ceil()].map(shaped);
         let (columns, rows) = if flaw(&fewer) < flaw(&more) { fewer } else { more };
         let ((left, pitch_x), (top, pitch_y)) = (across.spread(columns), down.spread(rows));
-        let [first, pitch, play] = [[left, top], [pitch_x, pitch_y], [pitch_x - across.tightest, pitch_y - down.tightest]]
-            .map(|steps| Point::from(steps) * self.steps.step());
-        Sites { columns, rows, first, pitch, play: play.map(|v| v.max(0.0)), is_staggered: self.is_staggered, steps: self.steps }
+        let [first, pitch, play] =
+            [[left, top], [pitch_x, pitch_y], [pitch_x - across.tightest, pitch_y - down.tightest]]
+                .map(|steps| Point::from(steps) * self.steps.step());
+        Sites {
+            columns,
+            rows,
+            first,
+            pitch,
+            play: play.map(|v| v.max(0.0)),
+            is_staggered: self.is_staggered,
+            steps: self.steps,
+        }
     }
 }
 

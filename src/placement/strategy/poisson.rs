@@ -22,7 +22,11 @@ const GROUND_JITTER: f64 = 0.4;
 pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
     let darts = |spacing| Darts::new(brief, brief.domain.clone(), spacing);
     if brief.domain.is_line() {
-        return Box::new(Relay::new(brief, Grid::new(world, brief, Lattice::Square, GROUND_JITTER), darts(Spacing::None)));
+        return Box::new(Relay::new(
+            brief,
+            Grid::new(world, brief, Lattice::Square, GROUND_JITTER),
+            darts(Spacing::None),
+        ));
     }
     let Some(count) = brief.count else {
         let darts = Darts::following_mask(world, brief, brief.domain.clone());
@@ -82,7 +86,8 @@ impl Replay {
         let mut lists = vec![Vec::new(); brief.quotas.len()];
         for placement in packing {
             let mut quotas = brief.quotas.iter();
-            let own = quotas.position(|quota| quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale);
+            let own = quotas
+                .position(|quota| quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale);
             own.into_iter().for_each(|index| lists[index].push(placement));
         }
         Self { lists }
@@ -92,7 +97,12 @@ impl Replay {
 impl Generator for Replay {
     fn propose(&mut self, _: &World, quota: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
         let next = (0..throws).zip(self.lists[quota].iter().rev());
-        batch.extend(next.map(|(throw, &placement)| Candidate { placement, point: placement.pose.at, spacing: 0.0, throw }));
+        batch.extend(next.map(|(throw, &placement)| Candidate {
+            placement,
+            point: placement.pose.at,
+            spacing: 0.0,
+            throw,
+        }));
         batch.len() as u32
     }
 

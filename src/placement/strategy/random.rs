@@ -72,12 +72,14 @@ impl<'b> Darts<'b> {
             Spacing::None => (0.0, false),
             Spacing::Even(spacing) => (spacing, false),
             Spacing::ByMask => {
-                let room = self.domain.room_taken(world, &self.brief.quotas[quota], self.domain.own_gap().unwrap_or(0.0));
+                let room =
+                    self.domain.room_taken(world, &self.brief.quotas[quota], self.domain.own_gap().unwrap_or(0.0));
                 ((room / std::f64::consts::FRAC_PI_4).sqrt(), true)
             }
         };
         // Each easing is bolder than the last, so that a hopeless count is found out quickly.
-        let ease = if easings < EASINGS { (0..easings * (easings + 1) / 2).fold(1.0, |ease, _| ease * 0.975) } else { 0.0 };
+        let ease =
+            if easings < EASINGS { (0..easings * (easings + 1) / 2).fold(1.0, |ease, _| ease * 0.975) } else { 0.0 };
         move |density| match density {
             1.0 if only_grey => 0.0,
             1.0 => (full * ease) as f32,
@@ -90,7 +92,8 @@ impl<'b> Darts<'b> {
         let Thrower { aim, room, .. } = thrower;
         let placed = world.crowd.placements().len();
         let finest = if aim.is_exact { 0.0 } else { self.brief.quotas[quota].extent * FINEST };
-        let can_halve = |room: &Room| room.side() > finest && room.len() < (4 * placed).max(1 << 18) && !self.domain.is_line();
+        let can_halve =
+            |room: &Room| room.side() > finest && room.len() < (4 * placed).max(1 << 18) && !self.domain.is_line();
         // Aiming costs about a test for each square, so it waits until that many throws were spent.
         let window = match (thrower.is_aimed, can_halve(room)) {
             (false, _) => (placed as u64 / 4).max(8 * PLAIN_STALL),
@@ -126,7 +129,8 @@ impl<'b> Darts<'b> {
 
     /// Whether a smaller spacing could let more of this quota in. A fill has no count to make room for.
     fn can_ease(&self, world: &World, quota: usize, thrower: &Thrower) -> bool {
-        let widest = self.spacing(world, quota, thrower.easings)(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
+        let widest =
+            self.spacing(world, quota, thrower.easings)(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
         let moot = self.domain.own_gap().map_or(0.0, |gap| 2.0 * thrower.aim.probe.inner + gap).max(0.0);
         self.brief.count.is_some() && f64::from(widest) > moot
     }

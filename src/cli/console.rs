@@ -1,0 +1,65 @@
+//! Printing: people read stderr, and programs read stdout.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anstyle::{AnsiColor, Style};
+use beans::{Error, Layout, Result};
+
+#[derive(Clone, Copy)]
+pub struct Console {
+    pub is_quiet: bool,
+}
+
+impl Console {
+    /// A line of the summary.
+    pub fn say(self, line: impl Display) {
+        if !self.is_quiet {
+            tell("", Style::new(), line);
+        }
+    }
+
+    pub fn warn(self, warning: impl Display) {
+        if !self.is_quiet {
+            tell("warning: ", AnsiColor::Yellow.on_default().bold(), warning);
+        }
+    }
+
+    /// Why the exit code is not 0. It is printed even when quiet.
+    pub fn error(self, error: impl Display) {
+        tell("error: ", AnsiColor::Red.on_default().bold(), error);
+    }
+
+    /// Writes to stdout. A reader that has gone away, as `head` does, is no error.
+    pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        match write(&mut out).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::write("stdout", error)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Prints one JSON object for a program to read.
+    pub fn report(self, report: &impl serde::Serialize) -> Result<()> {
+        self.print(|out| {
+            serde_json::to_writer(&mut *out, report)?;
+            writeln!(out)
+        })
+    }
+
+    /// Says what was written, and prints the layout if `-` was an output.
+    pub fn saved(self, saved: &beans::Saved, layout: &Layout) -> Result<()> {
+        if !saved.written.is_empty() {
+            let names: Vec<_> = saved.written.iter().map(|path| path.display().to_string()).collect();
+            self.say(format_args!("wrote {}", names.join(", ")));
+        }
+        if saved.wants_stdout { self.print(|out| layout.write(out)) } else { Ok(()) }
+    }
+}
+
+fn tell(label: &str, style: Style, message: impl Display) {
+    // Names come from users' files, and must not be able to steer the terminal.
+    let message = message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    // If stderr is closed, there is nobody left to tell.
+    writeln!(anstream::stderr(), "{style}{label}{style:#}{message}").ok();
+}

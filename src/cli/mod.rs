@@ -1,0 +1,71 @@
+//! The commands, one to a file. This is the only code that prints.
+
+mod completions;
+mod console;
+mod flags;
+mod place;
+mod render;
+
+use beans::{Error, Result};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use console::Console;
+
+/// The exit codes, which scripts rely on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    /// The request was understood but not met.
+    NotMet = 1,
+    BadInput = 2,
+    CannotWrite = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn met(is_met: bool) -> Self {
+        if is_met { Self::Done } else { Self::NotMet }
+    }
+}
+
+/// A command's flags, and what runs it.
+type Subcommand = (fn() -> Command, fn(&ArgMatches, Console) -> Result<Exit>);
+
+const SUBCOMMANDS: &[Subcommand] = &[
+    (place::command, place::run),
+    (render::command, render::run),
+    (completions::command, completions::run),
+    (completions::man_command, completions::run_man),
+];
+
+const AFTER_HELP: &str = "\
+Examples:
+  beans place --strategy clustered --count 500
+  beans init glade && beans place glade/scene.toml
+
+Exit codes: 0 done; 1 understood but not met; 2 bad usage or input; 3 an output could not be written.";
+
+pub fn command() -> Command {
+    let quiet = Arg::new("quiet").short('q').long("quiet").action(ArgAction::SetTrue).help("Print only errors");
+    Command::new("beans")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .after_help(AFTER_HELP)
+        .max_term_width(120)
+        .args_override_self(true)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .arg(quiet.global(true))
+        .subcommands(SUBCOMMANDS.iter().map(|(command, _)| command()))
+}
+
+pub fn run(matches: &ArgMatches) -> Exit {
+    let console = Console { is_quiet: matches.get_flag("quiet") };
+    let Some((name, matches)) = matches.subcommand() else { return Exit::BadInput };
+    let Some((_, run)) = SUBCOMMANDS.iter().find(|(command, _)| command().get_name() == name) else {
+        return Exit::BadInput;
+    };
+    run(matches, console).unwrap_or_else(|error| {
+        console.error(&error);
+        if matches!(error, Error::Write { .. }) { Exit::CannotWrite } else { Exit::BadInput }
+    })
+}

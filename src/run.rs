@@ -1,0 +1,161 @@
+//! The way from a scene to files, as users of the library take it.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::export::{self, Compression};
+use crate::files::{Reads, Sink, Text};
+use crate::inspect::FaultKind;
+use crate::layout::Layout;
+use crate::limits;
+use crate::placement::{self, Event, Report};
+use crate::scene::{self, Delivery, Options, Scene, Table};
+
+/// A placed scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// All that was placed, even if it is too few.
+    pub layout: Layout,
+    /// Whether that is enough, and how each layer came out.
+    pub report: Report,
+}
+
+/// What saving did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Saved {
+    /// The outputs that were written.
+    pub written: Vec<PathBuf>,
+    /// With `verify-outputs`, the files that are missing or differ from what would be written.
+    pub stale: Option<Vec<PathBuf>>,
+    /// Whether the output `-` was asked for. The library never prints: see [`Layout::write`].
+    pub wants_stdout: bool,
+}
+
+impl Scene {
+    /// A scene of one layer, from options alone.
+    pub fn new(options: &Options) -> Result<Self> {
+        Self::resolve(&Table::empty(), &Table::from_options(options)?, Reads::default())
+    }
+
+    /// The scene in a TOML file, with `options` in place of what it says.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let reads = Reads::default();
+        let file = Table::from_toml(reads.text(path.as_ref(), limits::SCENE_BYTES)?)?;
+        Self::resolve(&file, &Table::from_options(options)?, reads)
+    }
+
+    /// The scene that this TOML describes. Its paths are relative to the current folder.
+    pub fn from_toml(toml: &str, options: &Options) -> Result<Self> {
+        let file = Table::from_toml(Text::decode(Path::new("scene"), toml.into()))?;
+        Self::resolve(&file, &Table::from_options(options)?, Reads::default())
+    }
+
+    /// The seed that gives this layout again.
+    pub fn seed(&self) -> &str {
+        &self.stage.seed
+    }
+
+    /// Whether the seed was picked at random.
+    pub fn is_seed_random(&self) -> bool {
+        self.is_seed_random
+    }
+
+    /// Whether `-` is among the outputs.
+    pub fn wants_stdout(&self) -> bool {
+        self.delivery.to_stdout
+    }
+
+    /// Refuses outputs that could not be saved, which spares the time of placing.
+    pub fn check_outputs(&self) -> Result<()> {
+        export::check_outputs(&self.stage, &self.delivery.files, &self.reads)
+    }
+
+    /// Places every layer. Falling short is no error: see [`Report::ok`].
+    pub fn place(&self) -> Result<Outcome> {
+        self.place_with(|_| ())
+    }
+
+    /// [`Scene::place`], telling `hear` of warnings and progress as they come.
+    pub fn place_with(&self, mut hear: impl FnMut(Event)) -> Result<Outcome> {
+        let mut warnings = Vec::new();
+        let mut hear = |event: Event| {
+            if let Event::Warning(warning) = event {
+                warnings.push(warning.to_string());
+            }
+            hear(event);
+        };
+        self.warnings.iter().for_each(|warning| hear(Event::Warning(warning)));
+        let earlier = self.keep.as_ref().map(Layout::open).transpose()?;
+        let (layout, layers) = placement::place(self, earlier.as_ref(), &mut hear)?;
+        let faults = unpreventable_faults(&layout);
+        let ok = faults.is_empty() && layers.iter().all(|layer| layer.placed >= layer.required);
+        Ok(Outcome { layout, report: Report { ok, layers, faults, warnings } })
+    }
+
+    /// Writes the scene's outputs, all or none. An outcome that is not ok is written only with `partial`.
+    pub fn save(&self, outcome: &Outcome) -> Result<Saved> {
+        if !outcome.report.ok && !self.delivery.partial {
+            return Ok(Saved::default());
+        }
+        deliver(&outcome.layout, &self.delivery, &self.reads)
+    }
+}
+
+/// The faults that placing cannot rule out: unmet expectations, and whatever pinned sprites break.
+fn unpreventable_faults(layout: &Layout) -> Vec<String> {
+    let expects = layout.stage.zones.iter().any(|zone| !zone.expect.is_empty());
+    if !expects && !layout.placements.iter().any(|placement| placement.pinned) {
+        return Vec::new();
+    }
+    let faults = layout.check().faults.into_iter().filter(|fault| fault.kind != FaultKind::Threshold);
+    faults.map(|fault| fault.to_string()).collect()
+}
+
+impl Layout {
+    /// Reads a layout file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(path.as_ref(), &Reads::default())
+    }
+
+    /// Takes these picture options, such as `zoom` and `background`, in place of the saved ones.
+    pub fn set_picture(&mut self, options: &Options) -> Result<()> {
+        self.stage.picture = scene::picture(&Table::from_options(options)?, self.stage.picture.clone())?;
+        Ok(())
+    }
+
+    /// Writes one file, in the format that its extension names.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let delivery = Delivery { files: vec![path.as_ref().into()], ..Delivery::default() };
+        deliver(self, &delivery, &Reads::default()).map(drop)
+    }
+
+    /// Writes each `output` of the options, all or none, as `debug`, `compression` and `bodies` say.
+    pub fn save_with(&self, options: &Options) -> Result<Saved> {
+        deliver(self, &Delivery::read(&Table::from_options(options)?, &[])?, &Reads::default())
+    }
+
+    /// Writes the layout's JSON, with paths relative to the current folder.
+    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
+        self.write_json(Path::new(""), &mut out)
+    }
+}
+
+fn deliver(layout: &Layout, delivery: &Delivery, reads: &Reads) -> Result<Saved> {
+    let options = export::Options {
+        debug: delivery.debug,
+        compression: if delivery.smallest { Compression::Small } else { Compression::Fast },
+        bodies: delivery.bodies,
+        ..export::Options::default()
+    };
+    let mut sink = if delivery.verify { Sink::comparing() } else { Sink::default() };
+    export::save(layout, &delivery.files, &options, reads, &mut sink)?;
+    let stale = sink.commit()?;
+    Ok(if delivery.verify {
+        Saved { stale: Some(stale), ..Saved::default() }
+    } else {
+        Saved { written: delivery.files.clone(), stale: None, wants_stdout: delivery.to_stdout }
+    })
+}

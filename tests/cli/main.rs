@@ -1,0 +1,3 @@
+//! Drives the `beans` binary as users do.
+
+mod support;

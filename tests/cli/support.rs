@@ -1,0 +1,128 @@
+//! A scratch folder to run `beans` in, and ways to read what it wrote.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A file of the repository.
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Folder(TempDir);
+
+/// A finished run.
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder with the fixture sprites in `art/`.
+    pub fn with_art() -> Self {
+        let folder = Self::new();
+        folder.copy(&repo("fixtures/sprites"), "art");
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Copies a file or a whole folder in.
+    pub fn copy(&self, source: &Path, name: &str) {
+        if source.is_file() {
+            return self.write(name, fs::read(source).unwrap());
+        }
+        for entry in fs::read_dir(source).unwrap().map(Result::unwrap) {
+            self.copy(&entry.path(), &format!("{name}/{}", entry.file_name().to_str().unwrap()));
+        }
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
+    pub fn picture(&self, name: &str) -> image::RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    /// Paints an image pixel by pixel.
+    pub fn paint(&self, name: &str, width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        image::RgbaImage::from_fn(width, height, |x, y| image::Rgba(pixel(x, y))).save(self.path(name)).unwrap();
+    }
+
+    /// `beans`, set to run here.
+    pub fn command(&self) -> assert_cmd::Command {
+        let mut command = assert_cmd::cargo::cargo_bin_cmd!("beans");
+        command.current_dir(self.0.path());
+        command
+    }
+
+    /// Runs `beans` with these arguments, split at spaces.
+    pub fn run(&self, line: &str) -> Run {
+        self.run_args(&line.split_whitespace().collect::<Vec<_>>())
+    }
+
+    pub fn run_args(&self, args: &[&str]) -> Run {
+        let output = self.command().args(args).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// The layout that `beans place` makes with these arguments. It must succeed.
+    #[track_caller]
+    pub fn place(&self, arguments: &str) -> Value {
+        self.run(&format!("place {arguments} -o -")).exits(0).json()
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.stderr);
+        self
+    }
+
+    /// Asserts that stderr has this text.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
+        self
+    }
+
+    /// What it printed on stdout.
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+pub fn placements(layout: &Value) -> &[Value] {
+    layout["placements"].as_array().unwrap()
+}
+
+pub fn position(placement: &Value) -> (f64, f64) {
+    (placement["x"].as_f64().unwrap(), placement["y"].as_f64().unwrap())
+}
+
+pub fn positions(layout: &Value) -> Vec<(f64, f64)> {
+    placements(layout).iter().map(position).collect()
+}

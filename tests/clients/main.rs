@@ -1,0 +1,5 @@
+//! Checks of our exports in the real programs. `make test-clients` runs them.
+
+#[allow(dead_code, reason = "the helpers are shared with the main tests, which use them all")]
+#[path = "../cli/support.rs"]
+mod support;
