@@ -81,7 +81,7 @@ impl<'r> Regions<'r> {
         if stage.area_named(&name).is_some() {
             return Ok(name);
         }
-        let selection = self.map.map(|map| map.select(&name, self.reads)).transpose();
+        let selection = self.map.map(|map| map.select(&name)).transpose();
         if let Some(shapes) = selection.map_err(|error| value.blame(error))?.flatten() {
             return Ok(add_area(stage, &name, shapes));
         }
