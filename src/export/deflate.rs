@@ -80,7 +80,7 @@ mod tests {
 
     #[test]
     fn pieces_that_end_on_any_bit_join_into_one_stream() {
-        for (_, compression) in Compression::NAMED {
+        for compression in [Compression::Fast, Compression::Small] {
             let (mut plain, mut stream, mut trailer) = (Vec::new(), HEADER.to_vec(), Trailer::new());
             for length in 0..100_u32 {
                 let part: Vec<u8> = (0..length).map(|index| (index * index / 7 % 5 * length) as u8).collect();

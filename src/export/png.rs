@@ -124,7 +124,7 @@ mod tests {
             let stride = width as usize * CHANNELS;
             let draw =
                 |rows: Range<u32>| image.as_raw()[rows.start as usize * stride..][..rows.len() * stride].to_vec();
-            for (_, compression) in Compression::NAMED {
+            for compression in [Compression::Fast, Compression::Small] {
                 let mut file = Vec::new();
                 encode((width, height), None, compression, draw, &mut file).unwrap();
                 assert!(image::load_from_memory(&file).unwrap().into_rgba8() == image);
