@@ -48,7 +48,7 @@ impl Trailer {
 }
 
 fn small(plain: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = DeflateEncoder::new(Vec::new(), flate2::Compression::new(7));
+    let mut encoder = DeflateEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(plain)?;
     encoder.flush()?;
     Ok(std::mem::take(encoder.get_mut()))

@@ -1,6 +1,9 @@
 //! Blending. Pixels are stored with straight alpha, so that art can be copied exactly, and mixed premultiplied.
+//!
+//! Channels are widened and narrowed by explicit vector steps: left to the compiler, that halves the speed of drawing.
 
-use wide::f32x4;
+use wide::bytemuck::cast;
+use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
 
 use crate::colour::Tint;
 
@@ -15,8 +18,10 @@ const FAINT: f32 = 0.5 / 255.0;
 
 #[inline(always)]
 pub fn paint(pixel: Pixel) -> Paint {
-    let [red, green, blue, alpha] = pixel.map(f32::from);
-    f32x4::new([red, green, blue, 255.0]) * (alpha / (255.0 * 255.0))
+    const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
+    let words = u16x8::from_u8x16_low(cast([u32::from_ne_bytes(pixel) | OPAQUE, 0, 0, 0]));
+    let [channels, _]: [i32x4; 2] = cast(i32x8::from_u16x8(words));
+    f32x4::from_i32x4(channels) * (f32::from(pixel[3]) * (1.0 / (255.0 * 255.0)))
 }
 
 /// What to multiply paint by to tint it.
@@ -37,7 +42,8 @@ pub fn blend(pixel: &mut Pixel, over: Paint) {
     } else {
         return;
     };
-    *pixel = (straight * 255.0).fast_round_int().to_array().map(|channel| channel as u8);
+    let words = i16x8::from_i32x8_saturate(cast([(straight * 255.0).fast_round_int(); 2]));
+    *pixel = cast::<_, [Pixel; 4]>(u8x16::narrow_i16x8(words, words))[0];
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use image::RgbaImage;
-use wide::f32x4;
+use wide::bytemuck::cast;
+use wide::{f32x4, f32x8, i32x8, u16x8};
 
 use super::Band;
 use super::pixel::{blend, tinting};
@@ -58,6 +59,7 @@ impl Texture {
     }
 
     /// Draws the art where `transform` takes it.
+    #[inline(never)] // the loop needs every register
     pub fn draw(&self, band: &mut Band, transform: Transform, tint: Tint) {
         let transform = Transform {
             x_axis: transform.x_axis * self.pitch,
@@ -93,21 +95,21 @@ impl Texture {
         let whole = at.fast_trunc_int();
         let [x, y, ..] = whole.to_array().map(|index| index as u32 as usize);
         let index = y * self.width + x;
-        let corners = self.texels.get(index..index + self.width + 2)?;
-        let (&[a, b], &[c, d]) = (corners.first_chunk()?, corners.last_chunk()?);
-        if a[3] | b[3] | c[3] | d[3] == 0 {
+        let pair = |index: usize| Some(cast::<[Texel; 2], u16x8>(*self.texels.get(index..)?.first_chunk()?));
+        let (upper, lower) = (pair(index)?, pair(index + self.width)?);
+        if upper | lower == u16x8::ZERO {
             return None;
         }
         let [across, down, ..] = (at - f32x4::from_i32x4(whole)).to_array();
-        let [a, b, c, d] = [widen(a), widen(b), widen(c), widen(d)];
-        let (upper, lower) = (a + (b - a) * across, c + (d - c) * across);
-        Some(upper + (lower - upper) * down)
+        let (upper, lower) = (widen(upper), widen(lower));
+        let [left, right]: [f32x4; 2] = cast(upper + (lower - upper) * down);
+        Some(left + (right - left) * across)
     }
 }
 
 #[inline(always)]
-fn widen(texel: Texel) -> f32x4 {
-    f32x4::new(texel.map(f32::from))
+fn widen(pair: u16x8) -> f32x8 {
+    f32x8::from_i32x8(i32x8::from_u16x8(pair))
 }
 
 /// The columns and the rows that hold all that is visible.
