@@ -98,7 +98,7 @@ fn in_order<T: Send>(results: impl ParallelIterator<Item = Result<T>>) -> Result
 fn bean_side(layout: &Layout) -> u32 {
     // Small beans are drawn twice as large as they show, so that turning does not blur them.
     const DOUBLED_UP_TO: f64 = 512.0;
-    const LARGEST: f64 = 2048.0;
+    const LARGEST: f64 = 1024.0;
     let stage = &layout.stage;
     let beans = layout.placements.iter().filter(|placement| stage.sprite(placement).image.is_none());
     let sides = beans.map(|bean| f64::from(stage.sprite(bean).width) * bean.pose.scale * stage.picture.zoom);

@@ -7,7 +7,7 @@ use wide::bytemuck::cast;
 use wide::{f32x4, f32x8, i32x8, u16x8};
 
 use super::Band;
-use super::pixel::{blend, tinting};
+use super::pixel::{Paint, blend, tinting};
 use super::resample::{Taps, averages, row};
 use crate::colour::Tint;
 use crate::error::{Error, Result};
@@ -16,6 +16,8 @@ use crate::geometry::{Point, Rect, Transform};
 /// Premultiplied, with 16 bits so that faint pixels keep their colour.
 type Texel = [u16; 4];
 const FULL: f32 = u16::MAX as f32;
+/// How many pixels are sampled before they are blended.
+const RUN: usize = 64;
 
 /// The visible part of some art, inside a transparent border. In its own coordinates, texels lie at whole numbers.
 pub struct Texture {
@@ -59,7 +61,6 @@ impl Texture {
     }
 
     /// Draws the art where `transform` takes it.
-    #[inline(never)] // the loop needs every register
     pub fn draw(&self, band: &mut Band, transform: Transform, tint: Tint) {
         let transform = Transform {
             x_axis: transform.x_axis * self.pitch,
@@ -67,43 +68,67 @@ impl Texture {
             origin: transform.apply(self.origin),
             scale: transform.scale * self.pitch,
         };
-        let lanes = |point: Point| f32x4::new([point.x as f32, point.y as f32, 0.0, 0.0]);
-        let (near, far) = (lanes(self.edges.min), lanes(self.edges.max));
-        let end = lanes(self.last.map(|last| f64::from((last as f32).next_down())));
         let magnification = transform.scale as f32;
+        let across = Axis::new(self.edges.min.x, self.edges.max.x, self.last.x, magnification);
+        let down = Axis::new(self.edges.min.y, self.edges.max.y, self.last.y, magnification);
         let tinting = tinting(tint) / FULL;
+        let mut samples = [[Paint::ZERO; 4]; RUN / 4];
         band.cover(Rect::new(Point::ZERO, self.last), transform, |pixels, first, step| {
-            let (first, step, mut steps) = (lanes(first), lanes(step), f32x4::ZERO);
-            for pixel in pixels {
-                let mut at = first + step * steps;
-                steps += f32x4::ONE;
-                if magnification > 1.0 {
-                    // Art that reaches the edge of its image fades there over a pixel of the picture, not of its own.
-                    at = (near + (at - near) * magnification).fast_min(at.fast_max(near + 0.5));
-                    at = (far + (at - far) * magnification).fast_max(at.fast_min(far - 0.5));
+            let mut steps = f32x4::new([0.0, 1.0, 2.0, 3.0]);
+            // Sampling has no branches and blending has several, so each goes faster in a loop of its own.
+            for run in pixels.chunks_mut(RUN) {
+                for four in &mut samples[..run.len().div_ceil(4)] {
+                    let (xs, rights) = across.split(steps * step.x as f32 + first.x as f32);
+                    let (ys, lowers) = down.split(steps * step.y as f32 + first.y as f32);
+                    for lane in 0..4 {
+                        four[lane] = self.sample(xs[lane], ys[lane], rights[lane], lowers[lane]) * tinting;
+                    }
+                    steps += f32x4::splat(4.0);
                 }
-                if let Some(sample) = self.sample(at.fast_max(f32x4::ZERO).fast_min(end)) {
-                    blend(pixel, sample * tinting);
-                }
+                run.iter_mut().zip(samples.as_flattened()).for_each(|(pixel, &sample)| blend(pixel, sample));
             }
         });
     }
 
-    /// The blend of the four texels around `at`; none if they are all transparent.
+    /// A texel, blended by these shares with those to its right and below it.
     #[inline(always)]
-    fn sample(&self, at: f32x4) -> Option<f32x4> {
-        let whole = at.fast_trunc_int();
-        let [x, y, ..] = whole.to_array().map(|index| index as u32 as usize);
-        let index = y * self.width + x;
-        let pair = |index: usize| Some(cast::<[Texel; 2], u16x8>(*self.texels.get(index..)?.first_chunk()?));
-        let (upper, lower) = (pair(index)?, pair(index + self.width)?);
-        if upper | lower == u16x8::ZERO {
-            return None;
+    fn sample(&self, x: u32, y: u32, right: f32, lower: f32) -> f32x4 {
+        let index = y as usize * self.width + x as usize;
+        let pair = |index: usize| widen(cast([self.texels[index], self.texels[index + 1]]));
+        let (above, below) = (pair(index), pair(index + self.width));
+        let [near, far]: [f32x4; 2] = cast(above + (below - above) * lower);
+        near + (far - near) * right
+    }
+}
+
+/// Finds texels along one side of a texture, for four pixels at once.
+struct Axis {
+    near_edge: f32x4,
+    far_edge: f32x4,
+    /// Just short of the last texel, which has no neighbour to blend with.
+    end: f32x4,
+    magnification: f32,
+}
+
+impl Axis {
+    fn new(near_edge: f64, far_edge: f64, last: f64, magnification: f32) -> Self {
+        let [near_edge, far_edge, end] =
+            [near_edge as f32, far_edge as f32, (last as f32).next_down()].map(f32x4::splat);
+        Self { near_edge, far_edge, end, magnification }
+    }
+
+    /// The texel before each position, and how far it is from there to the next.
+    #[inline(always)]
+    fn split(&self, mut at: f32x4) -> ([u32; 4], [f32; 4]) {
+        let Self { near_edge, far_edge, end, magnification } = *self;
+        if magnification > 1.0 {
+            // Art that reaches the edge of its image fades there over a pixel of the picture, not one of its own.
+            at = (near_edge + (at - near_edge) * magnification).fast_min(at.fast_max(near_edge + 0.5));
+            at = (far_edge + (at - far_edge) * magnification).fast_max(at.fast_min(far_edge - 0.5));
         }
-        let [across, down, ..] = (at - f32x4::from_i32x4(whole)).to_array();
-        let (upper, lower) = (widen(upper), widen(lower));
-        let [left, right]: [f32x4; 2] = cast(upper + (lower - upper) * down);
-        Some(left + (right - left) * across)
+        let at = at.max(f32x4::ZERO).fast_min(end);
+        let whole = at.fast_trunc_int();
+        (cast(whole), (at - f32x4::from_i32x4(whole)).to_array())
     }
 }
 
