@@ -27,3 +27,18 @@ lint:
 
 type-check:
 	cargo check --locked
+
+ART := $(patsubst %.svg,%.png,$(wildcard examples/*/art/*.svg))
+BEANS ?= cargo run --locked --quiet --
+
+# Remakes the README's pictures. Needs rsvg-convert only for art whose source is newer.
+gallery: $(ART)
+	for scene in examples/*/scene.toml; do $(BEANS) place $$scene || exit; done
+	$(BEANS) place --strategy clustered --count 900 --width 1280 --height 480 --background '#fbf4e4' --compression small -o docs/beans.png
+
+examples/%.png: examples/%.svg
+	rsvg-convert $< -o $@
+
+# These sources draw another one.
+examples/glade/art/ground.png: examples/glade/art/pond.svg
+examples/platforms/art/backdrop.png: examples/platforms/art/terrain.svg

@@ -3,6 +3,7 @@
 mod completions;
 mod console;
 mod flags;
+mod init;
 mod place;
 mod render;
 
@@ -33,6 +34,7 @@ type Subcommand = (fn() -> Command, fn(&ArgMatches, Console) -> Result<Exit>);
 const SUBCOMMANDS: &[Subcommand] = &[
     (place::command, place::run),
     (render::command, render::run),
+    (init::command, init::run),
     (completions::command, completions::run),
     (completions::man_command, completions::run_man),
 ];

@@ -1,3 +1,5 @@
 //! Drives the `beans` binary as users do.
 
+mod examples;
+mod init;
 mod support;

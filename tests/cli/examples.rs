@@ -1,0 +1,32 @@
+//! The scenes in `examples/`, whose outputs are the README's gallery.
+
+use crate::support::{Folder, repo};
+
+/// Runs an example in a scratch copy, and expects its committed outputs.
+fn is_current(name: &str) {
+    let folder = Folder::new();
+    folder.copy(&repo(&format!("examples/{name}")), ".");
+    let run = folder.run("place scene.toml --verify-outputs");
+    assert_eq!(run.code, Some(0), "if layouts were meant to change, run `make gallery`\n{}", run.stderr);
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+}
+
+#[test]
+fn the_glade_is_current() {
+    is_current("glade");
+}
+
+#[test]
+fn the_fabric_is_current() {
+    is_current("fabric");
+}
+
+#[test]
+fn the_platforms_are_current() {
+    is_current("platforms");
+}
+
+#[test]
+fn the_shape_is_current() {
+    is_current("shape");
+}
