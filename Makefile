@@ -42,3 +42,7 @@ examples/%.png: examples/%.svg
 # These sources draw another one.
 examples/glade/art/ground.png: examples/glade/art/pond.svg
 examples/platforms/art/backdrop.png: examples/platforms/art/terrain.svg
+
+# For example: make bench BENCH="random poisson --runs 3". See docs/performance.md.
+bench:
+	SAMPLES="$(abspath $(SAMPLES))" python3 benches/run.py $(BENCH)
