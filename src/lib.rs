@@ -20,6 +20,7 @@
 //! ```
 
 mod colour;
+mod dressing;
 mod error;
 mod export;
 mod files;

@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::dressing;
 use crate::error::Result;
-use crate::export::{self, Compression};
+use crate::export::{self, Compression, Dress};
 use crate::files::{Reads, Sink, Text};
 use crate::inspect::FaultKind;
 use crate::layout::Layout;
 use crate::limits;
 use crate::placement::{self, Event, Report};
 use crate::scene::{self, Delivery, Options, Scene, Table};
+use crate::tiled::Map;
 
 /// A placed scene.
 #[derive(Clone, Debug)]
@@ -63,6 +65,11 @@ impl Scene {
         self.is_seed_random
     }
 
+    /// A line that says what was taken from the scene's map, if it has one.
+    pub fn map_summary(&self) -> Option<&str> {
+        self.map_summary.as_deref()
+    }
+
     /// Whether `-` is among the outputs.
     pub fn wants_stdout(&self) -> bool {
         self.delivery.to_stdout
@@ -70,7 +77,8 @@ impl Scene {
 
     /// Refuses outputs that could not be saved, which spares the time of placing.
     pub fn check_outputs(&self) -> Result<()> {
-        export::check_outputs(&self.stage, &self.delivery.files, &self.reads)
+        export::check_outputs(&self.stage, &self.delivery.files, &self.reads)?;
+        dressing::check(&self.delivery, self.map.as_ref(), self.keep.as_deref())
     }
 
     /// Places every layer. Falling short is no error: see [`Report::ok`].
@@ -88,7 +96,7 @@ impl Scene {
             hear(event);
         };
         self.warnings.iter().for_each(|warning| hear(Event::Warning(warning)));
-        let earlier = self.keep.as_ref().map(Layout::open).transpose()?;
+        let earlier = self.keep.as_deref().map(dressing::read_kept).transpose()?;
         let (layout, layers) = placement::place(self, earlier.as_ref(), &mut hear)?;
         let faults = unpreventable_faults(&layout);
         let ok = faults.is_empty() && layers.iter().all(|layer| layer.placed >= layer.required);
@@ -100,7 +108,7 @@ impl Scene {
         if !outcome.report.ok && !self.delivery.partial {
             return Ok(Saved::default());
         }
-        deliver(&outcome.layout, &self.delivery, &self.reads)
+        deliver(&outcome.layout, &self.delivery, self.map.as_ref(), self.keep.as_deref(), &self.reads)
     }
 }
 
@@ -129,12 +137,12 @@ impl Layout {
     /// Writes one file, in the format that its extension names.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let delivery = Delivery { files: vec![path.as_ref().into()], ..Delivery::default() };
-        deliver(self, &delivery, &Reads::default()).map(drop)
+        deliver(self, &delivery, None, None, &Reads::default()).map(drop)
     }
 
     /// Writes each `output` of the options, all or none, as `debug`, `compression` and `bodies` say.
     pub fn save_with(&self, options: &Options) -> Result<Saved> {
-        deliver(self, &Delivery::read(&Table::from_options(options)?, &[])?, &Reads::default())
+        deliver(self, &Delivery::read(&Table::from_options(options)?, &[])?, None, None, &Reads::default())
     }
 
     /// Writes the layout's JSON, with paths relative to the current folder.
@@ -143,11 +151,19 @@ impl Layout {
     }
 }
 
-fn deliver(layout: &Layout, delivery: &Delivery, reads: &Reads) -> Result<Saved> {
+fn deliver(
+    layout: &Layout,
+    delivery: &Delivery,
+    map: Option<&Map>,
+    keep: Option<&Path>,
+    reads: &Reads,
+) -> Result<Saved> {
+    dressing::check(delivery, map, keep)?;
     let options = export::Options {
         debug: delivery.debug,
         compression: if delivery.smallest { Compression::Small } else { Compression::Fast },
         bodies: delivery.bodies,
+        dress: map.map(|map| Dress { map, above: delivery.above.as_deref() }),
         ..export::Options::default()
     };
     let mut sink = if delivery.verify { Sink::comparing() } else { Sink::default() };

@@ -41,6 +41,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     if scene.is_seed_random() {
         console.say(format_args!("seed: {}", scene.seed()));
     }
+    scene.map_summary().inspect(|summary| console.say(summary));
     let outcome = place(&scene, console)?;
     outcome.report.layers.iter().for_each(|layer| summarise(layer, console));
     for fault in cut(outcome.report.faults.clone()) {

@@ -11,7 +11,7 @@ Examples:
   beans render glade.json -o glade.tscn -o glade.csv";
 
 pub fn command() -> Command {
-    let is_output = |name| ["output", "compression", "bodies"].contains(&name);
+    let is_output = |name| ["output", "compression", "bodies", "force"].contains(&name);
     Command::new("render")
         .about("Draw a saved layout, or convert it; with no output, to a PNG of the same name")
         .after_help(EXAMPLES)

@@ -42,6 +42,7 @@ pub struct Scene {
     pub(crate) plans: Vec<Plan>,
     pub(crate) delivery: Delivery,
     pub(crate) map: Option<Map>,
+    pub(crate) map_summary: Option<String>,
     /// The layout or dressed map whose placements are to be kept.
     pub(crate) keep: Option<std::path::PathBuf>,
     /// The inputs, which no output may replace.
@@ -56,8 +57,7 @@ impl Scene {
         let layers = layer_tables(file, flags)?;
         let top = file.overridden_by(flags);
         let delivery = Delivery::read(&top, &["beans.png", "beans.json"])?;
-        let map =
-            top.read("map", |value| Map::read(&value.path()?, &Reads::default()).map_err(|error| value.blame(error)))?;
+        let map = top.read("map", |value| Map::read(&value.path()?, &reads).map_err(|error| value.blame(error)))?;
         let picture = picture(&top, Picture::default())?;
         let seed = top.read("seed", Value::text)?.unwrap_or("0");
         let is_seed_random = seed == "random";
@@ -75,9 +75,7 @@ impl Scene {
             zones: Vec::new(),
             areas: Vec::new(),
         };
-        if let Some(map) = &map {
-            map::add_areas(map, &mut stage)?;
-        }
+        let map_summary = map.as_ref().map(|map| map::add_areas(map, &mut stage)).transpose()?;
         regions::add_areas(&top, &mut stage, &reads)?;
 
         // A folder of sprites may also hold what this run writes, and its masks and background.
@@ -89,14 +87,20 @@ impl Scene {
         let (mut cast, mut regions) = (Cast::new(&skip, &reads), Regions::new(map.as_ref(), &reads));
         let (mut plans, mut warnings) = (Vec::new(), Vec::new());
         for (index, table) in layers.iter().enumerate() {
-            let layer = layer::rules(table, index, &mut stage, &mut regions, &mut warnings)?;
+            let mut layer = layer::rules(table, index, &mut stage, &mut regions, &mut warnings)?;
+            if map.is_some() {
+                map::allow_standing(&mut layer, &stage);
+            }
             let members = cast.enlist(table, &layer.name, &mut warnings)?;
             plans.push(layer::plan(table, &layer, members, &stage, &reads, &mut warnings)?);
             stage.layers[index] = layer;
         }
         stage.sprites = cast.sprites;
+        if delivery.above.is_some() && map.is_none() {
+            warnings.push("above does nothing without a map".into());
+        }
         let keep = top.read("keep", |value| paths::existing(&value.path()?).map_err(|error| value.blame(error)))?;
-        Ok(Self { stage, plans, delivery, map, keep, reads, warnings, is_seed_random })
+        Ok(Self { stage, plans, delivery, map, map_summary, keep, reads, warnings, is_seed_random })
     }
 }
 

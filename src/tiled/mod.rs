@@ -3,6 +3,7 @@
 mod cells;
 mod edits;
 mod element;
+mod fingerprint;
 mod items;
 mod json;
 mod node;
@@ -76,7 +77,7 @@ impl Map {
         &self.file.path
     }
 
-    pub fn syntax(&self) -> Syntax {
+    fn syntax(&self) -> Syntax {
         Syntax::of(&self.file)
     }
 

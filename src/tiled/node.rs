@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::{json, xml};
@@ -22,6 +22,11 @@ impl Syntax {
     /// Told by content, since either is also saved under other extensions.
     pub fn of(file: &Text) -> Self {
         if file.content.trim_start().starts_with('{') { Self::Json } else { Self::Xml }
+    }
+
+    /// That of a map with this file name; none if the name is not a map's.
+    pub fn of_map_named(path: &Path) -> Option<Self> {
+        [Self::Xml, Self::Json].into_iter().find(|syntax| syntax.extension() == paths::extension(path))
     }
 
     /// The extension of a map.

@@ -11,7 +11,6 @@ use super::node::Node;
 use super::object::{Object, TileRef};
 use super::shapes::Affine;
 use super::{Content, Layer, Map};
-use crate::error::{Error, Result};
 use crate::geometry::{Collider, Point, Pose, merge, rounded};
 use crate::limits;
 use crate::sprite::Frame;
@@ -22,6 +21,8 @@ pub const MARK: &str = "beans";
 pub const SPRITES: &str = "sprites";
 /// How many objects a layer was given.
 pub const COUNT: &str = "beans.count";
+/// The [`Map::fingerprint`] of the map that was dressed.
+pub const FINGERPRINT: &str = "beans.map";
 /// The image that a tile was made from. A bean has none.
 pub const SOURCE: &str = "beans.source";
 /// Set on a sprite that must stay where it is. Users may set or clear it.
@@ -171,6 +172,12 @@ impl Map {
         self.their_layers().next().is_some()
     }
 
+    /// Whether the other layers have been edited since ours were added.
+    pub fn own_layers_changed(&self) -> bool {
+        let recorded = self.sprite_layers().find_map(|layer| layer.properties.get(FINGERPRINT));
+        recorded.is_some_and(|recorded| recorded != self.fingerprint())
+    }
+
     /// Whether someone has moved, added or removed anything on our layers.
     pub fn was_edited(&self) -> bool {
         let has_its_count = |layer: &Layer| layer.properties.get(COUNT) == Some(&layer.objects().len().to_string());
@@ -192,13 +199,8 @@ impl Map {
         sprites
     }
 
-    /// Refuses a map whose layers of ours hold something that a layout has no place for.
-    pub fn check_keepable(&self) -> Result<()> {
-        let advice = "move it to a layer of your own, or pass --force to drop it";
-        self.stray().map_or(Ok(()), |stray| Err(Error::content(self.path(), format!("{stray}; {advice}"))))
-    }
-
-    fn stray(&self) -> Option<String> {
+    /// Describes the first thing on our layers that a layout has no place for.
+    pub fn stray(&self) -> Option<String> {
         self.layers.iter().filter(|layer| layer.role().is_some()).find_map(|layer| {
             layer.objects().iter().find_map(|object| {
                 let mut names = object.properties.iter().map(|(name, _)| name);

@@ -10,9 +10,9 @@ use super::node::Node;
 use super::object::{Object, TileRef};
 use super::properties::Properties;
 use super::tileset::{Image, Tileset};
-use super::{Content, Layer, Map, ours};
+use super::{Content, Layer, Map, Syntax, ours};
 use crate::error::{Error, Result};
-use crate::files::{Reads, Text, paths};
+use crate::files::{Reads, Text, composed, paths};
 use crate::geometry::{Point, Rect};
 use crate::limits;
 
@@ -37,7 +37,7 @@ impl Map {
     pub fn read(path: &Path, reads: &Reads) -> Result<Self> {
         // A map may be dressed in place, so it is protected only where an output would be of another kind.
         let unprotected = Reads::default();
-        let is_map_name = matches!(&*paths::extension(path), "tmx" | "tmj");
+        let is_map_name = Syntax::of_map_named(path).is_some();
         Self::parse(if is_map_name { &unprotected } else { reads }.text(path, limits::MAP_BYTES)?, reads)
     }
 
@@ -187,7 +187,7 @@ impl Reader<'_> {
             self.layers.push(Layer {
                 id: node.whole("id")?.unwrap_or(0),
                 name: node.name().unwrap_or_default(),
-                class: node.get("class").filter(|class| !class.is_empty()).map(crate::files::composed),
+                class: node.get("class").filter(|class| !class.is_empty()).map(composed),
                 properties: Properties::of(node),
                 group,
                 offset: offset + node.point("offsetx", "offsety", Point::ZERO)?,

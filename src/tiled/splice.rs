@@ -26,6 +26,8 @@ pub struct Room {
     pub offset: Point,
     /// How the sprites' layer was named and shown, if the map has one already.
     pub look: serde_json::Map<String, Value>,
+    /// Of the layers that are not ours.
+    pub fingerprint: String,
     /// The layer that ours follow or replace; none for the top.
     beside: Option<usize>,
 }
@@ -54,6 +56,18 @@ impl Map {
         Self::parse(Text { path: path.into(), content: empty_map(syntax, &fields) }, &Reads::default())
     }
 
+    /// Refuses a dressing that cannot be done, before any time is spent on placing.
+    pub fn check_dressing(&self, output: &Path, syntax: Syntax, above: Option<&str>) -> Result<()> {
+        if syntax != self.syntax() {
+            let (path, extension) = (self.path().display(), self.syntax().extension());
+            return Err(Error::refused(
+                output,
+                format!("{path} is dressed in its own format; name the output .{extension}"),
+            ));
+        }
+        above.map_or(Ok(()), |name| self.layer_named(name).map(drop))
+    }
+
     /// The room above the layer of this name; without one, where our layers were, or else on top.
     pub fn room(&self, above: Option<&str>) -> Result<Room> {
         let root = Node::parse(&self.file, "map")?;
@@ -76,6 +90,7 @@ impl Map {
             look: earlier
                 .and_then(|layer| find(&root, layer.start))
                 .map_or(Ok(Default::default()), |(_, n)| look(n))?,
+            fingerprint: self.fingerprint(),
             beside: beside.map(|layer| layer.start),
         })
     }

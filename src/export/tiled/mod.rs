@@ -17,7 +17,7 @@ use crate::files::{Reads, Sink, paths};
 use crate::geometry::Point;
 use crate::layout::{Area, Background, Layout};
 use crate::render::appearances;
-use crate::tiled::ours::{COUNT, MARK, SPRITES};
+use crate::tiled::ours::{COUNT, FINGERPRINT, MARK, SPRITES};
 use crate::tiled::{Additions, Element, Gid, Map, Room, Syntax, property, short};
 
 /// Asks for a map output to be this map with our layers added.
@@ -28,17 +28,7 @@ pub struct Dress<'a> {
     pub above: Option<&'a str>,
 }
 
-/// Refuses a dressing that cannot be done, before any time is spent on placing.
-pub fn check(output: &Path, syntax: Syntax, dress: Option<Dress>) -> Result<()> {
-    match dress.map(|dress| dress.map) {
-        Some(map) if map.syntax() != syntax => {
-            let (path, extension) = (map.path().display(), map.syntax().extension());
-            Err(Error::refused(output, format!("{path} is dressed in its own format; name the output .{extension}")))
-        }
-        _ => Ok(()),
-    }
-}
-
+/// With a `dress`, `syntax` is that of its map.
 pub fn save(
     layout: &Layout,
     output: &Path,
@@ -47,7 +37,6 @@ pub fn save(
     reads: &Reads,
     sink: &mut Sink,
 ) -> Result<()> {
-    check(output, syntax, dress)?;
     let (stage, blank) = (&layout.stage, blank_map(layout, output, syntax)?);
     let Dress { map, above } = dress.unwrap_or(Dress { map: &blank, above: None });
     let room = map.room(above)?;
@@ -109,6 +98,9 @@ impl<'a> Layers<'a> {
             "visible": true, "opacity": 1, "x": 0, "y": 0,
             "properties": [property(MARK, role), property(COUNT, objects.len())],
         });
+        if let (SPRITES, Some(properties)) = (role, fields["properties"].as_array_mut()) {
+            properties.push(property(FINGERPRINT, self.room.fingerprint.as_str()));
+        }
         if offset != Point::ZERO {
             fields = joined(fields, json!({ "offsetx": short(-offset.x), "offsety": short(-offset.y) }));
         }

@@ -1,0 +1,49 @@
+//! Maps that beans has dressed before: keeping their sprites, and not losing what was done to them by hand.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::export;
+use crate::files::{Reads, paths};
+use crate::layout::Layout;
+use crate::scene::Delivery;
+use crate::tiled::{Map, Syntax};
+
+/// The layout or the dressed map that `--keep` names.
+pub fn read_kept(path: &Path) -> Result<Layout> {
+    match Syntax::of_map_named(path) {
+        Some(_) => export::read_dressed(&Map::read(path, &Reads::default())?),
+        None => Layout::open(path),
+    }
+}
+
+/// Refuses a map output that cannot be written, or that would drop someone's work without `--force`.
+pub fn check(delivery: &Delivery, map: Option<&Map>, keep: Option<&Path>) -> Result<()> {
+    let is_same = |a: &Path, b: &Path| paths::real(a) == paths::real(b);
+    for output in &delivery.files {
+        let Some(syntax) = Syntax::of_map_named(output) else { continue };
+        map.map(|map| map.check_dressing(output, syntax, delivery.above.as_deref())).transpose()?;
+        if delivery.force || delivery.verify {
+            continue;
+        }
+        let is_in_place = map.is_some_and(|map| is_same(map.path(), output));
+        // A file that beans cannot read, or did not dress, is overwritten like any other output.
+        let read = || Map::read(output, &Reads::default()).ok().filter(Map::is_dressed);
+        let overwritten = (output.is_file() && !is_in_place).then(read).flatten();
+        let refuse = |loss: String| Err(Error::refused(output, format!("{loss}, or pass --force")));
+        if overwritten.as_ref().is_some_and(|old| old.own_layers_changed() || map.is_none() && old.has_own_layers()) {
+            return refuse("your own layers in it would be lost; dress it in place with --map".into());
+        }
+        for old in map.into_iter().chain(&overwritten) {
+            let path = old.path().display();
+            if keep.is_some_and(|keep| is_same(keep, old.path())) {
+                if let Some(stray) = old.stray() {
+                    return refuse(format!("in {path}, {stray}; move it to a layer of your own"));
+                }
+            } else if old.was_edited() || keep.is_none() && old.has_pins() {
+                return refuse(format!("beans' layers in {path} were edited by hand; keep that with --keep {path}"));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! A checksum of what a map's author has put on it.
+
+use flate2::Crc;
+
+use super::object::{Form, Object};
+use super::{Gid, Layer, Map};
+use crate::geometry::Point;
+
+impl Map {
+    /// Changes when the layers that are not ours are edited, but not when Tiled merely saves them again. Saving
+    /// renumbers tilesets, rounds numbers, reorders chunks and properties, and may rewrite paths.
+    pub(super) fn fingerprint(&self) -> String {
+        let sums = self.their_layers().map(|layer| checksum(format!("{} {}", layer.name, self.sum_of(layer))));
+        format!("{:08x}", sums.fold(0, u32::wrapping_add))
+    }
+
+    fn sum_of(&self, layer: &Layer) -> u32 {
+        let cells = layer.chunks().iter().flat_map(|chunk| chunk.cells()).map(|(at, gid)| {
+            let id = self.tilesets.find(gid).map_or(0, |(_, id)| id);
+            checksum([at.x as i32 as u32, at.y as i32 as u32, flipped(id, gid)].map(u32::to_le_bytes).as_flattened())
+        });
+        cells.chain(layer.objects().iter().map(|object| checksum(described(object)))).fold(0, u32::wrapping_add)
+    }
+}
+
+fn described(object: &Object) -> String {
+    let six_digits = |point: &Point| format!("{:.5e},{:.5e};", point.x + 0.0, point.y + 0.0);
+    let form = match &object.form {
+        Form::Polygon(points) | Form::Polyline(points) => points.iter().map(six_digits).collect(),
+        Form::Tile(tile) => flipped(tile.id, tile.gid).to_string(),
+        _ => six_digits(&object.size),
+    };
+    let name = object.given_name().unwrap_or_default();
+    format!("{name} {} {:.5e} {form}", six_digits(&object.at), object.rotation + 0.0)
+}
+
+/// A tile's id in its tileset, with the flags of its gid.
+fn flipped(id: u32, gid: Gid) -> u32 {
+    id | gid.0 & !Gid::LAST
+}
+
+fn checksum(bytes: impl AsRef<[u8]>) -> u32 {
+    let mut crc = Crc::new();
+    crc.update(bytes.as_ref());
+    crc.sum()
+}
