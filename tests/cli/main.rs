@@ -3,3 +3,4 @@
 mod examples;
 mod init;
 mod support;
+mod tiled;

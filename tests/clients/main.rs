@@ -3,3 +3,5 @@
 #[allow(dead_code, reason = "the helpers are shared with the main tests, which use them all")]
 #[path = "../cli/support.rs"]
 mod support;
+mod tiled;
+mod tiled_programs;

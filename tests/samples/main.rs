@@ -3,3 +3,6 @@
 #[allow(dead_code, reason = "the helpers are shared with the main tests, which use them all")]
 #[path = "../cli/support.rs"]
 mod support;
+mod tiled;
+#[path = "../clients/tiled_programs.rs"]
+mod tiled_programs;
