@@ -5,14 +5,14 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::export;
 use crate::files::{Reads, paths};
-use crate::layout::Layout;
+use crate::layout::{Layout, Stage};
 use crate::scene::Delivery;
 use crate::tiled::{Map, Syntax};
 
-/// The layout or the dressed map that `--keep` names.
-pub fn read_kept(path: &Path) -> Result<Layout> {
+/// The layout or the dressed map that `--keep` names, for a run on `stage`.
+pub fn read_kept(path: &Path, stage: &Stage) -> Result<Layout> {
     match Syntax::of_map_named(path) {
-        Some(_) => export::read_dressed(&Map::read(path, &Reads::default())?),
+        Some(_) => export::read_dressed(&Map::read(path, &Reads::default())?, stage),
         None => Layout::open(path),
     }
 }

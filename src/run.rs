@@ -96,7 +96,7 @@ impl Scene {
             hear(event);
         };
         self.warnings.iter().for_each(|warning| hear(Event::Warning(warning)));
-        let earlier = self.keep.as_deref().map(dressing::read_kept).transpose()?;
+        let earlier = self.keep.as_deref().map(|path| dressing::read_kept(path, &self.stage)).transpose()?;
         let (layout, layers) = placement::place(self, earlier.as_ref(), &mut hear)?;
         let faults = unpreventable_faults(&layout);
         let ok = faults.is_empty() && layers.iter().all(|layer| layer.placed >= layer.required);

@@ -23,6 +23,8 @@ pub const SPRITES: &str = "sprites";
 pub const COUNT: &str = "beans.count";
 /// The [`Map::fingerprint`] of the map that was dressed.
 pub const FINGERPRINT: &str = "beans.map";
+/// What tells a later run whether its rules are those that the sprites were placed under.
+pub const RULES: &str = "beans.rules";
 /// The image that a tile was made from. A bean has none.
 pub const SOURCE: &str = "beans.source";
 /// Set on a sprite that must stay where it is. Users may set or clear it.
@@ -185,6 +187,10 @@ impl Map {
             || self.layers.iter().any(|layer| layer.role().is_some() && !has_its_count(layer))
             || self.stray().is_some()
             || self.standing().any(|sprite| !sprite.is_untouched)
+    }
+
+    pub fn rules_summary(&self) -> Option<&str> {
+        self.sprite_layers().find_map(|layer| layer.properties.get(RULES))
     }
 
     pub fn has_pins(&self) -> bool {

@@ -222,6 +222,14 @@ fn untouched_sprites_keep_their_exact_pose_when_tiled_rounds_to_six_digits() {
 }
 
 #[test]
+fn keeping_a_full_map_adds_nothing_until_the_rules_change() {
+    let (folder, fill) = (level(), "place art --size 12 --rotate 0..360 --fill --map level.tmx -o out.tmx");
+    folder.run(&format!("{fill} --margin 10")).exits(0);
+    folder.run(&format!("{fill} --margin 10 --keep out.tmx --verify-outputs")).exits(0).says("added 0");
+    assert!(!folder.run(&format!("{fill} --keep out.tmx")).exits(0).stderr.contains("added 0"));
+}
+
+#[test]
 fn a_moved_sprite_is_pinned_and_stays_pinned() {
     let (folder, _) = edited(|map| {
         let moved = json!({ "x": 60, "y": 50, "rotation": 0, "width": 30, "height": 30 });

@@ -1,8 +1,9 @@
 //! Dressing the example maps of Tiled's makers.
 
+use std::path::PathBuf;
+
 use image::RgbaImage;
 
-use crate::sprites::sample;
 use crate::support::{Folder, placements, positions};
 use crate::tiled_programs::{rasterize, save_as};
 
@@ -10,9 +11,9 @@ const OUTSIDE: &str = "maps/orthogonal-outside.tmx";
 const SANDBOX: &str = "maps/sticker-knight/map/sandbox.tmx";
 
 fn with_maps() -> Folder {
-    let folder = Folder::new();
-    folder.copy(&sample("tiled"), "maps");
-    folder.copy(&sample("sprites/pixel"), "art");
+    let (folder, samples) = (Folder::new(), PathBuf::from(std::env::var_os("BEANS_SAMPLES").unwrap()));
+    folder.copy(&samples.join("tiled"), "maps");
+    folder.copy(&samples.join("sprites/pixel"), "art");
     folder
 }
 

@@ -1,22 +1,28 @@
 //! A map that beans wrote, read back as a layout.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+
+use flate2::CrcWriter;
 
 use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::layout::{Axes, Canvas, Layer, Layout, Picture, Placement, Stage};
+use crate::layout::{Layer, Layout, Picture, Placement, Stage};
 use crate::sprite::Sprite;
 use crate::tiled::Map;
 
-/// The sprites on our layer of `map`. Those that were moved or added by hand are pinned.
-///
-/// A map does not hold the rules, so the layers have only their names.
-pub fn read_dressed(map: &Map) -> Result<Layout> {
+/// The sprites on our layer of `map`, for a run on `stage`. Those that were moved or added by hand are pinned.
+pub fn read_dressed(map: &Map, stage: &Stage) -> Result<Layout> {
     if !map.is_dressed() {
         return Err(Error::content(map.path(), "this map has no layer that beans added, so there is nothing to keep"));
     }
-    let (mut layers, mut sprites, mut placements) = (Listing::default(), Listing::default(), Vec::new());
+    // Otherwise its rules are unknown, and it has only the layers and sprites that are in use.
+    let unknown = || Stage { layers: Vec::new(), sprites: Vec::new(), zones: Vec::new(), ..stage.clone() };
+    let mut stage = unchanged(map, stage).unwrap_or_else(unknown);
+    let mut layers = Listing::new(&mut stage.layers, |layer| &layer.name);
+    let mut sprites = Listing::new(&mut stage.sprites, |sprite| &sprite.name);
+    let mut placements = Vec::new();
     for standing in map.sprites() {
         let stamp = standing.stamp;
         let layer = layers.index(&stamp.layer, || Layer { name: stamp.layer.clone(), ..Layer::default() })?;
@@ -39,33 +45,41 @@ pub fn read_dressed(map: &Map) -> Result<Layout> {
             pinned: standing.pinned,
         });
     }
-    let (width, height) = map.size();
-    let stage = Stage {
-        seed: String::new(),
-        canvas: Canvas { width, height, margin: 0.0, wrap: Axes::default() },
-        picture: Picture::default(),
-        sprites: sprites.items,
-        layers: layers.items,
-        obstacles: Vec::new(),
-        zones: Vec::new(),
-        areas: Vec::new(),
-    };
     Ok(Layout::new(stage, placements))
 }
 
-/// Things listed in the order in which their names first come up.
-struct Listing<T> {
-    items: Vec<T>,
+/// A checksum of the rules, and then each layer's requested count. A map holds no rules, but from this a later run
+/// can tell that they are its own, and so that a full layer is best left as it is.
+pub fn rules_summary(stage: &Stage) -> String {
+    let mut rules = Stage { picture: Picture::default(), ..stage.clone() };
+    rules.layers.iter_mut().for_each(|layer| (layer.requested, layer.required) = (0, 0));
+    rules.sprites.iter_mut().for_each(|sprite| sprite.image = None);
+    let mut checksum = CrcWriter::new(std::io::sink());
+    let written = Layout::new(rules, Vec::new()).write_json(Path::new(""), &mut checksum);
+    let counts: String = stage.layers.iter().map(|layer| format!(" {}", layer.requested)).collect();
+    format!("{:08x}{counts}", written.map_or(0, |()| checksum.crc().sum()))
+}
+
+/// `stage` with the counts that were asked for, if the map was dressed under its rules and not edited since.
+fn unchanged(map: &Map, stage: &Stage) -> Option<Stage> {
+    let (summary, mut stage) = (map.rules_summary().filter(|_| !map.was_edited())?, stage.clone());
+    for (layer, count) in stage.layers.iter_mut().zip(summary.split(' ').skip(1)) {
+        layer.requested = count.parse().ok()?;
+    }
+    (rules_summary(&stage) == summary).then_some(stage)
+}
+
+/// A list that grows as new names come up.
+struct Listing<'a, T> {
+    items: &'a mut Vec<T>,
     indices: BTreeMap<String, u16>,
 }
 
-impl<T> Default for Listing<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), indices: BTreeMap::new() }
+impl<'a, T> Listing<'a, T> {
+    fn new(items: &'a mut Vec<T>, name: impl Fn(&T) -> &String) -> Self {
+        Self { indices: items.iter().map(|item| name(item).clone()).zip(0..=u16::MAX).collect(), items }
     }
-}
 
-impl<T> Listing<T> {
     fn index(&mut self, name: &str, make: impl FnOnce() -> T) -> Result<u16> {
         if let Some(&index) = self.indices.get(name) {
             return Ok(index);

@@ -17,7 +17,7 @@ use crate::files::{Reads, Sink, paths};
 use crate::geometry::Point;
 use crate::layout::{Area, Background, Layout};
 use crate::render::appearances;
-use crate::tiled::ours::{COUNT, FINGERPRINT, MARK, SPRITES};
+use crate::tiled::ours::{COUNT, FINGERPRINT, MARK, RULES, SPRITES};
 use crate::tiled::{Additions, Element, Gid, Map, Room, Syntax, property, short};
 
 /// Asks for a map output to be this map with our layers added.
@@ -48,7 +48,7 @@ pub fn save(
         return Err(Error::content(map.path(), "its tilesets leave no tile ids free for the sprites"));
     }
 
-    let mut layers = Layers { room: &room, all: Vec::new(), objects: 0 };
+    let mut layers = Layers { room: &room, rules: keep::rules_summary(stage), all: Vec::new(), objects: 0 };
     if let Some(backdrop) = tiles.backdrop() {
         layers.add("background", json!({ "locked": true }), vec![backdrop].into_iter());
     }
@@ -85,6 +85,7 @@ fn area_objects<'a>(area: &'a Area, class: &'a str, map: &'a Map) -> impl Iterat
 /// Our layers from bottom to top, numbered as they are added.
 struct Layers<'a> {
     room: &'a Room,
+    rules: String,
     all: Vec<Element<'a>>,
     objects: u64,
 }
@@ -93,14 +94,15 @@ impl<'a> Layers<'a> {
     fn add(&mut self, role: &str, look: Value, objects: impl ExactSizeIterator<Item = Value> + 'a) {
         let Room { first_layer_id, first_object_id, offset, .. } = *self.room;
         let name = if role == SPRITES { MARK.into() } else { format!("{MARK} {role}") };
+        let mut properties = vec![property(MARK, role), property(COUNT, objects.len())];
+        if role == SPRITES {
+            properties.extend([property(FINGERPRINT, &*self.room.fingerprint), property(RULES, &*self.rules)]);
+        }
         let mut fields = json!({
             "id": first_layer_id + self.all.len() as u64, "name": name, "type": "objectgroup", "draworder": "index",
             "visible": true, "opacity": 1, "x": 0, "y": 0,
-            "properties": [property(MARK, role), property(COUNT, objects.len())],
+            "properties": properties,
         });
-        if let (SPRITES, Some(properties)) = (role, fields["properties"].as_array_mut()) {
-            properties.push(property(FINGERPRINT, self.room.fingerprint.as_str()));
-        }
         if offset != Point::ZERO {
             fields = joined(fields, json!({ "offsetx": short(-offset.x), "offsety": short(-offset.y) }));
         }
