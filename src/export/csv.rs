@@ -1,11 +1,10 @@
 //! CSV: one row a placement, in the order of the layout's list.
 
 use std::borrow::Cow;
-use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use crate::colour::Tint;
-use crate::layout::Layout;
+use crate::layout::{Layout, push_number};
 
 const COLUMNS: [&str; 11] =
     ["layer", "sprite", "x", "y", "rotation", "scale", "flip_x", "flip_y", "tint", "zones", "pinned"];
@@ -13,29 +12,20 @@ const COLUMNS: [&str; 11] =
 pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(COLUMNS)?;
-    let mut text = String::new();
+    let mut digits = Vec::new();
+    let flag = |set| if set { "true" } else { "false" };
     for (index, placement) in layout.placements.iter().enumerate() {
         let pose = placement.pose;
-        let zones: Vec<_> = layout.zones_of(index).map(inert).collect();
-        let cells: [&dyn Display; COLUMNS.len()] = [
-            &inert(&layout.stage.layer(placement).name),
-            &inert(&layout.stage.sprite(placement).name),
-            &pose.at.x,
-            &pose.at.y,
-            &pose.rotation,
-            &pose.scale,
-            &pose.flip_x,
-            &pose.flip_y,
-            if placement.tint == Tint::NONE { &"" } else { &placement.tint },
-            &zones.join(";"),
-            &placement.pinned,
-        ];
-        for cell in cells {
-            text.clear();
-            write!(text, "{cell}").map_err(io::Error::other)?;
-            table.write_field(&text)?;
+        table.write_field(&*inert(&layout.stage.layer(placement).name))?;
+        table.write_field(&*inert(&layout.stage.sprite(placement).name))?;
+        for number in [pose.at.x, pose.at.y, pose.rotation, pose.scale] {
+            digits.clear();
+            push_number(&mut digits, number);
+            table.write_field(&digits)?;
         }
-        table.write_record(None::<&[u8]>)?;
+        let tint = if placement.tint == Tint::NONE { String::new() } else { placement.tint.to_string() };
+        let zones = layout.zones_of(index).map(inert).collect::<Vec<_>>().join(";");
+        table.write_record([flag(pose.flip_x), flag(pose.flip_y), &tint, &zones, flag(placement.pinned)])?;
     }
     table.flush()
 }

@@ -38,7 +38,7 @@ pub fn blend(pixel: &mut Pixel, over: Paint) {
     } else if alpha >= FAINT {
         let mixed = over + paint(*pixel) * (1.0 - alpha);
         let alpha = mixed.as_array()[3];
-        mixed / f32x4::new([alpha, alpha, alpha, 1.0])
+        mixed / f32x4::from_array([alpha, alpha, alpha, 1.0])
     } else {
         return;
     };

@@ -74,7 +74,7 @@ impl Texture {
         let tinting = tinting(tint) / FULL;
         let mut samples = [[Paint::ZERO; 4]; RUN / 4];
         band.cover(Rect::new(Point::ZERO, self.last), transform, |pixels, first, step| {
-            let mut steps = f32x4::new([0.0, 1.0, 2.0, 3.0]);
+            let mut steps = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
             // Sampling has no branches and blending has several, so each goes faster in a loop of its own.
             for run in pixels.chunks_mut(RUN) {
                 for four in &mut samples[..run.len().div_ceil(4)] {
