@@ -5,3 +5,5 @@
 mod support;
 mod tiled;
 mod tiled_programs;
+
+mod svg;
