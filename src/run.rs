@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::colour::Colour;
 use crate::dressing;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::export::{self, Compression, Dress};
-use crate::files::{Reads, Sink, Text};
-use crate::inspect::FaultKind;
+use crate::files::{Reads, Sink, Text, paths};
+use crate::inspect::{Fault, FaultKind, fault_shapes};
 use crate::layout::Layout;
 use crate::limits;
 use crate::placement::{self, Event, Report};
+use crate::render::Mark;
 use crate::scene::{self, Delivery, Options, Scene, Table};
 use crate::tiled::Map;
 
@@ -143,6 +145,18 @@ impl Layout {
     /// Writes each `output` of the options, all or none, as `debug`, `compression` and `bodies` say.
     pub fn save_with(&self, options: &Options) -> Result<Saved> {
         deliver(self, &Delivery::read(&Table::from_options(options)?, &[])?, None, None, &Reads::default())
+    }
+
+    /// Draws the layout to a PNG file, with these faults from [`Layout::check`] marked in red.
+    pub fn save_faults(&self, faults: &[Fault], path: impl AsRef<Path>) -> Result<()> {
+        if paths::extension(path.as_ref()) != "png" {
+            return Err(Error::refused(path.as_ref(), "faults are marked on a picture, so the name must end in .png"));
+        }
+        let mark = |shape| Mark { shape, colour: Colour([0xff, 0x10, 0x30, 0xff]) };
+        let marks: Vec<Mark> = fault_shapes(self, faults).into_iter().map(mark).collect();
+        let (options, mut sink) = (export::Options { marks: &marks, ..export::Options::default() }, Sink::default());
+        export::save(self, &[path.as_ref().into()], &options, &Reads::default(), &mut sink)?;
+        sink.commit().map(drop)
     }
 
     /// Writes the layout's JSON, with paths relative to the current folder.

@@ -57,9 +57,18 @@ impl Console {
     }
 }
 
+/// A number with its noun, such as `1 fault` or `2 faults`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Names come from users' files, and must not be able to steer the terminal.
+pub fn printable(message: impl Display) -> String {
+    message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
 fn tell(label: &str, style: Style, message: impl Display) {
-    // Names come from users' files, and must not be able to steer the terminal.
-    let message = message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    let message = printable(message);
     // If stderr is closed, there is nobody left to tell.
     writeln!(anstream::stderr(), "{style}{label}{style:#}{message}").ok();
 }

@@ -1,10 +1,13 @@
 //! The commands, one to a file. This is the only code that prints.
 
+mod check;
 mod completions;
 mod console;
+mod fix;
 mod flags;
 mod init;
 mod place;
+mod query;
 mod render;
 
 use beans::{Error, Result};
@@ -34,6 +37,9 @@ type Subcommand = (fn() -> Command, fn(&ArgMatches, Console) -> Result<Exit>);
 const SUBCOMMANDS: &[Subcommand] = &[
     (place::command, place::run),
     (render::command, render::run),
+    (check::command, check::run),
+    (fix::command, fix::run),
+    (query::command, query::run),
     (init::command, init::run),
     (completions::command, completions::run),
     (completions::man_command, completions::run_man),

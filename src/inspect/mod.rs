@@ -5,10 +5,12 @@ mod census;
 mod check;
 mod fault;
 mod fix;
+mod marks;
 mod measure;
 mod query;
 
 pub use check::Checked;
 pub use fault::{Fault, FaultKind};
 pub use fix::{FixOptions, Fixed};
+pub use marks::fault_shapes;
 pub use query::{Crossing, Hit, Query, Target};

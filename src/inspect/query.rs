@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Posed, Rect, Region, Shape, Span, Sweep, Transform};
+use crate::error::{Error, Result, unknown};
+use crate::files::composed;
+use crate::geometry::{Point, Posed, Rect, Region, Shape, Span, Sweep, Transform, rounded};
 use crate::layout::{Area, Layout};
 use crate::limits;
 use crate::placement::World;
@@ -21,6 +22,7 @@ const MOST_PIECES: f64 = 4096.0;
 /// Colliders answer, not art, and touching is not hitting. A canvas that wraps repeats without end.
 pub struct Query<'a> {
     world: World<'a>,
+    layers: Vec<u16>,
     areas: Vec<(Target, &'a str, Region)>,
 }
 
@@ -41,7 +43,7 @@ pub struct Hit<'a> {
     /// What a ray did here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<Crossing>,
-    /// Pixels from the start of a ray.
+    /// Pixels from the start of a ray, to four decimals.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance: Option<f64>,
     /// Where a ray, or the centre of a swept circle, has got to.
@@ -83,11 +85,31 @@ impl Layout {
         let areas = kinds.into_iter().flat_map(|(kind, areas)| {
             areas.iter().map(move |Area { name, shapes, .. }| (kind, &**name, Region::new(shapes, &[Point::ZERO])))
         });
-        Query { world: World::holding(stage, &self.placements), areas: areas.collect() }
+        Query {
+            world: World::holding(stage, &self.placements),
+            layers: (0..stage.layers.len() as u16).collect(),
+            areas: areas.collect(),
+        }
     }
 }
 
 impl<'a> Query<'a> {
+    /// Leaves a layer, an obstacle or a zone out of all answers from now on.
+    ///
+    /// # Errors
+    /// If the layout has none of this name.
+    pub fn ignore(&mut self, name: &str) -> Result<()> {
+        let (stage, name) = (self.world.stage, composed(name));
+        let areas = stage.obstacles.iter().chain(&stage.zones).map(|area| area.name.as_str());
+        let known = stage.layers.iter().map(|layer| layer.name.as_str()).chain(areas);
+        if !known.clone().any(|known| known == name) {
+            return Err(Error::option("ignore", unknown("layer, obstacle or zone", &name, known)));
+        }
+        self.layers.retain(|&layer| stage.layers[usize::from(layer)].name != name);
+        self.areas.retain(|area| area.1 != name);
+        Ok(())
+    }
+
     /// What lies less than `radius` from a point, or at it: sprites in the layout's order, obstacles, then zones.
     ///
     /// # Errors
@@ -124,7 +146,9 @@ impl<'a> Query<'a> {
         laps.retain(|&lap| lap == Point::ZERO || sweep.passes(canvas.grown(canvas.size().length()).shifted(lap)));
         let mut hits = Vec::new();
         let mut note = |hit: Hit<'a>, event, distance| {
-            hits.push(Hit { event: Some(event), distance: Some(distance), point: Some(sweep.at(distance)), ..hit });
+            let short = |value| rounded(value, 1e4);
+            let (distance, point) = (Some(short(distance)), Some(sweep.at(distance).map(short)));
+            hits.push(Hit { event: Some(event), distance, point, ..hit });
         };
         for &lap in &laps {
             let sweep = sweep.shifted(-lap);
@@ -186,7 +210,7 @@ impl<'a> Query<'a> {
         D: Iterator<Item = Discs>,
     {
         let (crowd, mut ids) = (&self.world.crowd, BTreeSet::new());
-        for hash in (0..self.world.stage.layers.len()).flat_map(|layer| crowd.hashes(Group::Layer(layer as u16))) {
+        for hash in self.layers.iter().flat_map(|&layer| crowd.hashes(Group::Layer(layer))) {
             for disc in discs(hash.cell_size()) {
                 hash.any(disc, &mut 0, |id| {
                     ids.insert(id);

@@ -16,6 +16,7 @@ pub mod world;
 
 use layer::LayerRun;
 pub use report::{Changes, Event, LayerReport, Report, SpriteReport, Stats};
+pub use steps::Steps;
 pub use world::World;
 
 use crate::error::Result;

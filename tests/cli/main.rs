@@ -1,9 +1,16 @@
 //! Drives the `beans` binary as users do.
 
+mod check;
 mod drawing;
 mod examples;
 mod exports;
 mod faults;
+mod fix;
+mod handmade;
 mod init;
+mod layout_file;
+mod query;
+mod random_scenes;
+mod schema;
 mod support;
 mod tiled;

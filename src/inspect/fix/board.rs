@@ -5,11 +5,11 @@ use std::f64::consts::TAU;
 
 use rayon::prelude::*;
 
-use crate::geometry::{Point, Region, direction, rounded};
+use crate::geometry::{Point, Region, direction};
 use crate::inspect::census::Tally;
 use crate::inspect::measure::{fall, partner, way_to_mend};
 use crate::layout::Placement;
-use crate::placement::World;
+use crate::placement::{Steps, World};
 
 /// The step of positions on a layer without a snap, which keeps numbers short.
 const FINE_STEP: f64 = 0.001;
@@ -216,13 +216,14 @@ impl<'a> Board<'a> {
     /// The placement at the allowed position nearest to `at`: on the canvas if it wraps, snapped, and on its ground.
     fn landed(&self, mut placement: Placement, at: Point) -> Placement {
         let (canvas, step) = (&self.world.stage.canvas, self.step(&placement));
-        let snapped = |at: Point| canvas.wrapped(at).map(|value| rounded((value / step).round() * step, 1e9));
+        let snapped = |at: Point| canvas.wrapped(at).map(|value| Steps::of(step).round(value));
         // Snapping may reach the far seam, which is the near one.
         placement.pose.at = snapped(snapped(at));
         if self.world.terrain(placement.layer).is_some() {
             placement.pose.at.y = at.y;
             let y = at.y + fall(&self.world, &placement).unwrap_or(0.0);
-            let y = rounded(y, if step >= 1.0 { 1.0 } else { 1.0 / FINE_STEP });
+            // A coarse snap would leave the sprite afloat or buried.
+            let y = Steps::of(step.min(1.0)).round(y);
             placement.pose.at = canvas.wrapped(Point::new(placement.pose.at.x, y));
         }
         placement

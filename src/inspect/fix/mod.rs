@@ -10,10 +10,12 @@ use board::Board;
 
 use super::Checked;
 use super::check::replay;
+use crate::geometry::rounded;
 use crate::layout::Layout;
 
-/// Rounds without progress after which pushing is given up: at first, and after each drop.
-const PATIENCE: [u32; 2] = [150, 20];
+/// Rounds without progress after which pushing is given up.
+const PATIENCE: u32 = 150;
+const PATIENCE_AFTER_DROP: u32 = 20;
 /// One in this many of the sprites that are caught is dropped at a time, since the rest may then fit.
 const DROP_ONE_IN: usize = 12;
 
@@ -45,14 +47,14 @@ impl Layout {
     /// Pinned sprites stay, and so do those that nothing pushes. The same layout always gives the same result.
     pub fn fix(&self, options: &FixOptions) -> Fixed {
         let mut board = Board::new(replay(&self.stage, &self.placements).0);
-        let mut caught = untangle(&mut board, PATIENCE[0]);
+        let mut caught = untangle(&mut board);
         let mut dropped = Vec::new();
         while options.drop && !caught.is_empty() {
             for id in board.worst(&caught, caught.len().div_ceil(DROP_ONE_IN)) {
                 board.remove(id);
                 dropped.push(id);
             }
-            caught = relax::relax(&mut board, PATIENCE[1]);
+            caught = relax::relax(&mut board, PATIENCE_AFTER_DROP);
         }
         dropped.sort_unstable();
         dropped.retain(|&id| !board.hop(id));
@@ -62,7 +64,8 @@ impl Layout {
         let distance = |&id: &u32| {
             let way = board.placement(id).pose.at - self.placements[id as usize].pose.at;
             let half = self.stage.canvas.size() / 2.0;
-            (way.length() > 0.0).then(|| (id as usize, (self.stage.canvas.wrapped(way + half) - half).length()))
+            let length = (self.stage.canvas.wrapped(way + half) - half).length();
+            (way.length() > 0.0).then(|| (id as usize, rounded(length, 1e4)))
         };
         let moved = kept.iter().filter_map(distance).collect();
         let mut layout = Layout::new(self.stage.clone(), kept.iter().map(|&id| board.placement(id)).collect());
@@ -73,8 +76,8 @@ impl Layout {
 }
 
 /// Pushes, then hops, for as long as that frees more. Gives the sprites that stay caught.
-fn untangle(board: &mut Board, patience: u32) -> Vec<u32> {
-    let mut caught = relax::relax(board, patience);
+fn untangle(board: &mut Board) -> Vec<u32> {
+    let mut caught = relax::relax(board, PATIENCE);
     loop {
         let before = caught.len();
         for &id in caught.iter().rev() {
