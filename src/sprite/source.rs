@@ -12,6 +12,9 @@ use crate::error::{Error, Result};
 use crate::files::{Reads, paths};
 use crate::geometry::Point;
 
+/// The memory that drawing a sprite takes for each of its pixels: the file, the frame cut from it, and its textures.
+const DRAWING_BYTES: u64 = 12;
+
 /// One image or frame that has visible pixels. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -67,6 +70,7 @@ impl Art {
         (0..pixels).for_each(|index| bytes[index] = bytes[index * 4 + 3]);
         bytes.truncate(pixels);
         bytes.shrink_to_fit();
+        check_size(&path.display().to_string(), (width, height), DRAWING_BYTES)?;
         let plane = GrayImage::from_raw(width, height, bytes).unwrap_or_default().into();
         Ok(Self { name, size: (width, height), path: path.into(), plane, frame: None })
     }
@@ -77,7 +81,7 @@ impl Art {
         if !frame.lies_within(width, height) {
             return Err(self.fault(format!("`{name}` reaches outside this image of {width} x {height} pixels")));
         }
-        check_size(&format!("`{name}` in {}", self.path.display()), size, 4)?;
+        check_size(&format!("`{name}` in {}", self.path.display()), size, DRAWING_BYTES)?;
         Ok(Self { name, size, frame: Some(frame), ..self.clone() })
     }
 

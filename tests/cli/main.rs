@@ -12,5 +12,6 @@ mod layout_file;
 mod query;
 mod random_scenes;
 mod schema;
+mod sprites;
 mod support;
 mod tiled;
