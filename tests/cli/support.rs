@@ -126,3 +126,23 @@ pub fn position(placement: &Value) -> (f64, f64) {
 pub fn positions(layout: &Value) -> Vec<(f64, f64)> {
     placements(layout).iter().map(position).collect()
 }
+
+/// The least distance between two of the points.
+pub fn closest_pair(points: &[(f64, f64)]) -> f64 {
+    let mut points = points.to_vec();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut closest = f64::MAX;
+    for (index, &a) in points.iter().enumerate() {
+        let reach = closest;
+        for &b in points[index + 1..].iter().take_while(|b| b.0 - a.0 < reach) {
+            closest = closest.min(distance(a, b));
+        }
+    }
+    closest
+}
+
+pub fn distance(a: (f64, f64), b: (f64, f64)) -> f64 {
+    libm::hypot(a.0 - b.0, a.1 - b.1)
+}
+
+pub const STRATEGIES: [&str; 4] = ["random", "grid", "clustered", "poisson"];

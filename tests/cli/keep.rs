@@ -1,0 +1,84 @@
+//! `--keep`: an approved layout survives edits to its scene and by hand.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, STRATEGIES, distance, placements, position};
+
+const SCENE: &str = "output = 'a.json'\n[[layer]]\nname = 'a'\ncount = 300\ngap = 2\n";
+const POND: &str = "[[obstacle]]\nname = 'pond'\ncircle = { x = 500, y = 500, radius = 200 }\n";
+
+/// A folder with the scene placed, and then its layout edited.
+fn edited(edit: impl FnOnce(&mut Vec<Value>)) -> (Folder, Value) {
+    let folder = Folder::with_art();
+    folder.write("scene.toml", SCENE);
+    let mut layout = folder.place("scene.toml");
+    edit(layout["placements"].as_array_mut().unwrap());
+    folder.write("a.json", layout.to_string());
+    (folder, layout)
+}
+
+#[test]
+fn with_nothing_changed_the_file_is_the_same() {
+    let folder = Folder::with_art();
+    for strategy in STRATEGIES {
+        for options in ["--count 300", "--count 1900 --min-ratio 0.5", "art --fill --rotate 0..360 --scale 0.5..1 --wrap"] {
+            let place = format!("place {options} --strategy {strategy} -o a.json");
+            folder.run(&place).exits(0);
+            let before = folder.text("a.json");
+            folder.run(&format!("{place} --keep a.json")).exits(0).says("dropped 0, added 0");
+            assert_eq!(folder.text("a.json"), before);
+        }
+    }
+}
+
+#[test]
+fn a_new_obstacle_replaces_only_the_sprites_within_its_gap() {
+    for strategy in STRATEGIES {
+        let folder = Folder::new();
+        folder.write("scene.toml", SCENE);
+        folder.run(&format!("place scene.toml --strategy {strategy}")).exits(0);
+        let before = folder.json("a.json");
+        let clear: Vec<_> = placements(&before).iter().filter(|p| distance(position(p), (500.0, 500.0)) >= 212.0).cloned().collect();
+        folder.write("scene.toml", format!("{SCENE}{POND}"));
+        let summary = format!("kept {}, dropped {lost}, added {lost}", clear.len(), lost = 300 - clear.len());
+        folder.run(&format!("place scene.toml --strategy {strategy} --keep a.json")).exits(0).says(&summary);
+        assert!(clear.len() < 300 && placements(&folder.json("a.json"))[..clear.len()] == clear);
+    }
+}
+
+#[test]
+fn hand_edits_stay_and_deleted_sprites_are_made_up() {
+    let (folder, layout) = edited(|list| {
+        list.truncate(290);
+        (list[5]["rotation"], list[5]["scale"], list[5]["note"]) = (json!(12.345678), json!(0.5), json!("mine"));
+    });
+    folder.run("place scene.toml --keep a.json").exits(0).says("kept 290, dropped 0, added 10");
+    assert_eq!(&placements(&folder.json("a.json"))[..290], placements(&layout));
+}
+
+#[test]
+fn a_pinned_sprite_has_the_right_of_way() {
+    let (folder, layout) = edited(|list| {
+        list[9] = list[0].clone();
+        list[9]["pinned"] = json!(true);
+    });
+    folder.run("place scene.toml --keep a.json").exits(0).says("kept 299, dropped 1, added 1");
+    assert_eq!(placements(&folder.json("a.json"))[..299], placements(&layout)[1..]);
+}
+
+#[test]
+fn a_pinned_sprite_that_breaks_a_rule_stays_and_is_reported() {
+    let (folder, layout) = edited(|list| (list[0]["x"], list[0]["y"], list[0]["pinned"]) = (json!(500), json!(500), json!(true)));
+    folder.write("scene.toml", format!("{SCENE}{POND}"));
+    folder.run("place scene.toml --keep a.json --partial").exits(1).says("pond");
+    assert_eq!(placements(&folder.json("a.json"))[0], placements(&layout)[0]);
+}
+
+#[test]
+fn a_pinned_sprite_outlives_its_layer_and_its_art() {
+    let (folder, layout) = edited(|list| list[3]["pinned"] = json!(true));
+    folder.write("scene.toml", "output = 'a.json'\n[[layer]]\nname = 'b'\nsprites = 'art'\ncount = 5");
+    folder.run("place scene.toml --keep a.json").exits(0).says("299");
+    let after = folder.json("a.json");
+    assert!(placements(&after).len() == 6 && placements(&after)[0] == placements(&layout)[3]);
+}
