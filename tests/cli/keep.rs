@@ -21,7 +21,9 @@ fn edited(edit: impl FnOnce(&mut Vec<Value>)) -> (Folder, Value) {
 fn with_nothing_changed_the_file_is_the_same() {
     let folder = Folder::with_art();
     for strategy in STRATEGIES {
-        for options in ["--count 300", "--count 1900 --min-ratio 0.5", "art --fill --rotate 0..360 --scale 0.5..1 --wrap"] {
+        for options in
+            ["--count 300", "--count 1900 --min-ratio 0.5", "art --fill --rotate 0..360 --scale 0.5..1 --wrap"]
+        {
             let place = format!("place {options} --strategy {strategy} -o a.json");
             folder.run(&place).exits(0);
             let before = folder.text("a.json");
@@ -38,7 +40,8 @@ fn a_new_obstacle_replaces_only_the_sprites_within_its_gap() {
         folder.write("scene.toml", SCENE);
         folder.run(&format!("place scene.toml --strategy {strategy}")).exits(0);
         let before = folder.json("a.json");
-        let clear: Vec<_> = placements(&before).iter().filter(|p| distance(position(p), (500.0, 500.0)) >= 212.0).cloned().collect();
+        let clear: Vec<_> =
+            placements(&before).iter().filter(|p| distance(position(p), (500.0, 500.0)) >= 212.0).cloned().collect();
         folder.write("scene.toml", format!("{SCENE}{POND}"));
         let summary = format!("kept {}, dropped {lost}, added {lost}", clear.len(), lost = 300 - clear.len());
         folder.run(&format!("place scene.toml --strategy {strategy} --keep a.json")).exits(0).says(&summary);
@@ -68,7 +71,8 @@ fn a_pinned_sprite_has_the_right_of_way() {
 
 #[test]
 fn a_pinned_sprite_that_breaks_a_rule_stays_and_is_reported() {
-    let (folder, layout) = edited(|list| (list[0]["x"], list[0]["y"], list[0]["pinned"]) = (json!(500), json!(500), json!(true)));
+    let (folder, layout) =
+        edited(|list| (list[0]["x"], list[0]["y"], list[0]["pinned"]) = (json!(500), json!(500), json!(true)));
     folder.write("scene.toml", format!("{SCENE}{POND}"));
     folder.run("place scene.toml --keep a.json --partial").exits(1).says("pond");
     assert_eq!(placements(&folder.json("a.json"))[0], placements(&layout)[0]);

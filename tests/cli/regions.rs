@@ -15,7 +15,8 @@ fn density_follows_the_mask() {
         grey as f64 / (points.len() - grey) as f64
     };
     for strategy in STRATEGIES {
-        let ratio = grey_over_white(format!("--strategy {strategy} --count 20000 --size 2 --width 4096 --height 4096"), 2048.0);
+        let ratio =
+            grey_over_white(format!("--strategy {strategy} --count 20000 --size 2 --width 4096 --height 4096"), 2048.0);
         assert!((0.23..=0.27).contains(&ratio), "{strategy}: {ratio}");
         let ratio = grey_over_white(format!("--strategy {strategy} --fill --size 8"), 512.0);
         assert!((0.2..=0.32).contains(&ratio), "{strategy}, full: {ratio}");
@@ -27,11 +28,14 @@ fn density_follows_the_mask() {
 fn separate_islands_get_their_shares() {
     let folder = Folder::new();
     let islands = [(200.0, 200.0, 180.0), (1800.0, 300.0, 90.0), (300.0, 1800.0, 90.0), (1700.0, 1700.0, 127.0)];
-    let zones = islands.map(|(x, y, radius)| format!("[[zone]]\nname = 'land'\ncircle = {{ x = {x}, y = {y}, radius = {radius} }}\n"));
+    let zones = islands
+        .map(|(x, y, radius)| format!("[[zone]]\nname = 'land'\ncircle = {{ x = {x}, y = {y}, radius = {radius} }}\n"));
     folder.write("scene.toml", format!("width = 2000\nheight = 2000\n{}", zones.concat()));
     for strategy in STRATEGIES {
-        let points = positions(&folder.place(&format!("scene.toml --inside land --size 6 --count 800 --strategy {strategy}")));
-        let counts = islands.map(|(x, y, radius)| points.iter().filter(|&&p| distance(p, (x, y)) <= radius - 3.0).count());
+        let points =
+            positions(&folder.place(&format!("scene.toml --inside land --size 6 --count 800 --strategy {strategy}")));
+        let counts =
+            islands.map(|(x, y, radius)| points.iter().filter(|&&p| distance(p, (x, y)) <= radius - 3.0).count());
         assert_eq!(counts.iter().sum::<usize>(), 800);
         let is_fair = |(count, share): (&usize, f64)| (*count as f64 / share - 1.0).abs() < 0.3;
         assert!(counts.iter().zip([400.0, 100.0, 100.0, 200.0]).all(is_fair), "{strategy}: {counts:?}");
@@ -45,7 +49,8 @@ fn a_thousandth_of_the_canvas_fills_like_a_whole_one() {
     folder.write("scene.toml", format!("width = 22400\nheight = 22400\n{}{}", zone(100), zone(21_000)));
     for strategy in STRATEGIES {
         let fill = |place: &str| {
-            let run = folder.run(&format!("place {place} --fill --size 10 --strategy {strategy} -o a.json --report json"));
+            let run =
+                folder.run(&format!("place {place} --fill --size 10 --strategy {strategy} -o a.json --report json"));
             let layer = &run.exits(0).json()["layers"][0];
             let number = |value: &serde_json::Value| value.as_f64().unwrap();
             (number(&layer["coverage"]), number(&layer["stats"]["candidates"]) / number(&layer["placed"]))
@@ -60,7 +65,8 @@ fn coverage_and_the_grid_use_the_free_area() {
     let folder = Folder::new();
     folder.paint("left.png", 8, 8, |x, _| if x < 6 { WHITE } else { BLACK });
     for strategy in STRATEGIES {
-        let points = positions(&folder.place(&format!("--avoid left.png --coverage 0.3 --min-ratio 1 --strategy {strategy}")));
+        let points =
+            positions(&folder.place(&format!("--avoid left.png --coverage 0.3 --min-ratio 1 --strategy {strategy}")));
         assert!(points.len().abs_diff(250) <= 2 && points.iter().all(|(x, _)| *x >= 778.0), "{strategy}");
     }
     assert!(closest_pair(&positions(&folder.place("--avoid left.png --count 64 --strategy grid"))) > 55.0);
@@ -81,7 +87,10 @@ fn regions_that_allow_everything_or_nothing_are_named() {
     folder.paint("white.png", 4, 4, |_, _| WHITE);
     folder.paint("black.png", 4, 4, |_, _| BLACK);
     for (option, all, none) in [("inside", "white", "black"), ("avoid", "black", "white"), ("mask", "white", "black")] {
-        folder.run(&format!("place --{option} {all}.png --count 9")).exits(0).says(&format!("`{all}.png` allows everything"));
+        folder
+            .run(&format!("place --{option} {all}.png --count 9"))
+            .exits(0)
+            .says(&format!("`{all}.png` allows everything"));
         for strategy in STRATEGIES {
             let run = folder.run(&format!("place --{option} {none}.png --count 9 --strategy {strategy}"));
             run.exits(1).says(&format!("`{none}.png` allows nothing"));
@@ -94,7 +103,9 @@ fn a_wrapped_tile_has_no_overlap_and_no_thin_strip_at_its_seams() {
     let folder = Folder::new();
     for strategy in STRATEGIES {
         let points = positions(&folder.place(&format!("--wrap --strategy {strategy} --lattice hex --fill --size 10")));
-        let tiled: Vec<_> = (0..4).flat_map(|i| points.iter().map(move |(x, y)| (x + f64::from(i % 2 * 1024), y + f64::from(i / 2 * 1024)))).collect();
+        let tiled: Vec<_> = (0..4)
+            .flat_map(|i| points.iter().map(move |(x, y)| (x + f64::from(i % 2 * 1024), y + f64::from(i / 2 * 1024))))
+            .collect();
         assert!(closest_pair(&tiled) >= 10.0 - 1e-6, "{strategy}");
         let on_seam = points.iter().filter(|(x, y)| x.min(*y) < 20.0 || x.max(*y) >= 1004.0).count();
         let density = on_seam as f64 / points.len() as f64 / (1.0 - (984.0 / 1024.0) * (984.0 / 1024.0));
@@ -118,7 +129,12 @@ polygon = [[900, 600], [1100, 200], [1100, 600]]
 fn sprites_stand_on_every_platform_clear_of_walls_edges_and_steep_slopes() {
     let folder = Folder::new();
     folder.write("level.toml", LEVEL);
-    folder.paint("post.png", 40, 60, |x, y| if (10..30).contains(&x) && (10..50).contains(&y) { WHITE } else { [0; 4] });
+    folder.paint(
+        "post.png",
+        40,
+        60,
+        |x, y| if (10..30).contains(&x) && (10..50).contains(&y) { WHITE } else { [0; 4] },
+    );
     let stands = |x: f64, y: f64| match y + 20.0 {
         200.0 => (110.0..=590.0).contains(&x),
         470.0 => (710.0..=790.0).contains(&x),

@@ -12,7 +12,8 @@ fn of_layer(layout: &Value, layer: &str) -> Vec<Value> {
 fn nearest_range(layout: &Value, layer: &str, other: &str) -> (f64, f64) {
     let others = of_layer(layout, other);
     let nearest = |own: &Value| {
-        let distances = others.iter().filter(|&other| other != own).map(|other| distance(position(own), position(other)));
+        let distances =
+            others.iter().filter(|&other| other != own).map(|other| distance(position(own), position(other)));
         distances.fold(f64::MAX, f64::min)
     };
     of_layer(layout, layer).iter().map(nearest).fold((f64::MAX, 0.0), |(low, high), d| (low.min(d), high.max(d)))
@@ -26,7 +27,8 @@ fn scene(toml: &str) -> Value {
 
 #[test]
 fn layers_keep_the_larger_gap_unless_told_otherwise() {
-    let with = |rule: &str| scene(&format!("[[layer]]\nname='a'\ncount=200\ngap=10\n[[layer]]\nname='b'\ncount=600\n{rule}"));
+    let with =
+        |rule: &str| scene(&format!("[[layer]]\nname='a'\ncount=200\ngap=10\n[[layer]]\nname='b'\ncount=600\n{rule}"));
     assert!((30.0..31.0).contains(&nearest_range(&with(""), "b", "a").0));
     assert!((22.0..23.0).contains(&nearest_range(&with("gap-to = { a = 2 }"), "b", "a").0));
     assert!(nearest_range(&with("ignore = 'a'"), "b", "a").0 < 10.0);
@@ -44,7 +46,11 @@ fn a_layer_grows_near_an_earlier_layer_or_an_obstacle() {
             ))
         };
         assert!(nearest_range(&near("a"), "b", "a").1 <= 30.0 + 1e-6);
-        assert!(of_layer(&near("pond"), "b").iter().all(|b| (105.0..=120.001).contains(&distance(position(b), (500.0, 500.0)))));
+        assert!(
+            of_layer(&near("pond"), "b")
+                .iter()
+                .all(|b| (105.0..=120.001).contains(&distance(position(b), (500.0, 500.0))))
+        );
     }
 }
 
@@ -68,8 +74,10 @@ fn an_added_obstacle_leaves_distant_sprites_as_they_were() {
     let count = folder.place("before.toml --coverage 0.25")["layers"][0]["requested"].clone();
     for (strategy, least) in [("random", 0.9), ("clustered", 0.8)] {
         let stayed = |seed| {
-            let [before, after] = ["before", "after"].map(|name| folder.place(&format!("{name}.toml --count {count} --strategy {strategy} --seed {seed}")));
-            let far: Vec<_> = placements(&before).iter().filter(|p| distance(position(p), (900.0, 1100.0)) > 363.4).collect();
+            let [before, after] = ["before", "after"]
+                .map(|name| folder.place(&format!("{name}.toml --count {count} --strategy {strategy} --seed {seed}")));
+            let far: Vec<_> =
+                placements(&before).iter().filter(|p| distance(position(p), (900.0, 1100.0)) > 363.4).collect();
             far.iter().filter(|&&placement| placements(&after).contains(placement)).count() as f64 / far.len() as f64
         };
         let mut shares: Vec<f64> = (0..10).map(stayed).collect();
@@ -82,7 +90,9 @@ fn an_added_obstacle_leaves_distant_sprites_as_they_were() {
 fn a_later_layer_never_changes_an_earlier_one() {
     for strategy in crate::support::STRATEGIES {
         let first = format!("[[layer]]\nname='a'\nsprites='art'\nstrategy='{strategy}'\ncoverage=0.2\n");
-        let both = scene(&format!("{first}[[layer]]\nname='b'\nsprites='art/rock.png'\ncollider='box'\ngap=4\nsame-gap=30\ncount=20"));
+        let both = scene(&format!(
+            "{first}[[layer]]\nname='b'\nsprites='art/rock.png'\ncollider='box'\ngap=4\nsame-gap=30\ncount=20"
+        ));
         assert_eq!(of_layer(&both, "a"), of_layer(&scene(&first), "a"), "{strategy}");
         assert_eq!(of_layer(&both, "b")[0]["sprite"], "rock@b");
     }
@@ -92,14 +102,22 @@ fn a_later_layer_never_changes_an_earlier_one() {
 fn flags_build_the_same_scene_and_override_a_file() {
     let folder = Folder::with_art();
     let flags = folder.place("art/rock.png:2 art/bush.png --count 40 --rotate -15..15 --flip x --seed 7");
-    folder.write("scene.toml", "seed=1\n[[layer]]\nsprites=['art/rock.png:2','art/bush.png']\nfill=true\nrotate=[-15,15]\nflip='x'");
+    folder.write(
+        "scene.toml",
+        "seed=1\n[[layer]]\nsprites=['art/rock.png:2','art/bush.png']\nfill=true\nrotate=[-15,15]\nflip='x'",
+    );
     assert_eq!(folder.place("scene.toml --count 40 --seed 7"), flags);
 }
 
 #[test]
 fn a_scene_as_people_type_it_reads_like_a_clean_one() {
     let clean = scene("[[layer]]\nsprites=['art/rock.png']\nstrategy='clustered'\ncount=10\nmin-ratio=0.5\ngap=2");
-    assert_eq!(scene("\u{feff}[[Layer]]\r\nSprites = 'art\\rock.png'\r\nstrategy = \"Clustered\"\r\ncount = 10.0\r\nmin_ratio = '50%'\r\ngap = 2.0\r\n"), clean);
+    assert_eq!(
+        scene(
+            "\u{feff}[[Layer]]\r\nSprites = 'art\\rock.png'\r\nstrategy = \"Clustered\"\r\ncount = 10.0\r\nmin_ratio = '50%'\r\ngap = 2.0\r\n"
+        ),
+        clean
+    );
 }
 
 #[test]

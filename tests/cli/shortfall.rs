@@ -7,7 +7,8 @@ fn a_hopeless_count_ends_and_writes_nothing() {
     let folder = Folder::new();
     folder.write("beans.json", "earlier");
     for strategy in STRATEGIES {
-        let run = folder.run(&format!("place --count 10000000 --width 100 --height 100 --strategy {strategy} --report json"));
+        let run =
+            folder.run(&format!("place --count 10000000 --width 100 --height 100 --strategy {strategy} --report json"));
         let report = run.exits(1).says("required 9000000, requested 10000000").says("try --count").json();
         assert!(report["ok"] == false && report["layers"][0]["stats"]["candidates"].as_u64().unwrap() < 1_000_000);
     }

@@ -80,7 +80,10 @@ fn raising_a_random_count_moves_no_earlier_bean() {
 fn dense_counts_are_placed_in_full() {
     let folder = Folder::new();
     for (strategy, asked) in [("random", 0.52), ("clustered", 0.5), ("poisson", 0.5), ("poisson", 0.66)] {
-        let covered = coverage(&folder, &format!("--strategy {strategy} --coverage {asked} --size 10 --width 1000 --height 1000"));
+        let covered = coverage(
+            &folder,
+            &format!("--strategy {strategy} --coverage {asked} --size 10 --width 1000 --height 1000"),
+        );
         assert!((covered - asked).abs() < 1e-3, "{strategy}: {covered}");
     }
 }
@@ -104,7 +107,8 @@ fn a_fill_of_circles_leaves_no_room_for_another() {
 fn poisson_spreads_its_exact_count_with_no_close_pair_and_no_hole() {
     let spacing = (2.0 * 1024.0 * 1024.0 / 3f64.sqrt() / 2000.0).sqrt();
     for seed in 0..5 {
-        let points = positions(&Folder::new().place(&format!("--strategy poisson --size 4 --count 2000 --seed {seed}")));
+        let points =
+            positions(&Folder::new().place(&format!("--strategy poisson --size 4 --count 2000 --seed {seed}")));
         assert!(points.len() == 2000 && closest_pair(&points) >= 0.70 * spacing);
         let mut spots = (0..=128).flat_map(|x| (0..=128).map(move |y| (f64::from(x) * 8.0, f64::from(y) * 8.0)));
         // No point of the canvas is more than 5.7 pixels from a spot.
@@ -150,7 +154,8 @@ fn staggered_lattices_shift_every_second_row_and_jitter_keeps_the_count() {
 #[test]
 fn positions_snap_and_keep_the_margin_and_gap() {
     for strategy in STRATEGIES {
-        let points = positions(&Folder::new().place(&format!("--strategy {strategy} --fill --snap 8 --margin 50 --gap 7")));
+        let points =
+            positions(&Folder::new().place(&format!("--strategy {strategy} --fill --snap 8 --margin 50 --gap 7")));
         let is_allowed = |value: f64| value % 8.0 == 0.0 && (60.0..=964.0).contains(&value);
         assert!(points.iter().all(|&(x, y)| is_allowed(x) && is_allowed(y)), "{strategy}");
         assert!(points.len() > 600 && closest_pair(&points) >= 27.0, "{strategy}");

@@ -11,12 +11,17 @@ fn no_value_of_any_option_causes_a_crash() {
         for value in ["0", "-1", "NaN", "inf", "1e308", "1e-308", "0.001", "999999", "18446744073709551616", "", "é"] {
             let flag = format!("--{}={value}", setting.name);
             let mut args = vec!["place", "--width=200", "--height=200", "-o=a.json", &flag];
-            args.extend(if setting.name == "coverage" { None } else { Some("--count=3") }.filter(|_| setting.name != "count"));
+            args.extend(
+                if setting.name == "coverage" { None } else { Some("--count=3") }.filter(|_| setting.name != "count"),
+            );
             let run = folder.run_args(&args);
             assert!(matches!(run.code, Some(0..=2)) && !run.stderr.contains("panicked"), "{flag}: {run:?}");
             let is_text = ["seed", "above"].contains(&setting.name);
             let is_named = run.stderr.contains(setting.name) || run.stderr.contains(value);
-            assert!(is_text || !["NaN", "inf", "1e308"].contains(&value) || (run.code == Some(2) && is_named), "{flag}: {run:?}");
+            assert!(
+                is_text || !["NaN", "inf", "1e308"].contains(&value) || (run.code == Some(2) && is_named),
+                "{flag}: {run:?}"
+            );
         }
     }
 }
@@ -72,8 +77,10 @@ fn a_random_seed_is_printed_and_gives_the_layout_again() {
 
 #[test]
 fn variation_stays_within_what_was_asked() {
-    let layout = Folder::with_art().place("art/rock.png --count 160 --scale 0.5..0.9 --rotate-step 90 --flip y --tint red --tint blue");
-    let seen = |key: &str| placements(&layout).iter().map(|p| p[key].to_string()).collect::<std::collections::BTreeSet<_>>();
+    let layout = Folder::with_art()
+        .place("art/rock.png --count 160 --scale 0.5..0.9 --rotate-step 90 --flip y --tint red --tint blue");
+    let seen =
+        |key: &str| placements(&layout).iter().map(|p| p[key].to_string()).collect::<std::collections::BTreeSet<_>>();
     assert!(seen("rotation").into_iter().eq(["0", "180", "270", "90"]));
     assert!(seen("flip_y").into_iter().eq(["null", "true"]) && seen("flip_x").len() == 1 && seen("tint").len() == 2);
     let larger = placements(&layout).iter().filter(|p| (0.7..=0.9).contains(&p["scale"].as_f64().unwrap())).count();
@@ -104,7 +111,8 @@ fn colour_can_be_forced_and_no_color_turns_it_off() {
 fn a_closed_pipe_ends_quietly() {
     use std::process::{Command, Stdio};
     let mut command = Command::new(env!("CARGO_BIN_EXE_beans"));
-    let command = command.args("place --count 20000 --size 2 -q -o -".split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let command =
+        command.args("place --count 20000 --size 2 -q -o -".split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
