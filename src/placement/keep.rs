@@ -50,7 +50,8 @@ pub fn sift(stage: &Stage, plans: &[Plan], earlier: &Layout) -> Kept {
     let mut successors = std::collections::BTreeMap::new();
     let mut waiting = Vec::new();
     for (origin, placement) in (0u32..).zip(&earlier.placements) {
-        let Some(layer) = layers[usize::from(placement.layer)] else {
+        let Some(layer) = layers[usize::from(placement.layer)].filter(|&layer| layer < plans.len() || placement.pinned)
+        else {
             kept.orphans += 1;
             continue;
         };

@@ -99,7 +99,7 @@ impl<'r> LayerRun<'r> {
     /// Runs the layer's strategy through the helper, for a count or to fill, but stops after `enough`.
     fn generate(&mut self, world: &mut World, count: Option<u64>, enough: u64, progress: &mut dyn FnMut(u64)) -> Tally {
         share_out(&mut self.quotas, self.plan, count.unwrap_or(0), &self.kept);
-        if enough == 0 || count.is_some_and(|count| count <= self.kept.len() as u64) {
+        if enough == 0 || self.free_area == 0.0 || count.is_some_and(|count| count <= self.kept.len() as u64) {
             return Tally::default();
         }
         let mut generator = strategy::generator(self.layer.strategy, world, self.brief(count));

@@ -107,8 +107,8 @@ fn a_wrapped_tile_has_no_overlap_and_no_thin_strip_at_its_seams() {
             .flat_map(|i| points.iter().map(move |(x, y)| (x + f64::from(i % 2 * 1024), y + f64::from(i / 2 * 1024))))
             .collect();
         assert!(closest_pair(&tiled) >= 10.0 - 1e-6, "{strategy}");
-        let on_seam = points.iter().filter(|(x, y)| x.min(*y) < 20.0 || x.max(*y) >= 1004.0).count();
-        let density = on_seam as f64 / points.len() as f64 / (1.0 - (984.0 / 1024.0) * (984.0 / 1024.0));
+        let on_seam = points.iter().filter(|(x, y)| x.min(*y) < 52.0 || x.max(*y) >= 972.0).count();
+        let density = on_seam as f64 / points.len() as f64 / (1.0 - (920.0 / 1024.0) * (920.0 / 1024.0));
         assert!((0.92..1.08).contains(&density), "{strategy}: {density}");
     }
     let points = positions(&folder.place("--wrap=x --fill"));

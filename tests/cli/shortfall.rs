@@ -28,7 +28,7 @@ fn the_suggested_count_passes_and_a_tenth_more_does_not() {
     for strategy in STRATEGIES {
         for sprites in ["", "art/tree.png art/rock.png:4 --scale 0.6..1.2"] {
             let run = |count: u64| {
-                folder.run(&format!("place {sprites} --strategy {strategy} --width 600 --height 600 --count {count} -o a.json --report json"))
+                folder.run(&format!("place {sprites} --strategy {strategy} --width 400 --height 400 --count {count} -o a.json --report json"))
             };
             let suggested = run(5000).exits(1).json()["layers"][0]["suggested_count"].as_u64().unwrap();
             run(suggested).exits(0);

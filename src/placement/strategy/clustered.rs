@@ -1,7 +1,7 @@
 //! Groves with clearings between them: an angle and a radius around centres.
 
 use super::groves::Groves;
-use super::random::Darts;
+use super::random::{Apart, Darts};
 use super::{Brief, Relay};
 use crate::geometry::{Collider, Point, Region, direction};
 use crate::placement::domain::Domain;
@@ -25,7 +25,8 @@ pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator +
     });
     let domain = fence.unwrap_or_else(|| brief.domain.clone());
     let darts = Darts::following_mask(world, brief, domain.clone());
-    Box::new(Relay::new(brief, Clustered::new(brief, domain, groves), darts))
+    let apart = (0..brief.quotas.len()).map(|quota| darts.apart(world, quota, 0)).collect();
+    Box::new(Relay::new(brief, Clustered::new(brief, domain, groves, apart), darts))
 }
 
 struct Clustered<'b> {
@@ -38,10 +39,11 @@ struct Clustered<'b> {
     directions: [Vec<Point>; 2],
     /// Each quota's stream and next throw.
     streams: Vec<(Stream, u64)>,
+    apart: Vec<Apart>,
 }
 
 impl<'b> Clustered<'b> {
-    fn new(brief: Brief<'b>, domain: Domain<'b>, groves: Groves) -> Self {
+    fn new(brief: Brief<'b>, domain: Domain<'b>, groves: Groves, apart: Vec<Apart>) -> Self {
         let total: f64 = groves.groves.iter().map(|grove| grove.weight).sum();
         let tickets = (8 * groves.groves.len()).max(4096) as f64;
         let (mut lottery, mut sum) = (Vec::new(), 0.0);
@@ -52,7 +54,7 @@ impl<'b> Clustered<'b> {
         let directions =
             [360.0, 360.0 / 256.0].map(|arc| (0..256).map(|i| direction(arc * f64::from(i) / 256.0)).collect());
         let streams = brief.quotas.iter().map(|quota| (quota.stream.branch("clustered"), 0)).collect();
-        Self { brief, domain, groves, lottery, directions, streams }
+        Self { brief, domain, groves, lottery, directions, streams, apart }
     }
 }
 
@@ -80,8 +82,9 @@ impl Generator for Clustered<'_> {
                 continue;
             }
             let placement = self.domain.place(world, quota, quota.placement(bits.look), quota.heart.center, point);
-            if self.domain.lets_through(self.domain.density(&placement, point), bits.look) {
-                batch.push(Candidate { placement, point, spacing: 0.0, throw });
+            let density = self.domain.density(&placement, point);
+            if self.domain.lets_through(density, bits.look) {
+                batch.push(Candidate { placement, point, spacing: self.apart[index].at(density), throw });
             }
         }
         throws

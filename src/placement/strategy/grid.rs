@@ -90,6 +90,8 @@ struct Scan<'s> {
     anchor: Point,
     /// For the smallest sprite: what this rules out is no use to any.
     aim: Aim,
+    /// How far from a site the point that `aim` speaks of may be.
+    slack: f64,
     /// Row by row.
     open: Vec<Point>,
     doubtful: Vec<Point>,
@@ -99,8 +101,9 @@ impl<'s> Scan<'s> {
     fn new(world: &World, brief: Brief<'s>, grid: Sites) -> Self {
         let (largest, smallest) = (&brief.quotas[0], &brief.quotas[brief.quotas.len() - 1]);
         let aim = brief.domain.aim(world, smallest);
+        let slack = anchor(world, smallest).distance(smallest.heart.center) * smallest.scales.span().high;
         let mut scan =
-            Self { brief, grid, anchor: anchor(world, largest), aim, open: Vec::new(), doubtful: Vec::new() };
+            Self { brief, grid, anchor: anchor(world, largest), aim, slack, open: Vec::new(), doubtful: Vec::new() };
         if !brief.domain.frame.is_empty() {
             scan.visit(world, 0..grid.columns, 0..grid.rows);
         }
@@ -112,8 +115,8 @@ impl<'s> Scan<'s> {
     fn visit(&mut self, world: &World, columns: Range<u64>, rows: Range<u64>) {
         let (grid, domain, largest) = (self.grid, self.brief.domain, &self.brief.quotas[0]);
         let corners = [grid.point(columns.start, rows.start), grid.point(columns.end - 1, rows.end - 1)];
-        // Rows are staggered, and the probe is about a sprite's heart rather than its middle.
-        let block = Rect::enclosing(corners).grown(grid.pitch.x / 2.0 + largest.extent);
+        // Half a pitch takes in the rows that are staggered.
+        let block = Rect::enclosing(corners).grown(grid.pitch.x / 2.0 + self.slack);
         if domain.rules_out(world, &self.aim, Scope::All, block) {
             return;
         }
@@ -137,7 +140,9 @@ impl<'s> Scan<'s> {
             let density = domain.density(&placement, point);
             if domain.lets_through(density, look) && world.admits(&placement, &mut 0) {
                 self.open.push(point);
-            } else if density > 0.0 && (self.brief.count.is_some() || domain.lets_through(density, look)) {
+            } else if domain.lets_through(density, if self.brief.count.is_some() { 0 } else { look })
+                && !domain.rules_out(world, &self.aim, Scope::All, Rect::around(point, self.slack))
+            {
                 self.doubtful.push(point);
             }
         }

@@ -13,7 +13,7 @@ const COVERAGE: f64 = 0.42;
 /// The least share of the open area that groves take, however small their sprites are.
 const LEAST_SHARE: f64 = 0.34;
 /// Each centre is the best placed of this many tries, which leaves clearings between groves.
-const TRIES: usize = 12;
+const TRIES: usize = 24;
 /// Past this many groves, comparing each with all others costs more than it shows.
 const MOST_COMPARED: usize = 2000;
 

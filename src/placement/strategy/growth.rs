@@ -74,7 +74,7 @@ impl Generator for Growth<'_> {
             return self.darts.propose(world, index, if is_first { 1 } else { throws }, batch);
         }
         let (quota, domain, (inner, outer)) = (&self.brief.quotas[index], self.brief.domain, self.radii(world, index));
-        let spacing = self.darts.spacing(world, index, 0);
+        let apart = self.darts.apart(world, index, 0);
         // Rounding a position may move it this far towards its parent.
         let rounding = domain.steps.step() * 0.71;
         let gap = domain.own_gap().unwrap_or(0.0);
@@ -91,7 +91,7 @@ impl Generator for Growth<'_> {
             if density > 0.0 {
                 // Its parent's spacing counts if that is less, or nothing could grow into a darker grey.
                 let spacing =
-                    if parent.spacing > 0.0 { spacing(density).min(parent.spacing) } else { spacing(density) };
+                    if parent.spacing > 0.0 { apart.at(density).min(parent.spacing) } else { apart.at(density) };
                 batch.push(Candidate { placement, point, spacing, throw });
             }
             self.headings.push(heading);
@@ -107,13 +107,13 @@ impl Generator for Growth<'_> {
             self.front.drain(..self.tried / self.tries.len());
             self.tried %= self.tries.len();
         }
-        let ((inner, outer), spacing) = (self.radii(world, quota), self.darts.spacing(world, quota, 0));
+        let ((inner, outer), apart) = (self.radii(world, quota), self.darts.apart(world, quota, 0));
         for &Candidate { placement, point, throw, .. } in accepted {
             let heading = self.headings.get(throw as usize).copied();
             let heading = heading.unwrap_or_else(|| direction(360.0 * self.stream.share()));
             let start = heading.turned(self.offsets[self.stream.below(OFFSETS)]).unit();
             let [inner, outer] = [inner, outer].map(|radius| (radius * placement.pose.scale) as f32);
-            let spacing = spacing(self.brief.domain.density(&placement, point));
+            let spacing = apart.at(self.brief.domain.density(&placement, point));
             self.front.push_back(Parent { point, start, inner, outer, spacing });
         }
     }

@@ -1,5 +1,7 @@
 //! Uniform throws. As they stall they are aimed at the room that is left, until there is none.
 
+use std::f64::consts::FRAC_PI_4;
+
 use super::Brief;
 use crate::geometry::Rect;
 use crate::placement::domain::{Aim, Domain, Room};
@@ -11,7 +13,7 @@ use crate::placement::world::{Scope, World};
 const PLAIN_STALL: u64 = 128;
 const AIMED_STALL: u64 = 16;
 /// A quota gives up when aiming can do no more and fewer than one throw in this many is accepted.
-const BUDGET: u64 = 3000;
+const BUDGET: u64 = 1500;
 /// For shapes other than circles, squares smaller than this share of the sprite rule out little more.
 const FINEST: f64 = 1.0 / 6.0;
 /// How many times a spacing is eased before it is given up.
@@ -26,6 +28,25 @@ pub enum Spacing {
     ByMask,
     /// This far where the density is full.
     Even(f64),
+}
+
+/// One quota's spacing.
+#[derive(Clone, Copy)]
+pub struct Apart {
+    full: f64,
+    only_grey: bool,
+}
+
+impl Apart {
+    /// The spacing where the density is this.
+    #[inline]
+    pub fn at(self, density: f64) -> f32 {
+        match density {
+            1.0 if self.only_grey => 0.0,
+            1.0 => self.full as f32,
+            _ => (self.full / density.sqrt()) as f32,
+        }
+    }
 }
 
 pub struct Darts<'b> {
@@ -66,25 +87,19 @@ impl<'b> Darts<'b> {
         Self::new(brief, domain, Spacing::ByMask)
     }
 
-    /// The spacing of a quota at each density.
-    pub fn spacing(&self, world: &World, quota: usize, easings: u32) -> impl Fn(f64) -> f32 + Sync + use<> {
+    /// How far apart a quota keeps after this many easings.
+    pub fn apart(&self, world: &World, quota: usize, easings: u32) -> Apart {
         let (full, only_grey) = match self.spacing {
             Spacing::None => (0.0, false),
             Spacing::Even(spacing) => (spacing, false),
             Spacing::ByMask => {
-                let room =
-                    self.domain.room_taken(world, &self.brief.quotas[quota], self.domain.own_gap().unwrap_or(0.0));
-                ((room / std::f64::consts::FRAC_PI_4).sqrt(), true)
+                let gap = self.domain.own_gap().unwrap_or(0.0);
+                ((self.domain.room_taken(world, &self.brief.quotas[quota], gap) / FRAC_PI_4).sqrt(), true)
             }
         };
         // Each easing is bolder than the last, so that a hopeless count is found out quickly.
-        let ease =
-            if easings < EASINGS { (0..easings * (easings + 1) / 2).fold(1.0, |ease, _| ease * 0.975) } else { 0.0 };
-        move |density| match density {
-            1.0 if only_grey => 0.0,
-            1.0 => (full * ease) as f32,
-            _ => (full * ease / density.sqrt()) as f32,
-        }
+        let eased = (0..easings * (easings + 1) / 2).fold(full, |spacing, _| spacing * 0.975);
+        Apart { full: if easings < EASINGS { eased } else { 0.0 }, only_grey }
     }
 
     /// After enough throws to tell, aims better if they have stalled. False when the quota should give up.
@@ -110,9 +125,9 @@ impl<'b> Darts<'b> {
         if thrower.is_aimed && !can_halve(room) && accepted * BUDGET < thrown {
             return std::mem::take(&mut thrower.thins);
         }
-        let spacing = self.spacing(world, quota, thrower.easings);
+        let apart = self.apart(world, quota, thrower.easings);
         let rules_out = |area: Rect| {
-            let spacing = f64::from(spacing(self.domain.peak_density(aim, area)));
+            let spacing = f64::from(apart.at(self.domain.peak_density(aim, area)));
             self.domain.rules_out(world, aim, Scope::All, area)
                 || (spacing > 0.0 && world.is_crowded(area.center(), spacing - area.size().length() / 2.0))
         };
@@ -130,7 +145,7 @@ impl<'b> Darts<'b> {
     /// Whether a smaller spacing could let more of this quota in. A fill has no count to make room for.
     fn can_ease(&self, world: &World, quota: usize, thrower: &Thrower) -> bool {
         let widest =
-            self.spacing(world, quota, thrower.easings)(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
+            self.apart(world, quota, thrower.easings).at(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
         let moot = self.domain.own_gap().map_or(0.0, |gap| 2.0 * thrower.aim.probe.inner + gap).max(0.0);
         self.brief.count.is_some() && f64::from(widest) > moot
     }
@@ -157,7 +172,7 @@ impl Generator for Darts<'_> {
             }
             thrower = fresh(thrower.next, thrower.easings + 1);
         }
-        let spacing = self.spacing(world, index, thrower.easings);
+        let apart = self.apart(world, index, thrower.easings);
         thrower.stream.seek(thrower.next);
         for throw in 0..throws {
             let bits = thrower.stream.throw();
@@ -165,7 +180,7 @@ impl Generator for Darts<'_> {
             let placement = domain.place(world, quota, quota.placement(bits.look), quota.heart.center, point);
             let density = domain.density(&placement, point);
             if domain.lets_through(density, if thrower.thins { bits.look } else { 0 }) {
-                batch.push(Candidate { placement, point, spacing: spacing(density), throw });
+                batch.push(Candidate { placement, point, spacing: apart.at(density), throw });
             }
         }
         self.throwers[index] = Some(thrower);
