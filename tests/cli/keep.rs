@@ -21,9 +21,11 @@ fn edited(edit: impl FnOnce(&mut Vec<Value>)) -> (Folder, Value) {
 fn with_nothing_changed_the_file_is_the_same() {
     let folder = Folder::with_art();
     for strategy in STRATEGIES {
-        for options in
-            ["--count 300", "--count 1900 --min-ratio 0.5", "art --fill --rotate 0..360 --scale 0.5..1 --wrap --width 200 --height 200"]
-        {
+        for options in [
+            "--count 300",
+            "--count 1900 --min-ratio 0.5",
+            "art --fill --rotate 0..360 --scale 0.5..1 --wrap --width 200 --height 200",
+        ] {
             let place = format!("place {options} --strategy {strategy} -o a.json");
             folder.run(&place).exits(0);
             let before = folder.text("a.json");
