@@ -34,7 +34,8 @@ BEANS ?= cargo run --locked --quiet --
 # Remakes the README's pictures. Needs rsvg-convert only for art whose source is newer.
 gallery: $(ART)
 	for scene in examples/*/scene.toml; do $(BEANS) place $$scene || exit; done
-	$(BEANS) place --strategy clustered --count 900 --width 1280 --height 480 --background '#fbf4e4' --compression small -o docs/beans.png
+	$(BEANS) place --strategy clustered --count 500 --width 1600 --height 720 --margin 20 \
+		--background '#fbf4e4' --compression small -o docs/beans.png
 
 examples/%.png: examples/%.svg
 	rsvg-convert $< -o $@
