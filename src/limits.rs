@@ -19,13 +19,15 @@ pub const SCENE_BYTES: u64 = 16 << 20;
 /// Bytes in a Tiled map, tileset or template.
 pub const MAP_BYTES: u64 = 64 << 20;
 /// Elements, or JSON objects, in such a file.
-pub const MAP_ELEMENTS: usize = 1_200_000;
+pub const MAP_ELEMENTS: usize = 600_000;
 /// Attributes, or JSON members, in such a file.
-pub const MAP_ATTRIBUTES: usize = 3_000_000;
+pub const MAP_ATTRIBUTES: usize = 2_400_000;
 /// Levels of nesting in such a file.
 pub const MAP_DEPTH: usize = 100;
 /// Cells in all the tile layers of a map.
 pub const MAP_CELLS: u64 = 1 << 26;
+/// Places where the edges of one region of a map cross. Merging makes a corner of each.
+pub const MAP_CROSSINGS: usize = 250_000;
 /// Corners in the shapes that make up one region of a map.
 pub const MAP_CORNERS: usize = 2_000_000;
 /// Sprites in a layout, and likewise layers and zones: placements index them with 16 bits.

@@ -26,6 +26,8 @@ impl Map {
 fn described(object: &Object) -> String {
     let six_digits = |point: &Point| format!("{:.5e},{:.5e};", point.x + 0.0, point.y + 0.0);
     let form = match &object.form {
+        // Its points are those of its template, which is another file.
+        Form::Polygon(_) | Form::Polyline(_) if object.template.is_some() => String::new(),
         Form::Polygon(points) | Form::Polyline(points) => points.iter().map(six_digits).collect(),
         Form::Tile(tile) => flipped(tile.id, tile.gid).to_string(),
         _ => six_digits(&object.size),

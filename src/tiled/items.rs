@@ -97,11 +97,11 @@ impl Map {
     /// What the items cover, with shapes that touch merged.
     pub(super) fn region<'m>(&self, items: impl Iterator<Item = Item<'m>>, aspect: Aspect) -> Result<Vec<Collider>> {
         let (mut union, mut tracer) = (Union::default(), Tracer::default());
+        let past = |limit| Err(Error::limit(format!("a region of {}", self.path().display()), limit));
         for item in items {
             let place = item.to_canvas;
             let size = item.picture.and_then(|(_, part)| part).map_or(Point::ZERO, Rect::size);
             let mut add = |shape: Collider| {
-                let past = |limit| Err(Error::limit(format!("a region of {}", self.path().display()), limit));
                 if !Rect::around(Point::ZERO, limits::LENGTH).encloses(shape.bounds()) {
                     return past("10,000,000 pixels from the origin");
                 }
@@ -124,6 +124,9 @@ impl Map {
                 }
                 _ => item.collision().iter().flat_map(|shape| place.object(shape)).try_for_each(add)?,
             }
+        }
+        if union.has_more_crossings_than(limits::MAP_CROSSINGS) {
+            past("250,000 crossings of its edges")?;
         }
         Ok(union.finish())
     }

@@ -65,6 +65,7 @@ impl<'t> Node<'t> {
         let root = match Syntax::of(file) {
             Syntax::Json => json::parse(file, kind)?,
             Syntax::Xml if file.content.trim_start().starts_with('<') => xml::parse(file)?,
+            Syntax::Xml if file.content.trim().is_empty() => return Err(other("the file is empty")),
             Syntax::Xml => return Err(other("it is neither XML nor JSON")),
         };
         if root.tag == kind { Ok(root) } else { Err(other(&format!("it holds a `{}`", root.tag))) }
@@ -164,7 +165,7 @@ pub(super) fn check_depth(file: &Text, depth: usize) -> Result<()> {
 pub(super) fn check_size(file: &Text, elements: usize, attributes: usize) -> Result<()> {
     if elements > limits::MAP_ELEMENTS || attributes > limits::MAP_ATTRIBUTES {
         let what = format!("the content of {}", file.path.display());
-        return Err(Error::limit(what, "1,200,000 elements or 3,000,000 attributes"));
+        return Err(Error::limit(what, "600,000 elements or 2,400,000 attributes"));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::cells::Gid;
 use super::object::{Form, Object};
 use super::tileset::{Part, Tileset};
-use crate::geometry::{Collider, Point, Rect, Ring, direction, islands, rounded};
+use crate::geometry::{BoxTree, Collider, Point, Rect, Ring, Segment, direction, islands, ring_edges, rounded};
 
 /// Points and lines are a pixel thick, so that they can be overlapped.
 const HAIR: f64 = 0.5;
@@ -180,6 +180,18 @@ impl Union {
     /// How much work the merge will be.
     pub fn corners(&self) -> usize {
         self.corners
+    }
+
+    /// Whether the polygons' edges cross more often than `limit`. A few thousand can do so millions of times.
+    pub fn has_more_crossings_than(&self, limit: usize) -> bool {
+        let rings = self.polygons.iter().flat_map(Collider::rings);
+        let edges = rings.flat_map(|ring| ring_edges(&ring).collect::<Vec<_>>()).collect();
+        let edges = BoxTree::new(edges, |edge: &Segment| edge.bounds());
+        let mut met = 0;
+        edges.items().iter().any(|edge| {
+            edges.each(edge.bounds(), |other| met += usize::from(edge.crosses(*other)));
+            met > 2 * limit
+        })
     }
 
     /// One shape for each island of the polygons, and then the round ones.

@@ -251,6 +251,8 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
         (plain.replace("</wangset>", "</wang>"), "broken XML"),
         (format!("<tileset {TILESET}"), "not a Tiled map: it holds a `tileset`"),
         (r#"{"frames": []}"#.into(), "not a Tiled map"),
+        (String::new(), "the file is empty"),
+        (tmx(&"<a/>".repeat(600_000)), "600,000 elements"),
         (tmj("").replace("t.tsx", "t.tsz"), "did you mean"),
         (tmx(&cells("a", "1,1")), "need 6 tiles, but there are 2"),
         (tmx(&cells("a", "1,1,1,1,1,x")), "`x` is not a tile's id"),
@@ -266,6 +268,17 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
         let message = refusal(&text);
         assert!(message.contains(cause), "{cause}: {message}");
     }
+}
+
+#[test]
+fn a_region_too_tangled_or_too_far_away_is_refused() {
+    let points: String = (0..3000).map(|index| format!("{},{} ", index * 7919 % 1000, index % 2 * 1000)).collect();
+    let map = read(&tmx(&format!(
+        r#"<objectgroup><object name="knot"><polygon points="{points}"/></object>
+        <object name="far" x="9000000" width="9000000" height="1"/></objectgroup>"#
+    )));
+    assert!(map.select("knot").unwrap_err().to_string().contains("250,000 crossings"));
+    assert!(map.select("far").unwrap_err().to_string().contains("from the origin"));
 }
 
 #[test]

@@ -24,12 +24,12 @@ fn difference(ours: &RgbaImage, theirs: &RgbaImage) -> Vec<u8> {
     ours.pixels().zip(theirs.pixels()).map(widest).collect()
 }
 
-/// Half a pixel's shift of these sprites gives several times this much.
+/// Shifting these sprites by half a pixel gives a mean of about 3 or more, and over 50 pixels that are far off.
 #[track_caller]
 fn assert_within_filtering(differences: &[u8]) {
     let mean = differences.iter().map(|&off| f64::from(off)).sum::<f64>() / differences.len() as f64;
     let far_off = differences.iter().filter(|&&off| off > 128).count();
-    assert!(mean < 1.0 && far_off * 1000 <= differences.len(), "mean {mean}, {far_off} far off");
+    assert!(mean < 2.0 && far_off * 5000 <= differences.len(), "mean {mean}, {far_off} far off");
 }
 
 #[test]
