@@ -140,15 +140,4 @@ impl Layout {
         self.placements.iter().for_each(|placement| counts[usize::from(placement.layer)] += 1);
         counts
     }
-
-    /// Indices of the placements from back to front: by layer `z`, then `y`, then list order.
-    pub(crate) fn draw_order(&self) -> Vec<u32> {
-        let mut order: Vec<u32> = (0..self.placements.len() as u32).collect();
-        let key = |&index: &u32| {
-            let placement = &self.placements[index as usize];
-            (self.stage.layer(placement).z, placement.pose.at.y)
-        };
-        order.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
-        order
-    }
 }

@@ -19,7 +19,7 @@ use std::path::PathBuf;
 pub use decode::read_image;
 pub use fitting::{Fitted, Fitting, Pivot, fit_bean};
 pub use frame::Frame;
-pub use gather::{Gathered, gather};
+pub use gather::gather;
 pub use solid::{trace_region, trace_solid};
 pub use source::Source;
 

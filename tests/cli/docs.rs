@@ -95,7 +95,9 @@ fn settings_schema(per_layer: bool, own: Value) -> Value {
             Takes::One("N" | "F" | "DEG") => json!({"type": ["number", "string"], "pattern": "%$"}),
             Takes::One("TEXT") => json!({"type": ["string", "number"]}),
             Takes::One("A[..B]" | "WxH" | "center|bottom|X,Y") => json!({"type": ["number", "string", "array"]}),
-            Takes::One("x|y|both") | Takes::Optional("x|y|both") => json!({"enum": ["x", "y", "both", "none", true, false]}),
+            Takes::One("x|y|both") | Takes::Optional("x|y|both") => {
+                json!({"enum": ["x", "y", "both", "none", true, false]})
+            }
             Takes::One(value) if value.contains('|') && value == value.to_lowercase() => json!({"enum": words(value)}),
             Takes::One(_) => json!({"type": "string"}),
             Takes::Many(_) => one_or_many(json!({"type": "string"})),

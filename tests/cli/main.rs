@@ -1,6 +1,7 @@
 //! Drives the `beans` binary as users do.
 
 mod check;
+mod docs;
 mod drawing;
 mod examples;
 mod exports;

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use image::{ImageFormat, Rgba, RgbaImage};
 use tempfile::TempDir;
 
+use super::gather::Gathered;
 use super::*;
 use crate::error::Result;
 use crate::files::Reads;
