@@ -28,6 +28,11 @@ class Command:
     def __str__(self):
         return shlex.join(map(str, self.words))
 
+    def outputs(self):
+        """What follows `-o`, and what a peer writes."""
+        words = list(map(str, self.words))
+        return [word for before, word in zip(words, words[1:]) if before == "-o" or word.startswith("peer.")]
+
 
 @dataclass
 class Timing:
@@ -60,6 +65,9 @@ class Bench:
         return self.place(f"{flags} -o {strategy}-{count}.json")
 
     def run(self, command):
+        # Freeing an earlier run's file is no part of the work, and takes the system longer than writing some of them.
+        for name in command.outputs():
+            (self.folder / name).unlink(missing_ok=True)
         start = time.perf_counter()
         try:
             done = subprocess.run(list(map(str, command.words)), cwd=self.folder, capture_output=True, text=True)

@@ -73,15 +73,16 @@ fn plain(error: png::EncodingError) -> io::Error {
 }
 
 fn compress(pixels: &[u8], stride: usize, compression: Compression) -> io::Result<Piece> {
-    let predicted = Piece::new(&predicted(pixels, stride), compression)?;
+    let predicted = predicted(pixels, stride);
+    let fast = Piece::new(&predicted, Compression::Fast)?;
     if compression == Compression::Fast {
-        return Ok(predicted);
+        return Ok(fast);
     }
-    // Flat art and repeated sprites do better as they are.
+    // Flat art and repeated sprites do best unfiltered, and smooth shading sometimes by the fast code.
     const NO_FILTER: &[u8] = &[0];
     let rows: Vec<_> = pixels.chunks_exact(stride).flat_map(|row| [NO_FILTER, row]).collect();
-    let unfiltered = Piece::new(&rows.concat(), compression)?;
-    Ok(if unfiltered.bytes.len() < predicted.bytes.len() { unfiltered } else { predicted })
+    let others = [Piece::new(&predicted, compression)?, Piece::new(&rows.concat(), compression)?];
+    Ok(others.into_iter().fold(fast, |best, other| if other.bytes.len() < best.bytes.len() { other } else { best }))
 }
 
 /// The rows under PNG's Paeth filter. The first may not look at the band above, so it looks only to its left.

@@ -6,6 +6,8 @@ use super::{Point, Posed, Rect, Segment, TOUCH, direction};
 
 /// Directions that [`shortest_move`] tries at each distance.
 const DIRECTIONS: u32 = 16;
+/// Halvings of the distance along a direction that is clear: enough for a thousandth of a pixel in 60.
+const HALVINGS: u32 = 16;
 
 impl Posed<'_> {
     /// The distance from edge to edge; zero if they overlap.
@@ -100,7 +102,7 @@ pub fn shortest_move(first: f64, limit: f64, is_clear: impl Fn(Point) -> bool) -
         let try_angle = |best: &mut Option<(f64, f64)>, angle: f64| {
             let (way, mut blocked, mut clear) = (direction(angle), 0.0, best.map_or(ring, |(_, length)| length));
             if is_clear(way * clear) {
-                for _ in 0..12 {
+                for _ in 0..HALVINGS {
                     let middle = (blocked + clear) / 2.0;
                     *(if is_clear(way * middle) { &mut clear } else { &mut blocked }) = middle;
                 }

@@ -35,9 +35,10 @@ impl Pose {
 
 /// The unit vector at this angle, exact at right angles so that pixels and edges stay aligned.
 pub fn direction(degrees: f64) -> Point {
-    let quarters = (degrees / 90.0).round();
-    let (sin, cos) = libm::sincos((degrees - quarters * 90.0).to_radians());
-    match quarters as i64 & 3 {
+    let quarters = (degrees / 90.0 + 0.5f64.copysign(degrees)) as i64;
+    let rest = degrees - quarters as f64 * 90.0;
+    let (sin, cos) = if rest == 0.0 { (0.0, 1.0) } else { libm::sincos(rest.to_radians()) };
+    match quarters & 3 {
         0 => Point::new(cos, sin),
         1 => Point::new(-sin, cos),
         2 => Point::new(-cos, -sin),

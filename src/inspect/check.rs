@@ -7,12 +7,10 @@ use super::census::count_faults;
 use super::measure::partner;
 use crate::layout::{Layout, Placement, Stage, Tag};
 use crate::placement::World;
-use crate::placement::world::Group;
+use crate::placement::world::BURST;
 
 /// A pile of sprites has a fault for each pair, which no memory would hold.
 const MOST_FAULTS: usize = 1_000_000;
-/// How many placements ahead the hash's cells are fetched.
-const LOOK_AHEAD: usize = 12;
 
 /// What [`Layout::check`] found.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +39,7 @@ impl Layout {
         let mut found = Vec::new();
         for id in suspects {
             let first = found.len();
-            world.each_fault(&self.placements[id as usize], Some(id), |fault| {
-                if partner(&fault).is_none_or(|other| other < id) {
-                    found.push((id, fault));
-                }
-            });
+            world.each_fault(id, |fault| found.push((id, fault)));
             found[first..].sort_by_key(|(_, fault)| partner(fault));
             if found.len() > MOST_FAULTS {
                 break;
@@ -59,6 +53,23 @@ impl Layout {
         faults.par_extend(found.par_iter().map(|(id, fault)| Fault::describe(&world, *id, fault)));
         Checked { faults, is_complete, stale_tags: differing(&self.tags, &tags) }
     }
+
+    /// The pairs of placements that overlap or break a gap, as indices, ordered by the later of the two.
+    ///
+    /// It is faster than [`Layout::check`], which also measures and words each fault, and it is never cut short.
+    pub fn colliding_pairs(&self) -> Vec<(usize, usize)> {
+        let world = World::holding(&self.stage, &self.placements);
+        let add_pairs = |mut pairs: Vec<(usize, usize)>, id: usize| {
+            let first = pairs.len();
+            world.each_fault(id as u32, |fault| pairs.extend(partner(&fault).map(|other| (other as usize, id))));
+            pairs[first..].sort_unstable();
+            pairs
+        };
+        let ids = (0..self.placements.len()).into_par_iter().with_min_len(256);
+        let mut pairs = ids.fold(Vec::new, add_pairs).collect::<Vec<_>>().concat();
+        pairs.dedup();
+        pairs
+    }
 }
 
 /// Adds the placements in order, and notes those that placing would have turned away. Every fault involves one of
@@ -67,8 +78,8 @@ pub(super) fn replay<'a>(stage: &'a Stage, placements: &[Placement]) -> (World<'
     let (mut world, mut suspects) = (World::new(stage), Vec::new());
     world.expect(placements);
     for (index, placement) in placements.iter().enumerate() {
-        if let Some(coming) = placements.get(index + LOOK_AHEAD) {
-            world.crowd.hashes(Group::Layer(coming.layer)).iter().for_each(|hash| hash.prefetch(coming.pose.at));
+        if index % BURST == 0 {
+            world.crowd.prefetch(placement.layer, placements[index..].iter().take(BURST).map(|coming| coming.pose.at));
         }
         if !world.admits(placement, &mut 0) {
             suspects.push(index as u32);

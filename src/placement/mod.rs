@@ -1,6 +1,7 @@
 //! Placing: strategies propose, and one helper decides.
 
 mod domain;
+mod generator;
 mod hash;
 mod helper;
 mod keep;

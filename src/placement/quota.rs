@@ -122,12 +122,17 @@ impl<'p> Quota<'p> {
         let pose = Pose {
             at: Point::ZERO,
             rotation: self.turns.value(pick(look, 0, 22, self.turns.count)),
-            scale: self.scales.value(pick(look, 22, 14, self.scales.count)),
+            scale: self.scale(look),
             flip_x: self.flip.x && look >> 36 & 1 == 1,
             flip_y: self.flip.y && look >> 37 & 1 == 1,
         };
         let tint = self.tints[pick(look, 38, 12, self.tints.len() as u64) as usize];
         Placement { pose, layer: self.layer, sprite: self.sprite, tint, pinned: false }
+    }
+
+    #[inline]
+    pub fn scale(&self, look: u64) -> f64 {
+        self.scales.value(pick(look, 22, 14, self.scales.count))
     }
 
     /// Whether every candidate has the same turn, scale and flip.

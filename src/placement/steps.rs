@@ -7,15 +7,20 @@ pub struct Steps {
     times: f64,
     over: f64,
     per_unit: f64,
+    step: f64,
 }
 
 impl Steps {
-    pub const HUNDREDTHS: Self = Self { times: 1.0, over: 100.0, per_unit: 100.0 };
+    pub const HUNDREDTHS: Self = Self::new(1.0, 100.0);
+
+    const fn new(times: f64, over: f64) -> Self {
+        Self { times, over, per_unit: over / times, step: times / over }
+    }
 
     /// Multiples of `step`, to six decimals; hundredths if it is zero.
     pub fn of(step: f64) -> Self {
         let times = (step * 1e6).round();
-        if times > 0.0 { Self { times, over: 1e6, per_unit: 1e6 / times } } else { Self::HUNDREDTHS }
+        if times > 0.0 { Self::new(times, 1e6) } else { Self::HUNDREDTHS }
     }
 
     /// The power of ten that leaves `value` this many significant digits.
@@ -24,11 +29,11 @@ impl Steps {
         while value * over < least && over < 1e15 {
             over *= 10.0;
         }
-        Self { times: 1.0, over, per_unit: over }
+        Self::new(1.0, over)
     }
 
     pub fn step(self) -> f64 {
-        self.value(1)
+        self.step
     }
 
     #[inline]

@@ -3,9 +3,9 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// The random bits of one candidate: where it goes, and how it looks.
+/// The random bits of one throw: where it goes, and how it looks.
 #[derive(Clone, Copy, Debug)]
-pub struct Throw {
+pub struct Bits {
     pub place: u64,
     pub look: u64,
 }
@@ -34,22 +34,22 @@ impl Stream {
         Self(ChaCha8Rng::from_seed(key))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    #[inline]
-    pub fn throw(&mut self) -> Throw {
-        Throw { place: self.bits(), look: self.bits() }
+    #[inline(always)]
+    pub fn throw(&mut self) -> Bits {
+        Bits { place: self.bits(), look: self.bits() }
     }
 
-    /// Makes the throw of this index the next one.
-    pub fn seek(&mut self, throw: u64) {
-        let word = u128::from(throw) * 4;
-        if self.0.get_word_pos() != word {
-            self.0.set_word_pos(word);
-        }
+    /// The throws from the one of this index on, whatever has been drawn so far.
+    #[inline]
+    pub fn throws_from(&self, first: u64) -> impl Iterator<Item = Bits> + use<> {
+        let mut stream = Self(ChaCha8Rng::from_seed(self.0.get_seed()));
+        stream.0.set_word_pos(u128::from(first) * 4);
+        std::iter::repeat_with(move || stream.throw())
     }
 
     /// A number from 0 up to 1.
@@ -94,7 +94,6 @@ mod tests {
         assert_ne!(Stream::new(&["ab", "c"]).bits(), Stream::new(&["a", "bc"]).bits());
         let mut stream = Stream::new(&["seed"]);
         let looks: Vec<u64> = (0..100).map(|_| stream.throw().look).collect();
-        stream.seek(37);
-        assert_eq!(stream.throw().look, looks[37]);
+        assert_eq!(stream.throws_from(37).next().unwrap().look, looks[37]);
     }
 }

@@ -155,7 +155,9 @@ fn a_tenth_of_a_pixel_is_found_among_100_000() {
 fn people_get_names_places_and_amounts_and_a_long_list_is_cut() {
     let (dir, mut layout) = (Folder::new(), layout(1000));
     put(&mut layout, "crate", 10.0, 10.0)["pinned"] = json!(true);
-    (1..50).for_each(|index| drop(put(&mut layout, "ball", 10.0 + 8.5 * f64::from(index), 10.0)));
+    for index in 1..50 {
+        put(&mut layout, "ball", 10.0 + 8.5 * f64::from(index), 10.0);
+    }
     dir.write("a.json", layout.to_string());
     let run = dir.run("check a.json").exits(1);
     let run = run.says("pinned crate #0 at (10, 10) and ball #1 at (18.5, 10) overlap by 1.5 px");

@@ -39,7 +39,9 @@ fn assert_near(found: &[f64], expected: &[f64]) {
 fn thrown(count: u32, coverage: f64) -> Value {
     let side = (f64::from(count) * 25.0 * PI / coverage).sqrt().floor();
     let (mut dice, mut layout) = (Dice::new(1), layout(side as u32));
-    (0..count).for_each(|_| drop(put(&mut layout, "ball", dice.between(0.0, side), dice.between(0.0, side))));
+    for _ in 0..count {
+        put(&mut layout, "ball", dice.between(0.0, side), dice.between(0.0, side));
+    }
     layout
 }
 
@@ -79,7 +81,9 @@ fn any_two_colliders_at_exactly_the_same_point_are_parted() {
 #[test]
 fn a_pile_of_hundreds_spreads_out() {
     let mut layout = layout(400);
-    (0..400).for_each(|_| drop(put(&mut layout, "ball", 200.0, 200.0)));
+    for _ in 0..400 {
+        put(&mut layout, "ball", 200.0, 200.0);
+    }
     assert!(mean(&moves(&layout)) < 120.0);
 }
 

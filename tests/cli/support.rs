@@ -11,6 +11,11 @@ pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The build that Cargo made for the tests, unless `BEANS_UNDER_TEST` names another.
+pub fn binary() -> PathBuf {
+    std::env::var_os("BEANS_UNDER_TEST").map_or(env!("CARGO_BIN_EXE_beans").into(), PathBuf::from)
+}
+
 pub struct Folder(TempDir);
 
 /// A finished run.
@@ -72,7 +77,7 @@ impl Folder {
 
     /// `beans`, set to run here.
     pub fn command(&self) -> assert_cmd::Command {
-        let mut command = assert_cmd::cargo::cargo_bin_cmd!("beans");
+        let mut command = assert_cmd::Command::new(binary());
         command.current_dir(self.0.path());
         command
     }

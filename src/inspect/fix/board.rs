@@ -56,7 +56,7 @@ impl<'a> Board<'a> {
     }
 
     fn is_at_fault(&self, id: u32) -> bool {
-        self.world.any_fault(&self.placement(id), Some(id), |_| true)
+        self.world.any_fault(&self.placement(id), id, |_| true)
     }
 
     /// The sprites at fault that may be moved or dropped, in order.
@@ -73,7 +73,7 @@ impl<'a> Board<'a> {
         }
         let entanglement = |&id: &u32| {
             let mut partners = Vec::new();
-            self.world.any_fault(&self.placement(id), Some(id), |fault| {
+            self.world.any_fault(&self.placement(id), id, |fault| {
                 partners.push(partner(&fault));
                 partners.len() == 8
             });
@@ -134,7 +134,7 @@ impl<'a> Board<'a> {
         }
         let placement = self.placement(id);
         let size = self.size(id).max(self.step(&placement));
-        let is_free = |spot: &Placement| !self.world.any_fault(spot, Some(id), |_| true);
+        let is_free = |spot: &Placement| !self.world.any_fault(spot, id, |_| true);
         let spot = self.search(id, placement.pose.at, LONGEST_HOP * size, is_free);
         spot.map(|spot| self.put(id, spot)).is_some()
     }

@@ -50,7 +50,7 @@ pub fn relax(board: &mut Board, patience: u32) -> Vec<u32> {
 /// Some of the sprites that this one is too close to, each with the gap that they must keep.
 fn neighbours(board: &Board, id: u32) -> Vec<(u32, f64)> {
     let mut found = Vec::new();
-    board.world.any_fault(&board.placement(id), Some(id), |fault| {
+    board.world.any_fault(&board.placement(id), id, |fault| {
         if let Fault::TooClose { gap, .. } | Fault::CopyTooClose { gap, .. } = fault {
             found.extend(partner(&fault).map(|other| (other, gap)));
         }
@@ -61,8 +61,7 @@ fn neighbours(board: &Board, id: u32) -> Vec<(u32, f64)> {
 
 /// Parts a pair, adding those that move to `pushed`, and gives how deep they were in each other.
 ///
-/// The larger goes its share of the way and the smaller the rest. What a wall or a pin keeps either from going falls
-/// to the other.
+/// The smaller goes more of the way. What a wall, a pin or a snap keeps either from going falls to the other.
 fn part(board: &mut Board, pair: [u32; 2], gap: f64, round: u32, pushed: &mut Vec<u32>) -> f64 {
     let area = |id| {
         let figure = board.world.crowd.figure_of(id);
@@ -78,7 +77,10 @@ fn part(board: &mut Board, pair: [u32; 2], gap: f64, round: u32, pushed: &mut Ve
     let stray = direction(warmth * STRAY_DEGREES * (2.0 * chance - 1.0));
     let push = |way: Point, extra: f64| (way + way.unit() * extra).turned(stray);
 
-    pushed.extend(board.nudge(large, push(way, extra) * share).then_some(large));
+    // Both take their share of one push. If the second went only what was left, crowds would churn and not spread.
+    for (mover, share) in [(large, share), (small, share - 1.0)] {
+        pushed.extend(board.nudge(mover, push(way, extra) * share).then_some(mover));
+    }
     for (mover, other) in [(small, large), (large, small)] {
         let Some(rest) = way_apart(board, mover, other, gap) else { break };
         pushed.extend(board.shove(mover, push(rest, extra * (1.0 - share))).then_some(mover));

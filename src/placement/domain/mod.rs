@@ -5,9 +5,10 @@ mod room;
 mod survey;
 
 use ledges::Ledges;
-pub use room::Room;
+pub use room::{Room, Square};
 pub use survey::Survey;
 
+use super::generator::Throw;
 use super::quota::Quota;
 use super::steps::Steps;
 use super::stream::share;
@@ -111,6 +112,13 @@ impl<'a> Domain<'a> {
         }
     }
 
+    /// The radius around its point that a sprite is sure to cover, if it is proposed by its heart.
+    pub fn core(&self, quota: &Quota) -> Option<f64> {
+        // Rounding may move it twice: onto the steps, and again across a seam.
+        let rounding = self.steps.step() * if self.stage.canvas.wrap.any() { 1.42 } else { 0.71 };
+        (!self.is_line()).then(|| quota.heart.radius * quota.scales.span().low - rounding)
+    }
+
     /// From the pivot to the point `anchor` of the image, in this pose.
     #[inline]
     fn offset(&self, quota: &Quota, pose: &Pose, anchor: Point) -> Point {
@@ -118,24 +126,19 @@ impl<'a> Domain<'a> {
         if anchor == pivot { Point::ZERO } else { pose.transform(pivot).apply_to_offset(anchor - pivot) }
     }
 
-    /// The sprite with the point `anchor` of its image at `point` of the frame, or standing there on a ground.
-    #[inline]
-    pub fn place(
-        &self,
-        world: &World,
-        quota: &Quota,
-        mut placement: Placement,
-        anchor: Point,
-        point: Point,
-    ) -> Placement {
+    /// The thrown sprite, with the point `anchor` of its image at the throw's point or standing there on a ground,
+    /// and the painted density where it lands.
+    #[inline(always)]
+    pub fn pose(&self, world: &World, quota: &Quota, anchor: Point, throw: Throw) -> (Placement, f64) {
+        let mut placement = quota.placement(throw.look);
         placement.pose.at = match &self.ledges {
-            Some(ledges) => ledges.position(world, &placement, point.x, self.steps),
-            None => (point - self.offset(quota, &placement.pose, anchor)).map(|v| self.steps.round(v)),
+            Some(ledges) => ledges.position(world, &placement, throw.point.x, self.steps),
+            None => (throw.point - self.offset(quota, &placement.pose, anchor)).map(|v| self.steps.round(v)),
         };
         if self.stage.canvas.wrap.any() {
             placement.pose.at = self.onto_canvas(placement.pose.at);
         }
-        placement
+        (placement, self.density(&placement, throw.point))
     }
 
     fn onto_canvas(&self, at: Point) -> Point {
@@ -166,6 +169,13 @@ impl<'a> Domain<'a> {
         let area = area.grown(aim.pivot_reach);
         let is_plain = !self.is_line() && (!self.wrap.any() || self.stage.canvas.interior().encloses(area));
         if is_plain { mask.peak_in(area) } else { mask.peak() }
+    }
+
+    /// Quickly drops some of the squares that [`Domain::rules_out`] would. None reaches farther than `slack` from its centre.
+    pub fn sift(&self, world: &World, aim: &Aim, squares: &mut Vec<Square>, slack: f64) {
+        if !self.is_line() {
+            world.sift(self.layer, aim.probe.inner - slack, squares, |square| square.area.center() + aim.drift);
+        }
     }
 
     /// Whether no sprite that is proposed within `area` can be placed.

@@ -12,6 +12,13 @@ use crate::placement::stream::pick;
 /// Work on fewer squares than this is not worth sharing between threads.
 const SHARE: usize = 2048;
 
+/// A square whose fate is being decided.
+#[derive(Clone, Copy)]
+pub struct Square {
+    first: [u32; 2],
+    pub area: Rect,
+}
+
 #[derive(Clone, Debug)]
 pub struct Room {
     steps: Steps,
@@ -74,10 +81,9 @@ impl Room {
 
     #[inline]
     fn position(&self, [column, row]: [u32; 2]) -> Point {
-        Point::new(
-            self.steps.value(self.first[0] + i64::from(column)),
-            self.steps.value(self.first[1] + i64::from(row)),
-        )
+        // Off by a last digit at times, but free of a division. Posing rounds it.
+        Point::new((self.first[0] + i64::from(column)) as f64, (self.first[1] + i64::from(row)) as f64)
+            * self.steps.step()
     }
 
     /// The position that `bits` pick, all being equally likely; none if it lies past the frame's edge.
@@ -103,26 +109,34 @@ impl Room {
     }
 
     /// Drops the squares that are ruled out, after cutting each into `parts` by `parts`: 1 or 2.
-    pub fn narrow(&mut self, parts: u32, rules_out: impl Fn(Rect) -> bool + Sync) {
+    ///
+    /// `sift` is a quicker way to drop some of them, and is told how far any reaches from its centre.
+    pub fn narrow(
+        &mut self,
+        parts: u32,
+        sift: impl Fn(&mut Vec<Square>, f64) + Sync,
+        rules_out: impl Fn(Rect) -> bool + Sync,
+    ) {
         self.side /= parts;
         let (side, [columns, rows]) = (self.side, self.size);
         let survivors = |squares: &[[u32; 2]]| {
-            let mut kept = Vec::new();
+            let mut cut = Vec::with_capacity(squares.len() * 4);
             for &[left, top] in squares {
                 for part in 0..parts * parts {
-                    let [x, y] = [left + (part & 1) * side, top + (part >> 1) * side];
+                    let first @ [x, y] = [left + (part & 1) * side, top + (part >> 1) * side];
                     let last = [(x + (side - 1)).min(columns - 1), (y + (side - 1)).min(rows - 1)];
-                    if x < columns && y < rows && !rules_out(Rect::new(self.position([x, y]), self.position(last))) {
-                        kept.push([x, y]);
+                    if x < columns && y < rows {
+                        cut.push(Square { first, area: Rect::new(self.position(first), self.position(last)) });
                     }
                 }
             }
-            kept
+            sift(&mut cut, self.side() * 0.71);
+            cut.iter().filter(|square| !rules_out(square.area)).map(|square| square.first).collect::<Vec<_>>()
         };
         self.squares = if self.squares.len() < SHARE {
             survivors(&self.squares)
         } else {
-            self.squares.par_chunks(SHARE / 2).map(survivors).collect::<Vec<_>>().concat()
+            self.squares.par_chunks(SHARE / 8).map(survivors).collect::<Vec<_>>().concat()
         };
     }
 }

@@ -28,7 +28,7 @@ impl Domain<'_> {
         let aim = self.bare_aim(reach);
         let mut room = Room::new(&Self { steps: Steps::HUNDREDTHS, ..self.clone() });
         while !room.is_empty() && room.len() < SAMPLES / 4 && room.side() > 0.0 {
-            room.narrow(2, |area| self.rules_out(world, &aim, scope, area));
+            room.narrow(2, |_, _| (), |area| self.rules_out(world, &aim, scope, area));
         }
         let mut stream = Stream::new(&["survey"]);
         let (samples, mut total, mut points) = (room.len() * SAMPLES.div_ceil(room.len().max(1)), 0.0, Vec::new());

@@ -29,8 +29,20 @@ impl Cells {
         Self { extent: (columns, rows), covered: (0, 0), array: Vec::new(), map: HashMap::default() }
     }
 
+    /// The cells of the canvas row by row, or none while they are few.
     #[inline(always)]
-    fn index(&self, (column, row): Key) -> Option<usize> {
+    pub fn array(&self) -> &[Cell] {
+        &self.array
+    }
+
+    #[inline(always)]
+    pub fn columns(&self) -> usize {
+        self.covered.0 as usize
+    }
+
+    /// Where a cell is in the array.
+    #[inline(always)]
+    pub fn index(&self, (column, row): Key) -> Option<usize> {
         let (column, row) = (column as u32, row as u32);
         ((column < self.covered.0) & (row < self.covered.1))
             .then(|| row as usize * self.covered.0 as usize + column as usize)
@@ -41,13 +53,6 @@ impl Cells {
         match self.index(key) {
             Some(index) => self.array.get(index),
             None => self.map.get(&key),
-        }
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, key: Key) {
-        if let Some(cell) = self.index(key).and_then(|index| self.array.get(index)) {
-            cell.prefetch();
         }
     }
 

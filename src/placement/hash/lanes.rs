@@ -53,17 +53,6 @@ impl Cell {
             _mm_movemask_epi8(_mm_packs_epi16(low, high)) as u32
         }
     }
-
-    /// Asks the processor to start loading the cell. It changes no result.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE is part of x86-64, and a prefetch never faults.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(self).cast());
-        }
-    }
 }
 
 #[cfg(test)]

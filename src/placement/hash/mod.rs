@@ -3,11 +3,13 @@
 //! Each entry lives in the cell of its centre. A cell keeps rounded copies of its first centres in one cache line,
 //! which answers most searches with "blocked" or "clear"; the entries that it is unsure of go to the caller's test.
 
+mod bursts;
 mod cells;
 mod lanes;
 
+pub use bursts::BURST;
 use cells::{Cells, Key};
-use lanes::LANES;
+use lanes::{Cell, LANES};
 
 use crate::geometry::Point;
 
@@ -19,8 +21,8 @@ const UNIT_BITS: u32 = 13;
 const ROUNDING: f64 = 1.5;
 /// The longest distance, in units, that 16-bit lanes can compare.
 const LANE_REACH: f64 = (2 << UNIT_BITS) as f64;
-/// Added to every coordinate in units, so that cutting off a fraction rounds down left of the canvas too.
-const BIAS: i64 = 1 << 44;
+/// Adding this leaves a number's nearest whole in its lowest bits, which is much faster than a conversion.
+const SHIFT: f64 = (3u64 << 51) as f64;
 const REMOVED: u32 = u32::MAX;
 
 /// The discs that bound something around its centre.
@@ -88,7 +90,8 @@ impl SpatialHash {
 
     #[inline(always)]
     fn units(&self, point: Point) -> (i64, i64) {
-        let convert = |value: f64| (value * self.units_per_pixel + BIAS as f64) as i64 - BIAS;
+        let convert =
+            |value: f64| (value * self.units_per_pixel + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64;
         (convert(point.x), convert(point.y))
     }
 
@@ -127,20 +130,17 @@ impl SpatialHash {
         }
     }
 
-    /// Starts loading the cells that a search around `center` is likely to read.
-    #[inline]
-    pub fn prefetch(&self, center: Point) {
-        let (units, reach) = (self.units(center), (1 << UNIT_BITS) / CELL_SIZES as i64);
-        let (low, high) = (key(units, -reach), key(units, reach));
-        for key in [low, (high.0, low.1), (low.0, high.1), high] {
-            self.cells.prefetch(key);
-        }
+    /// Any entry whose centre is nearer than this to that of a disc of this radius overlaps it.
+    #[inline(always)]
+    fn sure_units(&self, radius: f64) -> i32 {
+        let sure = (radius + self.inner) * self.units_per_pixel - ROUNDING;
+        if sure > 0.0 { sure.min(LANE_REACH) as i32 } else { 0 }
     }
 
     /// Whether an entry overlaps `discs`: surely, by their inner radii, or as `test` says of one that the outer
     /// radii cannot clear. `pair_tests` counts the entries compared.
     #[inline(always)]
-    pub fn any(&self, discs: Discs, pair_tests: &mut u64, test: impl FnMut(u32) -> bool) -> bool {
+    pub fn any(&self, discs: Discs, pair_tests: &mut u64, mut test: impl FnMut(u32) -> bool) -> bool {
         let reach = (discs.outer + self.outer) * self.units_per_pixel + ROUNDING;
         if self.entries.is_empty() || reach <= 0.0 {
             return false;
@@ -149,34 +149,31 @@ impl SpatialHash {
         if reach >= LANE_REACH {
             return self.any_far(units, reach, pair_tests, test);
         }
-        let sure = (discs.inner + self.inner) * self.units_per_pixel - ROUNDING;
-        let sure = if sure > 0.0 { sure as i32 } else { 0 };
-        let reach = reach as i32 + 1;
-        let home = key(units, 0);
-        // Most candidates that fail do so in their own cell.
-        if let Some(cell) = self.cells.get(home).filter(|cell| cell.within(relative(units, home), sure * sure) != 0) {
-            *pair_tests += u64::from(cell.len);
-            return true;
-        }
+        let (sure, reach) = (self.sure_units(discs.inner), reach as i32 + 1);
         let (low, high) = (key(units, -i64::from(reach)), key(units, reach.into()));
-        let mut is_unsure = false;
-        for row in low.1..high.1 + 1 {
-            for column in low.0..high.0 + 1 {
-                let Some(cell) = self.cells.get((column, row)) else { continue };
-                let point = relative(units, (column, row));
-                *pair_tests += u64::from(cell.len);
-                if cell.within(point, reach * reach) != 0 || cell.len as usize > LANES {
-                    if cell.within(point, sure * sure) != 0 {
-                        return true;
-                    }
-                    is_unsure = true;
-                }
-            }
-        }
-        is_unsure && self.any_far(units, reach.into(), &mut 0, test)
+        let cells = || (low.1..high.1 + 1).flat_map(|row| (low.0..high.0 + 1).map(move |column| (column, row)));
+        let (mut blocked, mut unsure) = (0, 0);
+        cells().for_each(|key| {
+            let Some(cell) = self.cells.get(key) else { return };
+            *pair_tests += u64::from(cell.len);
+            blocked |= cell.within(relative(units, key), sure * sure);
+            unsure |= cell.within(relative(units, key), reach * reach) | u32::from(cell.len as usize > LANES);
+        });
+        blocked != 0 || (unsure != 0 && cells().any(|key| self.any_near(key, relative(units, key), reach, &mut test)))
     }
 
-    /// The plain search: hands `test` each entry whose centre is within `reach` units.
+    /// Hands `test` each entry of one cell that is within `reach` units of `point`.
+    #[inline(never)]
+    fn any_near(&self, key: Key, point: [i16; 2], reach: i32, mut test: impl FnMut(u32) -> bool) -> bool {
+        let Some(cell) = self.cells.get(key) else { return false };
+        let square = |a: i16, b: i16| (i32::from(a) - i32::from(b)).pow(2);
+        let is_near =
+            |entry: &Entry| square(entry.point[0], point[0]) + square(entry.point[1], point[1]) < reach * reach;
+        (cell.within(point, reach * reach) != 0 || cell.len as usize > LANES)
+            && self.chain(cell).any(|entry| is_near(entry) && test(entry.id))
+    }
+
+    /// The plain search, for a reach that is too long for the lanes.
     #[inline(never)]
     fn any_far(&self, units: (i64, i64), reach: f64, pair_tests: &mut u64, mut test: impl FnMut(u32) -> bool) -> bool {
         let span = 2.0 * reach / f64::from(1 << UNIT_BITS);
@@ -190,18 +187,25 @@ impl SpatialHash {
                 let Some(cell) = self.cells.get((column, row)) else { continue };
                 let corner = |whole: i64, cell: i32| (whole - (i64::from(cell) << UNIT_BITS)) as f64;
                 let center = Point::new(corner(units.0, column), corner(units.1, row));
+                let is_near =
+                    |[x, y]: [i16; 2]| (Point::new(x.into(), y.into()) - center).length_squared() < reach * reach;
                 *pair_tests += u64::from(cell.len);
-                let mut index = cell.head;
-                for _ in 0..cell.len {
-                    let Entry { id, earlier, point: [x, y] } = self.entries[index as usize];
-                    if (Point::new(x.into(), y.into()) - center).length_squared() < reach * reach && test(id) {
-                        return true;
-                    }
-                    index = earlier;
+                if self.chain(cell).any(|entry| is_near(entry.point) && test(entry.id)) {
+                    return true;
                 }
             }
         }
         false
+    }
+
+    /// The entries of a cell, newest first.
+    #[inline(always)]
+    fn chain(&self, cell: &Cell) -> impl Iterator<Item = &Entry> + use<'_> {
+        (0..cell.len).scan(cell.head, |index, _| {
+            let entry = &self.entries[*index as usize];
+            *index = entry.earlier;
+            Some(entry)
+        })
     }
 }
 
@@ -250,6 +254,9 @@ mod tests {
                 };
                 let expected: Vec<u32> = (0..stored.len() as u32).filter(|&id| id % 5 != 0 && overlaps(id)).collect();
                 prop_assert_eq!(hash.any(query, &mut 0, overlaps), !expected.is_empty());
+                let mut left = vec![query];
+                hash.sift(query.inner, &mut left, |query| query.center);
+                prop_assert!(left.len() == 1 || !expected.is_empty());
                 let mut found = Vec::new();
                 hash.any(Discs::unsure(query.center, query.outer), &mut 0, |id| {
                     found.extend(overlaps(id).then_some(id));

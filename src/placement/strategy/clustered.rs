@@ -1,11 +1,13 @@
 //! Groves with clearings between them: an angle and a radius around centres.
 
+use std::ops::Range;
+
 use super::groves::Groves;
 use super::random::{Apart, Darts};
 use super::{Brief, Relay};
 use crate::geometry::{Collider, Point, Region, direction};
 use crate::placement::domain::Domain;
-use crate::placement::helper::{Candidate, Generator};
+use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::stream::{Stream, pick, share};
 use crate::placement::world::World;
 
@@ -56,41 +58,47 @@ impl<'b> Clustered<'b> {
         let streams = brief.quotas.iter().map(|quota| (quota.stream.branch("clustered"), 0)).collect();
         Self { brief, domain, groves, lottery, directions, streams, apart }
     }
+
+    /// The share of its first area that a grove gains with each throw of a quota.
+    fn growth(&self, quota: usize) -> f64 {
+        // The spare few keep a quota of one or two from leaving its grove after a few misses.
+        1.0 / (WIDENING * (self.brief.quotas[quota].share * self.groves.count + 6.0))
+    }
 }
 
 impl Generator for Clustered<'_> {
-    fn propose(&mut self, world: &World, index: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
-        let (quota, (stream, next)) = (&self.brief.quotas[index], &mut self.streams[index]);
-        // The spare few keep a quota of one or two from leaving its grove after a few misses.
-        let growth = 1.0 / (WIDENING * (quota.share * self.groves.count + 6.0));
-        let area = |throw: u32| 1.0 + growth * (*next + u64::from(throw)) as f64;
+    fn propose(&mut self, _: &World, quota: usize, most: u32) -> Batch {
         let is_bounded = self.brief.plan.cluster_radius.is_some();
-        if area(0) > WIDEST / if is_bounded { 1.0 } else { self.groves.share } || self.lottery.is_empty() {
-            return 0;
-        }
-        stream.seek(*next);
-        for throw in 0..throws {
-            let bits = stream.throw();
+        let end = (WIDEST / if is_bounded { 1.0 } else { self.groves.share } - 1.0) / self.growth(quota);
+        let len = if self.lottery.is_empty() { 0 } else { most.min((end - self.streams[quota].1 as f64) as u32) };
+        Batch::scattered(len, self.domain.core(&self.brief.quotas[quota]))
+    }
+
+    fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        let ((stream, next), growth) = (&self.streams[quota], self.growth(quota));
+        let area = |index: u32| 1.0 + growth * (*next as f64 + f64::from(index));
+        for (index, bits) in indices.clone().zip(stream.throws_from(next + u64::from(indices.start))) {
             let grove =
                 &self.groves.groves[self.lottery[pick(bits.place, 0, 26, self.lottery.len() as u64) as usize] as usize];
             let [coarse, fine] = [26, 34].map(|first| pick(bits.place, first, 8, 256) as usize);
             // Density falls from the centre to the rim as a parabola.
-            let radius = ((1.0 - share(bits.place, 42, 22).sqrt()) * area(throw)).sqrt();
+            let radius = ((1.0 - share(bits.place, 42, 22).sqrt()) * area(index)).sqrt();
             let offset = self.directions[0][coarse].turned(self.directions[1][fine]) * radius;
             let point = grove.center + grove.axes[0] * offset.x + grove.axes[1] * offset.y;
-            if self.domain.is_line() && !self.domain.frame.contains(point) {
-                continue;
-            }
-            let placement = self.domain.place(world, quota, quota.placement(bits.look), quota.heart.center, point);
-            let density = self.domain.density(&placement, point);
-            if self.domain.lets_through(density, bits.look) {
-                batch.push(Candidate { placement, point, spacing: self.apart[index].at(density), throw });
+            if !self.domain.is_line() || self.domain.frame.contains(point) {
+                out.push(Throw { point, look: bits.look, index });
             }
         }
-        throws
     }
 
-    fn learn(&mut self, _: &World, quota: usize, throws: u32, _: &[Candidate]) {
-        self.streams[quota].1 += u64::from(throws);
+    fn candidate(&self, world: &World, index: usize, throw: Throw) -> Option<Candidate> {
+        let quota = &self.brief.quotas[index];
+        let (placement, density) = self.domain.pose(world, quota, quota.heart.center, throw);
+        let spacing = self.apart[index].at(density);
+        self.domain.lets_through(density, throw.look).then_some(Candidate { placement, throw, spacing })
+    }
+
+    fn learn(&mut self, _: &World, quota: usize, used: u32, _: &[Candidate]) {
+        self.streams[quota].1 += u64::from(used);
     }
 }

@@ -6,7 +6,7 @@ use super::Brief;
 use super::lattice::{Lattices, Sites, anchor};
 use crate::geometry::{Point, Rect};
 use crate::placement::domain::Aim;
-use crate::placement::helper::{Candidate, Generator};
+use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::stream::{Stream, share};
 use crate::placement::world::{Scope, World};
 use crate::scene::Lattice;
@@ -24,8 +24,17 @@ pub struct Grid<'b> {
     jitter: Point,
     /// Each quota's stream, and how far it has gone through its passes.
     cursors: Vec<(Stream, usize)>,
-    /// The site of each throw of the last batch, and where the cursor stood after it.
-    thrown: Vec<(usize, usize)>,
+    /// The batch.
+    thrown: Vec<Thrown>,
+    /// The point of its sprite's image that goes on a site.
+    anchor: Point,
+}
+
+struct Thrown {
+    throw: Throw,
+    site: usize,
+    /// Where the cursor stood after it.
+    cursor: usize,
 }
 
 impl<'b> Grid<'b> {
@@ -41,7 +50,17 @@ impl<'b> Grid<'b> {
         sites.extend(doubtful);
         let cursors = brief.quotas.iter().map(|quota| (quota.stream.branch("grid"), 0)).collect();
         let (taken, jitter) = (vec![false; sites.len()], grid.play * jitter);
-        Self { brief, sites, pattern_len, taken, first_free: 0, jitter, cursors, thrown: Vec::new() }
+        Self {
+            brief,
+            sites,
+            pattern_len,
+            taken,
+            first_free: 0,
+            jitter,
+            cursors,
+            thrown: Vec::new(),
+            anchor: Point::ZERO,
+        }
     }
 }
 
@@ -136,8 +155,7 @@ impl<'s> Scan<'s> {
             // An even scatter of thresholds (the R2 sequence) dithers a mask's greys without clumps.
             let look = column.wrapping_mul(0xc13f_a9a9_02a6_328f).wrapping_add(row.wrapping_mul(0x91e1_0da5_c79e_7b1d));
             let point = grid.point(column, row);
-            let placement = domain.place(world, largest, largest.placement(look), self.anchor, point);
-            let density = domain.density(&placement, point);
+            let (placement, density) = domain.pose(world, largest, self.anchor, Throw { point, look, index: 0 });
             if domain.lets_through(density, look) && world.admits(&placement, &mut 0) {
                 self.open.push(point);
             } else if domain.lets_through(density, if self.brief.count.is_some() { 0 } else { look })
@@ -150,20 +168,21 @@ impl<'s> Scan<'s> {
 }
 
 impl Generator for Grid<'_> {
-    fn propose(&mut self, world: &World, index: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
-        let (quota, domain, (stream, start)) = (&self.brief.quotas[index], self.brief.domain, &mut self.cursors[index]);
+    fn propose(&mut self, world: &World, index: usize, most: u32) -> Batch {
+        let (quota, (stream, start)) = (&self.brief.quotas[index], &mut self.cursors[index]);
         let passes = if quota.is_rigid() && self.jitter == Point::ZERO { 1 } else { PASSES };
-        let (anchor, over_pattern) = (anchor(world, quota), passes * self.pattern_len);
+        let over_pattern = passes * self.pattern_len;
+        self.anchor = anchor(world, quota);
         let spares = self.sites.len() - self.pattern_len;
         let mut cursor = (*start).max(self.first_free.min(self.pattern_len));
         self.thrown.clear();
-        while self.thrown.len() < throws as usize && cursor < over_pattern + passes * spares {
+        while self.thrown.len() < most as usize && cursor < over_pattern + passes * spares {
             let (site, pass) = match cursor.checked_sub(over_pattern) {
                 None => (cursor % self.pattern_len, cursor / self.pattern_len),
                 Some(beyond) => (self.pattern_len + beyond % spares, beyond / spares),
             };
             // A site must not come up twice in one batch, before it is known to be taken.
-            if self.thrown.last().is_some_and(|&(last, _)| site <= last) {
+            if self.thrown.last().is_some_and(|last| site <= last.site) {
                 break;
             }
             cursor += 1;
@@ -176,18 +195,27 @@ impl Generator for Grid<'_> {
                 self.jitter.y * (share(bits.place, 32, 32) - 0.5),
             );
             let point = self.sites[site] + wobble * (1.0 - pass as f64 / (PASSES - 1) as f64);
-            let placement = domain.place(world, quota, quota.placement(bits.look), anchor, point);
-            if domain.density(&placement, point) > 0.0 {
-                batch.push(Candidate { placement, point, spacing: 0.0, throw: self.thrown.len() as u32 });
-            }
-            self.thrown.push((site, cursor));
+            self.thrown.push(Thrown {
+                throw: Throw { point, look: bits.look, index: self.thrown.len() as u32 },
+                site,
+                cursor,
+            });
         }
-        self.thrown.len() as u32
+        Batch::neighbouring(self.thrown.len() as u32, None)
     }
 
-    fn learn(&mut self, _: &World, quota: usize, throws: u32, accepted: &[Candidate]) {
-        self.cursors[quota].1 = self.thrown[throws as usize - 1].1;
-        accepted.iter().for_each(|candidate| self.taken[self.thrown[candidate.throw as usize].0] = true);
+    fn throw(&self, _: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        out.extend(indices.map(|index| self.thrown[index as usize].throw));
+    }
+
+    fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate> {
+        let (placement, density) = self.brief.domain.pose(world, &self.brief.quotas[quota], self.anchor, throw);
+        (density > 0.0).then_some(Candidate { placement, throw, spacing: 0.0 })
+    }
+
+    fn learn(&mut self, _: &World, quota: usize, used: u32, accepted: &[Candidate]) {
+        self.cursors[quota].1 = self.thrown[used as usize - 1].cursor;
+        accepted.iter().for_each(|candidate| self.taken[self.thrown[candidate.throw.index as usize].site] = true);
         self.first_free += self.taken[self.first_free..].iter().take_while(|&&taken| taken).count();
     }
 }

@@ -1,12 +1,14 @@
 //! A tight packing, grown outward: each sprite tries for neighbours that just touch it.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::Brief;
-use super::random::Darts;
-use crate::geometry::{Point, direction};
-use crate::placement::helper::{Candidate, Generator};
-use crate::placement::stream::Stream;
+use super::random::{Apart, Darts};
+use crate::geometry::{Circle, Point, direction};
+use crate::placement::generator::{Batch, Candidate, Generator, Throw};
+use crate::placement::quota::Quota;
+use crate::placement::stream::{Bits, Stream};
 use crate::placement::world::World;
 
 /// Directions tried around a sprite. More pack tighter and take longer; multiples of 60 degrees would crystallise.
@@ -29,19 +31,30 @@ struct Parent {
     spacing: f32,
 }
 
+/// How far one quota's sprites keep others off.
+#[derive(Clone, Copy)]
+struct Reach {
+    /// The radii about its heart that its collider covers and lies within, at scale 1.
+    inner: f64,
+    outer: f64,
+    apart: Apart,
+}
+
 pub struct Growth<'b> {
     brief: Brief<'b>,
     /// Starts each island, and fills the holes that growth leaves.
     darts: Darts<'b>,
+    /// Turns each new sprite's fan of directions.
     stream: Stream,
+    looks: Stream,
+    thrown: u64,
     front: VecDeque<Parent>,
     /// How many of its tries the first of the front has had.
     tried: usize,
     /// The turn and the share of the way out of every try, nearest first.
     tries: Vec<(Point, f64)>,
     offsets: Vec<Point>,
-    /// The direction of each throw of the last batch; none if the darts made it.
-    headings: Vec<Point>,
+    reaches: Vec<Reach>,
 }
 
 impl<'b> Growth<'b> {
@@ -53,68 +66,87 @@ impl<'b> Growth<'b> {
         };
         let offsets = (0..OFFSETS).map(|i| direction(step * (i as f64 + 0.5) / OFFSETS as f64 - ARC / 2.0)).collect();
         let (stream, tries) = (brief.stream.branch("growth"), (0..distances).flat_map(fan).collect());
-        Self { brief, darts, stream, front: VecDeque::new(), tried: 0, tries, offsets, headings: Vec::new() }
+        let reach = |(index, quota): (usize, &Quota)| {
+            let Circle { center, radius } = world.crowd.body(quota.sprite).outer;
+            let outer = radius + center.distance(quota.heart.center);
+            Reach { inner: quota.heart.radius, outer, apart: darts.apart(world, index, 0) }
+        };
+        let (reaches, looks) = (brief.quotas.iter().enumerate().map(reach).collect(), stream.branch("looks"));
+        Self { brief, darts, stream, looks, thrown: 0, front: VecDeque::new(), tried: 0, tries, offsets, reaches }
     }
 
-    /// The radii about a quota's heart that its collider covers and lies within, at scale 1.
-    fn radii(&self, world: &World, quota: usize) -> (f64, f64) {
-        let quota = &self.brief.quotas[quota];
-        let outer = world.crowd.body(quota.sprite).outer;
-        (quota.heart.radius, outer.radius + outer.center.distance(quota.heart.center))
+    /// The sprite that made a throw of the batch; none if the darts did.
+    fn parent_of(&self, throw: Throw) -> Option<&Parent> {
+        self.front.get((self.tried as u32 + throw.index) as usize / self.tries.len())
+    }
+
+    /// How far rounding may move a point.
+    fn rounding(&self) -> f64 {
+        self.brief.domain.steps.step() * 0.71
     }
 }
 
 impl Generator for Growth<'_> {
-    fn propose(&mut self, world: &World, index: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
-        self.headings.clear();
+    fn propose(&mut self, world: &World, index: usize, most: u32) -> Batch {
+        let quota = &self.brief.quotas[index];
         if self.front.is_empty() {
             // One at a time: many seeds at once would meet in loose seams.
-            let is_first =
-                world.crowd.placements().last().is_none_or(|last| last.layer != self.brief.quotas[index].layer);
-            return self.darts.propose(world, index, if is_first { 1 } else { throws }, batch);
+            let is_first = world.crowd.placements().last().is_none_or(|last| last.layer != quota.layer);
+            return self.darts.propose(world, index, if is_first { 1 } else { most });
         }
-        let (quota, domain, (inner, outer)) = (&self.brief.quotas[index], self.brief.domain, self.radii(world, index));
-        let apart = self.darts.apart(world, index, 0);
-        // Rounding a position may move it this far towards its parent.
-        let rounding = domain.steps.step() * 0.71;
-        let gap = domain.own_gap().unwrap_or(0.0);
-        let all = self.front.iter().flat_map(|parent| self.tries.iter().map(move |attempt| (parent, attempt)));
-        for (throw, (parent, &(turn, out))) in (0..throws).zip(all.skip(self.tried)) {
-            let placement = quota.placement(self.stream.bits());
-            let [near, far] =
-                [(parent.inner, inner), (parent.outer, outer)].map(|(a, b)| f64::from(a) + b * placement.pose.scale);
-            let distance = (near + (far - near) * out + gap).max(f64::from(parent.spacing) * 1.001) + rounding;
-            let heading = parent.start.turned(turn);
-            let point = (parent.point + heading * distance).map(|value| domain.steps.round(value));
-            let placement = domain.place(world, quota, placement, quota.heart.center, point);
-            let density = domain.density(&placement, point);
-            if density > 0.0 {
-                // Its parent's spacing counts if that is less, or nothing could grow into a darker grey.
-                let spacing =
-                    if parent.spacing > 0.0 { apart.at(density).min(parent.spacing) } else { apart.at(density) };
-                batch.push(Candidate { placement, point, spacing, throw });
-            }
-            self.headings.push(heading);
-        }
-        self.headings.len() as u32
+        let len = (self.front.len() * self.tries.len() - self.tried).min(most as usize) as u32;
+        Batch::neighbouring(len, self.brief.domain.core(quota).map(|core| core - self.rounding()))
     }
 
-    fn learn(&mut self, world: &World, quota: usize, throws: u32, accepted: &[Candidate]) {
-        if self.headings.is_empty() {
-            self.darts.learn(world, quota, throws, accepted);
-        } else {
-            self.tried += throws as usize;
-            self.front.drain(..self.tried / self.tries.len());
-            self.tried %= self.tries.len();
+    fn throw(&self, index: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        if self.front.is_empty() {
+            return self.darts.throw(index, indices, out);
         }
-        let ((inner, outer), apart) = (self.radii(world, quota), self.darts.apart(world, quota, 0));
-        for &Candidate { placement, point, throw, .. } in accepted {
-            let heading = self.headings.get(throw as usize).copied();
-            let heading = heading.unwrap_or_else(|| direction(360.0 * self.stream.share()));
+        let (quota, Reach { inner, outer, .. }) = (&self.brief.quotas[index], self.reaches[index]);
+        let (gap, rounding) = (self.brief.domain.own_gap().unwrap_or(0.0), self.rounding());
+        let (first, per_parent) = (self.tried + indices.start as usize, self.tries.len());
+        let parents = self.front.range(first / per_parent..);
+        let tries = parents.flat_map(|parent| self.tries.iter().map(move |attempt| (parent, attempt)));
+        let bits = self.looks.throws_from(self.thrown + u64::from(indices.start));
+        for ((index, Bits { look, .. }), (parent, &(turn, way))) in
+            indices.zip(bits).zip(tries.skip(first % per_parent))
+        {
+            let [near, far] =
+                [(parent.inner, inner), (parent.outer, outer)].map(|(a, b)| f64::from(a) + b * quota.scale(look));
+            let distance = (near + (far - near) * way + gap).max(f64::from(parent.spacing) * 1.001) + rounding;
+            out.push(Throw { point: parent.point + parent.start.turned(turn) * distance, look, index });
+        }
+    }
+
+    fn candidate(&self, world: &World, index: usize, mut throw: Throw) -> Option<Candidate> {
+        let Some(parent) = self.parent_of(throw) else { return self.darts.candidate(world, index, throw) };
+        let (quota, domain) = (&self.brief.quotas[index], self.brief.domain);
+        throw.point = throw.point.map(|value| domain.steps.round(value));
+        let (placement, density) = domain.pose(world, quota, quota.heart.center, throw);
+        // Its parent's spacing counts if that is less, or nothing could grow into a darker grey.
+        let spacing =
+            self.reaches[index].apart.at(density).min(if parent.spacing > 0.0 { parent.spacing } else { f32::MAX });
+        (density > 0.0).then_some(Candidate { placement, throw, spacing })
+    }
+
+    fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]) {
+        let (Reach { inner, outer, apart }, parents) = (self.reaches[quota], self.front.len());
+        for &Candidate { placement, throw, .. } in accepted {
+            let heading = match self.parent_of(throw).filter(|_| parents > 0) {
+                Some(parent) => throw.point - parent.point,
+                None => direction(360.0 * self.stream.share()),
+            };
             let start = heading.turned(self.offsets[self.stream.below(OFFSETS)]).unit();
             let [inner, outer] = [inner, outer].map(|radius| (radius * placement.pose.scale) as f32);
-            let spacing = apart.at(self.brief.domain.density(&placement, point));
-            self.front.push_back(Parent { point, start, inner, outer, spacing });
+            let spacing = apart.at(self.brief.domain.density(&placement, throw.point));
+            self.front.push_back(Parent { point: throw.point, start, inner, outer, spacing });
         }
+        if parents == 0 {
+            return self.darts.learn(world, quota, used, accepted);
+        }
+        self.thrown += u64::from(used);
+        self.tried += used as usize;
+        self.front.drain(..self.tried / self.tries.len());
+        self.tried %= self.tries.len();
     }
 }

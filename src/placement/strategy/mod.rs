@@ -8,8 +8,10 @@ mod lattice;
 mod poisson;
 mod random;
 
+use std::ops::Range;
+
 use super::domain::Domain;
-use super::helper::{Candidate, Generator};
+use super::generator::{Batch, Candidate, Generator, Throw};
 use super::quota::Quota;
 use super::stream::Stream;
 use super::world::World;
@@ -72,20 +74,30 @@ impl<A: Generator, B: Generator> Relay<A, B> {
     fn new(brief: Brief, first: A, second: B) -> Self {
         Self { first, second, handed_over: vec![false; brief.quotas.len()] }
     }
+
+    fn proposer(&self, quota: usize) -> &dyn Generator {
+        if self.handed_over[quota] { &self.second } else { &self.first }
+    }
 }
 
 impl<A: Generator, B: Generator> Generator for Relay<A, B> {
-    fn propose(&mut self, world: &World, quota: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
-        let made = if self.handed_over[quota] { 0 } else { self.first.propose(world, quota, throws, batch) };
-        self.handed_over[quota] = made == 0;
-        if made == 0 { self.second.propose(world, quota, throws, batch) } else { made }
+    fn propose(&mut self, world: &World, quota: usize, most: u32) -> Batch {
+        let first =
+            (!self.handed_over[quota]).then(|| self.first.propose(world, quota, most)).filter(|own| own.len > 0);
+        self.handed_over[quota] = first.is_none();
+        first.unwrap_or_else(|| self.second.propose(world, quota, most))
     }
 
-    fn learn(&mut self, world: &World, quota: usize, throws: u32, accepted: &[Candidate]) {
-        if self.handed_over[quota] {
-            self.second.learn(world, quota, throws, accepted);
-        } else {
-            self.first.learn(world, quota, throws, accepted);
-        }
+    fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        self.proposer(quota).throw(quota, indices, out);
+    }
+
+    fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate> {
+        self.proposer(quota).candidate(world, quota, throw)
+    }
+
+    fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]) {
+        let proposer: &mut dyn Generator = if self.handed_over[quota] { &mut self.second } else { &mut self.first };
+        proposer.learn(world, quota, used, accepted);
     }
 }

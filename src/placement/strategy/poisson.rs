@@ -1,11 +1,14 @@
 //! An even spread: throws that keep their distance, or a grown packing where throws could not get that tight.
 
+use std::ops::Range;
+
 use super::grid::Grid;
 use super::growth::Growth;
 use super::random::{Darts, Spacing};
 use super::{Brief, Relay};
 use crate::layout::Placement;
-use crate::placement::helper::{Candidate, Generator, Goal, generate};
+use crate::placement::generator::{Batch, Candidate, Generator, Throw};
+use crate::placement::helper::{Goal, generate};
 use crate::placement::world::World;
 use crate::scene::Lattice;
 
@@ -95,19 +98,22 @@ impl Replay {
 }
 
 impl Generator for Replay {
-    fn propose(&mut self, _: &World, quota: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
-        let next = (0..throws).zip(self.lists[quota].iter().rev());
-        batch.extend(next.map(|(throw, &placement)| Candidate {
-            placement,
-            point: placement.pose.at,
-            spacing: 0.0,
-            throw,
-        }));
-        batch.len() as u32
+    fn propose(&mut self, _: &World, quota: usize, most: u32) -> Batch {
+        Batch::scattered(most.min(self.lists[quota].len() as u32), None)
     }
 
-    fn learn(&mut self, _: &World, quota: usize, throws: u32, _: &[Candidate]) {
+    fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        let next = self.lists[quota].iter().rev().skip(indices.start as usize);
+        out.extend(indices.zip(next).map(|(index, placement)| Throw { point: placement.pose.at, look: 0, index }));
+    }
+
+    fn candidate(&self, _: &World, quota: usize, throw: Throw) -> Option<Candidate> {
+        let placement = *self.lists[quota].iter().nth_back(throw.index as usize)?;
+        Some(Candidate { placement, throw, spacing: 0.0 })
+    }
+
+    fn learn(&mut self, _: &World, quota: usize, used: u32, _: &[Candidate]) {
         let list = &mut self.lists[quota];
-        list.truncate(list.len() - throws as usize);
+        list.truncate(list.len() - used as usize);
     }
 }

@@ -1,12 +1,13 @@
 //! Uniform throws. As they stall they are aimed at the room that is left, until there is none.
 
 use std::f64::consts::FRAC_PI_4;
+use std::ops::Range;
 
 use super::Brief;
 use crate::geometry::Rect;
-use crate::placement::domain::{Aim, Domain, Room};
-use crate::placement::helper::{Candidate, Generator};
-use crate::placement::stream::Stream;
+use crate::placement::domain::{Aim, Domain, Room, Square};
+use crate::placement::generator::{Batch, Candidate, Generator, Throw};
+use crate::placement::stream::Bits;
 use crate::placement::world::{Scope, World};
 
 /// Plain throws have stalled when fewer than one in this many is accepted; aimed ones, by the second figure.
@@ -60,7 +61,6 @@ pub struct Darts<'b> {
 
 /// The state of one quota.
 struct Thrower {
-    stream: Stream,
     next: u64,
     aim: Aim,
     room: Room,
@@ -68,6 +68,7 @@ struct Thrower {
     /// Whether a mask still thins the throws. Once they stall for good, only black keeps them out.
     thins: bool,
     easings: u32,
+    apart: Apart,
     /// Throws and acceptances since the last review.
     thrown: u64,
     accepted: u64,
@@ -102,22 +103,29 @@ impl<'b> Darts<'b> {
         Apart { full: if easings < EASINGS { eased } else { 0.0 }, only_grey }
     }
 
+    /// Whether smaller squares would rule out enough to pay for themselves.
+    fn can_halve(&self, world: &World, quota: usize, aim: &Aim, room: &Room) -> bool {
+        let finest = if aim.is_exact { 0.0 } else { self.brief.quotas[quota].extent * FINEST };
+        room.side() > finest && room.len() < (4 * world.crowd.placements().len()).max(1 << 18) && !self.domain.is_line()
+    }
+
+    /// The throws between two reviews. Aiming costs about a test for each square, so it waits until that many were spent.
+    fn window(&self, world: &World, quota: usize, thrower: &Thrower) -> u64 {
+        let squares = thrower.room.len() as u64;
+        match (thrower.is_aimed, self.can_halve(world, quota, &thrower.aim, &thrower.room)) {
+            (false, _) => (world.crowd.placements().len() as u64 / 4).max(8 * PLAIN_STALL),
+            (true, true) => (squares / 2).max(4 * AIMED_STALL),
+            (true, false) => (2 * squares).max(2 * BUDGET),
+        }
+    }
+
     /// After enough throws to tell, aims better if they have stalled. False when the quota should give up.
     fn review(&self, world: &World, quota: usize, thrower: &mut Thrower) -> bool {
-        let Thrower { aim, room, .. } = thrower;
-        let placed = world.crowd.placements().len();
-        let finest = if aim.is_exact { 0.0 } else { self.brief.quotas[quota].extent * FINEST };
-        let can_halve =
-            |room: &Room| room.side() > finest && room.len() < (4 * placed).max(1 << 18) && !self.domain.is_line();
-        // Aiming costs about a test for each square, so it waits until that many throws were spent.
-        let window = match (thrower.is_aimed, can_halve(room)) {
-            (false, _) => (placed as u64 / 4).max(8 * PLAIN_STALL),
-            (true, true) => (room.len() as u64 / 2).max(4 * AIMED_STALL),
-            (true, false) => (2 * room.len() as u64).max(2 * BUDGET),
-        };
-        if thrower.thrown < window {
-            return !room.is_empty();
+        if thrower.thrown < self.window(world, quota, thrower) {
+            return !thrower.room.is_empty();
         }
+        let Thrower { ref aim, ref mut room, apart, .. } = *thrower;
+        let can_halve = |room: &Room| self.can_halve(world, quota, aim, room);
         let (thrown, accepted) = (std::mem::take(&mut thrower.thrown), std::mem::take(&mut thrower.accepted));
         if accepted * if thrower.is_aimed { AIMED_STALL } else { PLAIN_STALL } >= thrown {
             return true;
@@ -125,72 +133,79 @@ impl<'b> Darts<'b> {
         if thrower.is_aimed && !can_halve(room) && accepted * BUDGET < thrown {
             return std::mem::take(&mut thrower.thins);
         }
-        let apart = self.apart(world, quota, thrower.easings);
         let rules_out = |area: Rect| {
             let spacing = f64::from(apart.at(self.domain.peak_density(aim, area)));
             self.domain.rules_out(world, aim, Scope::All, area)
                 || (spacing > 0.0 && world.is_crowded(area.center(), spacing - area.size().length() / 2.0))
         };
+        let sift = |squares: &mut Vec<Square>, slack: f64| self.domain.sift(world, aim, squares, slack);
         let before = room.area();
         if thrower.is_aimed {
-            room.narrow(1, rules_out);
+            room.narrow(1, sift, rules_out);
         }
         while !room.is_empty() && room.area() > before / 4.0 && can_halve(room) {
-            room.narrow(2, rules_out);
+            room.narrow(2, sift, rules_out);
         }
         thrower.is_aimed = true;
         !room.is_empty()
     }
 
     /// Whether a smaller spacing could let more of this quota in. A fill has no count to make room for.
-    fn can_ease(&self, world: &World, quota: usize, thrower: &Thrower) -> bool {
-        let widest =
-            self.apart(world, quota, thrower.easings).at(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
+    fn can_ease(&self, thrower: &Thrower) -> bool {
+        let widest = thrower.apart.at(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
         let moot = self.domain.own_gap().map_or(0.0, |gap| 2.0 * thrower.aim.probe.inner + gap).max(0.0);
         self.brief.count.is_some() && f64::from(widest) > moot
     }
 }
 
 impl Generator for Darts<'_> {
-    fn propose(&mut self, world: &World, index: usize, throws: u32, batch: &mut Vec<Candidate>) -> u32 {
+    fn propose(&mut self, world: &World, index: usize, most: u32) -> Batch {
         let (quota, domain) = (&self.brief.quotas[index], &self.domain);
+        let earlier = self.throwers[index].take();
         let fresh = |next, easings| Thrower {
-            stream: quota.stream.clone(),
             next,
             aim: domain.aim(world, quota),
             room: Room::new(domain),
             is_aimed: false,
             thins: domain.has_mask(),
             easings,
+            apart: self.apart(world, index, easings),
             thrown: 0,
             accepted: 0,
         };
-        let mut thrower = self.throwers[index].take().unwrap_or_else(|| fresh(0, self.easings));
+        let mut thrower = earlier.unwrap_or_else(|| fresh(0, self.easings));
         while !self.review(world, index, &mut thrower) {
-            if !self.can_ease(world, index, &thrower) {
-                return 0;
+            if !self.can_ease(&thrower) {
+                return Batch::scattered(0, None);
             }
             thrower = fresh(thrower.next, thrower.easings + 1);
         }
-        let apart = self.apart(world, index, thrower.easings);
-        thrower.stream.seek(thrower.next);
-        for throw in 0..throws {
-            let bits = thrower.stream.throw();
-            let Some(point) = thrower.room.point(bits.place) else { continue };
-            let placement = domain.place(world, quota, quota.placement(bits.look), quota.heart.center, point);
-            let density = domain.density(&placement, point);
-            if domain.lets_through(density, if thrower.thins { bits.look } else { 0 }) {
-                batch.push(Candidate { placement, point, spacing: apart.at(density), throw });
-            }
-        }
+        // A batch ends when the next review is due.
+        let len = self.window(world, index, &thrower).saturating_sub(thrower.thrown).clamp(1, most.into()) as u32;
         self.throwers[index] = Some(thrower);
-        throws
+        Batch::scattered(len, domain.core(quota))
     }
 
-    fn learn(&mut self, _: &World, quota: usize, throws: u32, accepted: &[Candidate]) {
+    fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        let Some(thrower) = &self.throwers[quota] else { return };
+        let bits = self.brief.quotas[quota].stream.throws_from(thrower.next + u64::from(indices.start));
+        for (index, Bits { place, look }) in indices.zip(bits) {
+            let Some(point) = thrower.room.point(place) else { continue };
+            out.push(Throw { point, look, index });
+        }
+    }
+
+    fn candidate(&self, world: &World, index: usize, throw: Throw) -> Option<Candidate> {
+        let (quota, thrower) = (&self.brief.quotas[index], self.throwers[index].as_ref()?);
+        let (placement, density) = self.domain.pose(world, quota, quota.heart.center, throw);
+        let passes = self.domain.lets_through(density, if thrower.thins { throw.look } else { 0 });
+        passes.then(|| Candidate { placement, throw, spacing: thrower.apart.at(density) })
+    }
+
+    fn learn(&mut self, _: &World, quota: usize, used: u32, accepted: &[Candidate]) {
         let Some(thrower) = &mut self.throwers[quota] else { return };
-        thrower.next += u64::from(throws);
-        thrower.thrown += u64::from(throws);
+        thrower.next += u64::from(used);
+        thrower.thrown += u64::from(used);
         thrower.accepted += accepted.len() as u64;
         if !accepted.is_empty() {
             self.easings = thrower.easings;

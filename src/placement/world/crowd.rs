@@ -91,6 +91,18 @@ impl<'a> Crowd<'a> {
         &self.groups[self.index_of(group)]
     }
 
+    /// Brings into the cache what searches of this layer around the points will read.
+    #[inline]
+    pub fn prefetch(&self, layer: u16, points: impl ExactSizeIterator<Item = Point> + Clone) {
+        self.hashes(Group::Layer(layer)).iter().for_each(|hash| hash.prefetch::<2>(points.clone()));
+    }
+
+    /// The same, for what adding placements there will write.
+    #[inline]
+    pub fn prefetch_homes(&self, layer: u16, points: impl ExactSizeIterator<Item = Point> + Clone) {
+        self.hashes(Group::Layer(layer)).iter().for_each(|hash| hash.prefetch::<1>(points.clone()));
+    }
+
     #[inline]
     fn index_of(&self, group: Group) -> usize {
         match group {
@@ -142,7 +154,7 @@ impl<'a> Crowd<'a> {
         if self.turning_matters[usize::from(placement.sprite)] { direction(placement.pose.rotation) } else { UNTURNED }
     }
 
-    #[inline]
+    #[inline(always)]
     fn figure_turned(&self, placement: &Placement, turn: Point) -> Figure<'_> {
         let transform = placement.pose.transform_turned(self.stage.sprite(placement).pivot, turn);
         let figure = Figure { body: self.body(placement.sprite), transform };

@@ -8,7 +8,7 @@ mod rule;
 
 use std::collections::BTreeMap;
 
-pub use super::hash::Discs;
+pub use super::hash::{BURST, Discs};
 pub use crowd::{Crowd, Group};
 pub use figure::Figure;
 pub use ground::{Ledge, Stance, Terrain};
@@ -67,27 +67,23 @@ impl<'a> World<'a> {
     }
 
     /// Whether a new placement breaks no rule. `pair_tests` counts the placements that it was compared with.
-    #[inline]
+    #[inline(always)]
     pub fn admits(&self, placement: &Placement, pair_tests: &mut u64) -> bool {
-        !self.judge::<true>(placement, None, pair_tests, |_| true)
+        !self.judge::<true>(placement, |_| true, pair_tests, |_| true)
     }
 
-    /// Visits every fault of a placement. If it is in the crowd, or is a new pose for one that is, `id` says which.
-    pub fn each_fault<'w>(&'w self, placement: &Placement, id: Option<u32>, mut visit: impl FnMut(Fault<'w>)) {
-        self.judge::<false>(placement, id, &mut 0, |fault| {
+    /// Visits every fault of a placement in the crowd, but of pairs only those with an earlier one.
+    pub fn each_fault<'w>(&'w self, id: u32, mut visit: impl FnMut(Fault<'w>)) {
+        let goes_on = |fault| {
             visit(fault);
             false
-        });
+        };
+        self.judge::<false>(&self.crowd.placements()[id as usize], |other| other < id, &mut 0, goes_on);
     }
 
-    /// [`World::each_fault`], until `stops` says so of one.
-    pub fn any_fault<'w>(
-        &'w self,
-        placement: &Placement,
-        id: Option<u32>,
-        stops: impl FnMut(Fault<'w>) -> bool,
-    ) -> bool {
-        self.judge::<false>(placement, id, &mut 0, stops)
+    /// Whether `stops` says so of a fault that the placement `id` would have as `placement`.
+    pub fn any_fault<'w>(&'w self, placement: &Placement, id: u32, stops: impl FnMut(Fault<'w>) -> bool) -> bool {
+        self.judge::<false>(placement, |other| other != id, &mut 0, stops)
     }
 
     /// The first fault that is not a pair's.
@@ -96,12 +92,13 @@ impl<'a> World<'a> {
         self.rules(placement.layer).iter().find_map(|rule| self.lone_fault(rule, placement, &figure))
     }
 
-    /// Whether `stops` says so of a fault. A `HASTY` judge stops at a sure overlap without finding out with what.
+    /// Whether `stops` says so of a fault, among the other placements that `counts`.
+    /// A `HASTY` judge stops at a sure overlap without finding out with what.
     #[inline(always)]
     fn judge<'w, const HASTY: bool>(
         &'w self,
         placement: &Placement,
-        id: Option<u32>,
+        counts: impl Fn(u32) -> bool,
         pair_tests: &mut u64,
         mut stops: impl FnMut(Fault<'w>) -> bool,
     ) -> bool {
@@ -113,7 +110,7 @@ impl<'a> World<'a> {
                     let inner = if HASTY { discs.inner + gap } else { f64::NEG_INFINITY };
                     let search = Discs { inner, outer: discs.outer + gap, ..discs };
                     self.crowd.any(Group::Layer(layer), search, pair_tests, |other, shift| {
-                        Some(other) != id
+                        counts(other)
                             && figure.closer_than(&self.crowd.figure_of(other).shifted(shift), gap)
                             && stops(Fault::TooClose { other, shift, gap })
                     })
@@ -123,7 +120,7 @@ impl<'a> World<'a> {
                     self.crowd.any(Group::CopiesOf(placement.sprite), search, pair_tests, |other, shift| {
                         let same_gap = |placement| self.stage.layer(placement).same_gap;
                         let gap = same_gap(placement).max(same_gap(&self.crowd.placements()[other as usize]));
-                        Some(other) != id
+                        counts(other)
                             && gap > 0.0
                             && figure.closer_than(&self.crowd.figure_of(other).shifted(shift), gap)
                             && stops(Fault::CopyTooClose { other, shift, gap })

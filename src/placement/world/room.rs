@@ -60,6 +60,29 @@ impl World<'_> {
         })
     }
 
+    /// Drops some of the items at whose `center` no sprite of this layer fits, if it covers the radius `core` there.
+    /// Returns how many placements they were compared with.
+    #[inline]
+    pub fn sift<T: Copy>(&self, layer: u16, core: f64, items: &mut Vec<T>, center: impl Fn(&T) -> Point) -> u64 {
+        let mut pair_tests = 0;
+        for rule in self.rules(layer) {
+            let Rule::Apart { layer, gap } = *rule else { continue };
+            for hash in self.crowd.hashes(Group::Layer(layer)) {
+                pair_tests += hash.sift(core + gap, items, &center);
+            }
+        }
+        pair_tests
+    }
+
+    /// [`World::sift`] for one point: whether it would be dropped.
+    #[inline]
+    pub fn surely_blocks(&self, layer: u16, core: f64, center: Point, pair_tests: &mut u64) -> bool {
+        self.rules(layer).iter().any(|rule| {
+            let Rule::Apart { layer, gap } = *rule else { return false };
+            self.crowd.hashes(Group::Layer(layer)).iter().any(|hash| hash.surely_meets(center, core + gap, pair_tests))
+        })
+    }
+
     /// Whether the layer has the whole canvas to itself.
     pub fn is_open_to(&self, layer: u16, scope: Scope) -> bool {
         self.rules(layer).iter().all(|rule| match *rule {

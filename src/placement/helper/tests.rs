@@ -1,0 +1,109 @@
+//! The helper's hashes, sifting and threads against the plain rule: one throw at a time, compared with every sprite.
+
+use std::ops::Range;
+
+use super::*;
+use crate::geometry::Point;
+use crate::layout::Placement;
+use crate::placement::domain::Domain;
+use crate::placement::quota::share_out;
+use crate::placement::strategy::{self, Brief};
+use crate::placement::stream::Stream;
+use crate::scene::{Amount, Options, Scene};
+
+/// Passes a generator's work on, and works out for itself what the helper should have accepted.
+struct Witness<'g> {
+    generator: Box<dyn Generator + 'g>,
+    placed: Vec<Candidate>,
+    longest_batch: u32,
+}
+
+impl Witness<'_> {
+    fn fits(&self, world: &World, new: &Candidate) -> bool {
+        let (figure, gap) = (world.crowd.figure(&new.placement), world.stage.layers[0].gap);
+        let reach = 2.0 * figure.discs().outer + 40.0 + f64::from(new.spacing);
+        let wrapped = |point| world.stage.canvas.wrapped(point);
+        let meets = |old: &Candidate, shift: Point| {
+            let apart = (wrapped(old.throw.point) + shift).distance(wrapped(new.throw.point));
+            let posed = |placement: &Placement| {
+                let home = wrapped(old.throw.point) + shift - placement.pose.at;
+                let size = world.stage.canvas.size();
+                let laps = Point::new((home.x / size.x).round() * size.x, (home.y / size.y).round() * size.y);
+                let by = if world.stage.canvas.wrap.any() { laps } else { Point::ZERO };
+                world.crowd.body(placement.sprite).shape.posed(world.stage.transform(placement).shifted(by))
+            };
+            apart < f64::from(new.spacing) || (apart < reach && figure.posed().closer_than(&posed(&old.placement), gap))
+        };
+        let shifts = world.stage.canvas.shifts();
+        world.first_lone_fault(&new.placement).is_none()
+            && !self.placed.iter().any(|old| shifts.iter().any(|&shift| meets(old, shift)))
+    }
+}
+
+impl Generator for Witness<'_> {
+    fn propose(&mut self, world: &World, quota: usize, most: u32) -> Batch {
+        self.generator.propose(world, quota, most)
+    }
+
+    fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        self.generator.throw(quota, indices, out);
+    }
+
+    fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate> {
+        self.generator.candidate(world, quota, throw)
+    }
+
+    fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]) {
+        let (mut throws, before) = (Vec::new(), self.placed.len());
+        self.throw(quota, 0..used, &mut throws);
+        for throw in throws {
+            let fitting = self.candidate(world, quota, throw).filter(|candidate| self.fits(world, candidate));
+            self.placed.extend(fitting);
+        }
+        let placements = |candidates: &[Candidate]| candidates.iter().map(|one| one.placement).collect::<Vec<_>>();
+        assert_eq!(placements(accepted), placements(&self.placed[before..]));
+        self.longest_batch = self.longest_batch.max(used);
+        self.generator.learn(world, quota, used, accepted);
+    }
+}
+
+/// Places a layer before the witness, and gives its longest batch.
+fn witnessed(options: &str) -> u32 {
+    let pairs = options.split(' ').filter_map(|pair| pair.split_once('='));
+    let scene = Scene::new(&pairs.fold(Options::new(), |options, (key, value)| options.set(key, value))).unwrap();
+    let (plan, stream, mut world) = (&scene.plans[0], Stream::new(&["test"]), World::new(&scene.stage));
+    let mut quotas = Quota::all_for(&world, 0, plan, &stream);
+    let count = if let Amount::Count(count) = plan.amount { Some(count) } else { None };
+    share_out(&mut quotas, plan, count.unwrap_or(0), &[]);
+    let domain = Domain::new(&world, 0, None);
+    let brief =
+        Brief { plan, domain: &domain, quotas: &quotas, stream: &stream, count, free_area: domain.frame.area() };
+    let generator = strategy::generator(scene.stage.layers[0].strategy, &mut world, brief);
+    let mut witness = Witness { generator, placed: Vec::new(), longest_batch: 0 };
+    let goal = if count.is_some() { Goal::Counts { enough: u64::MAX } } else { Goal::Fill };
+    let tally = generate(&mut world, &quotas, &mut witness, goal, &mut |_| ());
+    assert!(tally.placed > 20 && tally.placed == witness.placed.len() as u64, "{options}");
+    witness.longest_batch
+}
+
+#[test]
+fn crowded_circles_are_accepted_by_the_plain_rule() {
+    let longest = ["random", "grid", "clustered", "poisson"].map(|strategy| {
+        let extras = ["fill=true", "count=400 snap=1 gap=2", "fill=true wrap=both snap=3", "count=300 scale=0.3..2"];
+        extras.map(|extra| witnessed(&format!("strategy={strategy} width=250 height=250 size=10 {extra}")))
+    });
+    assert!(
+        longest.as_flattened().iter().any(|&len| len >= SHARES * ROUND_SHARE),
+        "no batch was shared between threads"
+    );
+}
+
+#[test]
+fn crowded_outlines_are_accepted_by_the_plain_rule() {
+    for strategy in ["random", "clustered", "poisson"] {
+        for extra in ["fill=true", "count=200 gap=1.5 flip=x pivot=bottom"] {
+            let options = format!("strategy={strategy} width=250 height=250 size=30 rotate=0..360 {extra}");
+            assert!(witnessed(&format!("sprites=fixtures/sprites {options}")) >= SHARES * SHAPED_SHARE);
+        }
+    }
+}
