@@ -17,17 +17,17 @@ pub struct Choices {
     steps: Steps,
     first: i64,
     count: u64,
+    /// The first value, which spares a division where it is the only one.
+    low: f64,
 }
 
 impl Choices {
     /// The steps within `span`, or the one nearest to it if there is none.
     fn within(span: Span, steps: Steps) -> Self {
         let (first, last) = (steps.ceil(span.low), steps.floor(span.high));
-        if first <= last {
-            Self { steps, first, count: (last - first + 1) as u64 }
-        } else {
-            Self { steps, first: steps.floor(steps.round(span.at(0.5))), count: 1 }
-        }
+        let (first, count) =
+            if first <= last { (first, last - first + 1) } else { (steps.floor(steps.round(span.at(0.5))), 1) };
+        Self { steps, first, count: count as u64, low: steps.value(first) }
     }
 
     fn turns(plan: &Plan) -> Self {
@@ -44,7 +44,7 @@ impl Choices {
 
     #[inline]
     fn value(self, index: u64) -> f64 {
-        self.steps.value(self.first + index as i64)
+        if self.count == 1 { self.low } else { self.steps.value(self.first + index as i64) }
     }
 
     pub fn values(self) -> impl Iterator<Item = f64> {

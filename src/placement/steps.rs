@@ -1,5 +1,9 @@
 //! The values that a number may take. Rounding to them before any test makes what is written what was tested.
 
+/// Numbers this large have no fraction, so adding it rounds to the nearest whole, and leaves that in the lowest bits.
+/// It is several times faster than `f64::round` or a conversion.
+pub const WHOLES: f64 = (3u64 << 51) as f64;
+
 /// The multiples of a step, each exactly the short decimal that it is written as.
 #[derive(Clone, Copy, Debug)]
 pub struct Steps {
@@ -42,9 +46,8 @@ impl Steps {
     }
 
     /// The last index at or below `value`, forgiving rounding errors.
-    #[inline]
     pub fn floor(self, value: f64) -> i64 {
-        floor(value * self.per_unit + 1e-5)
+        (value * self.per_unit + 1e-5).floor() as i64
     }
 
     pub fn ceil(self, value: f64) -> i64 {
@@ -54,15 +57,8 @@ impl Steps {
     /// The nearest multiple. Halves go up, so that equal distances stay equal.
     #[inline]
     pub fn round(self, value: f64) -> f64 {
-        self.value(floor(value * self.per_unit + 0.500_01))
+        (value * self.per_unit + 1e-5 + WHOLES - WHOLES) * self.times / self.over
     }
-}
-
-/// Several times faster than `f64::floor`, which is a library call on the oldest x86-64.
-#[inline]
-fn floor(value: f64) -> i64 {
-    let cut = value as i64;
-    cut - i64::from(cut as f64 > value)
 }
 
 #[cfg(test)]

@@ -110,7 +110,7 @@ fn colour_can_be_forced_and_no_color_turns_it_off() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     use std::process::{Command, Stdio};
-    let mut command = Command::new(env!("CARGO_BIN_EXE_beans"));
+    let mut command = Command::new(crate::support::binary());
     let command =
         command.args("place --count 20000 --size 2 -q -o -".split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();

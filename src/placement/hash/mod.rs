@@ -11,6 +11,7 @@ pub use bursts::BURST;
 use cells::{Cells, Key};
 use lanes::{Cell, LANES};
 
+use super::steps::WHOLES;
 use crate::geometry::Point;
 
 /// The side of a cell over the size of what it holds.
@@ -21,8 +22,6 @@ const UNIT_BITS: u32 = 13;
 const ROUNDING: f64 = 1.5;
 /// The longest distance, in units, that 16-bit lanes can compare.
 const LANE_REACH: f64 = (2 << UNIT_BITS) as f64;
-/// Adding this leaves a number's nearest whole in its lowest bits, which is much faster than a conversion.
-const SHIFT: f64 = (3u64 << 51) as f64;
 const REMOVED: u32 = u32::MAX;
 
 /// The discs that bound something around its centre.
@@ -91,7 +90,7 @@ impl SpatialHash {
     #[inline(always)]
     fn units(&self, point: Point) -> (i64, i64) {
         let convert =
-            |value: f64| (value * self.units_per_pixel + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64;
+            |value: f64| (value * self.units_per_pixel + WHOLES).to_bits().wrapping_sub(WHOLES.to_bits()) as i64;
         (convert(point.x), convert(point.y))
     }
 

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::*;
 use crate::geometry::Point;
-use crate::layout::Placement;
 use crate::placement::domain::Domain;
 use crate::placement::quota::share_out;
 use crate::placement::strategy::{self, Brief};
@@ -21,18 +20,10 @@ struct Witness<'g> {
 impl Witness<'_> {
     fn fits(&self, world: &World, new: &Candidate) -> bool {
         let (figure, gap) = (world.crowd.figure(&new.placement), world.stage.layers[0].gap);
-        let reach = 2.0 * figure.discs().outer + 40.0 + f64::from(new.spacing);
-        let wrapped = |point| world.stage.canvas.wrapped(point);
+        let wrapped = |candidate: &Candidate| world.stage.canvas.wrapped(candidate.throw.point);
         let meets = |old: &Candidate, shift: Point| {
-            let apart = (wrapped(old.throw.point) + shift).distance(wrapped(new.throw.point));
-            let posed = |placement: &Placement| {
-                let home = wrapped(old.throw.point) + shift - placement.pose.at;
-                let size = world.stage.canvas.size();
-                let laps = Point::new((home.x / size.x).round() * size.x, (home.y / size.y).round() * size.y);
-                let by = if world.stage.canvas.wrap.any() { laps } else { Point::ZERO };
-                world.crowd.body(placement.sprite).shape.posed(world.stage.transform(placement).shifted(by))
-            };
-            apart < f64::from(new.spacing) || (apart < reach && figure.posed().closer_than(&posed(&old.placement), gap))
+            (wrapped(old) + shift).distance(wrapped(new)) < f64::from(new.spacing)
+                || figure.closer_than(&world.crowd.figure(&old.placement).shifted(shift), gap)
         };
         let shifts = world.stage.canvas.shifts();
         world.first_lone_fault(&new.placement).is_none()
