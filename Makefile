@@ -1,4 +1,4 @@
-.PHONY: test test-samples test-clients test-cov test-portable format lint type-check bench gallery
+.PHONY: test test-samples test-clients test-cov test-portable fuzz format lint type-check bench gallery
 
 # Other people's sprites, sheets and maps, which are not part of this repository.
 SAMPLES ?= ../shared/samples
@@ -18,12 +18,37 @@ test-cov:
 	cargo llvm-cov --version >/dev/null 2>&1 || cargo install --locked cargo-llvm-cov
 	cargo llvm-cov --locked --summary-only --fail-under-lines 92
 
+# Needs Rust's libraries for the target, Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
+ARM := aarch64-unknown-linux-gnu
+ARM_BUILD ?= cargo build
+test-portable:
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc $(ARM_BUILD) --locked --release --target $(ARM) --target-dir target/arm
+	printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu "%s" "$$@"\n' "$(CURDIR)/target/arm/$(ARM)/release/beans" >target/arm/beans
+	chmod +x target/arm/beans
+	BEANS_UNDER_TEST="$(CURDIR)/target/arm/beans" cargo test --locked --test cli -- golden examples::
+
+# Each reader starts from the fixtures of its kind. Findings go to fuzz/artifacts.
+FUZZ_SECONDS ?= 120
+READERS ?= scene:golden layout:layouts sheet:sheets map:maps
+fuzz:
+	cargo fuzz --version >/dev/null 2>&1 || cargo install --locked cargo-fuzz
+	for pair in $(READERS); do reader=$${pair%:*}; mkdir -p target/fuzz/$$reader; \
+		READER=$$reader cargo fuzz run --sanitizer none --codegen-units 16 --target-dir target/fuzz readers target/fuzz/$$reader fixtures/$${pair#*:} \
+			-- -max_total_time=$(FUZZ_SECONDS) -max_len=6000 -timeout=10 -rss_limit_mb=1000 || exit; \
+	done
+
+# The benchmarks' peers and the fuzzer are packages of their own, so that beans does not depend on what they need.
+TOOLS := benches/peers fuzz
+
 format:
-	cargo fmt
+	for package in . $(TOOLS); do cargo fmt --manifest-path $$package/Cargo.toml || exit; done
 
 lint:
-	cargo fmt --check
+	for package in . $(TOOLS); do cargo fmt --check --manifest-path $$package/Cargo.toml || exit; done
 	cargo clippy --locked --all-targets -- -D warnings
+	for package in $(TOOLS); do \
+		cargo clippy --manifest-path $$package/Cargo.toml --target-dir target/tools --all-targets --all-features -- -D warnings || exit; \
+	done
 
 type-check:
 	cargo check --locked

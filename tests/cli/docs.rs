@@ -1,12 +1,12 @@
-//! The manual stays true: its commands run, its links lead somewhere, and its generated pages are current.
+//! The manual stays true: its commands run and print what it shows, and its links lead somewhere.
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::{Command, Output};
 
-use beans::{Group, Setting, Takes};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
-use crate::support::{Folder, repo};
+use crate::support::{Folder, binary, repo};
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repo("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -17,14 +17,6 @@ fn pages() -> Vec<PathBuf> {
 pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let fenced = page.split("```").skip(1).step_by(2);
     fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n').map(String::from)).collect()
-}
-
-/// Compares a generated file with what is committed, or rewrites it if `BEANS_BLESS` is set.
-fn assert_current(path: &str, generated: &str) {
-    if std::env::var_os("BEANS_BLESS").is_some() {
-        fs::write(repo(path), generated).unwrap();
-    }
-    assert!(fs::read_to_string(repo(path)).unwrap() == generated, "{path} is stale; run the tests with BEANS_BLESS=1");
 }
 
 #[test]
@@ -45,105 +37,43 @@ fn the_scene_in_the_manual_runs() {
     folder.run("place scene.toml").exits(0).says("stones: placed 150 of 150");
 }
 
+/// A project with the files that the manual speaks of. `meadow.json` has one sprite dragged onto another.
+fn project() -> Folder {
+    let folder = Folder::with_art();
+    folder.copy(&repo("fixtures/sprites"), "game/art/trees");
+    folder.copy(&repo("fixtures/maps"), ".");
+    let wider = [("40\" nextlayerid", "400\" nextlayerid"), ("2\" tilewidth=\"40", "2\" tilewidth=\"400")];
+    folder.write("level.tmx", wider.iter().fold(folder.text("level.tmx"), |map, (old, new)| map.replacen(old, new, 1)));
+    folder.run("init levels").exits(0);
+    folder.run("place levels/scene.toml").exits(0);
+    let mut layout = folder.place("levels/scene.toml");
+    (layout["placements"][1]["x"], layout["placements"][1]["y"]) = (json!(700), json!(625));
+    folder.write("meadow.json", layout.to_string());
+    folder
+}
+
+fn shell(folder: &Folder, script: &str) -> Output {
+    let script = format!("beans() {{ \"$BEANS\" \"$@\"; }}\nexec 2>&1\n{script}");
+    Command::new("sh").args(["-ec", &script]).env("BEANS", binary()).current_dir(folder.path("")).output().unwrap()
+}
+
 #[test]
-fn the_page_of_options_is_current() {
-    let mut page = String::from(
-        "# Options of `place`\n\n\
-         Each is a flag, and a key of the same name in a [scene](scenes.md). On the command line, `sprites` are the\n\
-         inputs and `--output` is also `-o`. `-q` prints only errors, and `--report json` prints a\n\
-         [report](placing.md#the-report). `beans render` takes the picture options, `--output`, `--compression` and `--bodies`.\n\n\
-         Lengths are pixels. The origin is the top-left corner and y points down. Angles are degrees, clockwise on\n\
-         screen. Colours are written as in CSS. An option marked `...` may be given several times.\n",
-    );
-    let groups = [
-        (Group::Canvas, "Canvas"),
-        (Group::Layer, "How many, and in what pattern"),
-        (Group::Sprites, "Sprites"),
-        (Group::Where, "Where sprites may go"),
-        (Group::Picture, "Picture"),
-        (Group::Output, "Output"),
-    ];
-    for (group, title) in groups {
-        page += &format!("\n## {title}\n\n| Option | Meaning | Default |\n|---|---|---|\n");
-        for setting in Setting::ALL.iter().filter(|setting| setting.group == group) {
-            let value = match setting.takes {
-                Takes::One(value) => format!(" {value}"),
-                Takes::Many(value) => format!(" {value}..."),
-                Takes::Optional(value) => format!("[={value}]"),
-                _ => String::new(),
-            };
-            let (meaning, default) = setting.help.split_once(" [default: ").unwrap_or((setting.help, "]"));
-            let (dashes, value) = (if setting.name == "sprites" { "" } else { "--" }, value.replace('|', "\\|"));
-            page += &format!("| `{dashes}{}{value}` | {meaning} | {} |\n", setting.name, default.trim_end_matches(']'));
+#[cfg(unix)]
+fn the_commands_in_the_manual_run_and_print_what_it_shows() {
+    let mut ran = 0;
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap().replace("cargo run --release --", "beans");
+        for block in blocks(&text, "sh").iter().filter(|block| block.lines().any(|line| line.starts_with("beans "))) {
+            let script: Vec<_> = block.lines().filter(|line| !line.starts_with("make ")).collect();
+            let output = shell(&project(), &script.join("\n"));
+            assert!(output.status.success(), "{block}\n{}", String::from_utf8_lossy(&output.stdout));
+            ran += 1;
+        }
+        for block in blocks(&text, "console") {
+            let (command, shown) = block.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+            assert_eq!(String::from_utf8(shell(&project(), command).stdout).unwrap(), shown);
+            ran += 1;
         }
     }
-    assert_current("docs/options.md", &page);
-}
-
-fn table(required: &[&str], properties: Value) -> Value {
-    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
-}
-
-fn one_or_many(item: Value) -> Value {
-    json!({"anyOf": [item, {"type": "array", "items": item}]})
-}
-
-fn settings_schema(per_layer: bool, own: Value) -> Value {
-    let schema = |setting: &Setting| {
-        let words = |value: &str| value.split('|').map(Value::from).collect::<Vec<_>>();
-        let mut schema = match setting.takes {
-            Takes::One("N" | "F" | "DEG") => json!({"type": ["number", "string"], "pattern": "%$"}),
-            Takes::One("TEXT") => json!({"type": ["string", "number"]}),
-            Takes::One("A[..B]" | "WxH" | "center|bottom|X,Y") => json!({"type": ["number", "string", "array"]}),
-            Takes::One("x|y|both") | Takes::Optional("x|y|both") => {
-                json!({"enum": ["x", "y", "both", "none", true, false]})
-            }
-            Takes::One(value) if value.contains('|') && value == value.to_lowercase() => json!({"enum": words(value)}),
-            Takes::One(_) => json!({"type": "string"}),
-            Takes::Many(_) => one_or_many(json!({"type": "string"})),
-            _ => json!({"type": "boolean"}),
-        };
-        schema["description"] = setting.help.into();
-        (setting.name.to_string(), schema)
-    };
-    let mut properties: Map<_, _> = Setting::ALL.iter().filter(|s| s.is_per_layer() == per_layer).map(schema).collect();
-    properties.extend(own.as_object().unwrap().clone());
-    table(&[], properties.into())
-}
-
-#[test]
-fn the_schema_of_scenes_is_current() {
-    let (number, text) = (json!({"type": "number"}), json!({"type": "string"}));
-    let points = json!({"type": "array", "items": {"type": "array", "items": number, "minItems": 2, "maxItems": 2}});
-    let placed = json!({"file": text, "x": number, "y": number, "width": number, "height": number});
-    let shape = |name: &str| json!({"$ref": format!("#/definitions/{name}")});
-    let area = json!({
-        "name": text,
-        "circle": one_or_many(shape("circle")),
-        "rect": one_or_many(shape("rect")),
-        "polygon": {"anyOf": [shape("points"), table(&["points"], json!({"points": shape("points")}))]},
-        "path": one_or_many(shape("path")),
-        "image": one_or_many(shape("image")),
-    });
-    let mut zone = area.clone();
-    zone["expect"] = one_or_many(table(&[], json!({"layer": text, "min": number, "max": number})));
-    let layer = json!({
-        "name": text,
-        "z": number,
-        "ignore": one_or_many(text.clone()),
-        "gap-to": {"type": "object", "additionalProperties": number},
-        "near": table(&["to", "within"], json!({"to": text, "within": number})),
-    });
-    let list = |item: Value| json!({"type": "array", "items": item});
-    let sections = json!({"layer": list(settings_schema(true, layer)), "obstacle": list(table(&[], area)), "zone": list(table(&[], zone))});
-    let mut schema = json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "A beans scene"});
-    schema.as_object_mut().unwrap().extend(settings_schema(false, sections).as_object().unwrap().clone());
-    schema["definitions"] = json!({
-        "points": points,
-        "circle": table(&["x", "y", "radius"], json!({"x": number, "y": number, "radius": number})),
-        "rect": table(&["x", "y", "width", "height"], json!({"x": number, "y": number, "width": number, "height": number})),
-        "path": table(&["points", "width"], json!({"points": shape("points"), "width": number})),
-        "image": {"anyOf": [text, table(&["file", "x", "y"], placed)]},
-    });
-    assert_current("schemas/scene.schema.json", &format!("{schema:#}\n"));
+    assert!(ran >= 10, "{ran}");
 }

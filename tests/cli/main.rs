@@ -1,12 +1,15 @@
 //! Drives the `beans` binary as users do.
 
 mod check;
+mod damaged;
 mod docs;
 mod drawing;
 mod examples;
 mod exports;
 mod faults;
 mod fix;
+mod generated;
+mod golden;
 mod handmade;
 mod init;
 mod keep;

@@ -7,7 +7,7 @@ use std::env;
 use serde_json::{Value, json};
 
 use crate::handmade::{Dice, positions};
-use crate::schema::fits_schema;
+use crate::schema::{fits_scene_schema, fits_schema};
 use crate::support::{Folder, repo};
 
 const REGIONS: &str = r#"
@@ -132,7 +132,7 @@ fn check_passes_all_that_place_and_fix_write() {
         assert_eq!(faults(&dir, &format!("{seed}.json")), [Value::Null; 0], "{scene}");
 
         let mut layout = dir.json(&format!("{seed}.json"));
-        assert!(fits_schema(&layout), "{scene}");
+        assert!(fits_scene_schema(&scene) && fits_schema(&layout), "{scene}");
         Dice::new(seed).disturb(&mut layout, 5.0);
         dir.write(&format!("{seed}-disturbed.json"), layout.to_string());
         let run = dir.run(&format!("fix {seed}-disturbed.json --drop --partial -o {fixed} --report json"));

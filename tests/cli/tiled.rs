@@ -2,31 +2,16 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, placements, position, positions};
+use crate::support::{Folder, placements, position, positions, repo};
 
 /// 160 x 80. Its left half is grass, with a wall in the top left cell and a camp in the bottom right.
-const LEVEL: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.8" orientation="orthogonal" width="4" height="2" tilewidth="40" tileheight="40" nextlayerid="9" nextobjectid="20">
- <!-- the author's note -->
- <properties><property name="script" type="file" value="level.lua"/></properties>
- <tileset firstgid="1" name="land" tilewidth="40" tileheight="40" tilecount="2" columns="2">
-  <image source='land.png' width="80" height="40"/>
-  <wangsets><wangset type="corner"><wangcolor name="Grass"/><wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets>
- </tileset>
- <layer id="1" name="floor" width="4" height="2"><data encoding="csv">1,1,2,2,1,1,2,2</data></layer>
- <group id="2" name="things" offsetx="8" offsety="4">
-  <objectgroup id="3" name="walls_col"><object id="1" x="-8" y="-4" width="40" height="40"/></objectgroup>
-  <objectgroup id="4" name="places"><object id="7" name="camp" x="112" y="36" width="40" height="40"/></objectgroup>
- </group>
-</map>
-"#;
+const LEVEL: &str = include_str!("../../fixtures/maps/level.tmx");
 
 const DRESS: &str = "place --size 8 --count 12";
 
 fn level() -> Folder {
     let folder = Folder::with_art();
-    folder.write("level.tmx", LEVEL);
-    folder.paint("land.png", 80, 40, |_, _| [90, 140, 60, 255]);
+    folder.copy(&repo("fixtures/maps"), ".");
     folder.write("level.tmj", json_level(json!([{ "id": 1, "name": "floor", "type": "objectgroup" }])).to_string());
     folder
 }
