@@ -27,14 +27,21 @@ pub fn check(delivery: &Delivery, map: Option<&Map>, keep: Option<&Path>) -> Res
             continue;
         }
         let is_in_place = map.is_some_and(|map| is_same(map.path(), output));
-        // A file that beans cannot read, or did not dress, is overwritten like any other output.
-        let read = || Map::read(output, &Reads::default()).ok().filter(Map::is_dressed);
-        let overwritten = (output.is_file() && !is_in_place).then(read).flatten();
         let refuse = |loss: String| Err(Error::refused(output, format!("{loss}, or pass --force")));
-        if overwritten.as_ref().is_some_and(|old| old.own_layers_changed() || map.is_none() && old.has_own_layers()) {
-            return refuse("your own layers in it would be lost; dress it in place with --map".into());
+        let has_content = output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        let Ok(overwritten) = (has_content && !is_in_place).then(|| Map::read(output, &Reads::default())).transpose()
+        else {
+            return refuse("it cannot be read, so it may be a map of your own; choose another name".into());
+        };
+        if let Some(old) = overwritten.as_ref().filter(|old| old.has_own_layers())
+            && !map.map_or(Ok(false), |map| old.is_mere_copy(map))?
+        {
+            return refuse(format!(
+                "your own layers in it would be lost; dress it in place with --map {}",
+                output.display()
+            ));
         }
-        for old in map.into_iter().chain(&overwritten) {
+        for old in map.into_iter().chain(&overwritten).filter(|old| old.is_dressed()) {
             let path = old.path().display();
             if keep.is_some_and(|keep| is_same(keep, old.path())) {
                 if let Some(stray) = old.stray() {

@@ -87,16 +87,19 @@ pub enum Error {
 
 impl Error {
     /// An [`Error::Content`].
+    #[doc(hidden)]
     pub fn content(path: impl Into<PathBuf>, reason: impl ToString) -> Self {
         Self::Content { path: path.into(), reason: reason.to_string() }
     }
 
     /// An [`Error::Write`].
+    #[doc(hidden)]
     pub fn write(path: impl Into<PathBuf>, source: io::Error) -> Self {
         Self::Write { path: path.into(), source }
     }
 
     /// An [`Error::Option`] for the option of this name, given without dashes.
+    #[doc(hidden)]
     pub fn option(name: &str, reason: impl ToString) -> Self {
         Self::Option { name: format!("--{name}"), reason: reason.to_string() }
     }
@@ -157,9 +160,11 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 
 /// Says that there is no `kind` of this name, and suggests the nearest or lists a few.
 pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 16;
     let known: Vec<_> = known.into_iter().collect();
     let hint = match nearest(name, known.iter().copied()) {
-        None if (1..=12).contains(&known.len()) => format!("; expected one of: {}", known.join(", ")),
+        None if known.len() > LISTED => format!("; expected one of: {}, ...", known[..LISTED].join(", ")),
+        None if !known.is_empty() => format!("; expected one of: {}", known.join(", ")),
         near => did_you_mean(near),
     };
     format!("unknown {kind} `{name}`{hint}")

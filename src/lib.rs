@@ -36,10 +36,15 @@ mod sprite;
 mod tiled;
 
 pub use error::{Error, Location, Result};
-pub use files::discard_staged;
 pub use geometry::Point;
-pub use inspect::{Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Query, Target};
+pub use inspect::{Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Move, Query, Target};
 pub use layout::{Layout, Placed};
-pub use placement::{Changes, Event, LayerReport, Report, SpriteReport, Stats};
-pub use run::{Outcome, Saved};
-pub use scene::{Group, Options, Scene, Setting, Takes};
+pub use placement::{Changes, Event, LayerReport, SpriteReport, Stats};
+pub use run::{Outcome, Report, Saved};
+pub use scene::{Options, Scene};
+// What is hidden serves the binary, and may change in any release.
+#[doc(hidden)]
+pub use {
+    files::discard_staged,
+    scene::{Group, Setting, Takes},
+};

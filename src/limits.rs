@@ -47,3 +47,17 @@ pub fn check_picture(width: u64, height: u64) -> Result<()> {
     }
     Ok(())
 }
+
+/// Work on fewer bytes than this goes ahead without asking whether there is memory for it.
+pub const LARGE_BYTES: u64 = 32 << 20;
+
+/// Refuses work that memory cannot hold, since a failed allocation would abort the process.
+pub fn check_memory(bytes: u64, what: impl ToString) -> Result<()> {
+    let mut trial = Vec::<u8>::new();
+    if bytes > LARGE_BYTES && trial.try_reserve_exact((bytes + LARGE_BYTES) as usize).is_err() {
+        return Err(Error::limit(what, "the memory that is free"));
+    }
+    // An allocation that is never looked at may be optimised away.
+    std::hint::black_box(trial);
+    Ok(())
+}

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use crate::colour::Colour;
 use crate::dressing;
 use crate::error::{Error, Result};
@@ -11,7 +13,7 @@ use crate::files::{Reads, Sink, Text, paths};
 use crate::inspect::{Fault, FaultKind, fault_shapes};
 use crate::layout::Layout;
 use crate::limits;
-use crate::placement::{self, Event, Report};
+use crate::placement::{self, Event, LayerReport};
 use crate::render::Mark;
 use crate::scene::{self, Delivery, Options, Scene, Table};
 use crate::tiled::Map;
@@ -24,6 +26,20 @@ pub struct Outcome {
     pub layout: Layout,
     /// Whether that is enough, and how each layer came out.
     pub report: Report,
+}
+
+/// How a scene came out. It serialises as in `beans place --report json`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Whether every layer reached its threshold and there are no `faults`.
+    pub ok: bool,
+    /// The layers, in the order of placing.
+    pub layers: Vec<LayerReport>,
+    /// Unmet expectations of zones, and rules that pinned sprites break.
+    pub faults: Vec<Fault>,
+    /// Every [`Event::Warning`] of the run.
+    pub warnings: Vec<String>,
 }
 
 /// What saving did.
@@ -68,11 +84,13 @@ impl Scene {
     }
 
     /// A line that says what was taken from the scene's map, if it has one.
+    #[doc(hidden)]
     pub fn map_summary(&self) -> Option<&str> {
         self.map_summary.as_deref()
     }
 
     /// Whether `-` is among the outputs.
+    #[doc(hidden)]
     pub fn wants_stdout(&self) -> bool {
         self.delivery.to_stdout
     }
@@ -115,13 +133,12 @@ impl Scene {
 }
 
 /// The faults that placing cannot rule out: unmet expectations, and whatever pinned sprites break.
-fn unpreventable_faults(layout: &Layout) -> Vec<String> {
+fn unpreventable_faults(layout: &Layout) -> Vec<Fault> {
     let expects = layout.stage.zones.iter().any(|zone| !zone.expect.is_empty());
     if !expects && !layout.placements.iter().any(|placement| placement.pinned) {
         return Vec::new();
     }
-    let faults = layout.check().faults.into_iter().filter(|fault| fault.kind != FaultKind::Threshold);
-    faults.map(|fault| fault.to_string()).collect()
+    layout.check().faults.into_iter().filter(|fault| fault.kind != FaultKind::Threshold).collect()
 }
 
 impl Layout {

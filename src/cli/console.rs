@@ -47,6 +47,11 @@ impl Console {
         })
     }
 
+    /// Says that a result which is not ok was kept from the outputs.
+    pub fn withheld(self) {
+        self.say("nothing was written; --partial writes the layout as it is");
+    }
+
     /// Says what was written, and prints the layout if `-` was an output.
     pub fn saved(self, saved: &beans::Saved, layout: &Layout) -> Result<()> {
         if !saved.written.is_empty() {

@@ -1,6 +1,6 @@
 //! `beans fix`.
 
-use beans::{Error, Fault, FixOptions, Fixed, Layout, Result};
+use beans::{Fault, FixOptions, Fixed, Layout, Move, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde::Serialize;
 
@@ -30,10 +30,8 @@ pub fn command() -> Command {
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let reports = matches.contains_id("report");
-    if reports && matches.get_many::<String>("output").into_iter().flatten().any(|output| output == "-") {
-        return Err(Error::option("report", "this and `-o -` both need stdout; write the layout to a file"));
-    }
+    let to_stdout = matches.get_many::<String>("output").into_iter().flatten().any(|output| output == "-");
+    let reports = flags::wants_report(matches, to_stdout)?;
     let mut options = FixOptions::default();
     options.drop = matches.get_flag("drop");
     let fixed = Layout::open(flags::layout_path(matches))?.fix(&options);
@@ -49,17 +47,16 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     if ok || matches.get_flag("unfinished") {
         console.saved(&fixed.layout.save_with(&flags::options(matches))?, &fixed.layout)?;
     } else {
-        console.say("nothing was written; --partial writes the layout as it is");
+        console.withheld();
     }
     if reports {
-        let moved = fixed.moved.iter().map(|&(placement, distance)| Move { placement, distance }).collect();
-        console.report(&Report { ok, moved, dropped: &fixed.dropped, faults })?;
+        console.report(&Report { ok, moved: &fixed.moved, dropped: &fixed.dropped, faults })?;
     }
     Ok(Exit::met(ok))
 }
 
 fn summarise(fixed: &Fixed, console: Console) {
-    let (moved, distances) = (fixed.moved.len(), || fixed.moved.iter().map(|&(_, distance)| distance));
+    let (moved, distances) = (fixed.moved.len(), || fixed.moved.iter().map(|moved| moved.distance));
     if moved > 0 {
         let (mean, most) = (distances().sum::<f64>() / moved as f64, distances().fold(0.0, f64::max));
         let all = counted(fixed.layout.placements().len(), "sprite");
@@ -75,13 +72,7 @@ fn summarise(fixed: &Fixed, console: Console) {
 #[derive(Serialize)]
 struct Report<'a> {
     ok: bool,
-    moved: Vec<Move>,
+    moved: &'a [Move],
     dropped: &'a [usize],
     faults: &'a [Fault],
-}
-
-#[derive(Serialize)]
-struct Move {
-    placement: usize,
-    distance: f64,
 }

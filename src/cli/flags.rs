@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use beans::{Group, Options, Setting, Takes};
+use beans::{Error, Group, Options, Result, Setting, Takes};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 /// The flags for the options that `wanted` picks.
@@ -15,7 +15,10 @@ pub fn for_settings(wanted: impl Fn(&Setting) -> bool) -> impl Iterator<Item = A
         let is_numeric = |value: &str| ["N", "F", "DEG", "A[..B]", "TEXT"].contains(&value) || value.ends_with("X,Y");
         match setting.takes {
             Takes::One(value) => flag.value_name(value).allow_hyphen_values(is_numeric(value)),
-            Takes::Many(value) => flag.value_name(value).action(ArgAction::Append),
+            Takes::Many(value) => flag
+                .value_name(value)
+                .action(ArgAction::Append)
+                .help(format!("{}. Repeat the flag for more", setting.help)),
             Takes::Optional(value) => optional(flag).value_name(value),
             _ => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
         }
@@ -44,6 +47,16 @@ pub fn options(matches: &ArgMatches) -> Options {
 pub fn report() -> Arg {
     let help = "Print the result as one JSON object on stdout";
     Arg::new("report").long("report").value_name("FORMAT").value_parser(["json"]).ignore_case(true).help(help)
+}
+
+/// Whether [`report`] was given, which it may not be if the layout goes `to_stdout`.
+pub fn wants_report(matches: &ArgMatches, to_stdout: bool) -> Result<bool> {
+    match matches.contains_id("report") {
+        true if to_stdout => {
+            Err(Error::option("report", "this and `-o -` both need stdout; write the layout to a file"))
+        }
+        wanted => Ok(wanted),
+    }
 }
 
 /// The layout file that a command works on.

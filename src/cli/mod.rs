@@ -9,6 +9,7 @@ mod init;
 mod place;
 mod query;
 mod render;
+mod summary;
 
 use beans::{Error, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};

@@ -3,16 +3,14 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use beans::{Error, Event, LayerReport, Outcome, Result, Scene};
+use beans::{Error, Event, Outcome, Result, Scene};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Console, Exit, flags};
+use super::{Console, Exit, flags, summary};
 
 /// Work that takes longer than this gets a progress bar.
 const PATIENCE: Duration = Duration::from_millis(400);
-/// Lists in messages are cut at this length.
-const LISTED: usize = 8;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,31 +30,30 @@ pub fn command() -> Command {
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let scene = scene(matches)?;
-    let reports = matches.contains_id("report");
-    if reports && scene.wants_stdout() {
-        return Err(Error::option("report", "this and `-o -` both need stdout; write the layout to a file"));
-    }
+    let (scene, is_scene) = scene(matches)?;
+    let reports = flags::wants_report(matches, scene.wants_stdout())?;
     scene.check_outputs()?;
     if scene.is_seed_random() {
         console.say(format_args!("seed: {}", scene.seed()));
     }
     scene.map_summary().inspect(|summary| console.say(summary));
     let outcome = place(&scene, console)?;
-    outcome.report.layers.iter().for_each(|layer| summarise(layer, console));
-    for fault in cut(outcome.report.faults.clone()) {
-        console.error(fault);
-    }
+    summary::tell(&outcome.report, is_scene, console);
     let saved = scene.save(&outcome)?;
     console.saved(&saved, &outcome.layout)?;
     match saved.stale.as_deref() {
         Some([]) => console.say("the outputs are up to date"),
         Some(stale) => {
-            stale.iter().for_each(|path| console.error(format_args!("{} is missing or out of date", path.display())))
+            for path in stale {
+                console.error(format_args!(
+                    "{} is {}",
+                    path.display(),
+                    if path.exists() { "out of date" } else { "missing" }
+                ));
+            }
+            console.say("to write the outputs anew, run this without --verify-outputs");
         }
-        None if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout => {
-            console.say("nothing was written; --partial writes the layout as it is");
-        }
+        None if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout => console.withheld(),
         None => {}
     }
     let ok = outcome.report.ok && saved.stale.as_ref().is_none_or(Vec::is_empty);
@@ -72,15 +69,38 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     Ok(Exit::met(ok))
 }
 
-fn scene(matches: &ArgMatches) -> Result<Scene> {
+/// The scene, and whether it came from a file.
+fn scene(matches: &ArgMatches) -> Result<(Scene, bool)> {
     let inputs: Vec<&String> = matches.get_many("inputs").into_iter().flatten().collect();
     let is_scene = |input: &&String| Path::new(input).extension().is_some_and(|ext| ext.eq_ignore_ascii_case("toml"));
+    refuse_stray_values(matches, &inputs)?;
     let options = flags::options(matches);
-    match (inputs.iter().copied().find(is_scene), inputs.len()) {
-        (Some(scene), 1) => Scene::open(scene, &options),
-        (Some(scene), _) => Err(Error::content(scene, "a scene must be the only input; list sprites in its layers")),
-        (None, _) => Scene::new(&inputs.into_iter().fold(options, |options, input| options.set("sprites", input))),
+    Ok(match (inputs.iter().copied().find(is_scene), inputs.len()) {
+        (Some(scene), 1) => (Scene::open(scene, &options)?, true),
+        (Some(scene), _) => {
+            return Err(Error::content(scene, "a scene must be the only input; list sprites in its layers"));
+        }
+        (None, _) => {
+            (Scene::new(&inputs.into_iter().fold(options, |options, input| options.set("sprites", input)))?, false)
+        }
+    })
+}
+
+/// Names an input that was meant for the flag before it, as in `--wrap x` or `--tint red blue`.
+fn refuse_stray_values(matches: &ArgMatches, inputs: &[&String]) -> Result<()> {
+    let places = |name| matches.indices_of(name).into_iter().flatten();
+    let is_mere_word = |input: &str| !input.contains(['.', '/', '\\', '*', '?']) && !Path::new(input).exists();
+    for (input, place) in inputs.iter().zip(places("inputs")).filter(|(input, _)| is_mere_word(input)) {
+        let follows = |name| places(name).any(|other| other + 1 == place);
+        if follows("wrap") {
+            return Err(Error::option("wrap", format!("its value goes after `=`, as in --wrap={input}")));
+        }
+        if let Some(name) = ["tint", "inside", "avoid"].into_iter().find(|&name| follows(name) && !input.contains(':'))
+        {
+            return Err(Error::option(name, format!("this takes one value; for another, add --{name} {input}")));
+        }
     }
+    Ok(())
 }
 
 fn place(scene: &Scene, console: Console) -> Result<Outcome> {
@@ -106,40 +126,4 @@ fn place(scene: &Scene, console: Console) -> Result<Outcome> {
     });
     bar.inspect(ProgressBar::finish_and_clear);
     outcome
-}
-
-fn summarise(layer: &LayerReport, console: Console) {
-    let LayerReport { name, requested, required, placed, .. } = layer;
-    if placed >= required {
-        let changes = layer.changes.map(|c| format!(" (kept {}, dropped {}, added {})", c.kept, c.dropped, c.added));
-        let (changes, coverage) = (changes.unwrap_or_default(), 100.0 * layer.coverage);
-        return console.say(format_args!("{name}: placed {placed} of {requested}{changes}, covering {coverage:.1}%"));
-    }
-    let mut message = format!("layer `{name}` fell short: placed {placed}, required {required}, requested {requested}");
-    let short = layer.sprites.iter().filter(|sprite| sprite.placed < sprite.requested);
-    let short =
-        cut(short.map(|sprite| format!("{} ({} of {})", sprite.name, sprite.placed, sprite.requested)).collect());
-    if !short.is_empty() {
-        message += &format!("\n  short: {}", short.join(", "));
-    }
-    message += &match layer.suggested_count.filter(|&count| count > 0) {
-        Some(count) => {
-            // Room goes with the square of a length.
-            let shrink = (count as f64 / *requested as f64).sqrt();
-            let (size, canvas) = ((100.0 * shrink).floor().max(1.0), (100.0 / shrink).ceil() / 100.0);
-            format!(
-                "\n  try --count {count}, which passes; or sprites at about {size}% of their size, or a canvas {canvas} times as wide and high"
-            )
-        }
-        None => "\n  no count passes: try a smaller --size or --gap, a larger canvas, or a wider region".into(),
-    };
-    console.error(message);
-}
-
-fn cut(mut list: Vec<String>) -> Vec<String> {
-    if list.len() > LISTED + 1 {
-        let more = list.split_off(LISTED).len();
-        list.push(format!("and {more} more"));
-    }
-    list
 }

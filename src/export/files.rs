@@ -40,7 +40,9 @@ impl<'a> SpriteFiles<'a> {
         for look in art.looks() {
             let sprite = art.sprite(look);
             match &sprite.image {
-                Some(image) if sprite.frame.is_none() && look.tint == Tint::NONE && is_plain_png(image, reads)? => {
+                Some(image)
+                    if sprite.frame.is_none() && look.tint == Tint::NONE && can_refer(output, image, reads)? =>
+                {
                     files.insert(look, SpriteFile::new(output, image, (sprite.width, sprite.height)));
                 }
                 _ => homeless.push(look),
@@ -66,7 +68,7 @@ const BACKGROUND: &str = "background";
 pub fn background(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<Option<SpriteFile>> {
     let Background::Image(path) = &layout.stage.picture.background else { return Ok(None) };
     let pixels = read_image(path, reads)?;
-    if is_plain_png(path, reads)? {
+    if can_refer(output, path, reads)? {
         return Ok(Some(SpriteFile::new(output, path, pixels.dimensions())));
     }
     Encoded::new(&pixels, output)?.save(output, BACKGROUND, reads, sink).map(Some)
@@ -102,6 +104,16 @@ fn sprite_folder(output: &Path) -> PathBuf {
     let mut name = output.file_stem().unwrap_or_default().to_owned();
     name.push("_sprites");
     output.with_file_name(name)
+}
+
+/// Whether `output` can use this image where it is. Godot loads nothing from outside its project.
+fn can_refer(output: &Path, image: &Path, reads: &Reads) -> Result<bool> {
+    let scene = Some(paths::absolute(output)).filter(|_| paths::extension(output) == "tscn");
+    let project =
+        scene.iter().flat_map(|scene| scene.ancestors()).find(|folder| folder.join("project.godot").is_file());
+    let is_within =
+        |project| paths::absolute(image).starts_with(project) || paths::real(image).starts_with(paths::real(project));
+    Ok(project.is_none_or(is_within) && is_plain_png(image, reads)?)
 }
 
 /// Whether every program will read this file as we do: a PNG by name and content, with no EXIF to turn it.

@@ -41,7 +41,7 @@ impl<'a> Tally<'a> {
             _ => return None,
         };
         let of_layer = self.expect.layer.as_ref().map(|layer| format!(" of layer `{layer}`")).unwrap_or_default();
-        let message = format!("zone `{zone}` has {count}{of_layer}, but expects {bound}");
+        let message = format!("zone `{zone}` has {count} sprites{of_layer}, but expects {bound}");
         Some(Fault::of_count(FaultKind::Expectation, zone, miss, message))
     }
 }

@@ -11,6 +11,6 @@ mod query;
 
 pub use check::Checked;
 pub use fault::{Fault, FaultKind};
-pub use fix::{FixOptions, Fixed};
+pub use fix::{FixOptions, Fixed, Move};
 pub use marks::fault_shapes;
 pub use query::{Crossing, Hit, Query, Target};

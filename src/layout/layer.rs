@@ -27,6 +27,8 @@ pub struct Layer {
     pub avoid: Vec<String>,
     pub near: Option<Near>,
     pub ground: Option<Ground>,
+    /// A checksum of the settings that shaped the layer but are not rules, so that `keep` can tell if they change.
+    pub recipe: String,
 }
 
 impl Layer {

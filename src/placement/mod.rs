@@ -16,7 +16,7 @@ mod threshold;
 pub mod world;
 
 use layer::LayerRun;
-pub use report::{Changes, Event, LayerReport, Report, SpriteReport, Stats};
+pub use report::{Changes, Event, LayerReport, SpriteReport, Stats};
 pub use steps::Steps;
 pub use world::World;
 
@@ -32,13 +32,9 @@ pub fn place(
 ) -> Result<(Layout, Vec<LayerReport>)> {
     let mut stage = scene.stage.clone();
     earlier.into_iter().for_each(|earlier| keep::make_room_for_pins(&mut stage, earlier));
-    let kept = earlier.map(|earlier| keep::sift(&stage, &scene.plans, earlier)).unwrap_or_default();
-    if kept.orphans > 0 {
-        hear(Event::Warning(&format!(
-            "{} sprites were dropped with layers that the scene no longer has",
-            kept.orphans
-        )));
-    }
+    let kept = earlier.map(|earlier| keep::sift(&stage, scene, earlier)).unwrap_or_default();
+    let warnings = earlier.into_iter().flat_map(|earlier| keep::warnings(&stage, earlier, &kept));
+    warnings.for_each(|warning| hear(Event::Warning(&warning)));
     let mut settled = earlier.filter(|earlier| keep::is_settled(&stage, earlier, &kept));
 
     let mut world = World::holding(&stage, &kept.placements);

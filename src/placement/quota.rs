@@ -68,6 +68,8 @@ pub struct Quota<'p> {
     /// How many are wanted, beyond those that were kept from an earlier layout.
     pub count: u64,
     pub stream: Stream,
+    /// Settles who gets what is left over when a count is shared out.
+    luck: u64,
     pub scales: Choices,
     pub turns: Choices,
     pub flip: Axes,
@@ -93,13 +95,15 @@ impl<'p> Quota<'p> {
             for band in 0..bands {
                 let edge = |band: usize| plan.scale.at(band as f64 / bands as f64) * member.scale;
                 let Span { low, high } = Span { low: edge(band), high: edge(band + 1) };
+                let stream = stream.branch(&member.key).branch(&band.to_string());
                 quotas.push(Self {
                     layer,
                     sprite: member.sprite,
                     member: index,
                     share: member.weight / total_weight / bands as f64,
                     count: 0,
-                    stream: stream.branch(&member.key).branch(&band.to_string()),
+                    luck: stream.branch("luck").bits(),
+                    stream,
                     scales: Choices::scales(Span { low, high }),
                     turns: Choices::turns(plan),
                     flip: plan.flip,
@@ -146,8 +150,7 @@ impl<'p> Quota<'p> {
 pub fn share_out(quotas: &mut [Quota], plan: &Plan, count: u64, kept: &[Placement]) -> Vec<u64> {
     let mut bands_of = vec![Vec::new(); plan.members.len()];
     quotas.iter().enumerate().for_each(|(index, quota)| bands_of[quota.member].push(index));
-    let luck = |index: usize| quotas[index].stream.branch("luck").bits();
-    let luck: Vec<u64> = (0..quotas.len()).map(luck).collect();
+    let luck: Vec<u64> = quotas.iter().map(|quota| quota.luck).collect();
     let weights: Vec<f64> = plan.members.iter().map(|member| member.weight).collect();
     let shares = apportion(count, &weights, |member| luck[bands_of[member][0]]);
 

@@ -20,20 +20,6 @@ pub enum Event<'a> {
     },
 }
 
-/// How a scene came out. It serialises to what `--report json` prints.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// Whether every layer reached its threshold and there are no `faults`.
-    pub ok: bool,
-    /// The layers, in the order of placing.
-    pub layers: Vec<LayerReport>,
-    /// Unmet expectations of zones, and rules that pinned sprites break.
-    pub faults: Vec<String>,
-    /// Every [`Event::Warning`] of the run.
-    pub warnings: Vec<String>,
-}
-
 /// How one layer came out.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]

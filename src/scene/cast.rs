@@ -1,7 +1,7 @@
 //! A layer's sprites: gathered, fitted, and given names that are unique in the layout.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -41,14 +41,16 @@ impl<'c> Cast<'c> {
         let mut uses = BTreeMap::new();
         fitted.iter().for_each(|(fitted, _)| *uses.entry(fitted.sprite.name.clone()).or_insert(0) += 1);
         let size = table.read("size", |value| value.number(0.01..=limits::CANVAS_SIDE))?;
+        let home = table.get("sprites").map_or(Path::new(""), Value::folder);
         let mut keys = std::collections::BTreeSet::new();
         let member = |(Fitted { sprite, solid_size }, weight): (Fitted, f64)| {
             let is_shared = uses[&sprite.name] > 1;
-            let key =
-                unique(&if is_shared { with_folder(&sprite) } else { sprite.name.clone() }, |key| keys.contains(key));
+            let key = unique(&if is_shared { with_folder(&sprite, home) } else { sprite.name.clone() }, |key| {
+                keys.contains(key)
+            });
             keys.insert(key.clone());
             Ok(Member {
-                sprite: self.add(sprite, &key, layer)?,
+                sprite: self.add(sprite, &key, layer, home)?,
                 key,
                 weight,
                 scale: size.map_or(1.0, |size| size / solid_size),
@@ -69,7 +71,8 @@ impl<'c> Cast<'c> {
             let found = found.map_err(|error| input.blame(error))?;
             warnings.extend(found.warnings);
             for source in found.sources {
-                let key = (source.name.clone(), composed(&source.image.to_string_lossy()), source.frame);
+                let key =
+                    (source.name.clone(), composed(&paths::relative(input.folder(), &source.image)), source.frame);
                 // A later input says more about a sprite that a folder brought in, as in `art/ art/oak.png:3`.
                 sources.insert(key, source);
             }
@@ -79,7 +82,7 @@ impl<'c> Cast<'c> {
 
     /// The index of this sprite, which is added unless an earlier layer has the very same.
     /// Earlier sprites keep their names, so that a later layer never changes an earlier one.
-    fn add(&mut self, sprite: Sprite, key: &str, layer: &str) -> Result<u16> {
+    fn add(&mut self, sprite: Sprite, key: &str, layer: &str, home: &Path) -> Result<u16> {
         let namesakes = self.namesakes.entry(sprite.name.clone()).or_default();
         let earlier = || namesakes.iter().map(|&index| (index, &self.sprites[usize::from(index)]));
         let is_same = |other: &Sprite| Sprite { name: other.name.clone(), ..sprite.clone() } == *other;
@@ -89,7 +92,7 @@ impl<'c> Cast<'c> {
         let name = match earlier().find(|(_, other)| other.shares_art_with(&sprite)) {
             Some((_, twin)) => format!("{}@{layer}", twin.name),
             None if namesakes.is_empty() => key.into(),
-            None => with_folder(&sprite),
+            None => with_folder(&sprite, home),
         };
         if self.sprites.len() >= limits::KINDS {
             return Err(Error::limit("the number of different sprites", "65,535"));
@@ -101,11 +104,12 @@ impl<'c> Cast<'c> {
     }
 }
 
-/// A sprite's name after that of its folder, or of its sheet.
-fn with_folder(sprite: &Sprite) -> String {
-    let Some(image) = &sprite.image else { return sprite.name.clone() };
-    let holder = if sprite.frame.is_some() { image.file_stem() } else { paths::folder(image).file_name() };
-    format!("{}/{}", composed(&holder.unwrap_or_default().to_string_lossy()), sprite.name)
+/// A sprite's name after that of its sheet, or of its folder as the scene in `home` sees it. What the project's own
+/// folder is called must not change a layout.
+fn with_folder(sprite: &Sprite, home: &Path) -> String {
+    let image = PathBuf::from(sprite.image.as_ref().map(|image| paths::relative(home, image)).unwrap_or_default());
+    let holder = if sprite.frame.is_some() { image.file_stem() } else { paths::folder(&image).file_name() };
+    holder.map_or(sprite.name.clone(), |holder| format!("{}/{}", composed(&holder.to_string_lossy()), sprite.name))
 }
 
 fn cell(value: &Value) -> Result<(u32, u32)> {

@@ -33,6 +33,9 @@ impl Delivery {
         if table.get("output").is_none() {
             files = usual.iter().map(PathBuf::from).collect();
         }
+        if files.is_empty() && table.switch("verify-outputs")? {
+            return Err(table.need("verify-outputs")?.error("there is no file to compare; name one as an output"));
+        }
         let smallest = table.read("compression", |value| value.choice(&[("fast", false), ("small", true)]))?;
         Ok(Self {
             files,

@@ -5,7 +5,7 @@ use super::value::{COORDINATE, Data, LENGTH, Value};
 use super::{Amount, Lattice, Mask, Member, Plan, Span, Table, axes};
 use crate::colour::Tint;
 use crate::error::Result;
-use crate::files::{Reads, composed};
+use crate::files::{Reads, composed, paths};
 use crate::layout::{Ground, Layer, Near, Stage, Strategy};
 use crate::limits;
 use crate::sprite::{bean, read_image};
@@ -37,7 +37,7 @@ pub fn rules(
                 warnings.push(format!(
                     "layer `{name}`: {key} `{text}` allows everything, as it covers {extent} of the canvas"
                 ));
-            } else if cover != Cover::Part {
+            } else if cover != Cover::Part && (key == "avoid" || values.len() == 1) {
                 warnings.push(format!(
                     "layer `{name}`: {key} `{text}` allows nothing, as it covers {extent} of the canvas"
                 ));
@@ -125,6 +125,10 @@ pub fn plan(
     let rotate_step = table.read("rotate-step", |value| value.number(0.0..=360.0))?.unwrap_or(0.0);
     let usual_turn =
         if is_beans(table) || rotate_step > 0.0 { Span { low: 0.0, high: 360.0 } } else { Span::fixed(0.0) };
+    let rotate = table.read("rotate", |value| value.span(-3600.0..=3600.0))?.unwrap_or(usual_turn);
+    if rotate_step > 0.0 && (rotate.low / rotate_step - 1e-5).ceil() > (rotate.high / rotate_step + 1e-5).floor() {
+        return Err(table.need("rotate")?.error(format!("this holds no multiple of the rotate-step {rotate_step}")));
+    }
     let mut tints = table.list("tint").iter().map(Value::parsed).collect::<Result<Vec<Tint>>>()?;
     if tints.is_empty() {
         tints = if is_beans(table) { bean::COATS.into() } else { vec![Tint::NONE] };
@@ -134,7 +138,7 @@ pub fn plan(
         min_ratio: table.read("min-ratio", |value| value.number(0.0..=1.0))?.unwrap_or(0.9),
         members,
         scale,
-        rotate: table.read("rotate", |value| value.span(-3600.0..=3600.0))?.unwrap_or(usual_turn),
+        rotate,
         rotate_step,
         flip: table.read("flip", axes)?.unwrap_or_default(),
         tints,
@@ -143,6 +147,9 @@ pub fn plan(
         clusters: table.read("clusters", |value| value.whole(1.0..=1e6))?,
         cluster_radius: table.read("cluster-radius", |value| value.number(0.01..=limits::LENGTH))?,
         mask: table.read("mask", |value| {
+            if !value.path()?.exists() && paths::extension(&value.path()?).is_empty() {
+                return Err(value.error(format!("`{}` is not an image; for a region, use inside", value.text()?)));
+            }
             let image = read_image(&value.path()?, reads).map_err(|error| value.blame(error))?;
             let mask = Mask::new(&image, table.switch("invert-mask")?, stage.canvas.size());
             let allowed = if mask.peak() == 0.0 { Some("nothing") } else { mask.is_blank().then_some("everything") };
@@ -171,7 +178,11 @@ fn warn_of_idle_options(table: &Table, layer: &Layer, warnings: &mut Vec<String>
     let needs = [
         (&["lattice", "jitter"][..], layer.strategy == Strategy::Grid, "the grid strategy"),
         (&["clusters", "cluster-radius"], layer.strategy == Strategy::Clustered, "the clustered strategy"),
-        (&["invert-mask"], table.get("mask").is_some(), "a mask"),
+        (
+            &["invert-mask"],
+            table.get("mask").is_some(),
+            "a mask; to fill the other side of a region, swap inside and avoid",
+        ),
         (&["max-slope"], layer.ground.is_some(), "a ground"),
     ];
     for (keys, _, needed) in needs.into_iter().filter(|(_, is_met, _)| !is_met) {

@@ -25,7 +25,12 @@ pub fn add_areas(map: &Map, stage: &mut Stage) -> Result<String> {
     let ((width, height), Point { x, y }) = (map.size(), map.origin());
     let origin = if map.origin() == Point::ZERO { String::new() } else { format!(" from ({x}, {y})") };
     let (obstacles, zones) = (listed("obstacle", &stage.obstacles), listed("zone", &stage.zones));
-    Ok(format!("taken from {}: {width} x {height} pixels{origin}, {obstacles}, {zones}", map.path().display()))
+    let ours = if map.is_dressed() {
+        format!("; beans placed {} sprites on it before", map.sprites().len())
+    } else {
+        String::new()
+    };
+    Ok(format!("taken from {}: {width} x {height} pixels{origin}, {obstacles}, {zones}{ours}", map.path().display()))
 }
 
 fn listed(kind: &str, areas: &[Area]) -> String {

@@ -35,6 +35,10 @@ impl Mask {
         Self { peaks: peaks.into(), scale }
     }
 
+    pub fn pixels(&self) -> &[u8] {
+        &self.peaks[0]
+    }
+
     fn pixel(&self, point: Point) -> (u32, u32) {
         let (width, height) = self.peaks[0].dimensions();
         (((point.x * self.scale.x) as u32).min(width - 1), ((point.y * self.scale.y) as u32).min(height - 1))

@@ -13,7 +13,7 @@ mod table;
 mod value;
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cast::Cast;
 pub use delivery::{Delivery, picture};
@@ -36,6 +36,7 @@ const USUAL_SIDE: u32 = 1024;
 const SECTIONS: [&str; 3] = ["layer", "obstacle", "zone"];
 
 /// Everything that is needed to place and to write a layout, read and checked.
+#[derive(Debug)]
 pub struct Scene {
     pub(crate) stage: Stage,
     /// One for each of the stage's layers.
@@ -44,7 +45,7 @@ pub struct Scene {
     pub(crate) map: Option<Map>,
     pub(crate) map_summary: Option<String>,
     /// The layout or dressed map whose placements are to be kept.
-    pub(crate) keep: Option<std::path::PathBuf>,
+    pub(crate) keep: Option<PathBuf>,
     /// The inputs, which no output may replace.
     pub(crate) reads: Reads,
     pub(crate) warnings: Vec<String>,
@@ -78,10 +79,7 @@ impl Scene {
         let map_summary = map.as_ref().map(|map| map::add_areas(map, &mut stage)).transpose()?;
         regions::add_areas(&top, &mut stage, &reads)?;
 
-        // A folder of sprites may also hold what this run writes, and its masks and background.
-        let others = layers.iter().flat_map(|table| ["mask", "inside", "avoid", "ground"].map(|key| table.list(key)));
-        let others = others.flatten().chain(top.list("background")).filter_map(|value| value.path().ok());
-        let others: Vec<_> = others.chain(delivery.files.iter().cloned()).map(|path| paths::real(&path)).collect();
+        let others = other_images(&top, &layers);
         let skip = |path: &Path| others.contains(&paths::real(path));
 
         let (mut cast, mut regions) = (Cast::new(&skip, &reads), Regions::new(map.as_ref(), &reads));
@@ -92,16 +90,40 @@ impl Scene {
                 map::allow_standing(&mut layer, &stage);
             }
             let members = cast.enlist(table, &layer.name, &mut warnings)?;
-            plans.push(layer::plan(table, &layer, members, &stage, &reads, &mut warnings)?);
-            stage.layers[index] = layer;
+            let plan = layer::plan(table, &layer, members, &stage, &reads, &mut warnings)?;
+            stage.layers[index] = Layer { recipe: plan.recipe(), ..layer };
+            plans.push(plan);
+        }
+        let asked: u64 = plans.iter().map(|plan| if let Amount::Count(count) = plan.amount { count } else { 0 }).sum();
+        if asked > limits::PLACEMENTS {
+            return Err(crate::Error::limit(format!("the layers' total count of {asked}"), "50 million sprites"));
         }
         stage.sprites = cast.sprites;
         if delivery.above.is_some() && map.is_none() {
             warnings.push("above does nothing without a map".into());
         }
+        if stage.canvas.margin > 0.0 && stage.canvas.wrap.x && stage.canvas.wrap.y {
+            warnings.push("margin does nothing where both axes wrap".into());
+        }
         let keep = top.read("keep", |value| paths::existing(&value.path()?).map_err(|error| value.blame(error)))?;
         Ok(Self { stage, plans, delivery, map, map_summary, keep, reads, warnings, is_seed_random })
     }
+}
+
+/// The scene's masks, regions and background, which are not sprites even if they lie in a folder of those.
+fn other_images(top: &Table, layers: &[Table]) -> Vec<PathBuf> {
+    /// A value itself, or if it is a table, its values under `key`.
+    fn within<'v>(value: &'v Value, key: &str) -> &'v [Value] {
+        if let Data::Table(table) = &value.data { table.list(key) } else { value.list() }
+    }
+    let of_layers =
+        layers.iter().flat_map(|table| ["mask", "inside", "avoid", "ground", "near"].map(|key| table.list(key)));
+    let of_areas =
+        ["obstacle", "zone"].into_iter().flat_map(|kind| top.list(kind)).flat_map(|area| within(area, "image"));
+    let named = (of_layers.flatten().flat_map(|value| within(value, "to")))
+        .chain(of_areas.flat_map(|image| within(image, "file")))
+        .chain(top.list("background"));
+    named.filter_map(|value| value.path().ok()).map(|path| paths::real(&path)).collect()
 }
 
 /// Checks where the file's keys stand, and gives each layer's table with the flags applied.

@@ -1,5 +1,7 @@
 //! How one layer is to be placed: all that a layout does not need to remember.
 
+use flate2::Crc;
+
 use super::Mask;
 use crate::colour::Tint;
 use crate::layout::Axes;
@@ -22,6 +24,23 @@ pub struct Plan {
     pub clusters: Option<u64>,
     pub cluster_radius: Option<f64>,
     pub mask: Option<Mask>,
+}
+
+impl Plan {
+    /// A checksum of all but the count and the threshold. Layouts store it, so how it is summed must not change.
+    pub fn recipe(&self) -> String {
+        let Self { scale, rotate, rotate_step, flip, jitter, .. } = *self;
+        let mut sum = Crc::new();
+        let members = self.members.iter().flat_map(|member| [member.weight, member.scale]);
+        let switches = [self.amount == Amount::Fill, flip.x, flip.y].map(f64::from);
+        let numbers =
+            [scale.low, scale.high, rotate.low, rotate.high, rotate_step, jitter, f64::from(self.lattice as u8)];
+        let clusters = [self.clusters.unwrap_or(0) as f64, self.cluster_radius.unwrap_or(0.0)];
+        members.chain(switches).chain(numbers).chain(clusters).for_each(|number| sum.update(&number.to_le_bytes()));
+        self.tints.iter().for_each(|tint| sum.update(&tint.0));
+        self.mask.iter().for_each(|mask| sum.update(mask.pixels()));
+        format!("{:08x}", sum.sum())
+    }
 }
 
 /// How many sprites a layer asks for.
@@ -73,8 +92,11 @@ pub enum Lattice {
     Square,
     Hex,
     Brick,
+    /// Brick on its side: every second column is dropped by half.
+    HalfDrop,
 }
 
 impl Lattice {
-    pub const NAMED: [(&str, Self); 3] = [("square", Self::Square), ("hex", Self::Hex), ("brick", Self::Brick)];
+    pub const NAMED: [(&str, Self); 4] =
+        [("square", Self::Square), ("hex", Self::Hex), ("brick", Self::Brick), ("half-drop", Self::HalfDrop)];
 }

@@ -98,7 +98,17 @@ impl<'r> Regions<'r> {
         }
         let selectors = self.map.map(Map::selectors).unwrap_or_default();
         let known = stage.obstacles.iter().chain(&stage.zones).map(|area| &area.name).chain(&selectors);
-        Err(value.error(unknown("region", &name, known.map(String::as_str))))
+        let mut known: Vec<&str> = known.map(String::as_str).collect();
+        let is_kind_of_it =
+            |other: &&str| other.split_once(':').is_some_and(|(_, own)| own.eq_ignore_ascii_case(&name));
+        if let Some(meant) = known.iter().copied().find(is_kind_of_it) {
+            return Err(value.error(format!("unknown region `{name}`; did you mean `{meant}`?")));
+        }
+        // A map's properties are too many to list.
+        known.sort_by_key(|other| other.ends_with(']'));
+        let hint =
+            if known.is_empty() { "; name an image, or a part of a scene or of a map given with --map" } else { "" };
+        Err(value.error(unknown("region", &name, known) + hint))
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Setting, Takes};
 use crate::error::{Error, Result, unknown};
 use crate::files::Text;
 use crate::geometry::Point;
+use crate::limits;
 
 /// Options by name, as the flags of `beans place` give them. [`Setting::ALL`] lists the names.
 #[derive(Clone, Debug, Default)]
@@ -67,10 +68,17 @@ impl Table {
     }
 
     pub fn from_toml(text: Text) -> Result<Self> {
+        // Parsing takes hundreds of times the bytes of a short value.
+        const BYTES_EACH: u64 = 400;
+        let values = text.content.matches([',', '=', '[', '.']).count() as u64;
+        limits::check_memory(values * BYTES_EACH, format!("the number of values in {}", text.path.display()))?;
         let text = Arc::new(text);
         let table = DeTable::parse(&text.content).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = text.content[..text.content.floor_char_boundary(offset)].rsplit('\n').next().unwrap_or_default();
+            if text.content.lines().any(|line| line.starts_with("<<<<<<<")) {
+                return text.mistake(offset, "a merge conflict has not been resolved");
+            }
             let hint = if line.contains('\\') { "; write a path with / or in 'single quotes'" } else { "" };
             text.mistake(offset, format!("{}{hint}", error.message()))
         })?;

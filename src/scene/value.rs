@@ -123,9 +123,17 @@ impl Value {
             Ok(number) if !number.is_nan() => {
                 let (side, limit) =
                     if number < *range.start() { ("least", range.start()) } else { ("most", range.end()) };
-                Err(self.error(format!("{text} is past the limit: it must be at {side} {}", grouped(*limit))))
+                let is_percent = *range.end() == 1.0 && (2.0..=100.0).contains(&number);
+                let hint = if is_percent { format!("; did you mean {text}%?") } else { String::new() };
+                Err(self.error(format!("{text} is past the limit: it must be at {side} {}{hint}", grouped(*limit))))
             }
             _ if text.contains(',') => Err(self.error(format!("`{text}` is not a number; write it without a comma"))),
+            _ if text.contains("..") => {
+                Err(self.error(format!("`{text}` is not a number; scale and rotate take ranges")))
+            }
+            _ if ["px", "in", "cm", "mm"].iter().any(|unit| text.ends_with(unit)) => {
+                Err(self.error(format!("`{text}` is not a number; lengths are pixels, written without a unit")))
+            }
             _ => Err(self.error(format!("`{text}` is not a number"))),
         }
     }
@@ -159,7 +167,12 @@ impl Value {
         match self.pair(&["..=", "...", ".."], range.clone())? {
             Some([low, high]) if low <= high => Ok(Span { low, high }),
             Some([low, high]) => Err(self.error(format!("the range runs backwards; write {high}..{low}"))),
-            None => self.list()[0].number(range).map(Span::fixed),
+            None => match self.list()[0].text()? {
+                text if text.contains(',') || self.number_in(text, &(f64::MIN..=f64::MAX)).is_err() => {
+                    Err(self.error(format!("`{text}` is neither a number nor a range, such as 0.5..2")))
+                }
+                text => self.number_in(text, &range).map(Span::fixed),
+            },
         }
     }
 

@@ -8,12 +8,10 @@ use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use crate::error::{Error, Result};
-use crate::files::Reads;
+use crate::files::{Reads, paths};
 use crate::limits;
 
 const PIXEL_LIMIT: &str = "2^28 pixels";
-/// Work on fewer bytes than this goes ahead without asking whether there is memory for it.
-const LARGE: u64 = 32 << 20;
 
 /// The upright pixels of an image, with straight alpha. Its format is told by content.
 pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
@@ -30,7 +28,17 @@ pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
         _ if bytes.starts_with(b"version https://git-lfs") => {
             Error::content(path, "this is a Git LFS pointer, not the image; run `git lfs pull`")
         }
-        _ => Error::content(path, "this is not a PNG, JPEG, WebP, GIF or BMP image"),
+        _ => {
+            let hint = match paths::extension(path).as_str() {
+                "tmx" | "tmj" => "; give a map with --map",
+                "tsx" | "tsj" => "; for a tileset, give its image with --cell",
+                "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" | "tif" | "tiff" => {
+                    "; export it as PNG"
+                }
+                _ => "",
+            };
+            Error::content(path, format!("this is not a PNG, JPEG, WebP, GIF or BMP image{hint}"))
+        }
     })?;
     if is_cut_short(format, &bytes) {
         return Err(Error::content(path, "this image is truncated"));
@@ -42,7 +50,7 @@ pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
         (format, decoder.color_type(), orientation) == (ImageFormat::Png, ColorType::Rgba8, Orientation::NoTransforms);
     // All others pass through a second copy, or a decoder's own tables.
     let pixel_bytes = if is_direct { 4 } else { u64::from(decoder.color_type().bytes_per_pixel()) + 8 };
-    let _turn = (area(decoder.dimensions()).saturating_mul(pixel_bytes) > LARGE).then(|| TURN.lock());
+    let _turn = (area(decoder.dimensions()).saturating_mul(pixel_bytes) > limits::LARGE_BYTES).then(|| TURN.lock());
     check_size(&path.display().to_string(), decoder.dimensions(), pixel_bytes)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     image.apply_orientation(orientation);
@@ -54,20 +62,13 @@ pub(super) fn format_of(start: &[u8]) -> Option<ImageFormat> {
     image::guess_format(start).ok().filter(ImageFormat::reading_enabled)
 }
 
-/// Refuses a picture past the limit, or one that memory cannot hold: a failed allocation would abort the process.
+/// Refuses a picture past the limit, or one that memory cannot hold.
 pub(super) fn check_size(name: &str, size: (u32, u32), pixel_bytes: u64) -> Result<()> {
-    let too_large = |limit| Err(Error::limit(format!("{name}, at {} x {} pixels,", size.0, size.1), limit));
+    let what = format!("{name}, at {} x {} pixels,", size.0, size.1);
     if area(size) > limits::IMAGE_PIXELS {
-        return too_large(PIXEL_LIMIT);
+        return Err(Error::limit(what, PIXEL_LIMIT));
     }
-    let needed = area(size) * pixel_bytes;
-    let mut trial = Vec::<u8>::new();
-    if needed > LARGE && trial.try_reserve_exact((needed + LARGE) as usize).is_err() {
-        return too_large("the memory that is free");
-    }
-    // An allocation that is never looked at may be optimised away.
-    std::hint::black_box(trial);
-    Ok(())
+    limits::check_memory(area(size) * pixel_bytes, what)
 }
 
 pub(super) fn area((width, height): (u32, u32)) -> u64 {

@@ -2,16 +2,49 @@
 
 use flate2::Crc;
 
+use super::node::Node;
 use super::object::{Form, Object};
 use super::{Gid, Layer, Map};
+use crate::error::Result;
 use crate::geometry::Point;
+
+/// How a layer or an object is shown, with the values that Tiled leaves out.
+const USUAL: [(&str, &str); 7] = [
+    ("opacity", "1"),
+    ("visible", "1"),
+    ("offsetx", "0"),
+    ("offsety", "0"),
+    ("parallaxx", "1"),
+    ("parallaxy", "1"),
+    ("tintcolor", ""),
+];
 
 impl Map {
     /// Changes when the layers that are not ours are edited, but not when Tiled merely saves them again. Saving
     /// renumbers tilesets, rounds numbers, reorders chunks and properties, and may rewrite paths.
-    pub(super) fn fingerprint(&self) -> String {
+    pub(super) fn fingerprint(&self) -> Result<String> {
         let sums = self.their_layers().map(|layer| checksum(format!("{} {}", layer.name, self.sum_of(layer))));
-        format!("{:08x}", sums.fold(0, u32::wrapping_add))
+        Ok(format!("{:08x}", sums.fold(self.settings(&Node::parse(&self.file, "map")?, 0), u32::wrapping_add)))
+    }
+
+    /// The sum of the properties, classes and looks within `node`, each as belonging to its `owner`.
+    fn settings(&self, node: &Node, owner: u32) -> u32 {
+        let is_ours = || self.layers.iter().any(|layer| layer.start == node.span.start && layer.role().is_some());
+        if node.tag == "tileset" || (node.tag == "objectgroup" && is_ours()) {
+            return 0;
+        }
+        let owner = node.name().map_or(owner, |name| checksum(format!("{owner} {name}")));
+        let looks = USUAL.iter().filter_map(|&(name, usual)| {
+            Some(plain(node.get(name)?)).filter(|value| *value != plain(usual)).map(|value| format!("{name} {value}"))
+        });
+        let own = match &*node.tag {
+            "property" if matches!(node.get("type"), Some("file" | "class")) => None,
+            "property" => Some(plain(node.get("value").unwrap_or(&node.text))),
+            "object" => node.class(),
+            _ => None,
+        };
+        let sums = looks.chain(own).map(|setting| checksum(format!("{owner} {setting}")));
+        sums.chain(node.children.iter().map(|child| self.settings(child, owner))).fold(0, u32::wrapping_add)
     }
 
     fn sum_of(&self, layer: &Layer) -> u32 {
@@ -21,6 +54,12 @@ impl Map {
         });
         cells.chain(layer.objects().iter().map(|object| checksum(described(object)))).fold(0, u32::wrapping_add)
     }
+}
+
+/// A value in one of the spellings that Tiled may give it.
+fn plain(value: &str) -> String {
+    let flag = ["false", "true"].iter().position(|flag| *flag == value).map(|flag| flag as f64);
+    flag.or(value.parse().ok()).map_or_else(|| value.replace("\r\n", "\n"), |number| format!("{:.4e}", number + 0.0))
 }
 
 fn described(object: &Object) -> String {

@@ -15,12 +15,29 @@ use crate::files::Text;
 pub fn parse<'t>(file: &'t Text, kind: &'static str) -> Result<Node<'t>> {
     let text = &file.content;
     check_size(file, text.matches('{').count(), text.matches(':').count())?;
+    // Each level is parsed anew, so depth is refused beforehand. A level is an object in a list.
+    check_depth(file, nesting(text) / 2)?;
     let whole = serde_json::from_str(text).map_err(|error| file.json_mistake(&error))?;
-    let mut root = Value { file, raw: whole, depth: 0 }.node(kind)?;
+    let mut root = Value { file, raw: whole }.node(kind)?;
     if let Some(tag) = root.attribute("type") {
         root.tag = tag.value.clone();
     }
     Ok(root)
+}
+
+/// How deep the brackets go, outside strings.
+fn nesting(text: &str) -> usize {
+    let (mut depth, mut deepest, mut is_in_string, mut bytes) = (0usize, 0, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => _ = bytes.next(),
+            b'[' | b'{' if !is_in_string => (depth, deepest) = (depth + 1, deepest.max(depth + 1)),
+            b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    deepest
 }
 
 /// A value that is still a slice of its file, so that its place is known.
@@ -28,7 +45,6 @@ pub fn parse<'t>(file: &'t Text, kind: &'static str) -> Result<Node<'t>> {
 struct Value<'t> {
     file: &'t Text,
     raw: &'t RawValue,
-    depth: usize,
 }
 
 /// A string that is borrowed unless it has escapes.
@@ -121,7 +137,7 @@ impl<'t> Value<'t> {
 
     fn members(self) -> Result<impl Iterator<Item = (Cow<'t, str>, Self)>> {
         let members: BTreeMap<Word, &RawValue> = self.read("an object")?;
-        Ok(members.into_iter().map(move |(Word(key), raw)| (key, Self { raw, depth: self.depth + 1, ..self })))
+        Ok(members.into_iter().map(move |(Word(key), raw)| (key, Self { raw, ..self })))
     }
 
     fn items(self) -> Result<impl Iterator<Item = Self>> {
@@ -138,7 +154,6 @@ impl<'t> Value<'t> {
     }
 
     fn read<T: Deserialize<'t>>(self, expected: &str) -> Result<T> {
-        check_depth(self.file, self.depth)?;
         serde_json::from_str(self.raw.get())
             .map_err(|_| self.file.mistake(self.span().start, format!("expected {expected}")))
     }

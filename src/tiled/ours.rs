@@ -11,6 +11,7 @@ use super::node::Node;
 use super::object::{Object, TileRef};
 use super::shapes::Affine;
 use super::{Content, Layer, Map};
+use crate::error::Result;
 use crate::geometry::{Collider, Point, Pose, merge, rounded};
 use crate::limits;
 use crate::sprite::Frame;
@@ -21,7 +22,7 @@ pub const MARK: &str = "beans";
 pub const SPRITES: &str = "sprites";
 /// How many objects a layer was given.
 pub const COUNT: &str = "beans.count";
-/// The [`Map::fingerprint`] of the map that was dressed.
+/// The [`Map::fingerprint`] of the other map that this one was dressed from, if there was one.
 pub const FINGERPRINT: &str = "beans.map";
 /// What tells a later run whether its rules are those that the sprites were placed under.
 pub const RULES: &str = "beans.rules";
@@ -174,10 +175,15 @@ impl Map {
         self.their_layers().next().is_some()
     }
 
-    /// Whether the other layers have been edited since ours were added.
-    pub fn own_layers_changed(&self) -> bool {
-        let recorded = self.sprite_layers().find_map(|layer| layer.properties.get(FINGERPRINT));
-        recorded.is_some_and(|recorded| recorded != self.fingerprint())
+    /// Whether its own layers hold nobody's work: they are still those of the map that it was dressed from, or `source`'s.
+    pub fn is_mere_copy(&self, source: &Map) -> Result<bool> {
+        let own = self.fingerprint()?;
+        Ok(self.source_fingerprint() == Some(&own) || source.fingerprint()? == own)
+    }
+
+    /// The fingerprint of the map that this one was dressed from.
+    pub(super) fn source_fingerprint(&self) -> Option<&str> {
+        self.sprite_layers().find_map(|layer| layer.properties.get(FINGERPRINT))
     }
 
     /// Whether someone has moved, added or removed anything on our layers.

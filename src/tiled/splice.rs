@@ -26,7 +26,7 @@ pub struct Room {
     pub offset: Point,
     /// How the sprites' layer was named and shown, if the map has one already.
     pub look: serde_json::Map<String, Value>,
-    /// Of the layers that are not ours.
+    /// What to record as [`FINGERPRINT`](super::ours::FINGERPRINT).
     pub fingerprint: String,
     /// The layer that ours follow or replace; none for the top.
     beside: Option<usize>,
@@ -69,7 +69,7 @@ impl Map {
     }
 
     /// The room above the layer of this name; without one, where our layers were, or else on top.
-    pub fn room(&self, above: Option<&str>) -> Result<Room> {
+    pub fn room(&self, output: &Path, above: Option<&str>) -> Result<Room> {
         let root = Node::parse(&self.file, "map")?;
         let earlier = self.layers.iter().find(|layer| layer.role() == Some(SPRITES));
         let beside = above.map(|name| self.layer_named(name)).transpose()?.or(earlier);
@@ -90,7 +90,12 @@ impl Map {
             look: earlier
                 .and_then(|layer| find(&root, layer.start))
                 .map_or(Ok(Default::default()), |(_, n)| look(n))?,
-            fingerprint: self.fingerprint(),
+            // A map that is dressed in place is no copy of itself: what was edited in it stays its own.
+            fingerprint: if paths::real(output) == paths::real(self.path()) {
+                self.source_fingerprint().unwrap_or("none").into()
+            } else {
+                self.fingerprint()?
+            },
             beside: beside.map(|layer| layer.start),
         })
     }

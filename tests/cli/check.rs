@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::handmade::{Dice, circle, distance, layout, positions, put, rect};
+use crate::handmade::{Dice, SPRITES, circle, distance, layout, positions, put, rect};
 use crate::support::Folder;
 
 /// Each fault as its kind, placements and amount. The exit code and `ok` must agree with them.
@@ -192,4 +192,24 @@ fn the_picture_marks_only_the_sprites_at_fault() {
     let changed: Vec<_> = marked.enumerate_pixels().filter(|&(x, y, pixel)| pixel != plain.get_pixel(x, y)).collect();
     assert!(changed.len() > 100 && changed.iter().all(|&(x, _, _)| x < 80));
     dir.run("check a.json -o faults.csv").exits(2).says(".png");
+}
+
+#[test]
+fn a_tag_that_names_a_deleted_zone_is_no_fault() {
+    let mut layout = layout(100);
+    put(&mut layout, "ball", 50.0, 50.0)["zones"] = json!(["camp"]);
+    assert_eq!(faults(&layout), [json!(null); 0]);
+}
+
+#[test]
+fn the_library_lists_the_same_pairs_as_check() {
+    let (dir, mut dice, mut layout) = (Folder::new(), Dice::new(4), layout(600));
+    (layout["canvas"]["wrap"], layout["layers"][0]["gap"]) = (json!("both"), json!(1));
+    for _ in 0..1500 {
+        put(&mut layout, dice.pick(&SPRITES), dice.between(0.0, 600.0), dice.between(0.0, 600.0));
+    }
+    dir.write("a.json", layout.to_string());
+    let pairs = beans::Layout::open(dir.path("a.json")).unwrap().colliding_pairs();
+    assert!(pairs.len() > 500);
+    assert_eq!(json!(pairs), faults(&layout).iter().map(|fault| fault[1].clone()).collect::<Value>());
 }

@@ -42,8 +42,7 @@ fn project() -> Folder {
     let folder = Folder::with_art();
     folder.copy(&repo("fixtures/sprites"), "game/art/trees");
     folder.copy(&repo("fixtures/maps"), ".");
-    let wider = [("40\" nextlayerid", "400\" nextlayerid"), ("2\" tilewidth=\"40", "2\" tilewidth=\"400")];
-    folder.write("level.tmx", wider.iter().fold(folder.text("level.tmx"), |map, (old, new)| map.replacen(old, new, 1)));
+    folder.write("level.tmx", folder.text("level.tmx").replace("\"40\"", "\"400\"").replace("\"80\"", "\"800\""));
     folder.run("init levels").exits(0);
     folder.run("place levels/scene.toml").exits(0);
     let mut layout = folder.place("levels/scene.toml");

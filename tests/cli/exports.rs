@@ -146,3 +146,13 @@ fn verifying_passes_equivalent_files_and_names_stale_ones_without_writing() {
     assert!(!folder.run(&verify).exits(1).says("a.png").stderr.contains("a.json"));
     assert!(folder.picture("a.png") == picture);
 }
+
+#[test]
+fn art_from_outside_a_godot_project_is_copied_into_it() {
+    let folder = Folder::with_art();
+    folder.write("game/project.godot", "");
+    folder.copy(&folder.path("art/bush.png"), "game/bush.png");
+    folder.run("place art/rock.png game/bush.png --count 2 -o game/levels/a.tscn").exits(0);
+    let scene = folder.text("game/levels/a.tscn");
+    assert!(scene.contains("path=\"a_sprites/rock.png\"") && scene.contains("path=\"../bush.png\""), "{scene}");
+}

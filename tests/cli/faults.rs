@@ -102,13 +102,15 @@ mod unix {
     }
 
     #[test]
-    fn ctrl_c_leaves_the_folder_as_it_was() {
+    fn ctrl_c_or_a_cancelled_job_leaves_the_folder_as_it_was() {
         let folder = used_folder();
-        assert_unchanged_by(&folder, || {
-            let mut child = caught_in_mid_write(&folder);
-            Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-            assert_eq!(child.wait().unwrap().code(), Some(130));
-        });
+        for signal in ["INT", "TERM"] {
+            assert_unchanged_by(&folder, || {
+                let mut child = caught_in_mid_write(&folder);
+                Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+                assert_eq!(child.wait().unwrap().code(), Some(130));
+            });
+        }
     }
 
     #[test]

@@ -20,10 +20,11 @@ fn the_page_of_options_is_current() {
     let mut page = String::from(
         "# Options of `place`\n\n\
          Each is a flag, and a key of the same name in a [scene](scenes.md). On the command line, `sprites` are the\n\
-         inputs and `--output` is also `-o`. `-q` prints only errors, and `--report json` prints a\n\
+         inputs and `--output` is also `-o`. Two flags have no key: `-q` prints only errors, and `--report json` prints a\n\
          [report](placing.md#the-report). `beans render` takes the picture options, `--output`, `--compression` and `--bodies`.\n\n\
          Lengths are pixels. The origin is the top-left corner and y points down. Angles are degrees, clockwise on\n\
-         screen. Colours are written as in CSS. An option marked `...` may be given several times.\n",
+         screen. Colours are written as in CSS. An option marked (repeats) is given again for each value. A number out of range is\n\
+         refused with its limit.\n",
     );
     let groups = [
         (Group::Canvas, "Canvas"),
@@ -38,13 +39,18 @@ fn the_page_of_options_is_current() {
         for setting in Setting::ALL.iter().filter(|setting| setting.group == group) {
             let value = match setting.takes {
                 Takes::One(value) => format!(" {value}"),
-                Takes::Many(value) => format!(" {value}..."),
+                Takes::Many(value) => format!(" {value}"),
                 Takes::Optional(value) => format!("[={value}]"),
                 _ => String::new(),
             };
             let (meaning, default) = setting.help.split_once(" [default: ").unwrap_or((setting.help, "]"));
             let (dashes, value) = (if setting.name == "sprites" { "" } else { "--" }, value.replace('|', "\\|"));
-            page += &format!("| `{dashes}{}{value}` | {meaning} | {} |\n", setting.name, default.trim_end_matches(']'));
+            let repeats = if matches!(setting.takes, Takes::Many(_)) { " (repeats)" } else { "" };
+            page += &format!(
+                "| `{dashes}{}{value}`{repeats} | {meaning} | {} |\n",
+                setting.name,
+                default.trim_end_matches(']')
+            );
         }
     }
     assert_current("docs/options.md", &page);

@@ -58,12 +58,12 @@ fn saved_layouts_open_whole_and_pass() {
 #[test]
 fn large_layouts_keep_their_checksums_on_any_number_of_threads() {
     let cases: [(&str, u64); 6] = [
-        ("--size 6 --count 19000", 0),
-        ("--size 8 --fill --wrap", 1),
-        ("--strategy clustered --size 6 --count 15000", 2),
-        ("--strategy poisson --size 4 --fill", 3),
-        ("--strategy poisson --size 12 --coverage 0.58", 4),
-        ("sprites --size 24 --rotate 0..360 --fill --width 600 --height 600", 5),
+        ("--size 6 --count 19000", 0x05d6_923c_05e3_6610),
+        ("--size 8 --fill --wrap", 0x30ec_dd1b_e769_10e4),
+        ("--strategy clustered --size 6 --count 15000", 0x9b6c_56b6_0d89_65f4),
+        ("--strategy poisson --size 4 --fill", 0x78f7_3d6c_0236_4b3d),
+        ("--strategy poisson --size 12 --coverage 0.58", 0xc2f3_5fce_d2fe_195d),
+        ("sprites --size 24 --rotate 0..360 --fill --width 600 --height 600", 0xccda_d0c3_737e_0265),
     ];
     let folder = fixtures();
     let checksum = |layout: Value| {

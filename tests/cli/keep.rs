@@ -88,3 +88,33 @@ fn a_pinned_sprite_outlives_its_layer_and_its_art() {
     let after = folder.json("a.json");
     assert!(placements(&after).len() == 6 && placements(&after)[0] == placements(&layout)[3]);
 }
+
+#[test]
+fn a_sprite_that_was_deleted_does_not_come_back_to_its_spot() {
+    let (folder, _) = edited(|list| _ = list.remove(7));
+    let deleted = position(&placements(&folder.place("scene.toml"))[7]);
+    folder.run("place scene.toml --keep a.json").exits(0).says("added 1");
+    assert!(distance(position(&placements(&folder.json("a.json"))[299]), deleted) > 20.0);
+}
+
+#[test]
+fn a_full_layer_takes_more_once_its_settings_change() {
+    let folder = Folder::new();
+    for (before, after) in [("--count 5", "--fill"), ("--fill --size 80", "--fill --size 20")] {
+        folder.run(&format!("place --width 300 --height 300 {before} -o a.json")).exits(0);
+        let run = folder.run(&format!("place --width 300 --height 300 {after} --keep a.json -o b.json --report json"));
+        let report = run.exits(0).says("kept sprites keep their place, scale, turn and tint").json();
+        assert!(report["layers"][0]["added"].as_u64() > Some(40), "{report}");
+    }
+}
+
+#[test]
+fn a_pin_does_not_keep_the_other_copies_of_a_removed_sprite() {
+    let folder = Folder::with_art();
+    let mut layout = folder.place("art/rock.png art/bush.png --count 20");
+    let is_bush = |placement: &Value| placement["sprite"] == "bush";
+    layout["placements"].as_array_mut().unwrap().iter_mut().find(|one| is_bush(one)).unwrap()["pinned"] = json!(true);
+    folder.write("a.json", layout.to_string());
+    let kept = folder.place("art/rock.png --count 20 --keep a.json");
+    assert_eq!(placements(&kept).iter().filter(|one| is_bush(one)).count(), 1);
+}

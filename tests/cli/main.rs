@@ -17,6 +17,7 @@ mod layout_file;
 mod query;
 mod random_scenes;
 mod regions;
+mod repeats;
 mod scenes;
 mod schema;
 mod shortfall;

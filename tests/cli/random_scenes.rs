@@ -72,7 +72,7 @@ const LAYER: Choices = &[
     ("footprint", 0.15, &["0.3"]),
     ("pivot", 0.3, &["'center'", "'bottom'", "'0.2,0.9'"]),
     ("snap", 0.4, &["0", "0.5", "1", "3", "8"]),
-    ("lattice", 0.5, &["'square'", "'hex'", "'brick'"]),
+    ("lattice", 0.5, &["'square'", "'hex'", "'brick'", "'half-drop'"]),
     ("jitter", 0.5, &["0.3", "1"]),
     ("clusters", 0.5, &["1", "4"]),
     ("cluster-radius", 0.3, &["90"]),

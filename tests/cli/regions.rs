@@ -1,6 +1,6 @@
 //! Where sprites may go: masks, regions, seams and grounds.
 
-use crate::support::{Folder, STRATEGIES, closest_pair, distance, placements, position, positions};
+use crate::support::{Folder, STRATEGIES, closest_pair, distance, placements, position, positions, repo};
 
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 const WHITE: [u8; 4] = [255; 4];
@@ -20,6 +20,11 @@ fn density_follows_the_mask() {
         assert!((0.23..=0.27).contains(&ratio), "{strategy}: {ratio}");
         let ratio = grey_over_white(format!("--strategy {strategy} --fill --size 8"), 512.0);
         assert!((0.2..=0.32).contains(&ratio), "{strategy}, full: {ratio}");
+    }
+    folder.copy(&repo("fixtures/sprites"), "art");
+    for strategy in ["random", "clustered", "poisson"] {
+        let ratio = grey_over_white(format!("art --strategy {strategy} --fill --size 26 --scale 0.7..1"), 512.0);
+        assert!((0.2..=0.3).contains(&ratio), "{strategy}, full of mixed sprites: {ratio}");
     }
     assert!(positions(&folder.place("--mask mask.png --invert-mask --count 200")).iter().all(|(x, _)| *x >= 512.0));
 }

@@ -159,3 +159,44 @@ fn mistakes_are_shown_in_place_with_what_was_probably_meant() {
         folder.run("place scene.toml").exits(2).says(&format!("scene.toml:{place}")).says(line).says(hint);
     }
 }
+
+#[test]
+fn the_name_of_the_projects_folder_moves_nothing() {
+    let folder = Folder::with_art();
+    let [one, two] = ["one", "zwei"].map(|project| {
+        folder.copy(&folder.path("art/tree.png"), &format!("{project}/oak.png"));
+        folder.copy(&folder.path("art/bush.png"), &format!("{project}/winter/oak.png"));
+        folder.write(&format!("{project}/a.toml"), "[[layer]]\nsprites = ['oak.png', 'winter/oak.png']\ncount = 9");
+        folder.place(&format!("{project}/a.toml"))["placements"].take()
+    });
+    assert_eq!(one, two);
+}
+
+#[test]
+fn the_images_of_areas_are_not_scattered_with_their_folder() {
+    let folder = Folder::with_art();
+    let areas = "[[obstacle]]\nimage = { file = 'art/ring.png', x = 0, y = 0 }\n[[zone]]\nimage = 'art/rock.png'\n";
+    folder.write("a.toml", format!("{areas}[[layer]]\nsprites = 'art'\nnear = {{ to = 'art/bush.png', within = 9 }}"));
+    let sprites = folder.place("a.toml --count 3")["sprites"].take();
+    assert_eq!(
+        [0, 1, 2, 3].map(|index| sprites[index]["name"].as_str()),
+        [Some("crescent"), Some("pebbles"), Some("tree"), None]
+    );
+}
+
+#[test]
+fn advice_in_a_scene_names_the_key_and_not_the_flag() {
+    let folder = Folder::new();
+    folder.write("a.toml", "width = 100\nheight = 100\n[[layer]]\ncount = 99");
+    folder.run("place a.toml").exits(1).says("try count = ");
+}
+
+#[test]
+fn a_grid_that_may_overlap_itself_ends_where_its_largest_sprite_fits_nowhere() {
+    let folder = Folder::new();
+    let strip = "[[zone]]\nname = 'strip'\npath = { points = [[0, 0], [1024, 1024]], width = 30 }\n";
+    let layer =
+        "[[layer]]\nname = 'a'\nignore = 'a'\nstrategy = 'grid'\ncount = 50\nscale = '0.2..4'\ninside = 'strip'";
+    folder.write("a.toml", format!("{strip}{layer}"));
+    folder.run("place a.toml").exits(1).says("fell short");
+}

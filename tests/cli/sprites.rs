@@ -144,8 +144,5 @@ fn an_image_too_large_for_memory_is_refused() {
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &[0]).unwrap();
     folder.write("vast.png", bytes);
-    let mut shell = assert_cmd::Command::new("sh");
-    shell.args(["-c", "ulimit -v 1000000 && exec \"$0\" place vast.png", env!("CARGO_BIN_EXE_beans")]);
-    let output = shell.current_dir(folder.path(".")).env("RAYON_NUM_THREADS", "2").assert().code(2);
-    assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("memory"));
+    folder.run_in_a_gigabyte("place vast.png").exits(2).says("memory");
 }

@@ -88,9 +88,17 @@ impl Folder {
     }
 
     pub fn run_args(&self, args: &[&str]) -> Run {
-        let output = self.command().args(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run::of(self.command().args(args))
+    }
+
+    /// [`Folder::run`] with its memory capped, where the system can do that.
+    pub fn run_in_a_gigabyte(&self, line: &str) -> Run {
+        if !cfg!(target_os = "linux") {
+            return self.run(line);
+        }
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.args(["-c", "ulimit -v 1000000 && exec \"$@\"", "sh"]).arg(binary()).args(line.split_whitespace());
+        Run::of(shell.current_dir(self.0.path()).env("RAYON_NUM_THREADS", "2"))
     }
 
     /// The layout that `beans place` makes with these arguments. It must succeed.
@@ -101,6 +109,11 @@ impl Folder {
 }
 
 impl Run {
+    fn of(command: &mut assert_cmd::Command) -> Self {
+        let (output, text) = (command.output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.stderr);

@@ -269,6 +269,7 @@ fn own_layers_that_were_edited_in_the_output_are_not_overwritten() {
     let (folder, _) = edited(|map| map["layers"][0]["objects"] = json!([{ "id": 99, "x": 5, "y": 5 }]));
     folder.run(&format!("{DRESS} --map level.tmj -o out.tmj")).exits(2).says("your own layers");
     folder.run(&format!("{DRESS} --map out.tmj -o out.tmj")).exits(0);
+    folder.run(&format!("{DRESS} --map level.tmj -o out.tmj")).exits(2).says("your own layers");
     folder.run(&format!("{DRESS} --keep out.tmj -o out.tmj")).exits(2).says("your own layers");
     folder.run(&format!("{DRESS} --keep level.tmj -o other.json")).exits(2).says("nothing to keep");
 }
@@ -287,4 +288,31 @@ fn a_sprite_taken_to_an_own_layer_keeps_its_tileset_and_our_layer_keeps_its_look
     assert_eq!((&after["layers"][0], &after["tilesets"][0]), (&before["layers"][0], &before["tilesets"][0]));
     assert_eq!(after["tilesets"].as_array().unwrap().len(), 2);
     assert_eq!((&after["layers"][1]["name"], &after["layers"][1]["opacity"]), (&json!("Pebbles"), &json!(0.5)));
+}
+
+#[test]
+fn properties_and_looks_that_were_edited_in_the_output_are_not_overwritten() {
+    let music = json!([{ "name": "music", "type": "string", "value": "calm" }]);
+    let edits: [&dyn Fn(&mut Value); 3] =
+        [&|map| map["properties"] = music.clone(), &|map| map["layers"][0]["properties"] = music.clone(), &|map| {
+            map["layers"][0]["opacity"] = json!(0.5)
+        }];
+    for edit in edits {
+        edited(edit).0.run(&format!("{DRESS} --map level.tmj -o out.tmj")).exits(2).says("your own layers");
+    }
+    let (resaved, _) =
+        edited(|map| (map["layers"][0]["opacity"], map["layers"][0]["visible"]) = (json!(1.0), json!(true)));
+    resaved.run(&format!("{DRESS} --map level.tmj -o out.tmj")).exits(0);
+}
+
+#[test]
+fn a_map_that_beans_did_not_make_or_cannot_read_is_overwritten_only_by_force() {
+    let folder = level();
+    folder.write("other.tmx", LEVEL.replace("camp", "fort"));
+    folder.write("merged.tmx", LEVEL.replace(" <layer", "<<<<<<< ours\n <layer"));
+    for arguments in ["-o level.tmx", "--map level.tmx -o other.tmx", "-o merged.tmx"] {
+        folder.run(&format!("{DRESS} {arguments}")).exits(2).says("--force");
+    }
+    assert_eq!(folder.text("level.tmx"), LEVEL);
+    folder.run(&format!("{DRESS} -o merged.tmx --force")).exits(0);
 }

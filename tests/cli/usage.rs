@@ -2,7 +2,7 @@
 
 use beans::{Setting, Takes};
 
-use crate::support::{Folder, placements};
+use crate::support::{Folder, placements, repo};
 
 #[test]
 fn no_value_of_any_option_causes_a_crash() {
@@ -31,7 +31,10 @@ fn limits_are_refused_by_name() {
     let folder = Folder::new();
     folder.write("huge.toml", vec![b'\n'; (16 << 20) + 1]);
     folder.write("deep.toml", format!("seed = {}", "[".repeat(100_000)));
+    folder.write("sum.toml", "[[layer]]\ncount = 30_000_000\n".repeat(2));
     let limits = [
+        ("sum.toml", "50 million"),
+        ("--fill --scale 0.001..1 --width 2000 --height 2000", "50 million"),
         ("--count 50000001", "50,000,000"),
         ("--fill --size 1 --width 100000 --height 100000 -o a.json", "50 million"),
         ("--width 1000001", "1,000,000"),
@@ -41,13 +44,25 @@ fn limits_are_refused_by_name() {
         ("deep.toml", "deep.toml:1"),
     ];
     for (arguments, limit) in limits {
-        folder.run(&format!("place {arguments}")).exits(2).says(limit);
+        folder.run_in_a_gigabyte(&format!("place {arguments}")).exits(2).says(limit);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_memory_cannot_hold_is_refused() {
+    let folder = Folder::new();
+    folder.write("long.toml", format!("seed = [{}]", "1,".repeat(4_000_000)));
+    for arguments in ["long.toml", "--count 40000000 --width 1000000 --height 1000000 -o a.json"] {
+        folder.run_in_a_gigabyte(&format!("place {arguments}")).exits(2).says("memory");
     }
 }
 
 #[test]
 fn bad_usage_names_its_cause() {
     let folder = Folder::with_art();
+    folder.copy(&repo("fixtures"), ".");
+    folder.write("merged.toml", "<<<<<<< ours\nseed = 1\n=======\nseed = 2\n>>>>>>> theirs\n");
     let mistakes = [
         ("--scale 2..1", "write 1..2"),
         ("--size 1,5", "without a comma"),
@@ -59,6 +74,22 @@ fn bad_usage_names_its_cause() {
         ("a.toml art", "only input"),
         ("-o - --report json", "both need stdout"),
         ("-o a.bmp", "bmp"),
+        ("-o - --verify-outputs", "no file to compare"),
+        ("--rotate 10..40 --rotate-step 90", "no multiple"),
+        ("--rotate 0,180", "nor a range"),
+        ("--size 40..80", "scale and rotate take ranges"),
+        ("--width 12in", "lengths are pixels"),
+        ("--coverage 60", "did you mean 60%?"),
+        ("--wrap x", "--wrap=x"),
+        ("--tint red blue", "add --tint blue"),
+        ("--inside Grass", "--map"),
+        ("--mask Grass", "use inside"),
+        ("maps/level.tmx", "give a map with --map"),
+        ("--map maps/level.tmx --inside Grass", "did you mean `terrain:Grass`?"),
+        ("layouts/every-field.json", "beans render"),
+        ("--keep golden/grid.toml", "this is a scene"),
+        ("merged.toml", "merge conflict"),
+        ("art -o art/rock.png", "also an input"),
     ];
     for (arguments, cause) in mistakes {
         folder.run(&format!("place {arguments}")).exits(2).says(cause);

@@ -39,7 +39,7 @@ pub fn save(
 ) -> Result<()> {
     let (stage, blank) = (&layout.stage, blank_map(layout, output, syntax)?);
     let Dress { map, above } = dress.unwrap_or(Dress { map: &blank, above: None });
-    let room = map.room(above)?;
+    let room = map.room(output, above)?;
     let files = SpriteFiles::new(layout, output, reads, sink)?;
     // A map is its own background.
     let backdrop = if dress.is_none() { background(layout, output, reads, sink)? } else { None };

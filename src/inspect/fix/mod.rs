@@ -7,6 +7,7 @@ mod board;
 mod relax;
 
 use board::Board;
+use serde::Serialize;
 
 use super::Checked;
 use super::check::replay;
@@ -14,7 +15,7 @@ use crate::geometry::rounded;
 use crate::layout::Layout;
 
 /// Rounds without progress after which pushing is given up.
-const PATIENCE: u32 = 150;
+const PATIENCE: u32 = 40;
 const PATIENCE_AFTER_DROP: u32 = 20;
 /// One in this many of the sprites that are caught is dropped at a time, since the rest may then fit.
 const DROP_ONE_IN: usize = 12;
@@ -33,12 +34,22 @@ pub struct FixOptions {
 pub struct Fixed {
     /// The mended layout, with fresh zone tags and any fields of the original that beans does not know.
     pub layout: Layout,
-    /// The index in the original of each sprite that moved, and the pixels that it moved by.
-    pub moved: Vec<(usize, f64)>,
+    /// The sprites that moved.
+    pub moved: Vec<Move>,
     /// The index in the original of each sprite that was deleted.
     pub dropped: Vec<usize>,
     /// What is still wrong with `layout`.
     pub remaining: Checked,
+}
+
+/// One sprite that [`Layout::fix`] moved.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// Its index in the original.
+    pub placement: usize,
+    /// How far, in pixels.
+    pub distance: f64,
 }
 
 impl Layout {
@@ -65,7 +76,7 @@ impl Layout {
             let way = board.placement(id).pose.at - self.placements[id as usize].pose.at;
             let half = self.stage.canvas.size() / 2.0;
             let length = (self.stage.canvas.wrapped(way + half) - half).length();
-            (way.length() > 0.0).then(|| (id as usize, rounded(length, 1e4)))
+            (way.length() > 0.0).then(|| Move { placement: id as usize, distance: rounded(length, 1e4) })
         };
         let moved = kept.iter().filter_map(distance).collect();
         let mut layout = Layout::new(self.stage.clone(), kept.iter().map(|&id| board.placement(id)).collect());

@@ -24,7 +24,12 @@ impl Layout {
         let mut cursor = Cursor::new(text);
         if !{ cursor }.skip("{") {
             let is_empty = cursor.end().is_ok();
-            let reason = if is_empty { "the file is empty" } else { "this is not a layout, which is a JSON object" };
+            let reason = match paths::extension(&text.path).as_str() {
+                _ if is_empty => "the file is empty",
+                "toml" => "this is a scene, not a layout; `beans place` makes one from it",
+                "json" => "this is not a layout, which is a JSON object",
+                _ => "this is not a layout; `beans place` writes one to an output that ends in .json",
+            };
             return Err(Error::content(&text.path, reason));
         }
         // The placements are most of the file, so they are read in the one pass over it. Their mistakes wait until

@@ -89,7 +89,7 @@ impl<'a> Placements<'a> {
     pub fn into_layout(mut self, stage: Stage, saved_len: u64, unknown: Unknown) -> Result<Layout> {
         let layers = self.layers.resolve("layer", stage.layers.iter().map(|layer| &layer.name))?;
         let sprites = self.sprites.resolve("sprite", stage.sprites.iter().map(|sprite| &sprite.name))?;
-        let zones = self.zones.resolve("zone", stage.zones.iter().map(|zone| &zone.name))?;
+        let zones = self.zones.find_in(stage.zones.iter().map(|zone| &zone.name));
         for (&sprite, (scale, place)) in sprites.iter().zip(&self.largest) {
             let sprite = &stage.sprites[usize::from(sprite)];
             let size = sprite.rect().union(sprite.collider.bounds()).size() * *scale;
@@ -102,7 +102,8 @@ impl<'a> Placements<'a> {
             placement.layer = layers[usize::from(placement.layer)];
             placement.sprite = sprites[usize::from(placement.sprite)];
         }
-        self.tags.iter_mut().for_each(|tag| tag.zone = zones[usize::from(tag.zone)]);
+        // Tags follow from geometry, so one that names a deleted zone is merely stale.
+        self.tags.retain_mut(|tag| zones[usize::from(tag.zone)].map(|zone| tag.zone = zone).is_some());
         self.tags.sort_unstable();
         self.tags.dedup();
         let unknown = Unknown { placements: self.unknown, ..unknown };
@@ -146,13 +147,17 @@ impl<'a> Names<'a> {
         Ok(self.latest)
     }
 
-    /// The index in `known` of each name that was met.
+    /// The index in `known` of each name that was met, if it is there.
+    fn find_in<'k>(&self, known: impl Iterator<Item = &'k String>) -> Vec<Option<u16>> {
+        let indices: HashMap<&str, u16> = known.map(String::as_str).zip(0..=u16::MAX).collect();
+        self.met.iter().map(|(name, _)| indices.get(&*composed(name)).copied()).collect()
+    }
+
+    /// [`Names::find_in`], where each must be there.
     fn resolve<'k>(&self, kind: &str, known: impl Iterator<Item = &'k String> + Clone) -> Result<Vec<u16>> {
-        let known = known.map(String::as_str);
-        let indices: HashMap<&str, u16> = known.clone().zip(0..=u16::MAX).collect();
-        let find = |(name, place): &(Cow<str>, Cursor)| {
-            indices.get(&*composed(name)).copied().ok_or_else(|| place.mistake(unknown(kind, name, known.clone())))
-        };
-        self.met.iter().map(find).collect()
+        let found = self.find_in(known.clone()).into_iter().zip(&self.met);
+        let missing =
+            |(name, place): &(Cow<str>, Cursor)| place.mistake(unknown(kind, name, known.clone().map(String::as_str)));
+        found.map(|(index, met)| index.ok_or_else(|| missing(met))).collect()
     }
 }

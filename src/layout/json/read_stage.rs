@@ -171,6 +171,7 @@ impl<'a> Reader<'a, '_> {
             z: fields.or_default("z", |value| value.number(f64::MIN..=f64::MAX))?,
             ignore: fields.or_default("ignore", |value| value.list(|name| self.reference(name, Target::Either)))?,
             snap: fields.or_default("snap", length)?,
+            recipe: fields.or_default("recipe", Cursor::name)?,
             same_gap: fields.or_default("same_gap", length)?,
             gap_to: fields.or_default("gap_to", |value| self.gaps(value))?,
             inside: fields.or_default("inside", |value| value.list(|name| self.reference(name, Target::Region)))?,

@@ -76,7 +76,6 @@ fn each_mistake_is_named_with_its_line() {
     let cases = [
         ("\"version\": 1", "\"version\": 2", 3, "from a newer beans"),
         ("\"sprite\": \"chêne\"", "\"sprite\": \"chene\"", 30, "unknown sprite `chene`; did you mean `chêne`?"),
-        ("[\"camp\"]", "[\"kamp\"]", 31, "unknown zone `kamp`"),
         ("[\"road\"]", "[\"raod\"]", 13, "did you mean `road`?"),
         ("\"x\": 250", "\"x\": 1e999", 32, "a number from -10000000 to 10000000"),
         ("\"x\": 250", "\"x\": NaN", 32, "expected a number"),

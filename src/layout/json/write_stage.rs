@@ -130,7 +130,8 @@ impl Writer<'_> {
             .with_if(!layer.avoid.is_empty(), "avoid", names(&layer.avoid))
             .with_some("near", near)
             .with_some("ground", layer.ground.as_ref().map(|ground| quoted(&ground.region)))
-            .with_some("max_slope", layer.ground.as_ref().map(|ground| ground.max_slope));
+            .with_some("max_slope", layer.ground.as_ref().map(|ground| ground.max_slope))
+            .with_if(!layer.recipe.is_empty(), "recipe", quoted(&layer.recipe));
         self.object(&path, members)
     }
 

@@ -28,6 +28,8 @@ pub struct Domain<'a> {
     /// The positions that sprites may take.
     pub steps: Steps,
     mask: Option<&'a Mask>,
+    /// Whether the mask's greys count as white.
+    is_whitened: bool,
     ledges: Option<Ledges>,
     /// What every position must lie in, besides.
     fence: Option<Region>,
@@ -61,7 +63,7 @@ impl<'a> Domain<'a> {
             };
             frame = frame.intersection(Rect::new(across(inside.min, frame.min), across(inside.max, frame.max)));
         }
-        Self { stage, layer, frame, wrap, steps: Steps::of(rules.snap), mask, ledges, fence: None }
+        Self { stage, layer, frame, wrap, steps: Steps::of(rules.snap), mask, is_whitened: false, ledges, fence: None }
     }
 
     /// The part of the domain where a sprite's position lies within `fence`.
@@ -74,8 +76,20 @@ impl<'a> Domain<'a> {
         self.ledges.is_some()
     }
 
-    pub fn has_mask(&self) -> bool {
-        self.mask.is_some()
+    /// The same domain, where all of its mask that is not black is white.
+    pub fn whitened(&self) -> Self {
+        Self { is_whitened: true, ..self.clone() }
+    }
+
+    /// Whether its density may lie between none and full.
+    pub fn has_greys(&self) -> bool {
+        self.mask.is_some() && !self.is_whitened
+    }
+
+    /// The density of the mask at a point of the canvas, from 0 to 1.
+    #[inline]
+    pub fn painted(&self, at: Point) -> f64 {
+        self.mask.map_or(1.0, |mask| if self.is_whitened { mask.density(at).ceil() } else { mask.density(at) })
     }
 
     /// The mean room that a sprite of this quota takes, with a gap around it: an area, or on a line a length.
@@ -154,7 +168,7 @@ impl<'a> Domain<'a> {
         if self.fence.as_ref().is_some_and(|fence| !fence.reaches(if self.is_line() { point } else { at }, 0.0)) {
             return 0.0;
         }
-        self.mask.map_or(1.0, |mask| mask.density(at))
+        self.painted(at)
     }
 
     /// Whether a candidate is let through where the density is this, by the luck in the top bits of its `look`.

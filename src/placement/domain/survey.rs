@@ -8,6 +8,8 @@ use crate::placement::world::{Probe, Scope, World};
 
 /// Enough for the area to be right to a few parts in a thousand.
 const SAMPLES: usize = 16_384;
+/// A sample is tested against every earlier layer, so after each this many layers there are fewer.
+const LAYERS: usize = 16;
 
 /// How much of a domain is open.
 #[derive(Clone, Debug)]
@@ -25,13 +27,13 @@ impl Domain<'_> {
         if whole <= 0.0 || (self.mask.is_none() && world.is_open_to(self.layer, scope)) {
             return Survey { area: whole.max(0.0), points: None };
         }
-        let aim = self.bare_aim(reach);
+        let (aim, wanted) = (self.bare_aim(reach), SAMPLES / (1 + usize::from(self.layer) / LAYERS));
         let mut room = Room::new(&Self { steps: Steps::HUNDREDTHS, ..self.clone() });
-        while !room.is_empty() && room.len() < SAMPLES / 4 && room.side() > 0.0 {
+        while !room.is_empty() && room.len() < wanted / 4 && room.side() > 0.0 {
             room.narrow(2, |_, _| (), |area| self.rules_out(world, &aim, scope, area));
         }
         let mut stream = Stream::new(&["survey"]);
-        let (samples, mut total, mut points) = (room.len() * SAMPLES.div_ceil(room.len().max(1)), 0.0, Vec::new());
+        let (samples, mut total, mut points) = (room.len() * wanted.div_ceil(room.len().max(1)), 0.0, Vec::new());
         for sample in 0..samples {
             let throw = stream.throw();
             let Some(point) = room.point_in(sample % room.len(), throw.place) else { continue };
@@ -52,7 +54,7 @@ impl Domain<'_> {
         if is_beyond || world.rules_out(&self.bare_aim(reach).probe, scope, Rect::new(point, point)) {
             return 0.0;
         }
-        self.mask.map_or(1.0, |mask| mask.density(point))
+        self.painted(point)
     }
 
     fn bare_aim(&self, reach: f64) -> Aim {

@@ -94,6 +94,10 @@ impl SpatialHash {
         (convert(point.x), convert(point.y))
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.entries.try_reserve_exact(more).ok();
+    }
+
     #[inline]
     pub fn insert(&mut self, id: u32, discs: Discs) {
         (self.inner, self.outer) = (self.inner.min(discs.inner), self.outer.max(discs.outer));

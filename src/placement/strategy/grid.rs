@@ -64,14 +64,28 @@ impl<'b> Grid<'b> {
     }
 }
 
+/// How many sites are open in the grid that this count would get.
+pub fn open_sites(world: &World, brief: Brief) -> u64 {
+    choose(world, brief, &Lattices::new(world, brief, brief.plan.lattice)).open.len() as u64
+}
+
 /// The widest grid with enough open sites, or else the tightest.
 fn choose<'s>(world: &'s World, brief: Brief<'s>, lattices: &Lattices) -> Scan<'s> {
     let scan = |sites: u64| Scan::new(world, brief, lattices.holding(sites));
     let (capacity, wanted) = (lattices.capacity(), brief.wanted() as usize);
     let Some(count) = brief.count else { return scan(capacity) };
+    if brief.domain.wrap.any() && count <= capacity && brief.free_area < brief.domain.frame.area() {
+        // The second motif of a repeat goes between the first.
+        let between = Scan::new(world, brief, lattices.between(count));
+        if between.open.len() as u64 == between.grid.columns * between.grid.rows {
+            return between;
+        }
+    }
     let frame = if brief.domain.is_line() { brief.domain.frame.size().x } else { brief.domain.frame.area() };
     // The estimate of the free area is a little uncertain, so the search starts a little wide.
     let estimate = (0.97 * count as f64 * frame / brief.free_area) as u64;
+    // Sprites that may overlap have no tightest grid to end the search.
+    let capacity = brief.domain.own_gap().map_or(capacity.min(estimate.max(count).saturating_mul(16)), |_| capacity);
     let mut enough = estimate.max(count).min(capacity);
     let (mut too_few, mut best) = (enough, scan(enough));
     while best.open.len() < wanted && enough < capacity {

@@ -10,6 +10,9 @@ use crate::scene::Lattice;
 /// The height of a row of a hexagonal lattice over its pitch.
 const HEX_ROW: f64 = 0.866_025_403_784_438_6;
 
+/// A hole shows in every repeat of a tile. It is as bad as stretching the grid by this much more.
+const HOLE: f64 = 1.05;
+
 fn is_squarely_turned(quota: &Quota) -> bool {
     quota.turns.values().all(|turn| turn % 90.0 == 0.0)
 }
@@ -87,6 +90,8 @@ pub struct Lattices {
     aspect: f64,
     steps: Steps,
     is_staggered: bool,
+    /// Whether x and y are swapped, so that the lattice's rows run down the canvas.
+    is_upright: bool,
 }
 
 /// One grid.
@@ -99,6 +104,7 @@ pub struct Sites {
     /// How much wider the pitch is than the sprites need.
     pub play: Point,
     is_staggered: bool,
+    is_upright: bool,
     steps: Steps,
 }
 
@@ -110,23 +116,25 @@ impl Lattices {
         let (frame, needed) = (domain.frame, collider.size().map(|side| side + domain.own_gap().unwrap_or(0.0)));
         let usable = if domain.is_line() { frame } else { Rect::new(frame.min - art.min, frame.max - art.max) };
         let is_staggered = lattice != Lattice::Square && !domain.is_line();
-        let axis = |part: fn(Point) -> f64, wraps, stagger| Axis {
+        let axis = |part: fn(Point) -> f64, wraps| Axis {
             length: part(frame.size()) / steps.step(),
             low: steps.ceil(part(usable.min)) as f64,
             high: steps.floor(part(usable.max)) as f64,
             tightest: if domain.own_gap().is_some() { steps.ceil(part(needed)).max(1) as f64 } else { 1.0 },
             wraps,
-            stagger,
+            stagger: 0.0,
         };
-        let mut axes =
-            [axis(|p| p.x, domain.wrap.x, if is_staggered { 0.5 } else { 0.0 }), axis(|p| p.y, domain.wrap.y, 0.0)];
+        let is_upright = is_staggered && lattice == Lattice::HalfDrop;
+        let mut axes = [axis(|p| p.x, domain.wrap.x), axis(|p| p.y, domain.wrap.y)];
+        axes.rotate_left(is_upright.into());
+        axes[0].stagger = if is_staggered { 0.5 } else { 0.0 };
         let is_round = |quota: &Quota| world.crowd.body(quota.sprite).is_round || !is_squarely_turned(quota);
         if lattice == Lattice::Hex && brief.quotas.iter().all(is_round) {
             // Round sprites sink into the hollows of the row above.
             let (across, half) = (axes[1].tightest, (axes[0].tightest / 2.0).floor());
             axes[1].tightest = (across * across - half * half).max(1.0).sqrt().ceil();
         }
-        Self { axes, aspect: if lattice == Lattice::Hex { HEX_ROW } else { 1.0 }, steps, is_staggered }
+        Self { axes, aspect: if lattice == Lattice::Hex { HEX_ROW } else { 1.0 }, steps, is_staggered, is_upright }
     }
 
     /// Staggered rows meet their own kind across a seam unless their number is even.
@@ -152,18 +160,22 @@ impl Lattices {
         } else {
             (count as f64 * self.aspect * across.length / down.length).sqrt()
         };
-        let shaped = |columns: f64| {
-            let columns = (columns as u64).clamp(1, most_columns).min(count.max(1));
+        let shaped = |columns: u64| {
+            let columns = columns.clamp(1, most_columns).min(count.max(1));
             let rows =
                 count.div_ceil(columns).next_multiple_of(if self.pairs_rows() { 2 } else { 1 }).clamp(1, most_rows);
             (count.div_ceil(rows).clamp(1, most_columns), rows)
         };
         let flaw = |&(columns, rows): &(u64, u64)| {
             let stretch = (down.length / rows as f64) / (self.aspect * across.length / columns as f64);
-            stretch.max(1.0 / stretch) + (columns * rows).abs_diff(count) as f64 / count.max(1) as f64
+            let holes = (columns * rows).abs_diff(count);
+            let repeats_a_hole = holes > 0 && (across.wraps || down.wraps);
+            stretch.max(1.0 / stretch) + holes as f64 / count.max(1) as f64 + if repeats_a_hole { HOLE } else { 0.0 }
         };
-        let [fewer, more] = [ideal.floor(), ideal.ceil()].map(shaped);
-        let (columns, rows) = if flaw(&fewer) < flaw(&more) { fewer } else { more };
+        let widths = ((ideal / 1.5) as u64).max((ideal as u64).saturating_sub(32))
+            ..=((ideal * 1.5) as u64 + 1).min(ideal as u64 + 32);
+        let choices = widths.map(shaped).min_by(|a, b| flaw(a).total_cmp(&flaw(b)));
+        let (columns, rows) = choices.unwrap_or((1, 1));
         let ((left, pitch_x), (top, pitch_y)) = (across.spread(columns), down.spread(rows));
         let [first, pitch, play] =
             [[left, top], [pitch_x, pitch_y], [pitch_x - across.tightest, pitch_y - down.tightest]]
@@ -173,10 +185,18 @@ impl Lattices {
             rows,
             first,
             pitch,
-            play: play.map(|v| v.max(0.0)),
+            play: swapped(play.map(|v| v.max(0.0)), self.is_upright),
             is_staggered: self.is_staggered,
+            is_upright: self.is_upright,
             steps: self.steps,
         }
+    }
+
+    /// The sites half way between those of [`Lattices::holding`], along the axes that wrap.
+    pub fn between(&self, count: u64) -> Sites {
+        let sites = self.holding(count);
+        let shifts = Point::new(self.axes[0].wraps.into(), (self.axes[1].wraps && !self.is_staggered).into());
+        Sites { first: sites.first - sites.pitch.times(shifts) / 2.0, ..sites }
     }
 }
 
@@ -184,6 +204,10 @@ impl Sites {
     pub fn point(&self, column: u64, row: u64) -> Point {
         let shift = if self.is_staggered && row % 2 == 1 { 0.5 } else { 0.0 };
         let exact = self.first + Point::new((column as f64 + shift) * self.pitch.x, row as f64 * self.pitch.y);
-        exact.map(|value| self.steps.round(value))
+        swapped(exact.map(|value| self.steps.round(value)), self.is_upright)
     }
+}
+
+fn swapped(point: Point, swaps: bool) -> Point {
+    if swaps { Point::new(point.y, point.x) } else { point }
 }

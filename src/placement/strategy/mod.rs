@@ -7,8 +7,12 @@ mod growth;
 mod lattice;
 mod poisson;
 mod random;
+mod replay;
 
 use std::ops::Range;
+
+pub use grid::open_sites;
+use replay::{Replay, rehearse_fill};
 
 use super::domain::Domain;
 use super::generator::{Batch, Candidate, Generator, Throw};
@@ -55,12 +59,27 @@ pub fn expected_coverage(strategy: Strategy) -> f64 {
 }
 
 pub fn generator<'b>(strategy: Strategy, world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
+    // Spacing thins a fill of equal circles evenly. In any other, the smaller sprites would crowd into the greys.
+    let is_equal_circles = brief.quotas.len() == 1 && world.crowd.body(brief.quotas[0].sprite).is_round;
+    let is_spaced = strategy == Strategy::Grid || (is_equal_circles && !brief.domain.is_line());
+    if brief.count.is_none() && brief.domain.has_greys() && !is_spaced {
+        return Box::new(thinned_fill(strategy, world, brief));
+    }
     match strategy {
         Strategy::Random => Box::new(random::Darts::following_mask(world, brief, brief.domain.clone())),
         Strategy::Grid => Box::new(grid::Grid::new(world, brief, brief.plan.lattice, brief.plan.jitter)),
         Strategy::Clustered => clustered::generator(world, brief),
         Strategy::Poisson => poisson::generator(world, brief),
     }
+}
+
+/// Fills the greys of a mask as if they were white, and keeps each sprite by the chance that its grey gives it.
+fn thinned_fill(strategy: Strategy, world: &mut World, brief: Brief) -> Replay {
+    let white = Brief { domain: &brief.domain.whitened(), ..brief };
+    let mut filler = generator(strategy, world, white);
+    let (mut packing, mut chance) = (rehearse_fill(world, white, &mut *filler), brief.stream.branch("thinning"));
+    packing.retain(|placement| chance.share() < brief.domain.painted(placement.pose.at));
+    Replay::new(brief, packing)
 }
 
 /// One generator, and for each quota that it ends on, a second.

@@ -1,14 +1,12 @@
 //! An even spread: throws that keep their distance, or a grown packing where throws could not get that tight.
 
-use std::ops::Range;
-
 use super::grid::Grid;
 use super::growth::Growth;
 use super::random::{Darts, Spacing};
+use super::replay::{Replay, rehearse_fill};
 use super::{Brief, Relay};
 use crate::layout::Placement;
-use crate::placement::generator::{Batch, Candidate, Generator, Throw};
-use crate::placement::helper::{Goal, generate};
+use crate::placement::generator::Generator;
 use crate::placement::world::World;
 use crate::scene::Lattice;
 
@@ -51,19 +49,14 @@ pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator +
 
 /// The loosest packing found that has the count, or else the tightest. The world is left as it was.
 fn rehearse(world: &mut World, brief: Brief, hexagonal: f64) -> Vec<Placement> {
-    let (start, wanted) = (world.crowd.placements().len(), brief.wanted() as f64);
+    let wanted = brief.wanted() as f64;
     let mut grow = |spacing: f64| {
         let brief = Brief { count: None, ..brief };
         world.spread_by(Some(hexagonal));
         let mut growth = Growth::new(world, brief, Darts::new(brief, brief.domain.clone(), Spacing::Even(spacing)));
-        generate(world, brief.quotas, &mut growth, Goal::Fill, &mut |_| ());
-        world.spread_by(None);
-        world.crowd.split_off(start)
+        rehearse_fill(world, brief, &mut growth)
     };
-    let suffices = |packing: &[Placement]| {
-        let mut lists = Replay::new(brief, packing.to_vec()).lists.into_iter().zip(brief.quotas);
-        lists.all(|(list, quota)| list.len() as u64 >= quota.count)
-    };
+    let suffices = |packing: &[Placement]| Replay::new(brief, packing.to_vec()).meets(brief.quotas);
     let mut best = grow(0.0);
     // A grown packing is about 90% as far apart as a hexagonal one.
     let mut spacing = 0.9 * hexagonal;
@@ -75,45 +68,4 @@ fn rehearse(world: &mut World, brief: Brief, hexagonal: f64) -> Vec<Placement> {
         }
     }
     best
-}
-
-/// Proposes a packing's sprites in random order, so that those left over are missed evenly.
-struct Replay {
-    /// What each quota has not yet proposed, from the back.
-    lists: Vec<Vec<Placement>>,
-}
-
-impl Replay {
-    fn new(brief: Brief, mut packing: Vec<Placement>) -> Self {
-        brief.stream.branch("replay").shuffle(&mut packing);
-        let mut lists = vec![Vec::new(); brief.quotas.len()];
-        for placement in packing {
-            let mut quotas = brief.quotas.iter();
-            let own = quotas
-                .position(|quota| quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale);
-            own.into_iter().for_each(|index| lists[index].push(placement));
-        }
-        Self { lists }
-    }
-}
-
-impl Generator for Replay {
-    fn propose(&mut self, _: &World, quota: usize, most: u32) -> Batch {
-        Batch::scattered(most.min(self.lists[quota].len() as u32), None)
-    }
-
-    fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
-        let next = self.lists[quota].iter().rev().skip(indices.start as usize);
-        out.extend(indices.zip(next).map(|(index, placement)| Throw { point: placement.pose.at, look: 0, index }));
-    }
-
-    fn candidate(&self, _: &World, quota: usize, throw: Throw) -> Option<Candidate> {
-        let placement = *self.lists[quota].iter().nth_back(throw.index as usize)?;
-        Some(Candidate { placement, throw, spacing: 0.0 })
-    }
-
-    fn learn(&mut self, _: &World, quota: usize, used: u32, _: &[Candidate]) {
-        let list = &mut self.lists[quota];
-        list.truncate(list.len() - used as usize);
-    }
 }

@@ -19,6 +19,8 @@ const BUDGET: u64 = 1500;
 const FINEST: f64 = 1.0 / 6.0;
 /// How many times a spacing is eased before it is given up.
 const EASINGS: u32 = 10;
+/// The part of their own even spacing that the first quotas keep, which is little enough for throws not to stall.
+const TIER: f64 = 0.8;
 
 /// How far apart the layer's points are kept, beyond what their colliders need.
 #[derive(Clone, Copy)]
@@ -27,7 +29,7 @@ pub enum Spacing {
     /// Grey parts of a mask keep sprites apart as if they were larger. Thinning the throws alone would let
     /// grey catch up with white as white fills.
     ByMask,
-    /// This far where the density is full.
+    /// This far where the density is full. For a count, the first quotas keep farther apart, to be even by themselves.
     Even(f64),
 }
 
@@ -57,6 +59,8 @@ pub struct Darts<'b> {
     /// How often the spacing was eased for the last quota that made progress; the next one starts from there.
     easings: u32,
     throwers: Vec<Option<Thrower>>,
+    /// For each quota, its share of the layer with those of all before it.
+    shares_so_far: Vec<f64>,
 }
 
 /// The state of one quota.
@@ -76,12 +80,17 @@ struct Thrower {
 
 impl<'b> Darts<'b> {
     pub fn new(brief: Brief<'b>, domain: Domain<'b>, spacing: Spacing) -> Self {
-        Self { brief, domain, spacing, easings: 0, throwers: brief.quotas.iter().map(|_| None).collect() }
+        let sums = brief.quotas.iter().scan(0.0, |sum, quota| {
+            *sum += quota.share;
+            Some(*sum)
+        });
+        let throwers = brief.quotas.iter().map(|_| None).collect();
+        Self { brief, domain, spacing, easings: 0, throwers, shares_so_far: sums.collect() }
     }
 
     /// Throws whose density follows the domain's mask, if it has one.
     pub fn following_mask(world: &mut World, brief: Brief<'b>, domain: Domain<'b>) -> Self {
-        if !domain.has_mask() || domain.is_line() || domain.own_gap().is_none() {
+        if !domain.has_greys() || domain.is_line() || domain.own_gap().is_none() {
             return Self::new(brief, domain, Spacing::None);
         }
         world.spread_by(Some(4.0 * brief.mean_room(world).sqrt()));
@@ -92,6 +101,9 @@ impl<'b> Darts<'b> {
     pub fn apart(&self, world: &World, quota: usize, easings: u32) -> Apart {
         let (full, only_grey) = match self.spacing {
             Spacing::None => (0.0, false),
+            Spacing::Even(spacing) if self.brief.count.is_some() => {
+                (spacing * (TIER / self.shares_so_far[quota].sqrt()).max(1.0), false)
+            }
             Spacing::Even(spacing) => (spacing, false),
             Spacing::ByMask => {
                 let gap = self.domain.own_gap().unwrap_or(0.0);
@@ -152,7 +164,7 @@ impl<'b> Darts<'b> {
 
     /// Whether a smaller spacing could let more of this quota in. A fill has no count to make room for.
     fn can_ease(&self, thrower: &Thrower) -> bool {
-        let widest = thrower.apart.at(if self.domain.has_mask() { 1.0 / 255.0 } else { 1.0 });
+        let widest = thrower.apart.at(if self.domain.has_greys() { 1.0 / 255.0 } else { 1.0 });
         let moot = self.domain.own_gap().map_or(0.0, |gap| 2.0 * thrower.aim.probe.inner + gap).max(0.0);
         self.brief.count.is_some() && f64::from(widest) > moot
     }
@@ -167,7 +179,7 @@ impl Generator for Darts<'_> {
             aim: domain.aim(world, quota),
             room: Room::new(domain),
             is_aimed: false,
-            thins: domain.has_mask(),
+            thins: domain.has_greys(),
             easings,
             apart: self.apart(world, index, easings),
             thrown: 0,

@@ -143,10 +143,13 @@ impl<'a> Crowd<'a> {
         }
     }
 
-    /// Makes room for more placements in one step, since doubling a large list wastes much.
-    pub fn reserve(&mut self, more: usize) {
-        // Without the room, the list just grows as it is filled.
+    /// Makes room for more placements, of one `layer` or any, in one step, since doubling a large list wastes much.
+    pub fn reserve(&mut self, layer: Option<u16>, more: usize) {
+        // Without the room, a list just grows as it is filled.
         self.placements.try_reserve_exact(more).ok();
+        if let Some([only]) = layer.map(|layer| &mut self.groups[usize::from(layer)][..]) {
+            only.reserve(more);
+        }
     }
 
     #[inline]

@@ -54,7 +54,7 @@ impl<'a> World<'a> {
             *scale = placement.pose.scale.max(*scale);
         }
         self.crowd.expect(largest);
-        self.crowd.reserve(placements.len());
+        self.crowd.reserve((self.stage.layers.len() == 1).then_some(0), placements.len());
     }
 
     pub fn rules(&self, layer: u16) -> &[Rule] {

@@ -106,7 +106,9 @@ fn parse(path: &Path, reads: &Reads) -> Result<Sheet> {
     };
     let mut entries = sheet.pages.iter().flat_map(|(_, entries)| entries).peekable();
     if entries.peek().is_none() {
-        return Err(Error::content(path, "this is not a sprite sheet: it lists no frames"));
+        let hint =
+            if text.content.contains("beans-layout") { "; give a layout to `beans render` or --keep" } else { "" };
+        return Err(Error::content(path, format!("this is not a sprite sheet: it lists no frames{hint}")));
     }
     let is_near = |pivot: Point| pivot.x.abs() <= limits::LENGTH && pivot.y.abs() <= limits::LENGTH;
     if let Some(entry) = entries.find(|entry| !entry.pivot.is_none_or(is_near)) {

@@ -1,5 +1,7 @@
 //! Placing one layer: its count, its generation, and then its threshold.
 
+mod estimate;
+
 use super::domain::Domain;
 use super::helper::{Goal, Tally, generate};
 use super::quota::{Quota, share_out};
@@ -9,10 +11,9 @@ use super::stream::Stream;
 use super::suggest::passing_count;
 use super::threshold::required;
 use super::world::{Group, Scope, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::rounded;
 use crate::layout::{Layer, Placement, Strategy};
-use crate::limits;
 use crate::scene::{Amount, Plan};
 
 /// No packing covers more of the free area than this, for the purpose of sizing a fill.
@@ -34,23 +35,22 @@ impl<'r> LayerRun<'r> {
     pub fn new(world: &mut World<'r>, index: u16, plan: &'r Plan) -> Self {
         let layer = &world.stage.layers[usize::from(index)];
         let stream = Stream::new(&[&world.stage.seed, &layer.name]);
-        let quotas = Quota::all_for(world, index, plan, &stream);
+        let mut quotas = Quota::all_for(world, index, plan, &stream);
         world.crowd.expect(quotas.iter().map(|quota| ((index, quota.sprite), quota.scales.span().high)));
         let domain = Domain::new(world, index, plan.mask.as_ref());
         let free_area = domain.survey(world, Scope::Free, quotas[0].extent / 2.0).area;
-        let kept = world.crowd.placements().iter().filter(|placement| placement.layer == index).copied().collect();
+        let kept: Vec<_> =
+            world.crowd.placements().iter().filter(|placement| placement.layer == index).copied().collect();
+        if !kept.is_empty() {
+            // The same throws again would put a sprite that was deleted by hand back on its spot.
+            quotas.iter_mut().for_each(|quota| quota.stream = quota.stream.branch(&format!("kept {}", kept.len())));
+        }
         Self { index, layer, plan, domain, quotas, stream, kept, free_area }
     }
 
     fn brief(&self, count: Option<u64>) -> Brief<'_> {
         let Self { plan, domain, quotas, stream, free_area, .. } = self;
         Brief { plan, domain, quotas, stream, count, free_area: *free_area }
-    }
-
-    /// How many sprites would cover this share of the free area, each with this gap around it.
-    fn count_at(&self, world: &World, coverage: f64, gap: f64) -> u64 {
-        let each: f64 = self.quotas.iter().map(|quota| quota.share * self.domain.room_taken(world, quota, gap)).sum();
-        (coverage * self.free_area / each).round() as u64
     }
 
     /// Places the layer. `settled` is the count that an unchanged earlier layout asked for, if there is one.
@@ -60,28 +60,10 @@ impl<'r> LayerRun<'r> {
         settled: Option<u64>,
         hear: &mut dyn FnMut(Event),
     ) -> Result<LayerReport> {
-        let (name, gap) = (self.layer.name.as_str(), self.domain.own_gap());
-        let count = match self.plan.amount {
-            Amount::Count(count) => Some(count),
-            Amount::Coverage(0.0) => Some(0),
-            Amount::Coverage(coverage) => Some(self.count_at(world, coverage, 0.0).max(1)),
-            Amount::Unstated(coverage) => Some(self.count_at(world, coverage, gap.unwrap_or(0.0)).max(1)),
-            Amount::Fill => None,
-        };
-        let room_for = |coverage| gap.map_or(u64::MAX, |gap| self.count_at(world, coverage, gap));
-        let (likely, most) = (room_for(strategy::expected_coverage(self.layer.strategy)), room_for(DENSEST));
-        let expected = count.unwrap_or(likely);
-        if expected.saturating_add((world.crowd.placements().len() - self.kept.len()) as u64) > limits::PLACEMENTS {
-            return Err(Error::limit(format!("layer `{name}`, with about {expected} sprites,"), "50 million sprites"));
-        }
-        if self.free_area == 0.0 && expected > 0 {
-            hear(Event::Warning(&format!("layer `{name}` has no free area: {}", self.limits())));
-        } else if expected > likely.max(1) {
-            hear(Event::Warning(&format!("layer `{name}` asks for {expected}, where about {likely} fit with ease")));
-        }
-
+        let (name, count) = (self.layer.name.as_str(), self.count(world));
+        let expected = self.estimate(world, count, hear)?;
         let start = world.crowd.placements().len();
-        world.crowd.reserve(count.unwrap_or(most).min(most) as usize);
+        world.crowd.reserve(Some(self.index), self.room_at(world, DENSEST).min(count.unwrap_or(u64::MAX)) as usize);
         let is_settled = settled == Some(count.unwrap_or(self.kept.len() as u64));
         let enough = if is_settled { 0 } else { u64::MAX };
         let tally =
@@ -159,18 +141,6 @@ impl<'r> LayerRun<'r> {
             },
             ..LayerReport::default()
         }
-    }
-
-    /// What confines the layer, in words.
-    fn limits(&self) -> String {
-        let Layer { inside, avoid, near, ground, .. } = self.layer;
-        let named = (inside.iter().map(|name| format!("inside `{name}`")))
-            .chain(avoid.iter().map(|name| format!("outside `{name}`")))
-            .chain(near.iter().map(|near| format!("near `{}`", near.to)))
-            .chain(ground.iter().map(|ground| format!("on top of `{}`", ground.region)))
-            .chain(self.plan.mask.iter().map(|_| "under its mask".into()));
-        let all: Vec<String> = named.chain(["clear of obstacles and earlier layers".into()]).collect();
-        format!("no part of the canvas is {}", all.join(" and "))
     }
 }
 
