@@ -67,21 +67,19 @@ impl Table {
         Ok(table)
     }
 
-    pub fn from_toml(text: Text) -> Result<Self> {
+    pub fn from_toml(mut text: Text) -> Result<Self> {
+        if text.content.trim().is_empty() {
+            return Err(Error::content(&text.path, "the file is empty"));
+        }
+        if !text.content.contains('\n') {
+            text.content = text.content.replace('\r', "\n");
+        }
         // Parsing takes hundreds of times the bytes of a short value.
         const BYTES_EACH: u64 = 400;
         let values = text.content.matches([',', '=', '[', '.']).count() as u64;
         limits::check_memory(values * BYTES_EACH, format!("the number of values in {}", text.path.display()))?;
         let text = Arc::new(text);
-        let table = DeTable::parse(&text.content).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let line = text.content[..text.content.floor_char_boundary(offset)].rsplit('\n').next().unwrap_or_default();
-            if text.content.lines().any(|line| line.starts_with("<<<<<<<")) {
-                return text.mistake(offset, "a merge conflict has not been resolved");
-            }
-            let hint = if line.contains('\\') { "; write a path with / or in 'single quotes'" } else { "" };
-            text.mistake(offset, format!("{}{hint}", error.message()))
-        })?;
+        let table = DeTable::parse(&text.content).map_err(|error| syntax_mistake(&text, &error))?;
         Ok(convert_table(table.get_ref(), Origin { key: "scene".into(), place: Some((text.clone(), 0)) }))
     }
 
@@ -147,6 +145,21 @@ impl Table {
         let own = self.entries.iter().filter(|(key, _)| flags.get(&key.key).is_none());
         Self { entries: own.chain(&flags.entries).cloned().collect(), origin: self.origin.clone() }
     }
+}
+
+/// TOML's own complaint, with the likely cause where that is hard to see.
+fn syntax_mistake(text: &Text, error: &toml::de::Error) -> Error {
+    let offset = text.content.floor_char_boundary(error.span().map_or(0, |span| span.start));
+    let start = text.content[..offset].rfind('\n').map_or(0, |end| end + 1);
+    let hint = match text.content[start..].lines().next().unwrap_or_default() {
+        line if line.starts_with("<<<<<<<") => "; a merge conflict has not been resolved",
+        line if line.contains(['\u{a0}', '“', '”', '‘', '’']) => {
+            "; retype this line's curly quotes or no-break spaces"
+        }
+        line if line.contains('\\') => "; write a path with / or in 'single quotes'",
+        _ => "",
+    };
+    text.mistake(offset, format!("{}{hint}", error.message()))
 }
 
 fn convert_table(table: &DeTable, origin: Origin) -> Table {

@@ -200,3 +200,10 @@ fn a_grid_that_may_overlap_itself_ends_where_its_largest_sprite_fits_nowhere() {
     folder.write("a.toml", format!("{strip}{layer}"));
     folder.run("place a.toml").exits(1).says("fell short");
 }
+
+#[test]
+fn lines_may_end_in_a_bare_carriage_return() {
+    let folder = Folder::new();
+    folder.write("a.toml", "seed = 7 # any\r[[layer]]\rcount = 5\r");
+    assert_eq!(folder.place("a.toml"), folder.place("--seed 7 --count 5"));
+}

@@ -63,6 +63,8 @@ fn bad_usage_names_its_cause() {
     let folder = Folder::with_art();
     folder.copy(&repo("fixtures"), ".");
     folder.write("merged.toml", "<<<<<<< ours\nseed = 1\n=======\nseed = 2\n>>>>>>> theirs\n");
+    folder.write("empty.toml", "");
+    folder.write("pasted.toml", "seed =\u{a0}“glade”");
     let mistakes = [
         ("--scale 2..1", "write 1..2"),
         ("--size 1,5", "without a comma"),
@@ -89,6 +91,8 @@ fn bad_usage_names_its_cause() {
         ("layouts/every-field.json", "beans render"),
         ("--keep golden/grid.toml", "this is a scene"),
         ("merged.toml", "merge conflict"),
+        ("empty.toml", "the file is empty"),
+        ("pasted.toml", "curly quotes or no-break spaces"),
         ("art -o art/rock.png", "also an input"),
     ];
     for (arguments, cause) in mistakes {
