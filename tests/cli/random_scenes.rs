@@ -64,7 +64,7 @@ const LAYER: Choices = &[
     ("same-gap", 0.2, &["10", "25"]),
     ("scale", 0.5, &["0.7", "[0.8, 1.2]", "'0.3..1.6'"]),
     ("rotate", 0.5, &["30", "[-15, 15]", "'0..360'"]),
-    ("rotate-step", 0.2, &["15", "90"]),
+    ("rotate-step", 0.2, &["15", "30"]),
     ("flip", 0.4, &["'x'", "'y'", "'both'"]),
     ("tint", 0.2, &["['tomato', '#88ccff']"]),
     ("collider", 0.7, &["'circle'", "'box'", "'capsule'", "'hull'", "'outline'"]),
