@@ -53,23 +53,6 @@ impl Layout {
         faults.par_extend(found.par_iter().map(|(id, fault)| Fault::describe(&world, *id, fault)));
         Checked { faults, is_complete, stale_tags: differing(&self.tags, &tags) }
     }
-
-    /// The pairs of placements that overlap or break a gap, as indices, ordered by the later of the two.
-    ///
-    /// It is faster than [`Layout::check`], which also measures and words each fault, and it is never cut short.
-    pub fn colliding_pairs(&self) -> Vec<(usize, usize)> {
-        let world = World::holding(&self.stage, &self.placements);
-        let add_pairs = |mut pairs: Vec<(usize, usize)>, id: usize| {
-            let first = pairs.len();
-            world.each_fault(id as u32, |fault| pairs.extend(partner(&fault).map(|other| (other as usize, id))));
-            pairs[first..].sort_unstable();
-            pairs
-        };
-        let ids = (0..self.placements.len()).into_par_iter().with_min_len(256);
-        let mut pairs = ids.fold(Vec::new, add_pairs).collect::<Vec<_>>().concat();
-        pairs.dedup();
-        pairs
-    }
 }
 
 /// Adds the placements in order, and notes those that placing would have turned away. Every fault involves one of

@@ -7,6 +7,7 @@ mod fault;
 mod fix;
 mod marks;
 mod measure;
+mod pairs;
 mod query;
 
 pub use check::Checked;

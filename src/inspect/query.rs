@@ -86,7 +86,7 @@ impl Layout {
             areas.iter().map(move |Area { name, shapes, .. }| (kind, &**name, Region::new(shapes, &[Point::ZERO])))
         });
         Query {
-            world: World::holding(stage, &self.placements),
+            world: World::holding(stage, self.placements.clone()),
             layers: (0..stage.layers.len() as u16).collect(),
             areas: areas.collect(),
         }

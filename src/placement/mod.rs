@@ -37,7 +37,7 @@ pub fn place(
     warnings.for_each(|warning| hear(Event::Warning(&warning)));
     let mut settled = earlier.filter(|earlier| keep::is_settled(&stage, earlier, &kept));
 
-    let mut world = World::holding(&stage, &kept.placements);
+    let mut world = World::holding(&stage, kept.placements);
     let mut reports = Vec::new();
     for (index, plan) in scene.plans.iter().enumerate() {
         let before = world.crowd.placements().len();

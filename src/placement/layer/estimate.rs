@@ -48,7 +48,7 @@ impl LayerRun<'_> {
         share_out(&mut self.quotas, self.plan, count, &[]);
         // Kept sprites close their own sites, so the grid is measured without them.
         let others: Vec<_> = world.crowd.placements().iter().filter(|one| one.layer < self.index).copied().collect();
-        let cleared = (others.len() < world.crowd.placements().len()).then(|| World::holding(world.stage, &others));
+        let cleared = (others.len() < world.crowd.placements().len()).then(|| World::holding(world.stage, others));
         strategy::open_sites(cleared.as_ref().unwrap_or(world), self.brief(Some(count))).max(1)
     }
 

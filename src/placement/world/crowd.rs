@@ -31,7 +31,7 @@ pub struct Crowd<'a> {
     /// The hashes of each layer, and then of each picture.
     groups: Vec<Vec<SpatialHash>>,
     placements: Vec<Placement>,
-    /// The direction of each placement's rotation, as far as the last one whose turning matters.
+    /// The direction of each placement's rotation, as far as the last one that is turned in a way that matters.
     turns: Vec<Point>,
 }
 
@@ -154,7 +154,11 @@ impl<'a> Crowd<'a> {
 
     #[inline]
     fn turn(&self, placement: &Placement) -> Point {
-        if self.turning_matters[usize::from(placement.sprite)] { direction(placement.pose.rotation) } else { UNTURNED }
+        if placement.pose.rotation != 0.0 && self.turning_matters[usize::from(placement.sprite)] {
+            direction(placement.pose.rotation)
+        } else {
+            UNTURNED
+        }
     }
 
     #[inline(always)]
@@ -185,6 +189,12 @@ impl<'a> Crowd<'a> {
         self.enter(self.placements.len() as u32 - 1);
     }
 
+    /// Adds all of these to an empty crowd.
+    pub fn fill_with(&mut self, placements: Vec<Placement>) {
+        self.placements = placements;
+        (0..self.placements.len() as u32).for_each(|id| self.enter(id));
+    }
+
     /// Puts another placement in the place of this one.
     pub fn replace(&mut self, id: u32, placement: Placement) {
         self.withdraw(id);
@@ -195,11 +205,12 @@ impl<'a> Crowd<'a> {
     #[inline]
     fn enter(&mut self, id: u32) {
         let (index, placement) = (id as usize, self.placements[id as usize]);
-        if self.turning_matters[usize::from(placement.sprite)] {
+        let turn = self.turn(&placement);
+        if turn != UNTURNED || index < self.turns.len() {
             self.turns.resize(self.turns.len().max(index + 1), UNTURNED);
-            self.turns[index] = direction(placement.pose.rotation);
+            self.turns[index] = turn;
         }
-        let discs = self.figure_of(id).discs();
+        let discs = self.figure_turned(&placement, turn).discs();
         for (group, gap) in self.groups_of(placement.layer, placement.sprite) {
             self.hash_for(group, 2.0 * discs.outer + gap).insert(id, discs);
         }
@@ -217,11 +228,12 @@ impl<'a> Crowd<'a> {
     /// Takes back the placements after the first `len`.
     pub fn split_off(&mut self, len: usize) -> Vec<Placement> {
         let taken = self.placements.split_off(len);
-        self.turns.truncate(len);
+        self.turns.clear();
         for hash in self.groups.iter_mut().flatten() {
             *hash = SpatialHash::new(hash.size(), self.stage.canvas.size());
         }
-        (0..len as u32).for_each(|id| self.enter(id));
+        let left = std::mem::take(&mut self.placements);
+        self.fill_with(left);
         taken
     }
 

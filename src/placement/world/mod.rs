@@ -39,22 +39,26 @@ impl<'a> World<'a> {
     }
 
     /// A world with these placements, whether or not they keep the rules.
-    pub fn holding(stage: &'a Stage, placements: &[Placement]) -> Self {
+    pub fn holding(stage: &'a Stage, placements: Vec<Placement>) -> Self {
         let mut world = Self::new(stage);
-        world.expect(placements);
-        placements.iter().for_each(|placement| world.crowd.add(*placement));
+        world.size_hashes(&placements);
+        world.crowd.fill_with(placements);
         world
     }
 
-    /// Sizes the hashes for placements that are about to be added.
+    /// Makes ready for placements that are about to be added.
     pub fn expect(&mut self, placements: &[Placement]) {
+        self.size_hashes(placements);
+        self.crowd.reserve((self.stage.layers.len() == 1).then_some(0), placements.len());
+    }
+
+    fn size_hashes(&mut self, placements: &[Placement]) {
         let mut largest = BTreeMap::new();
         for placement in placements {
             let scale = largest.entry((placement.layer, placement.sprite)).or_insert(0.0);
             *scale = placement.pose.scale.max(*scale);
         }
         self.crowd.expect(largest);
-        self.crowd.reserve((self.stage.layers.len() == 1).then_some(0), placements.len());
     }
 
     pub fn rules(&self, layer: u16) -> &[Rule] {
