@@ -11,5 +11,7 @@ fn main() -> ExitCode {
         std::process::exit(cli::Exit::Interrupted as i32);
     })
     .ok();
+    // Working alongside the others, this thread need not sleep and be woken for each batch.
+    rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
     ExitCode::from(cli::run(&cli::command().get_matches()) as u8)
 }

@@ -1,6 +1,6 @@
 //! Many points at once. A large hash is bound by memory, whose delays overlap only if cells are asked for in a burst.
 
-use super::{SpatialHash, UNIT_BITS, key, relative};
+use super::{Cell, SpatialHash, UNIT_BITS, key, relative};
 use crate::geometry::Point;
 
 /// How many points have their cells fetched together.
@@ -32,6 +32,20 @@ impl SpatialHash {
         }
         // Most are blocked in their own cell, which is a quarter of the memory to wait for.
         self.sift_by::<1, T>(sure, items, &center) + self.sift_by::<2, T>(sure, items, &center)
+    }
+
+    /// The four cells that hold all that is within `reach` units of a point, each with the point as seen from it.
+    #[inline(always)]
+    pub(super) fn block_around(&self, point: Point, reach: i32) -> Option<[(&Cell, [i16; 2]); 4]> {
+        let ((index, [x, y]), columns) = (self.spot::<2>(point), self.cells.columns());
+        let cells = self.cells.array().get(index..index + columns + 2).filter(|_| reach <= i32::from(CELL / 2))?;
+        let (right, below) = (x - CELL, y - CELL);
+        Some([
+            (&cells[0], [x, y]),
+            (&cells[1], [right, y]),
+            (&cells[columns], [x, below]),
+            (&cells[columns + 1], [right, below]),
+        ])
     }
 
     /// Whether [`SpatialHash::sift`] would drop this one disc.

@@ -17,6 +17,12 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// Whether some of its entries have no lane.
+    #[inline(always)]
+    pub fn is_overfull(&self) -> bool {
+        self.len as usize > LANES
+    }
+
     /// A bit for each of the cell's first points whose squared distance from `point` is below `limit`.
     /// Coordinates differ by less than 2^15.
     #[inline(always)]

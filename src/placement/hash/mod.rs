@@ -148,37 +148,42 @@ impl SpatialHash {
         if self.entries.is_empty() || reach <= 0.0 {
             return false;
         }
-        let units = self.units(discs.center);
-        if reach >= LANE_REACH {
-            return self.any_far(units, reach, pair_tests, test);
+        let (sure, whole) = (self.sure_units(discs.inner).pow(2), reach.min(LANE_REACH) as i32 + 1);
+        let Some(block) = self.block_around(discs.center, whole) else {
+            return self.any_far(discs.center, reach, pair_tests, test);
+        };
+        *pair_tests += block.iter().map(|(cell, _)| u64::from(cell.len)).sum::<u64>();
+        // Which cell holds what is near cannot be predicted, so all four are compared before any branch.
+        let near =
+            block.map(|(cell, point)| cell.within(point, whole * whole) | u32::from(cell.is_overfull()) << LANES);
+        if near == [0; 4] {
+            return false;
         }
-        let (sure, reach) = (self.sure_units(discs.inner), reach as i32 + 1);
-        let (low, high) = (key(units, -i64::from(reach)), key(units, reach.into()));
-        let cells = || (low.1..high.1 + 1).flat_map(|row| (low.0..high.0 + 1).map(move |column| (column, row)));
-        let (mut blocked, mut unsure) = (0, 0);
-        cells().for_each(|key| {
-            let Some(cell) = self.cells.get(key) else { return };
-            *pair_tests += u64::from(cell.len);
-            blocked |= cell.within(relative(units, key), sure * sure);
-            unsure |= cell.within(relative(units, key), reach * reach) | u32::from(cell.len as usize > LANES);
-        });
-        blocked != 0 || (unsure != 0 && cells().any(|key| self.any_near(key, relative(units, key), reach, &mut test)))
+        block.iter().fold(0, |blocked, (cell, point)| blocked | cell.within(*point, sure)) != 0
+            || (0..4).any(|index| near[index] != 0 && self.any_near(block[index], near[index], whole, &mut test))
     }
 
-    /// Hands `test` each entry of one cell that is within `reach` units of `point`.
+    /// Hands `test` the entries of a cell that are within `reach` of a point. `lanes` tells of those that have one.
     #[inline(never)]
-    fn any_near(&self, key: Key, point: [i16; 2], reach: i32, mut test: impl FnMut(u32) -> bool) -> bool {
-        let Some(cell) = self.cells.get(key) else { return false };
-        let square = |a: i16, b: i16| (i32::from(a) - i32::from(b)).pow(2);
-        let is_near =
-            |entry: &Entry| square(entry.point[0], point[0]) + square(entry.point[1], point[1]) < reach * reach;
-        (cell.within(point, reach * reach) != 0 || cell.len as usize > LANES)
-            && self.chain(cell).any(|entry| is_near(entry) && test(entry.id))
+    fn any_near(
+        &self,
+        (cell, [x, y]): (&Cell, [i16; 2]),
+        lanes: u32,
+        reach: i32,
+        mut test: impl FnMut(u32) -> bool,
+    ) -> bool {
+        let is_near = |lane: u32, entry: &Entry| match lane as usize {
+            ..LANES => lanes >> lane & 1 == 1,
+            _ => i32::from(entry.point[0] - x).pow(2) + i32::from(entry.point[1] - y).pow(2) < reach * reach,
+        };
+        let mut entries = (lanes.trailing_zeros()..cell.len).rev().zip(self.chain(cell));
+        entries.any(|(lane, entry)| is_near(lane, entry) && test(entry.id))
     }
 
-    /// The plain search, for a reach that is too long for the lanes.
+    /// The plain search, for a long reach or cells that are not in the array.
     #[inline(never)]
-    fn any_far(&self, units: (i64, i64), reach: f64, pair_tests: &mut u64, mut test: impl FnMut(u32) -> bool) -> bool {
+    fn any_far(&self, center: Point, reach: f64, pair_tests: &mut u64, mut test: impl FnMut(u32) -> bool) -> bool {
+        let units = self.units(center);
         let span = 2.0 * reach / f64::from(1 << UNIT_BITS);
         if span * span > self.entries.len() as f64 + 16.0 {
             *pair_tests += self.entries.len() as u64;
@@ -242,7 +247,7 @@ mod tests {
         fn searches_agree_with_brute_force(
             stored in prop::collection::vec(disc(), 0..300),
             queries in prop::collection::vec(disc(), 50),
-            size in prop::sample::select(vec![0.1, 1.0, 2.0, 6.0, 40.0]),
+            size in prop::sample::select(vec![0.1, 1.0, 2.0, 6.0, 9.0, 40.0]),
             equal in any::<bool>(),
         ) {
             let sized = |discs: &Discs| if equal { Discs::exact(discs.center, 0.5) } else { *discs };
