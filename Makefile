@@ -14,9 +14,10 @@ test-clients:
 	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test clients -- --ignored
 
 # Needs LLVM's tools: rustup's llvm-tools component, or LLVM_COV and LLVM_PROFDATA set to a matching LLVM's.
+# The test of a full disk cuts one profile short, which the failure mode lets pass.
 test-cov:
 	cargo llvm-cov --version >/dev/null 2>&1 || cargo install --locked cargo-llvm-cov
-	cargo llvm-cov --locked --summary-only --fail-under-lines 92
+	cargo llvm-cov --locked --summary-only --failure-mode all --fail-under-lines 92
 
 # Needs Rust's libraries for the target, Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
 ARM := aarch64-unknown-linux-gnu

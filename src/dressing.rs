@@ -29,9 +29,12 @@ pub fn check(delivery: &Delivery, map: Option<&Map>, keep: Option<&Path>) -> Res
         let is_in_place = map.is_some_and(|map| is_same(map.path(), output));
         let refuse = |loss: String| Err(Error::refused(output, format!("{loss}, or pass --force")));
         let has_content = output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        let Ok(overwritten) = (has_content && !is_in_place).then(|| Map::read(output, &Reads::default())).transpose()
-        else {
-            return refuse("it cannot be read, so it may be a map of your own; choose another name".into());
+        let overwritten = match (has_content && !is_in_place).then(|| Map::read(output, &Reads::default())).transpose()
+        {
+            Ok(overwritten) => overwritten,
+            Err(error) => {
+                return refuse(format!("it may hold your work, but cannot be read: {error}\nchoose another name"));
+            }
         };
         if let Some(old) = overwritten.as_ref().filter(|old| old.has_own_layers())
             && !map.map_or(Ok(false), |map| old.is_mere_copy(map))?

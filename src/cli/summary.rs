@@ -25,7 +25,8 @@ fn summarise(layer: &LayerReport, is_scene: bool, console: Console) {
         let (changes, coverage) = (changes.unwrap_or_default(), 100.0 * layer.coverage);
         return console.say(format_args!("{name}: placed {placed} of {requested}{changes}, covering {coverage:.1}%"));
     }
-    let mut message = format!("layer `{name}` fell short: placed {placed}, required {required}, requested {requested}");
+    let asked = if requested < required { "a fill".into() } else { requested.to_string() };
+    let mut message = format!("layer `{name}` fell short: placed {placed}, required {required}, requested {asked}");
     let short = layer.sprites.iter().filter(|sprite| sprite.placed < sprite.requested);
     let short =
         cut(short.map(|sprite| format!("{} ({} of {})", sprite.name, sprite.placed, sprite.requested)).collect());

@@ -8,8 +8,8 @@ use super::{Gid, Layer, Map};
 use crate::error::Result;
 use crate::geometry::Point;
 
-/// How a layer or an object is shown, with the values that Tiled leaves out.
-const USUAL: [(&str, &str); 7] = [
+/// How a map, a layer or an object is shown, with the values that Tiled leaves out.
+const USUAL: [(&str, &str); 8] = [
     ("opacity", "1"),
     ("visible", "1"),
     ("offsetx", "0"),
@@ -17,13 +17,21 @@ const USUAL: [(&str, &str); 7] = [
     ("parallaxx", "1"),
     ("parallaxy", "1"),
     ("tintcolor", ""),
+    ("backgroundcolor", ""),
 ];
 
 impl Map {
     /// Changes when the layers that are not ours are edited, but not when Tiled merely saves them again. Saving
     /// renumbers tilesets, rounds numbers, reorders chunks and properties, and may rewrite paths.
     pub(super) fn fingerprint(&self) -> Result<String> {
-        let sums = self.their_layers().map(|layer| checksum(format!("{} {}", layer.name, self.sum_of(layer))));
+        let sums = self.their_layers().enumerate().map(|(index, layer)| {
+            checksum(format!(
+                "{index} {} {} {}",
+                layer.name,
+                layer.class.as_deref().unwrap_or_default(),
+                self.sum_of(layer)
+            ))
+        });
         Ok(format!("{:08x}", sums.fold(self.settings(&Node::parse(&self.file, "map")?, 0), u32::wrapping_add)))
     }
 
@@ -39,7 +47,8 @@ impl Map {
         });
         let own = match &*node.tag {
             "property" if matches!(node.get("type"), Some("file" | "class")) => None,
-            "property" => Some(plain(node.get("value").unwrap_or(&node.text))),
+            "property" if node.get("type") == Some("float") => node.get("value").map(plain),
+            "property" => Some(node.get("value").unwrap_or(&node.text).replace("\r\n", "\n")),
             "object" => node.class(),
             _ => None,
         };
@@ -56,10 +65,10 @@ impl Map {
     }
 }
 
-/// A value in one of the spellings that Tiled may give it.
+/// A number, a switch or a colour in one of the spellings that Tiled may give it.
 fn plain(value: &str) -> String {
     let flag = ["false", "true"].iter().position(|flag| *flag == value).map(|flag| flag as f64);
-    flag.or(value.parse().ok()).map_or_else(|| value.replace("\r\n", "\n"), |number| format!("{:.4e}", number + 0.0))
+    flag.or(value.parse().ok()).map_or_else(|| value.to_lowercase(), |number| format!("{:.5e}", number + 0.0))
 }
 
 fn described(object: &Object) -> String {
@@ -69,6 +78,7 @@ fn described(object: &Object) -> String {
         Form::Polygon(_) | Form::Polyline(_) if object.template.is_some() => String::new(),
         Form::Polygon(points) | Form::Polyline(points) => points.iter().map(six_digits).collect(),
         Form::Tile(tile) => flipped(tile.id, tile.gid).to_string(),
+        Form::Ellipse => format!("ellipse {}", six_digits(&object.size)),
         _ => six_digits(&object.size),
     };
     let name = object.given_name().unwrap_or_default();

@@ -118,3 +118,20 @@ fn a_pin_does_not_keep_the_other_copies_of_a_removed_sprite() {
     let kept = folder.place("art/rock.png --count 20 --keep a.json");
     assert_eq!(placements(&kept).iter().filter(|one| is_bush(one)).count(), 1);
 }
+
+#[test]
+fn a_grey_fill_stays_as_thin_through_edits() {
+    let folder = Folder::with_art();
+    folder.paint("grey.png", 1, 1, |_, _| [64, 64, 64, 255]);
+    for sprites in ["", "art/rock.png"] {
+        let place = format!("{sprites} --size 20 --fill --mask grey.png --width 600 --height 600");
+        let mut layout = folder.place(&place);
+        let first = placements(&layout).len();
+        for _ in 0..4 {
+            layout["placements"].as_array_mut().unwrap().remove(0);
+            folder.write("a.json", layout.to_string());
+            layout = folder.place(&format!("{place} --keep a.json"));
+        }
+        assert!(placements(&layout).len().abs_diff(first) < first / 5, "{first}, then {}", placements(&layout).len());
+    }
+}

@@ -156,3 +156,10 @@ fn sprites_stand_on_every_platform_clear_of_walls_edges_and_steep_slopes() {
     let steep = folder.place("level.toml --ground rock --fill --max-slope 70");
     assert!(placements(&steep).iter().any(|placement| position(placement).0 > 900.0));
 }
+
+#[test]
+fn a_fill_under_the_faintest_mask_still_places_one() {
+    let folder = Folder::with_art();
+    folder.paint("dark.png", 1, 1, |_, _| [1, 1, 1, 255]);
+    assert_eq!(placements(&folder.place("art/rock.png --fill --mask dark.png --width 200 --height 200")).len(), 1);
+}

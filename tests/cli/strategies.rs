@@ -169,3 +169,11 @@ fn a_sparse_layer_needs_few_pair_tests() {
     assert_eq!(stats["cell_size"], 60.0);
     assert!((1..9990).contains(&stats["pair_tests"].as_u64().unwrap()));
 }
+
+#[test]
+fn a_fill_of_specks_is_bounded_by_its_snap() {
+    assert_eq!(
+        positions(&Folder::new().place("--fill --scale 0.001..1 --snap 256 --width 2000 --height 2000")).len(),
+        49
+    );
+}

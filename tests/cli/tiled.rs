@@ -293,12 +293,26 @@ fn a_sprite_taken_to_an_own_layer_keeps_its_tileset_and_our_layer_keeps_its_look
 #[test]
 fn properties_and_looks_that_were_edited_in_the_output_are_not_overwritten() {
     let music = json!([{ "name": "music", "type": "string", "value": "calm" }]);
-    let edits: [&dyn Fn(&mut Value); 3] =
-        [&|map| map["properties"] = music.clone(), &|map| map["layers"][0]["properties"] = music.clone(), &|map| {
-            map["layers"][0]["opacity"] = json!(0.5)
-        }];
+    let edits: [&dyn Fn(&mut Value); 5] = [
+        &|map| map["backgroundcolor"] = json!("#102030"),
+        &|map| map["layers"][0]["class"] = json!("Floor"),
+        &|map| map["properties"] = music.clone(),
+        &|map| map["layers"][0]["properties"] = music.clone(),
+        &|map| map["layers"][0]["opacity"] = json!(0.5),
+    ];
     for edit in edits {
         edited(edit).0.run(&format!("{DRESS} --map level.tmj -o out.tmj")).exits(2).says("your own layers");
+    }
+    let folder = level();
+    folder.write("level.tmx", LEVEL.replace("type=\"file\" value=\"level.lua\"", "type=\"int\" value=\"1000001\""));
+    let dress = format!("{DRESS} --map level.tmx -o out.tmx");
+    let camp = r#"y="36" width="40" height="40""#;
+    for (old, new) in
+        [("1000001".into(), "1000002".into()), (format!("{camp}/>"), format!("{camp}><ellipse/></object>"))]
+    {
+        folder.run(&format!("{dress} --force")).exits(0);
+        folder.write("out.tmx", folder.text("out.tmx").replace(&old, &new));
+        folder.run(&dress).exits(2).says("your own layers");
     }
     let (resaved, _) =
         edited(|map| (map["layers"][0]["opacity"], map["layers"][0]["visible"]) = (json!(1.0), json!(true)));

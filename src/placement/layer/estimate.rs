@@ -33,7 +33,8 @@ impl LayerRun<'_> {
             Amount::Coverage(coverage) => Some(self.count_at(world, coverage, 0.0).max(1)),
             Amount::Unstated(coverage) => {
                 let count = self.count_at(world, coverage, self.domain.own_gap().unwrap_or(0.0)).max(1);
-                Some(self.whole_pattern(world, count))
+                // A grid that is asked for its own number of sites may settle on another.
+                Some((0..3).fold(count, |count, _| self.whole_pattern(world, count)))
             }
             Amount::Fill => None,
         }
@@ -60,6 +61,8 @@ impl LayerRun<'_> {
         let (gap, smallest) = (self.domain.own_gap().unwrap_or(0.0), &self.quotas[self.quotas.len() - 1]);
         let Span { low, high } = smallest.scales.span();
         let least = self.domain.room_taken(world, smallest, gap * high / low) * (low / high) * (low / high);
+        // However small they are, sprites stand on different steps.
+        let least = least.max(self.domain.steps.step() * self.domain.steps.step() * coverage);
         let is_even = self.layer.strategy == Strategy::Grid || self.domain.is_line();
         let expected = count.unwrap_or(if is_even { likely } else { (coverage * self.free_area / least) as u64 });
         if expected.saturating_add((world.crowd.placements().len() - self.kept.len()) as u64) > limits::PLACEMENTS {
@@ -77,10 +80,12 @@ impl LayerRun<'_> {
             Some(count) if count > likely.max(1) => {
                 warn(format!("asks for {count}, where about {likely} fit with ease"))
             }
-            Some(count) if self.domain.wrap.any() && self.kept.is_empty() => match self.whole_pattern(world, count) {
-                whole if whole > count => warn(format!("leaves holes in its repeat; a count of {whole} would not")),
-                _ => {}
-            },
+            Some(count) if self.domain.wrap.any() && self.kept.is_empty() && self.plan.mask.is_none() => {
+                let whole = self.whole_pattern(world, count);
+                if whole > count && self.whole_pattern(world, whole) == whole {
+                    warn(format!("leaves holes in its repeat; a count of {whole} would not"));
+                }
+            }
             _ => {}
         }
         Ok(expected)

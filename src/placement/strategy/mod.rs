@@ -8,18 +8,18 @@ mod lattice;
 mod poisson;
 mod random;
 mod replay;
+mod thinning;
 
 use std::ops::Range;
 
 pub use grid::open_sites;
-use replay::{Replay, rehearse_fill};
 
 use super::domain::Domain;
 use super::generator::{Batch, Candidate, Generator, Throw};
 use super::quota::Quota;
 use super::stream::Stream;
 use super::world::World;
-use crate::layout::Strategy;
+use crate::layout::{Placement, Strategy};
 use crate::scene::Plan;
 
 /// What a strategy is asked to do.
@@ -43,6 +43,19 @@ impl Brief<'_> {
         self.quotas.iter().map(|quota| quota.share * self.domain.room_taken(world, quota, gap)).sum()
     }
 
+    /// What the layer has before it is placed.
+    fn kept<'w>(&self, world: &'w World) -> impl Iterator<Item = &'w Placement> + use<'w> {
+        let layer = self.quotas[0].layer;
+        world.crowd.placements().iter().filter(move |placement| placement.layer == layer)
+    }
+
+    /// Starts to keep the layer's points apart by about `spacing`, from kept sprites too.
+    fn spread(&self, world: &mut World, spacing: f64) {
+        world.spread_by(Some(spacing));
+        let kept: Vec<_> = self.kept(world).map(|placement| world.crowd.figure(placement).discs().center).collect();
+        kept.into_iter().for_each(|point| world.mark(point));
+    }
+
     /// The number of sprites that are still to be placed.
     fn wanted(&self) -> u64 {
         self.quotas.iter().map(|quota| quota.count).sum()
@@ -63,7 +76,7 @@ pub fn generator<'b>(strategy: Strategy, world: &mut World, brief: Brief<'b>) ->
     let is_equal_circles = brief.quotas.len() == 1 && world.crowd.body(brief.quotas[0].sprite).is_round;
     let is_spaced = strategy == Strategy::Grid || (is_equal_circles && !brief.domain.is_line());
     if brief.count.is_none() && brief.domain.has_greys() && !is_spaced {
-        return Box::new(thinned_fill(strategy, world, brief));
+        return Box::new(thinning::thinned_fill(strategy, world, brief));
     }
     match strategy {
         Strategy::Random => Box::new(random::Darts::following_mask(world, brief, brief.domain.clone())),
@@ -71,15 +84,6 @@ pub fn generator<'b>(strategy: Strategy, world: &mut World, brief: Brief<'b>) ->
         Strategy::Clustered => clustered::generator(world, brief),
         Strategy::Poisson => poisson::generator(world, brief),
     }
-}
-
-/// Fills the greys of a mask as if they were white, and keeps each sprite by the chance that its grey gives it.
-fn thinned_fill(strategy: Strategy, world: &mut World, brief: Brief) -> Replay {
-    let white = Brief { domain: &brief.domain.whitened(), ..brief };
-    let mut filler = generator(strategy, world, white);
-    let (mut packing, mut chance) = (rehearse_fill(world, white, &mut *filler), brief.stream.branch("thinning"));
-    packing.retain(|placement| chance.share() < brief.domain.painted(placement.pose.at));
-    Replay::new(brief, packing)
 }
 
 /// One generator, and for each quota that it ends on, a second.

@@ -39,11 +39,7 @@ pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator +
         let replay = Replay::new(brief, rehearse(world, brief, hexagonal));
         return Box::new(Relay::new(brief, replay, darts(Spacing::None)));
     }
-    world.spread_by(Some(hexagonal));
-    let layer = brief.quotas[0].layer;
-    let kept = world.crowd.placements().iter().filter(|placement| placement.layer == layer);
-    let kept: Vec<_> = kept.map(|placement| world.crowd.figure(placement).discs().center).collect();
-    kept.into_iter().for_each(|point| world.mark(point));
+    brief.spread(world, hexagonal);
     Box::new(darts(Spacing::Even(SPACING * hexagonal)))
 }
 
@@ -52,7 +48,7 @@ fn rehearse(world: &mut World, brief: Brief, hexagonal: f64) -> Vec<Placement> {
     let wanted = brief.wanted() as f64;
     let mut grow = |spacing: f64| {
         let brief = Brief { count: None, ..brief };
-        world.spread_by(Some(hexagonal));
+        brief.spread(world, hexagonal);
         let mut growth = Growth::new(world, brief, Darts::new(brief, brief.domain.clone(), Spacing::Even(spacing)));
         rehearse_fill(world, brief, &mut growth)
     };

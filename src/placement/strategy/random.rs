@@ -93,7 +93,7 @@ impl<'b> Darts<'b> {
         if !domain.has_greys() || domain.is_line() || domain.own_gap().is_none() {
             return Self::new(brief, domain, Spacing::None);
         }
-        world.spread_by(Some(4.0 * brief.mean_room(world).sqrt()));
+        brief.spread(world, 4.0 * brief.mean_room(world).sqrt());
         Self::new(brief, domain, Spacing::ByMask)
     }
 
