@@ -37,6 +37,11 @@ impl Body {
         Self { center_depth: shape.depth(outer.center), shape, hull, outer, inner, is_round }
     }
 
+    /// A distance from `point` that nothing of the shape exceeds.
+    pub fn reach_from(&self, point: Point) -> f64 {
+        self.outer.radius + self.outer.center.distance(point)
+    }
+
     /// The tight bounds of the transformed shape.
     pub fn bounds(&self, transform: &Transform) -> Rect {
         let core = Rect::enclosing(self.hull.iter().map(|&point| transform.apply(point)));

@@ -78,6 +78,13 @@ impl Stage {
         placement.pose.transform(self.sprite(placement).pivot)
     }
 
+    /// The stage without its picture and its counts, neither of which decides where a sprite may stand.
+    pub fn rules(&self) -> Self {
+        let mut rules = Self { picture: Picture::default(), ..self.clone() };
+        rules.layers.iter_mut().for_each(|layer| (layer.requested, layer.required) = (0, 0));
+        rules
+    }
+
     pub fn layer_named(&self, name: &str) -> Option<usize> {
         self.layers.iter().position(|layer| layer.name == name)
     }

@@ -98,10 +98,5 @@ pub fn warnings(stage: &Stage, earlier: &Layout, kept: &Kept) -> Vec<String> {
 /// Whether the earlier layout was made under the same rules and has lost nothing. A layer that ran out of room
 /// then stays as it is, rather than gaining a few more from each run's fresh throws.
 pub fn is_settled(stage: &Stage, earlier: &Layout, kept: &Kept) -> bool {
-    let rules = |stage: &Stage| {
-        let mut stage = Stage { picture: Default::default(), ..stage.clone() };
-        stage.layers.iter_mut().for_each(|layer| (layer.requested, layer.required) = (0, 0));
-        stage
-    };
-    kept.placements.len() as u64 == earlier.saved_len && rules(stage) == rules(&earlier.stage)
+    kept.placements.len() as u64 == earlier.saved_len && stage.rules() == earlier.stage.rules()
 }

@@ -40,6 +40,11 @@ impl Steps {
         self.step
     }
 
+    /// The farthest that rounding both coordinates moves a point: a little over half a step's diagonal.
+    pub fn rounding(self) -> f64 {
+        self.step * 0.71
+    }
+
     #[inline]
     pub fn value(self, index: i64) -> f64 {
         index as f64 * self.times / self.over

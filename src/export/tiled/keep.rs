@@ -8,7 +8,7 @@ use flate2::CrcWriter;
 use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::layout::{Layer, Layout, Picture, Placement, Stage};
+use crate::layout::{Layer, Layout, Placement, Stage};
 use crate::sprite::Sprite;
 use crate::tiled::Map;
 
@@ -51,8 +51,7 @@ pub fn read_dressed(map: &Map, stage: &Stage) -> Result<Layout> {
 /// A checksum of the rules, and then each layer's requested count. A map holds no rules, but from this a later run
 /// can tell that they are its own, and so that a full layer is best left as it is.
 pub fn rules_summary(stage: &Stage) -> String {
-    let mut rules = Stage { picture: Picture::default(), ..stage.clone() };
-    rules.layers.iter_mut().for_each(|layer| (layer.requested, layer.required) = (0, 0));
+    let mut rules = stage.rules();
     rules.sprites.iter_mut().for_each(|sprite| sprite.image = None);
     let mut checksum = CrcWriter::new(std::io::sink());
     let written = Layout::new(rules, Vec::new()).write_json(Path::new(""), &mut checksum);

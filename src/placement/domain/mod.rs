@@ -101,6 +101,11 @@ impl<'a> Domain<'a> {
         quota.area + gap * (std::f64::consts::PI * quota.area).sqrt() + gap * gap * std::f64::consts::FRAC_PI_4
     }
 
+    /// [`Domain::room_taken`], averaged over a layer's quotas by their shares.
+    pub fn mean_room(&self, world: &World, quotas: &[Quota], gap: f64) -> f64 {
+        quotas.iter().map(|quota| quota.share * self.room_taken(world, quota, gap)).sum()
+    }
+
     /// The gap between the layer's own sprites; none if they may overlap.
     pub fn own_gap(&self) -> Option<f64> {
         let layer = &self.stage.layers[usize::from(self.layer)];
@@ -111,14 +116,14 @@ impl<'a> Domain<'a> {
         let (body, scales) = (world.crowd.body(quota.sprite), quota.scales.span());
         let (pivot, heart) = (self.stage.sprites[usize::from(quota.sprite)].pivot, quota.heart);
         let is_steady = heart.center == pivot || quota.is_rigid();
-        let rounding = if is_steady { 0.0 } else { self.steps.step() * 0.71 };
+        let rounding = if is_steady { 0.0 } else { self.steps.rounding() };
         let offset = self.offset(quota, &quota.placement(0).pose, heart.center);
         Aim {
             probe: Probe {
                 layer: self.layer,
                 sprite: Some(quota.sprite),
                 inner: heart.radius * scales.low - rounding,
-                outer: (body.outer.radius + body.outer.center.distance(heart.center)) * scales.high + rounding,
+                outer: body.reach_from(heart.center) * scales.high + rounding,
             },
             drift: if is_steady { offset + (-offset).map(|v| self.steps.round(v)) } else { Point::ZERO },
             pivot_reach: heart.center.distance(pivot) * scales.high + self.steps.step(),
@@ -129,7 +134,7 @@ impl<'a> Domain<'a> {
     /// The radius around its point that a sprite is sure to cover, if it is proposed by its heart.
     pub fn core(&self, quota: &Quota) -> Option<f64> {
         // Rounding may move it twice: onto the steps, and again across a seam.
-        let rounding = self.steps.step() * if self.stage.canvas.wrap.any() { 1.42 } else { 0.71 };
+        let rounding = self.steps.rounding() * if self.stage.canvas.wrap.any() { 2.0 } else { 1.0 };
         (!self.is_line()).then(|| quota.heart.radius * quota.scales.span().low - rounding)
     }
 

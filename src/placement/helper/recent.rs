@@ -17,10 +17,10 @@ pub struct Recent {
 
 impl Recent {
     pub fn new(world: &World, quota: &Quota, sprites: usize) -> Self {
-        let (stage, outer) = (world.stage, world.crowd.body(quota.sprite).outer);
+        let (stage, body) = (world.stage, world.crowd.body(quota.sprite));
         let (layer, pivot) = (&stage.layers[usize::from(quota.layer)], stage.sprites[usize::from(quota.sprite)].pivot);
         let gap = layer.gap_to_layer(layer).unwrap_or(0.0).max(layer.same_gap);
-        let reach = 2.0 * (outer.radius + outer.center.distance(pivot)) * quota.scales.span().high + gap + 0.01;
+        let reach = 2.0 * body.reach_from(pivot) * quota.scales.span().high + gap + 0.01;
         let inland =
             Rect::new(Point::ZERO, stage.canvas.size()).grown(if stage.canvas.wrap.any() { -reach } else { 0.0 });
         Self { bits: vec![0; (sprites * BITS_EACH / 64).next_power_of_two()], reach, inland }

@@ -2,7 +2,7 @@
 
 use super::{DENSEST, LayerRun};
 use crate::error::{Error, Result};
-use crate::layout::{Layer, Strategy};
+use crate::layout::{Layer, Placement, Strategy};
 use crate::limits;
 use crate::placement::quota::share_out;
 use crate::placement::{Event, World, strategy};
@@ -16,8 +16,7 @@ const BYTES_EACH: u64 = 68;
 impl LayerRun<'_> {
     /// How many sprites would cover this share of the free area, each with this gap around it.
     fn count_at(&self, world: &World, coverage: f64, gap: f64) -> u64 {
-        let each: f64 = self.quotas.iter().map(|quota| quota.share * self.domain.room_taken(world, quota, gap)).sum();
-        (coverage * self.free_area / each).round() as u64
+        (coverage * self.free_area / self.domain.mean_room(world, &self.quotas, gap)).round() as u64
     }
 
     /// [`LayerRun::count_at`] with the layer's own gap; without end if it ignores itself.
@@ -32,9 +31,15 @@ impl LayerRun<'_> {
             Amount::Coverage(0.0) => Some(0),
             Amount::Coverage(coverage) => Some(self.count_at(world, coverage, 0.0).max(1)),
             Amount::Unstated(coverage) => {
-                let count = self.count_at(world, coverage, self.domain.own_gap().unwrap_or(0.0)).max(1);
+                let mut count = self.count_at(world, coverage, self.domain.own_gap().unwrap_or(0.0)).max(1);
                 // A grid that is asked for its own number of sites may settle on another.
-                Some((0..3).fold(count, |count, _| self.whole_pattern(world, count)))
+                for _ in 0..3 {
+                    match self.whole_pattern(world, count) {
+                        whole if whole == count => break,
+                        whole => count = whole,
+                    }
+                }
+                Some(count)
             }
             Amount::Fill => None,
         }
@@ -48,8 +53,9 @@ impl LayerRun<'_> {
         }
         share_out(&mut self.quotas, self.plan, count, &[]);
         // Kept sprites close their own sites, so the grid is measured without them.
-        let others: Vec<_> = world.crowd.placements().iter().filter(|one| one.layer < self.index).copied().collect();
-        let cleared = (others.len() < world.crowd.placements().len()).then(|| World::holding(world.stage, others));
+        let (all, is_earlier) = (world.crowd.placements(), |one: &Placement| one.layer < self.index);
+        let earlier = || all.iter().copied().filter(is_earlier).collect();
+        let cleared = (!all.iter().all(is_earlier)).then(|| World::holding(world.stage, earlier()));
         strategy::open_sites(cleared.as_ref().unwrap_or(world), self.brief(Some(count))).max(1)
     }
 

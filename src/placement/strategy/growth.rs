@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Brief;
 use super::random::{Apart, Darts};
-use crate::geometry::{Circle, Point, direction};
+use crate::geometry::{Point, direction};
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::quota::Quota;
 use crate::placement::stream::{Bits, Stream};
@@ -67,8 +67,7 @@ impl<'b> Growth<'b> {
         let offsets = (0..OFFSETS).map(|i| direction(step * (i as f64 + 0.5) / OFFSETS as f64 - ARC / 2.0)).collect();
         let (stream, tries) = (brief.stream.branch("growth"), (0..distances).flat_map(fan).collect());
         let reach = |(index, quota): (usize, &Quota)| {
-            let Circle { center, radius } = world.crowd.body(quota.sprite).outer;
-            let outer = radius + center.distance(quota.heart.center);
+            let outer = world.crowd.body(quota.sprite).reach_from(quota.heart.center);
             Reach { inner: quota.heart.radius, outer, apart: darts.apart(world, index, 0) }
         };
         let (reaches, looks) = (brief.quotas.iter().enumerate().map(reach).collect(), stream.branch("looks"));
@@ -78,11 +77,6 @@ impl<'b> Growth<'b> {
     /// The sprite that made a throw of the batch; none if the darts did.
     fn parent_of(&self, throw: Throw) -> Option<&Parent> {
         self.front.get((self.tried as u32 + throw.index) as usize / self.tries.len())
-    }
-
-    /// How far rounding may move a point.
-    fn rounding(&self) -> f64 {
-        self.brief.domain.steps.step() * 0.71
     }
 }
 
@@ -95,7 +89,7 @@ impl Generator for Growth<'_> {
             return self.darts.propose(world, index, if is_first { 1 } else { most });
         }
         let len = (self.front.len() * self.tries.len() - self.tried).min(most as usize) as u32;
-        Batch::neighbouring(len, self.brief.domain.core(quota).map(|core| core - self.rounding()))
+        Batch::neighbouring(len, self.brief.domain.core(quota).map(|core| core - self.brief.domain.steps.rounding()))
     }
 
     fn throw(&self, index: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
@@ -103,7 +97,7 @@ impl Generator for Growth<'_> {
             return self.darts.throw(index, indices, out);
         }
         let (quota, Reach { inner, outer, .. }) = (&self.brief.quotas[index], self.reaches[index]);
-        let (gap, rounding) = (self.brief.domain.own_gap().unwrap_or(0.0), self.rounding());
+        let (gap, rounding) = (self.brief.domain.own_gap().unwrap_or(0.0), self.brief.domain.steps.rounding());
         let (first, per_parent) = (self.tried + indices.start as usize, self.tries.len());
         let parents = self.front.range(first / per_parent..);
         let tries = parents.flat_map(|parent| self.tries.iter().map(move |attempt| (parent, attempt)));

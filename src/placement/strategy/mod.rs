@@ -39,8 +39,7 @@ pub struct Brief<'b> {
 impl Brief<'_> {
     /// The room that one sprite takes with its gap, on average.
     pub fn mean_room(&self, world: &World) -> f64 {
-        let gap = self.domain.own_gap().unwrap_or(0.0);
-        self.quotas.iter().map(|quota| quota.share * self.domain.room_taken(world, quota, gap)).sum()
+        self.domain.mean_room(world, self.quotas, self.domain.own_gap().unwrap_or(0.0))
     }
 
     /// What the layer has before it is placed.
