@@ -177,3 +177,11 @@ fn a_fill_of_specks_is_bounded_by_its_snap() {
         49
     );
 }
+
+#[test]
+fn the_smallest_specks_on_the_largest_canvas_fill_the_few_steps_of_their_snap() {
+    let specks = "--fill --size 0.01 --scale 0.021 --snap 200000 --width 1000000 --height 1000000";
+    for strategy in ["random", "clustered", "poisson"] {
+        assert_eq!(positions(&Folder::new().place(&format!("{specks} --strategy {strategy}"))).len(), 16, "{strategy}");
+    }
+}

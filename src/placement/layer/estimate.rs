@@ -80,7 +80,7 @@ impl LayerRun<'_> {
         match count {
             Some(0) => {}
             _ if self.free_area == 0.0 => warn(format!("has no free area: {}", self.limits())),
-            None if expected > SPECKS * likely.max(1) => {
+            None if expected > SPECKS.saturating_mul(likely.max(1)) => {
                 warn(format!("fills its gaps with up to {expected} of its smallest sprites, which may take long"));
             }
             Some(count) if count > likely.max(1) => {

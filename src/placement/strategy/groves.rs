@@ -40,7 +40,10 @@ impl Groves {
         let (domain, reach) = (brief.domain, brief.quotas[0].extent / 2.0);
         let home = domain.survey(world, Scope::Home, reach);
         let room = brief.mean_room(world);
-        let capacity = if domain.own_gap().is_some() { 0.6 * home.area / room } else { f64::MAX };
+        // However small they are, sprites stand on different steps.
+        let site = domain.steps.step() * if domain.is_line() { 1.0 } else { domain.steps.step() };
+        let capacity =
+            if domain.own_gap().is_some() { (0.6 * home.area / room).min(home.area / site) } else { f64::MAX };
         let count = brief.count.map_or(capacity, |count| capacity.min(count as f64)).max(1.0);
         let automatic = (count.sqrt() / if domain.is_line() { 1.5 } else { 2.4 }).round().max(1.0);
         let wanted = brief.plan.clusters.map_or(automatic, |clusters| clusters as f64).min(4.0 * count) as usize;
