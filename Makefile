@@ -1,4 +1,4 @@
-.PHONY: test test-samples test-clients test-cov test-portable fuzz format lint type-check bench gallery
+.PHONY: test test-samples test-clients test-released test-cov test-portable fuzz format lint type-check bench gallery
 
 # Other people's sprites, sheets and maps, which are not part of this repository.
 SAMPLES ?= ../shared/samples
@@ -12,6 +12,18 @@ test-samples:
 # Needs tiled, tmxrasterizer and rsvg-convert.
 test-clients:
 	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test clients -- --ignored
+
+# Needs the repository's history. `SCENES` random scenes must give the bytes that the released commit gives.
+RELEASE ?= 4698e6c
+SCENES ?= 300
+RELEASED ?= target/released/$(RELEASE)/bin/beans
+test-released: $(RELEASED)
+	BEANS_RELEASED="$(abspath $(RELEASED))" BEANS_SCENES=$(SCENES) cargo test --locked --test cli released -- --ignored
+
+target/released/%/bin/beans:
+	mkdir -p target/released/$*/source
+	git archive $* | tar -x -C target/released/$*/source
+	cargo install --locked --path target/released/$*/source --root target/released/$*
 
 # Needs LLVM's tools: rustup's llvm-tools component, or LLVM_COV and LLVM_PROFDATA set to a matching LLVM's.
 # The test of a full disk cuts one profile short, which the failure mode lets pass.

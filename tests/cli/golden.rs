@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use crate::support::{Folder, placements, repo};
 
-const SCENES: [&str; 5] = ["random", "grid", "clustered", "poisson", "regions"];
+const SCENES: [&str; 10] =
+    ["random", "grid", "clustered", "poisson", "regions", "grey-fill", "brick", "half-drop", "cluster-radius", "kept"];
 const THREADS: [&str; 3] = ["1", "2", "5"];
 
 fn fixtures() -> Folder {
@@ -51,6 +52,16 @@ fn saved_layouts_open_whole_and_pass() {
         folder.run(&format!("check {saved}")).exits(0);
         folder.run(&format!("render {saved} -o {again}")).exits(0);
         assert!(holds(&folder.json(&again), &folder.json(saved)), "{saved}");
+    }
+}
+
+#[test]
+fn a_saved_crowd_is_fixed_as_it_was() {
+    let folder = fixtures();
+    for name in ["crowd", "crush"] {
+        folder.run(&format!("fix golden/{name}.json --drop --partial -o golden/new.json"));
+        let saved = folder.json(&format!("golden/{name}-fixed.json"));
+        assert!(holds(&folder.json("golden/new.json"), &saved), "{name}");
     }
 }
 

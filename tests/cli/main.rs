@@ -17,6 +17,7 @@ mod layout_file;
 mod query;
 mod random_scenes;
 mod regions;
+mod released;
 mod repeats;
 mod scenes;
 mod schema;

@@ -98,7 +98,7 @@ fn keys(dice: &mut Dice, choices: Choices) -> String {
     choices.iter().filter_map(line).collect()
 }
 
-fn scene(seed: u64) -> String {
+pub fn scene(seed: u64) -> String {
     let dice = &mut Dice::new(seed);
     let mut scene = format!("seed = '{seed}'\n{}{REGIONS}", keys(dice, CANVAS));
     for index in 0..dice.pick(&[1, 2, 3]) {
@@ -107,6 +107,14 @@ fn scene(seed: u64) -> String {
         scene += &keys(dice, if index > 0 { LATER_LAYER } else { &[] });
     }
     scene
+}
+
+/// A folder with all the images that a random scene may name.
+pub fn folder_for_scenes() -> Folder {
+    let dir = Folder::with_art();
+    dir.copy(&repo("fixtures/sheets"), "sheets");
+    dir.paint("slope.png", 64, 64, |x, _| [4 * x as u8, 4 * x as u8, 4 * x as u8, 255]);
+    dir
 }
 
 /// The faults of a layout but for thresholds, which a random scene may well miss.
@@ -119,9 +127,7 @@ fn faults(dir: &Folder, name: &str) -> Vec<Value> {
 #[test]
 fn check_passes_all_that_place_and_fix_write() {
     let count = env::var("BEANS_SCENES").map_or(40, |count| count.parse().unwrap());
-    let dir = Folder::with_art();
-    dir.copy(&repo("fixtures/sheets"), "sheets");
-    dir.paint("slope.png", 64, 64, |x, _| [4 * x as u8, 4 * x as u8, 4 * x as u8, 255]);
+    let dir = folder_for_scenes();
     let (mut placed, mut dropped) = (0, 0);
     for seed in 0..count {
         let (scene, fixed) = (scene(seed), format!("{seed}-fixed.json"));

@@ -109,7 +109,7 @@ impl Folder {
 }
 
 impl Run {
-    fn of(command: &mut assert_cmd::Command) -> Self {
+    pub fn of(command: &mut assert_cmd::Command) -> Self {
         let (output, text) = (command.output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
         Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
