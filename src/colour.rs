@@ -21,7 +21,8 @@ impl FromStr for Colour {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let colour = csscolorparser::parse(text);
-        let colour = colour.map_err(|_| format!("`{text}` is not a colour; write one like #5b8c3e or olive"))?;
+        let colour = colour
+            .map_err(|_| format!("`{text}` is not a colour; write one like #5b8c3e or olive"))?;
         Ok(Self(colour.to_rgba8()))
     }
 }
@@ -41,7 +42,11 @@ impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [red, green, blue, alpha] = self.0;
         Tint([red, green, blue]).fmt(f)?;
-        if alpha == 255 { Ok(()) } else { write!(f, "{alpha:02x}") }
+        if alpha == 255 {
+            Ok(())
+        } else {
+            write!(f, "{alpha:02x}")
+        }
     }
 }
 
@@ -58,7 +63,12 @@ mod tests {
 
     #[test]
     fn colours_are_read_in_css_forms_and_written_as_hex() {
-        for (text, hex) in [("#5B8C3E", "#5b8c3e"), ("f00", "#ff0000"), ("Olive", "#808000"), ("#0008", "#00000088")] {
+        for (text, hex) in [
+            ("#5B8C3E", "#5b8c3e"),
+            ("f00", "#ff0000"),
+            ("Olive", "#808000"),
+            ("#0008", "#00000088"),
+        ] {
             assert_eq!(text.parse::<Colour>().unwrap().to_string(), hex);
         }
         assert!("#0008".parse::<Tint>().unwrap_err().contains("opaque"));

@@ -21,19 +21,28 @@ pub fn read_kept(path: &Path, stage: &Stage) -> Result<Layout> {
 pub fn check(delivery: &Delivery, map: Option<&Map>, keep: Option<&Path>) -> Result<()> {
     let is_same = |a: &Path, b: &Path| paths::real(a) == paths::real(b);
     for output in &delivery.files {
-        let Some(syntax) = Syntax::of_map_named(output) else { continue };
-        map.map(|map| map.check_dressing(output, syntax, delivery.above.as_deref())).transpose()?;
+        let Some(syntax) = Syntax::of_map_named(output) else {
+            continue;
+        };
+        map.map(|map| map.check_dressing(output, syntax, delivery.above.as_deref()))
+            .transpose()?;
         if delivery.force || delivery.verify {
             continue;
         }
         let is_in_place = map.is_some_and(|map| is_same(map.path(), output));
         let refuse = |loss: String| Err(Error::refused(output, format!("{loss}, or pass --force")));
-        let has_content = output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        let overwritten = match (has_content && !is_in_place).then(|| Map::read(output, &Reads::default())).transpose()
+        let has_content = output
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0);
+        let overwritten = match (has_content && !is_in_place)
+            .then(|| Map::read(output, &Reads::default()))
+            .transpose()
         {
             Ok(overwritten) => overwritten,
             Err(error) => {
-                return refuse(format!("it may hold your work, but cannot be read: {error}\nchoose another name"));
+                return refuse(format!(
+                    "it may hold your work, but cannot be read: {error}\nchoose another name"
+                ));
             }
         };
         if let Some(old) = overwritten.as_ref().filter(|old| old.has_own_layers())
@@ -44,14 +53,22 @@ pub fn check(delivery: &Delivery, map: Option<&Map>, keep: Option<&Path>) -> Res
                 output.display()
             ));
         }
-        for old in map.into_iter().chain(&overwritten).filter(|old| old.is_dressed()) {
+        for old in map
+            .into_iter()
+            .chain(&overwritten)
+            .filter(|old| old.is_dressed())
+        {
             let path = old.path().display();
             if keep.is_some_and(|keep| is_same(keep, old.path())) {
                 if let Some(stray) = old.stray() {
-                    return refuse(format!("in {path}, {stray}; move it to a layer of your own"));
+                    return refuse(format!(
+                        "in {path}, {stray}; move it to a layer of your own"
+                    ));
                 }
             } else if old.was_edited() || keep.is_none() && old.has_pins() {
-                return refuse(format!("beans' layers in {path} were edited by hand; keep that with --keep {path}"));
+                return refuse(format!(
+                    "beans' layers in {path} were edited by hand; keep that with --keep {path}"
+                ));
             }
         }
     }

@@ -89,27 +89,42 @@ impl Error {
     /// An [`Error::Content`].
     #[doc(hidden)]
     pub fn content(path: impl Into<PathBuf>, reason: impl ToString) -> Self {
-        Self::Content { path: path.into(), reason: reason.to_string() }
+        Self::Content {
+            path: path.into(),
+            reason: reason.to_string(),
+        }
     }
 
     /// An [`Error::Write`].
     #[doc(hidden)]
     pub fn write(path: impl Into<PathBuf>, source: io::Error) -> Self {
-        Self::Write { path: path.into(), source }
+        Self::Write {
+            path: path.into(),
+            source,
+        }
     }
 
     /// An [`Error::Option`] for the option of this name, given without dashes.
     #[doc(hidden)]
     pub fn option(name: &str, reason: impl ToString) -> Self {
-        Self::Option { name: format!("--{name}"), reason: reason.to_string() }
+        Self::Option {
+            name: format!("--{name}"),
+            reason: reason.to_string(),
+        }
     }
 
     pub(crate) fn limit(what: impl ToString, limit: impl ToString) -> Self {
-        Self::Limit { what: what.to_string(), limit: limit.to_string() }
+        Self::Limit {
+            what: what.to_string(),
+            limit: limit.to_string(),
+        }
     }
 
     pub(crate) fn refused(path: impl Into<PathBuf>, reason: impl ToString) -> Self {
-        Self::Refused { path: path.into(), reason: reason.to_string() }
+        Self::Refused {
+            path: path.into(),
+            reason: reason.to_string(),
+        }
     }
 }
 
@@ -136,15 +151,35 @@ impl Location {
         let head = before.rsplit('\n').next().unwrap_or_default();
         let column = head.chars().count();
         let skipped = column.saturating_sub(CONTEXT);
-        let tail = after.chars().take_while(|c| !matches!(c, '\r' | '\n')).take(CONTEXT);
-        let quote = head.chars().skip(skipped).chain(tail).map(|c| if c.is_control() { ' ' } else { c }).collect();
-        Self { path, line: before.matches('\n').count() + 1, column: column + 1, quote, caret: column - skipped }
+        let tail = after
+            .chars()
+            .take_while(|c| !matches!(c, '\r' | '\n'))
+            .take(CONTEXT);
+        let quote = head
+            .chars()
+            .skip(skipped)
+            .chain(tail)
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
+        Self {
+            path,
+            line: before.matches('\n').count() + 1,
+            column: column + 1,
+            quote,
+            caret: column - skipped,
+        }
     }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, line, column, quote, caret } = self;
+        let Self {
+            path,
+            line,
+            column,
+            quote,
+            caret,
+        } = self;
         let gutter = " ".repeat(line.to_string().len());
         writeln!(f, "{gutter}--> {}:{line}:{column}", path.display())?;
         write!(f, "{line} | {quote}\n{gutter} | {}^", " ".repeat(*caret))
@@ -153,17 +188,32 @@ impl fmt::Display for Location {
 
 /// The known name that `name` is most likely a slip for.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name: String = name.chars().take(200).flat_map(char::to_lowercase).collect();
-    let scored = known.into_iter().map(|other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other));
-    scored.filter(|(score, _)| *score > 0.75).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, other)| other)
+    let name: String = name
+        .chars()
+        .take(200)
+        .flat_map(char::to_lowercase)
+        .collect();
+    let scored = known
+        .into_iter()
+        .map(|other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other));
+    scored
+        .filter(|(score, _)| *score > 0.75)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, other)| other)
 }
 
 /// Says that there is no `kind` of this name, and suggests the nearest or lists a few.
-pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn unknown<'a>(
+    kind: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
     const LISTED: usize = 16;
     let known: Vec<_> = known.into_iter().collect();
     let hint = match nearest(name, known.iter().copied()) {
-        None if known.len() > LISTED => format!("; expected one of: {}, ...", known[..LISTED].join(", ")),
+        None if known.len() > LISTED => {
+            format!("; expected one of: {}, ...", known[..LISTED].join(", "))
+        }
         None if !known.is_empty() => format!("; expected one of: {}", known.join(", ")),
         near => did_you_mean(near),
     };
@@ -171,7 +221,9 @@ pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item 
 }
 
 fn did_you_mean(guess: Option<impl fmt::Display>) -> String {
-    guess.map(|guess| format!("; did you mean `{guess}`?")).unwrap_or_default()
+    guess
+        .map(|guess| format!("; did you mean `{guess}`?"))
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -181,12 +233,21 @@ mod tests {
     #[test]
     fn a_location_counts_characters_and_quotes_its_line() {
         let place = Location::new("a.toml".into(), "x = 1\r\né = oops\r\n", 12);
-        assert_eq!(place.to_string(), " --> a.toml:2:5\n2 | é = oops\n  |     ^");
+        assert_eq!(
+            place.to_string(),
+            " --> a.toml:2:5\n2 | é = oops\n  |     ^"
+        );
     }
 
     #[test]
     fn an_unknown_name_suggests_the_nearest_or_lists_all() {
-        assert_eq!(unknown("key", "cuont", ["gap", "count"]), "unknown key `cuont`; did you mean `count`?");
-        assert_eq!(unknown("key", "zzz", ["gap", "count"]), "unknown key `zzz`; expected one of: gap, count");
+        assert_eq!(
+            unknown("key", "cuont", ["gap", "count"]),
+            "unknown key `cuont`; did you mean `count`?"
+        );
+        assert_eq!(
+            unknown("key", "zzz", ["gap", "count"]),
+            "unknown key `zzz`; expected one of: gap, count"
+        );
     }
 }

@@ -37,7 +37,9 @@ mod tiled;
 
 pub use error::{Error, Location, Result};
 pub use geometry::Point;
-pub use inspect::{Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Move, Query, Target};
+pub use inspect::{
+    Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Move, Query, Target,
+};
 pub use layout::{Layout, Placed};
 pub use placement::{Changes, Event, LayerReport, SpriteReport, Stats};
 pub use run::{Outcome, Report, Saved};

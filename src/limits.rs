@@ -40,10 +40,16 @@ pub const LAYERS: usize = 1000;
 pub fn check_picture(width: u64, height: u64) -> Result<()> {
     let what = format!("a picture of {width} x {height} pixels");
     if width.max(height) > PICTURE_SIDE {
-        return Err(Error::limit(what, "65,535 pixels a side; lower --zoom, or write only the layout"));
+        return Err(Error::limit(
+            what,
+            "65,535 pixels a side; lower --zoom, or write only the layout",
+        ));
     }
     if width * height > PICTURE_PIXELS {
-        return Err(Error::limit(what, "2^30 pixels; lower --zoom, or write only the layout"));
+        return Err(Error::limit(
+            what,
+            "2^30 pixels; lower --zoom, or write only the layout",
+        ));
     }
     Ok(())
 }
@@ -54,7 +60,11 @@ pub const LARGE_BYTES: u64 = 32 << 20;
 /// Refuses work that memory cannot hold, since a failed allocation would abort the process.
 pub fn check_memory(bytes: u64, what: impl ToString) -> Result<()> {
     let mut trial = Vec::<u8>::new();
-    if bytes > LARGE_BYTES && trial.try_reserve_exact((bytes + LARGE_BYTES) as usize).is_err() {
+    if bytes > LARGE_BYTES
+        && trial
+            .try_reserve_exact((bytes + LARGE_BYTES) as usize)
+            .is_err()
+    {
         return Err(Error::limit(what, "the memory that is free"));
     }
     // An allocation that is never looked at may be optimised away.

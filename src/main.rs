@@ -12,6 +12,9 @@ fn main() -> ExitCode {
     })
     .ok();
     // Working alongside the others, this thread need not sleep and be woken for each batch.
-    rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
+    rayon::ThreadPoolBuilder::new()
+        .use_current_thread()
+        .build_global()
+        .ok();
     ExitCode::from(cli::run(&cli::command().get_matches()) as u8)
 }

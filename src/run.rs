@@ -57,7 +57,11 @@ pub struct Saved {
 impl Scene {
     /// A scene of one layer, from options alone.
     pub fn new(options: &Options) -> Result<Self> {
-        Self::resolve(&Table::empty(), &Table::from_options(options)?, Reads::default())
+        Self::resolve(
+            &Table::empty(),
+            &Table::from_options(options)?,
+            Reads::default(),
+        )
     }
 
     /// The scene in a TOML file, with `options` in place of what it says.
@@ -115,12 +119,26 @@ impl Scene {
             }
             hear(event);
         };
-        self.warnings.iter().for_each(|warning| hear(Event::Warning(warning)));
-        let earlier = self.keep.as_deref().map(|path| dressing::read_kept(path, &self.stage)).transpose()?;
+        self.warnings
+            .iter()
+            .for_each(|warning| hear(Event::Warning(warning)));
+        let earlier = self
+            .keep
+            .as_deref()
+            .map(|path| dressing::read_kept(path, &self.stage))
+            .transpose()?;
         let (layout, layers) = placement::place(self, earlier.as_ref(), &mut hear)?;
         let faults = unpreventable_faults(&layout);
         let ok = faults.is_empty() && layers.iter().all(|layer| layer.placed >= layer.required);
-        Ok(Outcome { layout, report: Report { ok, layers, faults, warnings } })
+        Ok(Outcome {
+            layout,
+            report: Report {
+                ok,
+                layers,
+                faults,
+                warnings,
+            },
+        })
     }
 
     /// Writes the scene's outputs, all or none. An outcome that is not ok is written only with `partial`.
@@ -128,17 +146,32 @@ impl Scene {
         if !outcome.report.ok && !self.delivery.partial {
             return Ok(Saved::default());
         }
-        deliver(&outcome.layout, &self.delivery, self.map.as_ref(), self.keep.as_deref(), &self.reads)
+        deliver(
+            &outcome.layout,
+            &self.delivery,
+            self.map.as_ref(),
+            self.keep.as_deref(),
+            &self.reads,
+        )
     }
 }
 
 /// The faults that placing cannot rule out: unmet expectations, and whatever pinned sprites break.
 fn unpreventable_faults(layout: &Layout) -> Vec<Fault> {
-    let expects = layout.stage.zones.iter().any(|zone| !zone.expect.is_empty());
+    let expects = layout
+        .stage
+        .zones
+        .iter()
+        .any(|zone| !zone.expect.is_empty());
     if !expects && !layout.placements.iter().any(|placement| placement.pinned) {
         return Vec::new();
     }
-    layout.check().faults.into_iter().filter(|fault| fault.kind != FaultKind::Threshold).collect()
+    layout
+        .check()
+        .faults
+        .into_iter()
+        .filter(|fault| fault.kind != FaultKind::Threshold)
+        .collect()
 }
 
 impl Layout {
@@ -149,30 +182,58 @@ impl Layout {
 
     /// Takes these picture options, such as `zoom` and `background`, in place of the saved ones.
     pub fn set_picture(&mut self, options: &Options) -> Result<()> {
-        self.stage.picture = scene::picture(&Table::from_options(options)?, self.stage.picture.clone())?;
+        self.stage.picture =
+            scene::picture(&Table::from_options(options)?, self.stage.picture.clone())?;
         Ok(())
     }
 
     /// Writes one file, in the format that its extension names.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let delivery = Delivery { files: vec![path.as_ref().into()], ..Delivery::default() };
+        let delivery = Delivery {
+            files: vec![path.as_ref().into()],
+            ..Delivery::default()
+        };
         deliver(self, &delivery, None, None, &Reads::default()).map(drop)
     }
 
     /// Writes each `output` of the options, all or none, as `debug`, `compression` and `bodies` say.
     pub fn save_with(&self, options: &Options) -> Result<Saved> {
-        deliver(self, &Delivery::read(&Table::from_options(options)?, &[])?, None, None, &Reads::default())
+        deliver(
+            self,
+            &Delivery::read(&Table::from_options(options)?, &[])?,
+            None,
+            None,
+            &Reads::default(),
+        )
     }
 
     /// Draws the layout to a PNG file, with these faults from [`Layout::check`] marked in red.
     pub fn save_faults(&self, faults: &[Fault], path: impl AsRef<Path>) -> Result<()> {
         if paths::extension(path.as_ref()) != "png" {
-            return Err(Error::refused(path.as_ref(), "faults are marked on a picture, so the name must end in .png"));
+            return Err(Error::refused(
+                path.as_ref(),
+                "faults are marked on a picture, so the name must end in .png",
+            ));
         }
-        let mark = |shape| Mark { shape, colour: Colour([0xff, 0x10, 0x30, 0xff]) };
+        let mark = |shape| Mark {
+            shape,
+            colour: Colour([0xff, 0x10, 0x30, 0xff]),
+        };
         let marks: Vec<Mark> = fault_shapes(self, faults).into_iter().map(mark).collect();
-        let (options, mut sink) = (export::Options { marks: &marks, ..export::Options::default() }, Sink::default());
-        export::save(self, &[path.as_ref().into()], &options, &Reads::default(), &mut sink)?;
+        let (options, mut sink) = (
+            export::Options {
+                marks: &marks,
+                ..export::Options::default()
+            },
+            Sink::default(),
+        );
+        export::save(
+            self,
+            &[path.as_ref().into()],
+            &options,
+            &Reads::default(),
+            &mut sink,
+        )?;
         sink.commit().map(drop)
     }
 
@@ -192,17 +253,35 @@ fn deliver(
     dressing::check(delivery, map, keep)?;
     let options = export::Options {
         debug: delivery.debug,
-        compression: if delivery.smallest { Compression::Small } else { Compression::Fast },
+        compression: if delivery.smallest {
+            Compression::Small
+        } else {
+            Compression::Fast
+        },
         bodies: delivery.bodies,
-        dress: map.map(|map| Dress { map, above: delivery.above.as_deref() }),
+        dress: map.map(|map| Dress {
+            map,
+            above: delivery.above.as_deref(),
+        }),
         ..export::Options::default()
     };
-    let mut sink = if delivery.verify { Sink::comparing() } else { Sink::default() };
+    let mut sink = if delivery.verify {
+        Sink::comparing()
+    } else {
+        Sink::default()
+    };
     export::save(layout, &delivery.files, &options, reads, &mut sink)?;
     let stale = sink.commit()?;
     Ok(if delivery.verify {
-        Saved { stale: Some(stale), ..Saved::default() }
+        Saved {
+            stale: Some(stale),
+            ..Saved::default()
+        }
     } else {
-        Saved { written: delivery.files.clone(), stale: None, wants_stdout: delivery.to_stdout }
+        Saved {
+            written: delivery.files.clone(),
+            stale: None,
+            wants_stdout: delivery.to_stdout,
+        }
     })
 }

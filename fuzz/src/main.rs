@@ -10,11 +10,17 @@ use tempfile::TempDir;
 
 /// A folder beside copies of the fixtures, so that the paths in those lead to images.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
-    let (folder, fixtures) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures"));
+    let (folder, fixtures) = (
+        tempfile::tempdir().unwrap(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures"),
+    );
     fs::create_dir(folder.path().join("here")).unwrap();
     for kind in ["sprites", "sheets", "maps", "golden"] {
         fs::create_dir(folder.path().join(kind)).unwrap();
-        for file in fs::read_dir(fixtures.join(kind)).unwrap().map(|entry| entry.unwrap()) {
+        for file in fs::read_dir(fixtures.join(kind))
+            .unwrap()
+            .map(|entry| entry.unwrap())
+        {
             for home in [kind, "here"] {
                 fs::copy(file.path(), folder.path().join(home).join(file.file_name())).unwrap();
             }
@@ -25,7 +31,11 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 
 fn read(reader: &str, text: &[u8]) -> Result<()> {
     let is_xml = text.trim_ascii_start().starts_with(b"<");
-    let path = FOLDER.path().join(if is_xml { "here/input.xml" } else { "here/input.json" });
+    let path = FOLDER.path().join(if is_xml {
+        "here/input.xml"
+    } else {
+        "here/input.json"
+    });
     fs::write(&path, text).unwrap();
     let options = Options::new();
     match reader {
@@ -33,8 +43,18 @@ fn read(reader: &str, text: &[u8]) -> Result<()> {
         "scene" if text.windows(2).any(|pair| pair == b"**") => Ok(()),
         "scene" => Scene::open(path, &options).map(drop),
         "layout" => Layout::open(path).map(|layout| drop(layout.check())),
-        "sheet" => Scene::new(&options.set("sprites", path.display()).set("collider", "box")).map(drop),
-        "map" => Scene::new(&options.set("map", path.display()).set("inside", "terrain:Grass")).map(drop),
+        "sheet" => Scene::new(
+            &options
+                .set("sprites", path.display())
+                .set("collider", "box"),
+        )
+        .map(drop),
+        "map" => Scene::new(
+            &options
+                .set("map", path.display())
+                .set("inside", "terrain:Grass"),
+        )
+        .map(drop),
         _ => panic!("READER must be scene, layout, sheet or map"),
     }
 }

@@ -18,12 +18,19 @@ Examples:
   beans check glade.json -o faults.png";
 
 pub fn command() -> Command {
-    let picture = Arg::new("picture").short('o').long("output").value_name("FILE.png");
+    let picture = Arg::new("picture")
+        .short('o')
+        .long("output")
+        .value_name("FILE.png");
     Command::new("check")
         .about("Report overlaps and broken rules")
         .after_help(EXAMPLES)
         .arg(flags::layout().num_args(1..).help("Layout files"))
-        .arg(picture.value_parser(value_parser!(PathBuf)).help("Draw the layout with its faults marked"))
+        .arg(
+            picture
+                .value_parser(value_parser!(PathBuf))
+                .help("Draw the layout with its faults marked"),
+        )
         .arg(flags::report())
 }
 
@@ -31,12 +38,17 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let paths: Vec<&PathBuf> = matches.get_many("layout").into_iter().flatten().collect();
     let picture = matches.get_one::<PathBuf>("picture");
     if picture.is_some() && paths.len() > 1 {
-        return Err(Error::option("output", "a picture shows one layout; check the others apart"));
+        return Err(Error::option(
+            "output",
+            "a picture shows one layout; check the others apart",
+        ));
     }
     let mut results = Vec::new();
     for path in &paths {
         // One broken file should not hide what is wrong with the next.
-        let Ok(layout) = Layout::open(path).inspect_err(|error| console.error(error)) else { continue };
+        let Ok(layout) = Layout::open(path).inspect_err(|error| console.error(error)) else {
+            continue;
+        };
         let checked = layout.check();
         summarise(path, &layout, &checked, console);
         if let Some(picture) = picture {
@@ -56,30 +68,49 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
 }
 
 fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) {
-    let (name, placements) = (path.display(), counted(layout.placements().len(), "placement"));
+    let (name, placements) = (
+        path.display(),
+        counted(layout.placements().len(), "placement"),
+    );
     if !checked.stale_tags.is_empty() {
         let stale = counted(checked.stale_tags.len(), "placement");
-        console.warn(format_args!("{name}: the zone tags of {stale} are stale; `beans fix` renews them"));
+        console.warn(format_args!(
+            "{name}: the zone tags of {stale} are stale; `beans fix` renews them"
+        ));
     }
     if checked.is_ok() {
         return console.say(format_args!("{name}: {placements}, no faults"));
     }
     console.error(format_args!("{name}: {placements}, {}", listed(checked)));
-    if checked.faults.iter().any(|fault| !fault.placements.is_empty()) {
+    if checked
+        .faults
+        .iter()
+        .any(|fault| !fault.placements.is_empty())
+    {
         console.say("`beans fix` mends such faults by small moves");
     }
-    if checked.faults.iter().any(|fault| fault.kind == FaultKind::Threshold) {
+    if checked
+        .faults
+        .iter()
+        .any(|fault| fault.kind == FaultKind::Threshold)
+    {
         console.say("`beans place --keep` adds the sprites that are missing");
     }
 }
 
 /// How many faults there are, over the first few.
 pub fn listed(checked: &Checked) -> String {
-    let (faults, bound) = (&checked.faults, if checked.is_complete { "" } else { "at least " });
+    let (faults, bound) = (
+        &checked.faults,
+        if checked.is_complete { "" } else { "at least " },
+    );
     let mut lines = vec![format!("{bound}{}", counted(faults.len(), "fault"))];
     lines.extend(faults.iter().take(LISTED).map(Fault::to_string));
     if faults.len() > LISTED {
-        lines.push(format!("and {} more, which --report json lists", faults.len() - LISTED));
+        lines.push(format!(
+            "and {} more, which --report json lists",
+            faults.len() - LISTED
+        ));
     }
     lines.join("\n  ")
 }
@@ -108,11 +139,22 @@ struct Verdict<'a> {
 
 impl<'a> Report<'a> {
     fn new(ok: bool, results: &'a [(String, Checked)]) -> Self {
-        let mut report = Self { ok, faults: Vec::new(), layouts: Vec::new() };
+        let mut report = Self {
+            ok,
+            faults: Vec::new(),
+            layouts: Vec::new(),
+        };
         for (layout, checked) in results {
             let (complete, stale_tags) = (checked.is_complete, &checked.stale_tags);
-            report.faults.extend(checked.faults.iter().map(|fault| FaultIn { layout, fault }));
-            report.layouts.push(Verdict { layout, ok: checked.is_ok(), complete, stale_tags });
+            report
+                .faults
+                .extend(checked.faults.iter().map(|fault| FaultIn { layout, fault }));
+            report.layouts.push(Verdict {
+                layout,
+                ok: checked.is_ok(),
+                complete,
+                stale_tags,
+            });
         }
         report
     }

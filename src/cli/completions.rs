@@ -10,8 +10,15 @@ use super::{Console, Exit};
 pub fn command() -> Command {
     Command::new("completions")
         .about("Print completions for a shell")
-        .after_help("Example:\n  beans completions bash > ~/.local/share/bash-completion/completions/beans")
-        .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)))
+        .after_help(
+            "Example:\n  beans completions bash > ~/.local/share/bash-completion/completions/beans",
+        )
+        .arg(
+            Arg::new("shell")
+                .value_name("SHELL")
+                .required(true)
+                .value_parser(value_parser!(Shell)),
+        )
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
@@ -20,11 +27,15 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     if let Some(&shell) = matches.get_one::<Shell>("shell") {
         clap_complete::generate(shell, &mut super::command(), "beans", &mut script);
     }
-    console.print(|out| out.write_all(&script)).map(|()| Exit::Done)
+    console
+        .print(|out| out.write_all(&script))
+        .map(|()| Exit::Done)
 }
 
 pub fn man_command() -> Command {
-    Command::new("man").about("Print the manual page").after_help("Example:\n  beans man | man -l -")
+    Command::new("man")
+        .about("Print the manual page")
+        .after_help("Example:\n  beans man | man -l -")
 }
 
 pub fn run_man(_: &ArgMatches, console: Console) -> Result<Exit> {
@@ -32,12 +43,20 @@ pub fn run_man(_: &ArgMatches, console: Console) -> Result<Exit> {
     console.print(|out| {
         Man::new(beans.clone()).render(out)?;
         beans.get_subcommands().try_for_each(|command| {
-            let page = Man::new(command.clone().bin_name(format!("beans {}", command.get_name())));
+            let page = Man::new(
+                command
+                    .clone()
+                    .bin_name(format!("beans {}", command.get_name())),
+            );
             writeln!(out, ".SH \"BEANS {}\"", command.get_name().to_uppercase())?;
             let mut sections = Vec::new();
             page.render_synopsis_section(&mut sections)?;
             page.render_options_section(&mut sections)?;
-            out.write_all(String::from_utf8_lossy(&sections).replace(".SH ", ".SS ").as_bytes())
+            out.write_all(
+                String::from_utf8_lossy(&sections)
+                    .replace(".SH ", ".SS ")
+                    .as_bytes(),
+            )
         })
     })?;
     Ok(Exit::Done)

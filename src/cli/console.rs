@@ -34,7 +34,9 @@ impl Console {
     pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::write("stdout", error)),
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::write("stdout", error))
+            }
             _ => Ok(()),
         }
     }
@@ -55,10 +57,18 @@ impl Console {
     /// Says what was written, and prints the layout if `-` was an output.
     pub fn saved(self, saved: &beans::Saved, layout: &Layout) -> Result<()> {
         if !saved.written.is_empty() {
-            let names: Vec<_> = saved.written.iter().map(|path| path.display().to_string()).collect();
+            let names: Vec<_> = saved
+                .written
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect();
             self.say(format_args!("wrote {}", names.join(", ")));
         }
-        if saved.wants_stdout { self.print(|out| layout.write(out)) } else { Ok(()) }
+        if saved.wants_stdout {
+            self.print(|out| layout.write(out))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -69,7 +79,9 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Names come from users' files, and must not be able to steer the terminal.
 pub fn printable(message: impl Display) -> String {
-    message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+    message
+        .to_string()
+        .replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 fn tell(label: &str, style: Style, message: impl Display) {

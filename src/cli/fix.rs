@@ -20,7 +20,10 @@ pub fn command() -> Command {
         .after_help(EXAMPLES)
         .arg(flags::layout())
         .args(output.map(|flag| flag.required(true).help_heading(None)))
-        .arg(switch("drop").help("Delete the sprites for which no place is found, unless they are pinned"))
+        .arg(
+            switch("drop")
+                .help("Delete the sprites for which no place is found, unless they are pinned"),
+        )
         .arg(
             switch("unfinished")
                 .long("partial")
@@ -30,7 +33,11 @@ pub fn command() -> Command {
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let to_stdout = matches.get_many::<String>("output").into_iter().flatten().any(|output| output == "-");
+    let to_stdout = matches
+        .get_many::<String>("output")
+        .into_iter()
+        .flatten()
+        .any(|output| output == "-");
     let reports = flags::wants_report(matches, to_stdout)?;
     let mut options = FixOptions::default();
     options.drop = matches.get_flag("drop");
@@ -38,32 +45,62 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let (ok, faults) = (fixed.remaining.is_ok(), &fixed.remaining.faults);
     summarise(&fixed, console);
     if !ok {
-        console.error(format_args!("could not mend {}", check::listed(&fixed.remaining)));
-        let is_loose = |&index: &usize| fixed.layout.placement(index).is_some_and(|placed| !placed.pinned);
-        if faults.iter().flat_map(|fault| &fault.placements).any(is_loose) {
+        console.error(format_args!(
+            "could not mend {}",
+            check::listed(&fixed.remaining)
+        ));
+        let is_loose = |&index: &usize| {
+            fixed
+                .layout
+                .placement(index)
+                .is_some_and(|placed| !placed.pinned)
+        };
+        if faults
+            .iter()
+            .flat_map(|fault| &fault.placements)
+            .any(is_loose)
+        {
             console.say("--drop deletes the sprites for which there is no room");
         }
     }
     if ok || matches.get_flag("unfinished") {
-        console.saved(&fixed.layout.save_with(&flags::options(matches))?, &fixed.layout)?;
+        console.saved(
+            &fixed.layout.save_with(&flags::options(matches))?,
+            &fixed.layout,
+        )?;
     } else {
         console.withheld();
     }
     if reports {
-        console.report(&Report { ok, moved: &fixed.moved, dropped: &fixed.dropped, faults })?;
+        console.report(&Report {
+            ok,
+            moved: &fixed.moved,
+            dropped: &fixed.dropped,
+            faults,
+        })?;
     }
     Ok(Exit::met(ok))
 }
 
 fn summarise(fixed: &Fixed, console: Console) {
-    let (moved, distances) = (fixed.moved.len(), || fixed.moved.iter().map(|moved| moved.distance));
+    let (moved, distances) = (fixed.moved.len(), || {
+        fixed.moved.iter().map(|moved| moved.distance)
+    });
     if moved > 0 {
-        let (mean, most) = (distances().sum::<f64>() / moved as f64, distances().fold(0.0, f64::max));
+        let (mean, most) = (
+            distances().sum::<f64>() / moved as f64,
+            distances().fold(0.0, f64::max),
+        );
         let all = counted(fixed.layout.placements().len(), "sprite");
-        console.say(format_args!("moved {moved} of {all}, by {mean:.2} px on average and {most:.2} at most"));
+        console.say(format_args!(
+            "moved {moved} of {all}, by {mean:.2} px on average and {most:.2} at most"
+        ));
     }
     if !fixed.dropped.is_empty() {
-        console.say(format_args!("dropped {}", counted(fixed.dropped.len(), "sprite")));
+        console.say(format_args!(
+            "dropped {}",
+            counted(fixed.dropped.len(), "sprite")
+        ));
     } else if moved == 0 && fixed.remaining.is_ok() {
         console.say("no sprite had to move");
     }

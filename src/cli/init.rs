@@ -14,7 +14,10 @@ const SCENE: &str = "scene.toml";
 /// A sprite of the glade example, which the starter shares.
 macro_rules! art {
     ($name:literal) => {
-        (concat!("art/", $name, ".png"), include_bytes!(concat!("../../examples/glade/art/", $name, ".png")))
+        (
+            concat!("art/", $name, ".png"),
+            include_bytes!(concat!("../../examples/glade/art/", $name, ".png")),
+        )
     };
 }
 
@@ -37,14 +40,29 @@ pub fn command() -> Command {
     Command::new("init")
         .about("Write a small working scene, with art, to start from")
         .after_help("Example:\n  beans init meadow && beans place meadow/scene.toml")
-        .arg(Arg::new("folder").value_name("DIR").value_parser(value_parser!(PathBuf)).help(help))
+        .arg(
+            Arg::new("folder")
+                .value_name("DIR")
+                .value_parser(value_parser!(PathBuf))
+                .help(help),
+        )
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let folder = matches.get_one::<PathBuf>("folder").cloned().unwrap_or_default();
+    let folder = matches
+        .get_one::<PathBuf>("folder")
+        .cloned()
+        .unwrap_or_default();
     // A link counts even if it leads nowhere.
-    if let Some(taken) = FILES.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Error::content(taken, "this already exists, and init overwrites nothing; name another folder"));
+    if let Some(taken) = FILES
+        .iter()
+        .map(|(name, _)| folder.join(name))
+        .find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(Error::content(
+            taken,
+            "this already exists, and init overwrites nothing; name another folder",
+        ));
     }
     let mut created = Vec::new();
     for (name, content) in FILES {
@@ -57,7 +75,11 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     }
     let scene = folder.join(SCENE);
     let (sprites, art) = (FILES.len() - 1, folder.join("art"));
-    console.say(format_args!("wrote {} and {sprites} sprites in {}", scene.display(), art.display()));
+    console.say(format_args!(
+        "wrote {} and {sprites} sprites in {}",
+        scene.display(),
+        art.display()
+    ));
     console.say(format_args!("next: beans place {}", as_argument(&scene)));
     Ok(Exit::Done)
 }
@@ -73,8 +95,15 @@ fn create(path: &Path, content: &[u8], created: &mut Vec<PathBuf>) -> io::Result
 /// A path as it must be typed in a shell.
 fn as_argument(path: &Path) -> String {
     let text = path.display().to_string();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text };
-    if text.chars().all(|c| c.is_alphanumeric() || std::path::is_separator(c) || "._-:".contains(c)) {
+    let text = if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text
+    };
+    if text
+        .chars()
+        .all(|c| c.is_alphanumeric() || std::path::is_separator(c) || "._-:".contains(c))
+    {
         text
     } else if cfg!(windows) {
         format!("\"{text}\"")

@@ -54,7 +54,11 @@ Examples:
 Exit codes: 0 done; 1 understood but not met; 2 bad usage or input; 3 an output could not be written.";
 
 pub fn command() -> Command {
-    let quiet = Arg::new("quiet").short('q').long("quiet").action(ArgAction::SetTrue).help("Print only errors");
+    let quiet = Arg::new("quiet")
+        .short('q')
+        .long("quiet")
+        .action(ArgAction::SetTrue)
+        .help("Print only errors");
     Command::new("beans")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -68,13 +72,24 @@ pub fn command() -> Command {
 }
 
 pub fn run(matches: &ArgMatches) -> Exit {
-    let console = Console { is_quiet: matches.get_flag("quiet") };
-    let Some((name, matches)) = matches.subcommand() else { return Exit::BadInput };
-    let Some((_, run)) = SUBCOMMANDS.iter().find(|(command, _)| command().get_name() == name) else {
+    let console = Console {
+        is_quiet: matches.get_flag("quiet"),
+    };
+    let Some((name, matches)) = matches.subcommand() else {
+        return Exit::BadInput;
+    };
+    let Some((_, run)) = SUBCOMMANDS
+        .iter()
+        .find(|(command, _)| command().get_name() == name)
+    else {
         return Exit::BadInput;
     };
     run(matches, console).unwrap_or_else(|error| {
         console.error(&error);
-        if matches!(error, Error::Write { .. }) { Exit::CannotWrite } else { Exit::BadInput }
+        if matches!(error, Error::Write { .. }) {
+            Exit::CannotWrite
+        } else {
+            Exit::BadInput
+        }
     })
 }

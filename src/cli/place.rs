@@ -24,7 +24,12 @@ pub fn command() -> Command {
     Command::new("place")
         .about("Place sprites, and write beans.png and beans.json unless outputs are named")
         .after_help(EXAMPLES)
-        .arg(Arg::new("inputs").value_name("INPUT").action(ArgAction::Append).help(help))
+        .arg(
+            Arg::new("inputs")
+                .value_name("INPUT")
+                .action(ArgAction::Append)
+                .help(help),
+        )
         .args(flags::for_settings(|setting| setting.name != "sprites"))
         .arg(flags::report().help_heading("Output"))
 }
@@ -48,12 +53,18 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
                 console.error(format_args!(
                     "{} is {}",
                     path.display(),
-                    if path.exists() { "out of date" } else { "missing" }
+                    if path.exists() {
+                        "out of date"
+                    } else {
+                        "missing"
+                    }
                 ));
             }
             console.say("to write the outputs anew, run this without --verify-outputs");
         }
-        None if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout => console.withheld(),
+        None if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout => {
+            console.withheld()
+        }
         None => {}
     }
     let ok = outcome.report.ok && saved.stale.as_ref().is_none_or(Vec::is_empty);
@@ -72,32 +83,59 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
 /// The scene, and whether it came from a file.
 fn scene(matches: &ArgMatches) -> Result<(Scene, bool)> {
     let inputs: Vec<&String> = matches.get_many("inputs").into_iter().flatten().collect();
-    let is_scene = |input: &&String| Path::new(input).extension().is_some_and(|ext| ext.eq_ignore_ascii_case("toml"));
+    let is_scene = |input: &&String| {
+        Path::new(input)
+            .extension()
+            .is_some_and(|ext| ext.eq_ignore_ascii_case("toml"))
+    };
     refuse_stray_values(matches, &inputs)?;
     let options = flags::options(matches);
-    Ok(match (inputs.iter().copied().find(is_scene), inputs.len()) {
-        (Some(scene), 1) => (Scene::open(scene, &options)?, true),
-        (Some(scene), _) => {
-            return Err(Error::content(scene, "a scene must be the only input; list sprites in its layers"));
-        }
-        (None, _) => {
-            (Scene::new(&inputs.into_iter().fold(options, |options, input| options.set("sprites", input)))?, false)
-        }
-    })
+    Ok(
+        match (inputs.iter().copied().find(is_scene), inputs.len()) {
+            (Some(scene), 1) => (Scene::open(scene, &options)?, true),
+            (Some(scene), _) => {
+                return Err(Error::content(
+                    scene,
+                    "a scene must be the only input; list sprites in its layers",
+                ));
+            }
+            (None, _) => (
+                Scene::new(
+                    &inputs
+                        .into_iter()
+                        .fold(options, |options, input| options.set("sprites", input)),
+                )?,
+                false,
+            ),
+        },
+    )
 }
 
 /// Names an input that was meant for the flag before it, as in `--wrap x` or `--tint red blue`.
 fn refuse_stray_values(matches: &ArgMatches, inputs: &[&String]) -> Result<()> {
     let places = |name| matches.indices_of(name).into_iter().flatten();
-    let is_mere_word = |input: &str| !input.contains(['.', '/', '\\', '*', '?']) && !Path::new(input).exists();
-    for (input, place) in inputs.iter().zip(places("inputs")).filter(|(input, _)| is_mere_word(input)) {
+    let is_mere_word =
+        |input: &str| !input.contains(['.', '/', '\\', '*', '?']) && !Path::new(input).exists();
+    for (input, place) in inputs
+        .iter()
+        .zip(places("inputs"))
+        .filter(|(input, _)| is_mere_word(input))
+    {
         let follows = |name| places(name).any(|other| other + 1 == place);
         if follows("wrap") {
-            return Err(Error::option("wrap", format!("its value goes after `=`, as in --wrap={input}")));
+            return Err(Error::option(
+                "wrap",
+                format!("its value goes after `=`, as in --wrap={input}"),
+            ));
         }
-        if let Some(name) = ["tint", "inside", "avoid"].into_iter().find(|&name| follows(name) && !input.contains(':'))
+        if let Some(name) = ["tint", "inside", "avoid"]
+            .into_iter()
+            .find(|&name| follows(name) && !input.contains(':'))
         {
-            return Err(Error::option(name, format!("this takes one value; for another, add --{name} {input}")));
+            return Err(Error::option(
+                name,
+                format!("this takes one value; for another, add --{name} {input}"),
+            ));
         }
     }
     Ok(())
@@ -110,11 +148,17 @@ fn place(scene: &Scene, console: Console) -> Result<Outcome> {
             bar.take().inspect(ProgressBar::finish_and_clear);
             console.warn(warning);
         }
-        Event::Progress { layer, placed, expected, .. } => {
+        Event::Progress {
+            layer,
+            placed,
+            expected,
+            ..
+        } => {
             events = events.wrapping_add(1);
             if events % 64 == 0 && !console.is_quiet && start.elapsed() > PATIENCE {
                 let style = || {
-                    ProgressStyle::with_template("{msg} {bar:40} {human_pos}").unwrap_or(ProgressStyle::default_bar())
+                    ProgressStyle::with_template("{msg} {bar:40} {human_pos}")
+                        .unwrap_or(ProgressStyle::default_bar())
                 };
                 let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
                 bar.set_length(expected.max(placed));

@@ -13,26 +13,49 @@ Examples:
   beans query glade.json --ray 0,500,900,500 --radius 12 --ignore grass --expect-clear";
 
 pub fn command() -> Command {
-    let flag = |name, value| Arg::new(name).long(name).value_name(value).allow_hyphen_values(true);
-    let question = |name, form| flag(name, form).value_parser(move |text: &str| numbers(text, form));
-    let radius = flag("radius", "R").value_parser(value_parser!(f64)).conflicts_with("rect");
-    let expect_clear = Arg::new("expect-clear").long("expect-clear").action(ArgAction::SetTrue);
+    let flag = |name, value| {
+        Arg::new(name)
+            .long(name)
+            .value_name(value)
+            .allow_hyphen_values(true)
+    };
+    let question =
+        |name, form| flag(name, form).value_parser(move |text: &str| numbers(text, form));
+    let radius = flag("radius", "R")
+        .value_parser(value_parser!(f64))
+        .conflicts_with("rect");
+    let expect_clear = Arg::new("expect-clear")
+        .long("expect-clear")
+        .action(ArgAction::SetTrue);
     Command::new("query")
         .about("List what lies at a point, in a rectangle or along a ray")
         .after_help(EXAMPLES)
         .arg(flags::layout())
         .arg(question("point", "X,Y").help("What lies at this point"))
         .arg(question("rect", "X,Y,W,H").help("What overlaps this rectangle"))
-        .arg(question("ray", "X1,Y1,X2,Y2").help("What this line hits, enters and leaves, in order"))
-        .group(ArgGroup::new("question").args(["point", "rect", "ray"]).required(true))
+        .arg(
+            question("ray", "X1,Y1,X2,Y2").help("What this line hits, enters and leaves, in order"),
+        )
+        .group(
+            ArgGroup::new("question")
+                .args(["point", "rect", "ray"])
+                .required(true),
+        )
         .arg(radius.help("Sweep a circle along the ray, or make the point a circle"))
-        .arg(flag("ignore", "NAME").action(ArgAction::Append).help("Leave out this layer, obstacle or zone"))
+        .arg(
+            flag("ignore", "NAME")
+                .action(ArgAction::Append)
+                .help("Leave out this layer, obstacle or zone"),
+        )
         .arg(expect_clear.help("Exit 1 if a sprite or an obstacle is hit"))
         .arg(flags::report())
 }
 
 fn numbers(text: &str, form: &str) -> Result<Vec<f64>, String> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let numbers: Option<Vec<f64>> = text
+        .split(',')
+        .map(|number| number.trim().parse().ok())
+        .collect();
     match numbers.filter(|numbers| numbers.len() == form.split(',').count()) {
         Some(numbers) if form.ends_with("W,H") && numbers[2].min(numbers[3]) < 0.0 => {
             Err("a width or height cannot be negative".into())
@@ -48,21 +71,42 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         query.ignore(name)?;
     }
     let radius = matches.get_one("radius").copied().unwrap_or(0.0);
-    let given = |name| matches.get_one::<Vec<f64>>(name).map_or(&[][..], Vec::as_slice);
+    let given = |name| {
+        matches
+            .get_one::<Vec<f64>>(name)
+            .map_or(&[][..], Vec::as_slice)
+    };
     let hits = match (given("point"), given("rect"), given("ray")) {
         (&[x, y], ..) => query.point(Point::new(x, y), radius)?,
-        (_, &[x, y, width, height], _) => query.rect(Point::new(x, y), Point::new(x + width, y + height))?,
+        (_, &[x, y, width, height], _) => {
+            query.rect(Point::new(x, y), Point::new(x + width, y + height))?
+        }
         (.., &[x1, y1, x2, y2]) => query.ray(Point::new(x1, y1), Point::new(x2, y2), radius)?,
         _ => return Ok(Exit::BadInput),
     };
-    let blocker = hits.iter().find(|hit| hit.kind != Target::Zone).filter(|_| matches.get_flag("expect-clear"));
+    let blocker = hits
+        .iter()
+        .find(|hit| hit.kind != Target::Zone)
+        .filter(|_| matches.get_flag("expect-clear"));
     if matches.contains_id("report") {
-        console.report(&Report { ok: blocker.is_none(), hits: &hits })?;
+        console.report(&Report {
+            ok: blocker.is_none(),
+            hits: &hits,
+        })?;
     } else {
-        console.print(|out| hits.iter().try_for_each(|hit| writeln!(out, "{}", printable(line(hit)))))?;
+        console.print(|out| {
+            hits.iter()
+                .try_for_each(|hit| writeln!(out, "{}", printable(line(hit))))
+        })?;
     }
-    match (blocker, hits.iter().filter(|hit| hit.kind != Target::Zone).count()) {
-        (Some(blocker), _) => console.error(format_args!("not clear: {} is in the way", subject(blocker))),
+    match (
+        blocker,
+        hits.iter().filter(|hit| hit.kind != Target::Zone).count(),
+    ) {
+        (Some(blocker), _) => console.error(format_args!(
+            "not clear: {} is in the way",
+            subject(blocker)
+        )),
         (None, 0) => console.say("clear"),
         (None, count) => console.say(counted(count, "hit")),
     }
@@ -78,13 +122,20 @@ fn subject(hit: &Hit) -> String {
 }
 
 fn line(hit: &Hit) -> String {
-    let (Some(event), Some(distance), Some(point)) = (hit.event, hit.distance, hit.point) else { return subject(hit) };
+    let (Some(event), Some(distance), Some(point)) = (hit.event, hit.distance, hit.point) else {
+        return subject(hit);
+    };
     let verb = match event {
         Crossing::Enter => "enters",
         Crossing::Leave => "leaves",
         _ => "hits",
     };
-    format!("{distance} px: {verb} {} at ({}, {})", subject(hit), point.x, point.y)
+    format!(
+        "{distance} px: {verb} {} at ({}, {})",
+        subject(hit),
+        point.x,
+        point.y
+    )
 }
 
 #[derive(Serialize)]

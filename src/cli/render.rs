@@ -16,7 +16,9 @@ pub fn command() -> Command {
         .about("Draw a saved layout, or convert it; with no output, to a PNG of the same name")
         .after_help(EXAMPLES)
         .arg(flags::layout())
-        .args(flags::for_settings(move |setting| setting.group == Group::Picture || is_output(setting.name)))
+        .args(flags::for_settings(move |setting| {
+            setting.group == Group::Picture || is_output(setting.name)
+        }))
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {

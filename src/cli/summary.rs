@@ -9,27 +9,61 @@ const LISTED: usize = 8;
 
 /// Advice is worded as keys if the run came from a scene, where a flag would change every layer.
 pub fn tell(report: &Report, is_scene: bool, console: Console) {
-    report.layers.iter().for_each(|layer| summarise(layer, is_scene, console));
+    report
+        .layers
+        .iter()
+        .for_each(|layer| summarise(layer, is_scene, console));
     let any = |test: fn(&LayerReport) -> bool| report.layers.iter().any(test);
-    if any(|layer| layer.placed < layer.required) && any(|layer| layer.changes.is_some_and(|changes| changes.kept > 0))
+    if any(|layer| layer.placed < layer.required)
+        && any(|layer| layer.changes.is_some_and(|changes| changes.kept > 0))
     {
         console.say("kept sprites neither move nor shrink, so more may fit without --keep");
     }
-    cut(report.faults.iter().map(ToString::to_string).collect()).iter().for_each(|fault| console.error(fault));
+    cut(report.faults.iter().map(ToString::to_string).collect())
+        .iter()
+        .for_each(|fault| console.error(fault));
 }
 
 fn summarise(layer: &LayerReport, is_scene: bool, console: Console) {
-    let LayerReport { name, requested, required, placed, .. } = layer;
+    let LayerReport {
+        name,
+        requested,
+        required,
+        placed,
+        ..
+    } = layer;
     if placed >= required {
-        let changes = layer.changes.map(|c| format!(" (kept {}, dropped {}, added {})", c.kept, c.dropped, c.added));
+        let changes = layer.changes.map(|c| {
+            format!(
+                " (kept {}, dropped {}, added {})",
+                c.kept, c.dropped, c.added
+            )
+        });
         let (changes, coverage) = (changes.unwrap_or_default(), 100.0 * layer.coverage);
-        return console.say(format_args!("{name}: placed {placed} of {requested}{changes}, covering {coverage:.1}%"));
+        return console.say(format_args!(
+            "{name}: placed {placed} of {requested}{changes}, covering {coverage:.1}%"
+        ));
     }
-    let asked = if requested < required { "a fill".into() } else { requested.to_string() };
-    let mut message = format!("layer `{name}` fell short: placed {placed}, required {required}, requested {asked}");
-    let short = layer.sprites.iter().filter(|sprite| sprite.placed < sprite.requested);
-    let short =
-        cut(short.map(|sprite| format!("{} ({} of {})", sprite.name, sprite.placed, sprite.requested)).collect());
+    let asked = if requested < required {
+        "a fill".into()
+    } else {
+        requested.to_string()
+    };
+    let mut message = format!(
+        "layer `{name}` fell short: placed {placed}, required {required}, requested {asked}"
+    );
+    let short = layer
+        .sprites
+        .iter()
+        .filter(|sprite| sprite.placed < sprite.requested);
+    let short = cut(short
+        .map(|sprite| {
+            format!(
+                "{} ({} of {})",
+                sprite.name, sprite.placed, sprite.requested
+            )
+        })
+        .collect());
     if !short.is_empty() {
         message += &format!("\n  short: {}", short.join(", "));
     }

@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use crate::colour::Tint;
 use crate::layout::{Layout, push_number};
 
-const COLUMNS: [&str; 11] =
-    ["layer", "sprite", "x", "y", "rotation", "scale", "flip_x", "flip_y", "tint", "zones", "pinned"];
+const COLUMNS: [&str; 11] = [
+    "layer", "sprite", "x", "y", "rotation", "scale", "flip_x", "flip_y", "tint", "zones", "pinned",
+];
 
 pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
@@ -23,9 +24,23 @@ pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
             push_number(&mut digits, number);
             table.write_field(&digits)?;
         }
-        let tint = if placement.tint == Tint::NONE { String::new() } else { placement.tint.to_string() };
-        let zones = layout.zones_of(index).map(inert).collect::<Vec<_>>().join(";");
-        table.write_record([flag(pose.flip_x), flag(pose.flip_y), &tint, &zones, flag(placement.pinned)])?;
+        let tint = if placement.tint == Tint::NONE {
+            String::new()
+        } else {
+            placement.tint.to_string()
+        };
+        let zones = layout
+            .zones_of(index)
+            .map(inert)
+            .collect::<Vec<_>>()
+            .join(";");
+        table.write_record([
+            flag(pose.flip_x),
+            flag(pose.flip_y),
+            &tint,
+            &zones,
+            flag(placement.pinned),
+        ])?;
     }
     table.flush()
 }
@@ -33,6 +48,12 @@ pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
 /// Puts an apostrophe before a name that a spreadsheet would run as a formula.
 fn inert(name: &str) -> Cow<'_, str> {
     let could_run = name.starts_with(['\t', '\r', '\n'])
-        || name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if could_run { format!("'{name}").into() } else { name.into() }
+        || name
+            .trim_start()
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if could_run {
+        format!("'{name}").into()
+    } else {
+        name.into()
+    }
 }

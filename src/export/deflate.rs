@@ -23,7 +23,11 @@ impl Piece {
             Compression::Fast => fast(plain)?,
             Compression::Small => small(plain)?,
         };
-        Ok(Self { bytes, checksum: adler32(1, plain), plain_length: plain.len() as u64 })
+        Ok(Self {
+            bytes,
+            checksum: adler32(1, plain),
+            plain_length: plain.len() as u64,
+        })
     }
 }
 
@@ -81,9 +85,12 @@ mod tests {
     #[test]
     fn pieces_that_end_on_any_bit_join_into_one_stream() {
         for compression in [Compression::Fast, Compression::Small] {
-            let (mut plain, mut stream, mut trailer) = (Vec::new(), HEADER.to_vec(), Trailer::new());
+            let (mut plain, mut stream, mut trailer) =
+                (Vec::new(), HEADER.to_vec(), Trailer::new());
             for length in 0..100_u32 {
-                let part: Vec<u8> = (0..length).map(|index| (index * index / 7 % 5 * length) as u8).collect();
+                let part: Vec<u8> = (0..length)
+                    .map(|index| (index * index / 7 % 5 * length) as u8)
+                    .collect();
                 let piece = Piece::new(&part, compression).unwrap();
                 trailer.count(&piece);
                 stream.extend(piece.bytes);
@@ -91,7 +98,9 @@ mod tests {
             }
             stream.extend(trailer.bytes());
             let mut read = Vec::new();
-            flate2::read::ZlibDecoder::new(&stream[..]).read_to_end(&mut read).unwrap();
+            flate2::read::ZlibDecoder::new(&stream[..])
+                .read_to_end(&mut read)
+                .unwrap();
             assert_eq!(read, plain);
         }
     }

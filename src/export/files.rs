@@ -41,15 +41,22 @@ impl<'a> SpriteFiles<'a> {
             let sprite = art.sprite(look);
             match &sprite.image {
                 Some(image)
-                    if sprite.frame.is_none() && look.tint == Tint::NONE && can_refer(output, image, reads)? =>
+                    if sprite.frame.is_none()
+                        && look.tint == Tint::NONE
+                        && can_refer(output, image, reads)? =>
                 {
-                    files.insert(look, SpriteFile::new(output, image, (sprite.width, sprite.height)));
+                    files.insert(
+                        look,
+                        SpriteFile::new(output, image, (sprite.width, sprite.height)),
+                    );
                 }
                 _ => homeless.push(look),
             }
         }
         let mut taken = BTreeSet::from([BACKGROUND.to_owned()]);
-        for (look, image) in art.convert(homeless, reads, |_, pixels| Encoded::new(&pixels, output))? {
+        for (look, image) in
+            art.convert(homeless, reads, |_, pixels| Encoded::new(&pixels, output))?
+        {
             let name = look_name(&art, look, &mut taken);
             files.insert(look, image.save(output, &name, reads, sink)?);
         }
@@ -65,18 +72,31 @@ impl<'a> SpriteFiles<'a> {
 const BACKGROUND: &str = "background";
 
 /// The file of the background, if that is an image.
-pub fn background(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<Option<SpriteFile>> {
-    let Background::Image(path) = &layout.stage.picture.background else { return Ok(None) };
+pub fn background(
+    layout: &Layout,
+    output: &Path,
+    reads: &Reads,
+    sink: &mut Sink,
+) -> Result<Option<SpriteFile>> {
+    let Background::Image(path) = &layout.stage.picture.background else {
+        return Ok(None);
+    };
     let pixels = read_image(path, reads)?;
     if can_refer(output, path, reads)? {
         return Ok(Some(SpriteFile::new(output, path, pixels.dimensions())));
     }
-    Encoded::new(&pixels, output)?.save(output, BACKGROUND, reads, sink).map(Some)
+    Encoded::new(&pixels, output)?
+        .save(output, BACKGROUND, reads, sink)
+        .map(Some)
 }
 
 impl SpriteFile {
     fn new(output: &Path, image: &Path, (width, height): (u32, u32)) -> Self {
-        Self { path: paths::relative(paths::folder(output), image), width, height }
+        Self {
+            path: paths::relative(paths::folder(output), image),
+            width,
+            height,
+        }
     }
 }
 
@@ -88,11 +108,23 @@ pub(super) struct Encoded {
 
 impl Encoded {
     pub fn new(pixels: &RgbaImage, output: &Path) -> Result<Self> {
-        let bytes = png::of_image(pixels).map_err(|source| Error::Write { path: output.into(), source })?;
-        Ok(Self { bytes, size: pixels.dimensions() })
+        let bytes = png::of_image(pixels).map_err(|source| Error::Write {
+            path: output.into(),
+            source,
+        })?;
+        Ok(Self {
+            bytes,
+            size: pixels.dimensions(),
+        })
     }
 
-    fn save(&self, output: &Path, name: &str, reads: &Reads, sink: &mut Sink) -> Result<SpriteFile> {
+    fn save(
+        &self,
+        output: &Path,
+        name: &str,
+        reads: &Reads,
+        sink: &mut Sink,
+    ) -> Result<SpriteFile> {
         let path = sprite_folder(output).join(format!("{name}.png"));
         refuse_input(&path, reads)?;
         sink.file(&path, |out| out.write_all(&self.bytes))?;
@@ -109,10 +141,14 @@ fn sprite_folder(output: &Path) -> PathBuf {
 /// Whether `output` can use this image where it is. Godot loads nothing from outside its project.
 fn can_refer(output: &Path, image: &Path, reads: &Reads) -> Result<bool> {
     let scene = Some(paths::absolute(output)).filter(|_| paths::extension(output) == "tscn");
-    let project =
-        scene.iter().flat_map(|scene| scene.ancestors()).find(|folder| folder.join("project.godot").is_file());
-    let is_within =
-        |project| paths::absolute(image).starts_with(project) || paths::real(image).starts_with(paths::real(project));
+    let project = scene
+        .iter()
+        .flat_map(|scene| scene.ancestors())
+        .find(|folder| folder.join("project.godot").is_file());
+    let is_within = |project| {
+        paths::absolute(image).starts_with(project)
+            || paths::real(image).starts_with(paths::real(project))
+    };
     Ok(project.is_none_or(is_within) && is_plain_png(image, reads)?)
 }
 
@@ -120,25 +156,51 @@ fn can_refer(output: &Path, image: &Path, reads: &Reads) -> Result<bool> {
 fn is_plain_png(path: &Path, reads: &Reads) -> Result<bool> {
     const HEAD: u64 = 1 << 16;
     let mut head = Vec::new();
-    reads.open(path)?.take(HEAD).read_to_end(&mut head).map_err(|source| Error::Read { path: path.into(), source })?;
-    Ok(paths::extension(path) == "png" && head.starts_with(b"\x89PNG") && !head.windows(4).any(|name| name == b"eXIf"))
+    reads
+        .open(path)?
+        .take(HEAD)
+        .read_to_end(&mut head)
+        .map_err(|source| Error::Read {
+            path: path.into(),
+            source,
+        })?;
+    Ok(paths::extension(path) == "png"
+        && head.starts_with(b"\x89PNG")
+        && !head.windows(4).any(|name| name == b"eXIf"))
 }
 
 /// A plain name for a look, such as `oak-ff8800`, that is not yet `taken`.
 pub(super) fn look_name(art: &Art, look: Look, taken: &mut BTreeSet<String>) -> String {
-    let tint = if look.tint == Tint::NONE { String::new() } else { look.tint.to_string().replace('#', "-") };
+    let tint = if look.tint == Tint::NONE {
+        String::new()
+    } else {
+        look.tint.to_string().replace('#', "-")
+    };
     unique(plain_name(&art.sprite(look).name) + &tint, taken)
 }
 
 /// A short form of a user's name that any file system, and Godot's node paths, can hold.
 pub(super) fn plain_name(name: &str) -> String {
     const LONGEST: usize = 48;
-    let plain = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+    let plain = |c: char| {
+        if c.is_alphanumeric() || c == '-' {
+            c
+        } else {
+            '_'
+        }
+    };
     let name: String = name.chars().take(LONGEST).map(plain).collect();
     // Windows keeps these for devices, whatever the extension.
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase();
-    let is_reserved = name.is_empty() || ["con", "prn", "aux", "nul", "com", "lpt"].contains(&stem.as_str());
-    if is_reserved { format!("_{name}") } else { name }
+    let stem = name
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .to_lowercase();
+    let is_reserved =
+        name.is_empty() || ["con", "prn", "aux", "nul", "com", "lpt"].contains(&stem.as_str());
+    if is_reserved {
+        format!("_{name}")
+    } else {
+        name
+    }
 }
 
 /// `name`, numbered if it is taken in any letter case.
@@ -158,8 +220,11 @@ mod tests {
     #[test]
     fn file_names_are_plain_and_differ_in_more_than_case() {
         let mut taken = BTreeSet::new();
-        let names =
-            ["../Oak", ".._oak", "___oak_2", "COM1", "", "дуб"].map(|name| unique(plain_name(name), &mut taken));
-        assert_eq!(names, ["___Oak", "___oak_2", "___oak_2_2", "_COM1", "_", "дуб"]);
+        let names = ["../Oak", ".._oak", "___oak_2", "COM1", "", "дуб"]
+            .map(|name| unique(plain_name(name), &mut taken));
+        assert_eq!(
+            names,
+            ["___Oak", "___oak_2", "___oak_2_2", "_COM1", "_", "дуб"]
+        );
     }
 }

@@ -13,21 +13,46 @@ pub fn without_holes(rings: &[Ring]) -> Vec<Ring> {
     type Contour = Vec<[f64; 2]>;
     let bounds = |contour: &Contour| Rect::enclosing(contour.iter().copied().map(Point::from));
     let clipped = |island: &Vec<Contour>, rect: Rect| {
-        island.overlay(&rect.corners().map(<[f64; 2]>::from).to_vec(), OverlayRule::Intersect, FillRule::EvenOdd)
+        island.overlay(
+            &rect.corners().map(<[f64; 2]>::from).to_vec(),
+            OverlayRule::Intersect,
+            FillRule::EvenOdd,
+        )
     };
-    let whole: Vec<Contour> = rings.iter().map(|ring| ring.iter().map(|&point| point.into()).collect()).collect();
+    let whole: Vec<Contour> = rings
+        .iter()
+        .map(|ring| ring.iter().map(|&point| point.into()).collect())
+        .collect();
     let all = Rect::enclosing(rings.iter().flatten().copied()).grown(1.0);
-    let mut islands: Vec<_> = clipped(&whole, all).into_iter().map(|island| (island, 0)).collect();
+    let mut islands: Vec<_> = clipped(&whole, all)
+        .into_iter()
+        .map(|island| (island, 0))
+        .collect();
     let mut polygons = Vec::new();
     while let Some((island, cuts)) = islands.pop() {
-        let Some((outer, holes)) = island.split_first() else { continue };
+        let Some((outer, holes)) = island.split_first() else {
+            continue;
+        };
         let mut middles: Vec<_> = holes.iter().map(|hole| bounds(hole).center().x).collect();
         middles.sort_by(f64::total_cmp);
         if let Some(&x) = middles.get(middles.len() / 2).filter(|_| cuts < MOST_CUTS) {
-            let halves = [Rect::new(all.min, Point::new(x, all.max.y)), Rect::new(Point::new(x, all.min.y), all.max)];
-            islands.extend(halves.into_iter().flat_map(|half| clipped(&island, half)).map(|piece| (piece, cuts + 1)));
+            let halves = [
+                Rect::new(all.min, Point::new(x, all.max.y)),
+                Rect::new(Point::new(x, all.min.y), all.max),
+            ];
+            islands.extend(
+                halves
+                    .into_iter()
+                    .flat_map(|half| clipped(&island, half))
+                    .map(|piece| (piece, cuts + 1)),
+            );
         } else {
-            polygons.push(outer.iter().map(|&point| Point::from(point).map(|value| rounded(value, 1e3))).collect());
+            polygons.push(
+                outer
+                    .iter()
+                    .map(|&point| Point::from(point).map(|value| rounded(value, 1e3)))
+                    .collect(),
+            );
         }
     }
     polygons
@@ -40,8 +65,14 @@ mod tests {
 
     #[test]
     fn holes_are_cut_open_and_islands_in_them_kept() {
-        let square = |x: f64, reach: f64| Rect::around(Point::new(x, 0.0), reach).corners().to_vec();
-        let polygons = without_holes(&[square(0.0, 50.0), square(-20.0, 10.0), square(20.0, 10.0), square(20.0, 2.0)]);
+        let square =
+            |x: f64, reach: f64| Rect::around(Point::new(x, 0.0), reach).corners().to_vec();
+        let polygons = without_holes(&[
+            square(0.0, 50.0),
+            square(-20.0, 10.0),
+            square(20.0, 10.0),
+            square(20.0, 2.0),
+        ]);
         let area: f64 = polygons.iter().map(|ring| signed_area(ring).abs()).sum();
         assert_eq!((polygons.len(), area), (4, 10_000.0 - 800.0 + 16.0));
     }

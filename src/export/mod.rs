@@ -71,9 +71,15 @@ impl Format {
             Some(&(_, format)) => Ok(format),
             None if extension.is_empty() => {
                 let names = names().collect::<Vec<_>>().join(", ");
-                Err(Error::refused(output, format!("the name needs an extension to pick the format: {names}")))
+                Err(Error::refused(
+                    output,
+                    format!("the name needs an extension to pick the format: {names}"),
+                ))
             }
-            None => Err(Error::refused(output, unknown("format", &extension, names()))),
+            None => Err(Error::refused(
+                output,
+                unknown("format", &extension, names()),
+            )),
         }
     }
 }
@@ -81,8 +87,17 @@ impl Format {
 /// Refuses the outputs that [`save`] would, before any time is spent on placing.
 pub fn check_outputs(stage: &Stage, outputs: &[PathBuf], reads: &Reads) -> Result<()> {
     // A layout depends on its art even when this run has no need to read it.
-    let background = if let Background::Image(path) = &stage.picture.background { Some(path) } else { None };
-    stage.sprites.iter().filter_map(|sprite| sprite.image.as_ref()).chain(background).for_each(|art| reads.record(art));
+    let background = if let Background::Image(path) = &stage.picture.background {
+        Some(path)
+    } else {
+        None
+    };
+    stage
+        .sprites
+        .iter()
+        .filter_map(|sprite| sprite.image.as_ref())
+        .chain(background)
+        .for_each(|art| reads.record(art));
     for output in outputs {
         refuse_input(output, reads)?;
         if Format::of(output)? == Format::Png {
@@ -94,18 +109,30 @@ pub fn check_outputs(stage: &Stage, outputs: &[PathBuf], reads: &Reads) -> Resul
 }
 
 /// Gives `sink` each output, in the format that its extension names.
-pub fn save(layout: &Layout, outputs: &[PathBuf], options: &Options, reads: &Reads, sink: &mut Sink) -> Result<()> {
+pub fn save(
+    layout: &Layout,
+    outputs: &[PathBuf],
+    options: &Options,
+    reads: &Reads,
+    sink: &mut Sink,
+) -> Result<()> {
     check_outputs(&layout.stage, outputs, reads)?;
     for output in outputs {
         match Format::of(output)? {
             Format::Png => {
                 let renderer = Renderer::new(layout, options.debug, options.marks, reads)?;
-                sink.file(output, |out| png::write(&layout.stage, &renderer, options.compression, out))?;
+                sink.file(output, |out| {
+                    png::write(&layout.stage, &renderer, options.compression, out)
+                })?;
             }
-            Format::Json => sink.file(output, |out| layout.write_json(paths::folder(output), out))?,
+            Format::Json => {
+                sink.file(output, |out| layout.write_json(paths::folder(output), out))?
+            }
             Format::Csv => sink.file(output, |out| csv::write(layout, out))?,
             Format::Svg => svg::save(layout, output, reads, sink)?,
-            Format::Tiled(syntax) => tiled::save(layout, output, syntax, options.dress, reads, sink)?,
+            Format::Tiled(syntax) => {
+                tiled::save(layout, output, syntax, options.dress, reads, sink)?
+            }
             Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
         }
     }
@@ -114,7 +141,10 @@ pub fn save(layout: &Layout, outputs: &[PathBuf], options: &Options, reads: &Rea
 
 fn refuse_input(output: &Path, reads: &Reads) -> Result<()> {
     if reads.contains(output) {
-        return Err(Error::refused(output, "it is also an input; choose another name with -o"));
+        return Err(Error::refused(
+            output,
+            "it is also an input; choose another name with -o",
+        ));
     }
     Ok(())
 }

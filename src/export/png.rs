@@ -15,16 +15,35 @@ use crate::render::{Band, Renderer, picture_size};
 const CHANNELS: usize = 4;
 
 /// Writes the picture of a layout.
-pub fn write(stage: &Stage, renderer: &Renderer, compression: Compression, out: &mut dyn Write) -> io::Result<()> {
-    encode(picture_size(stage), stage.picture.dpi, compression, |rows| renderer.draw(rows).into_bytes(), out)
+pub fn write(
+    stage: &Stage,
+    renderer: &Renderer,
+    compression: Compression,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    encode(
+        picture_size(stage),
+        stage.picture.dpi,
+        compression,
+        |rows| renderer.draw(rows).into_bytes(),
+        out,
+    )
 }
 
 /// The file for one sprite or background.
 pub fn of_image(image: &RgbaImage) -> io::Result<Vec<u8>> {
     let stride = image.width() as usize * CHANNELS;
-    let draw = |rows: Range<u32>| image.as_raw()[rows.start as usize * stride..rows.end as usize * stride].to_vec();
+    let draw = |rows: Range<u32>| {
+        image.as_raw()[rows.start as usize * stride..rows.end as usize * stride].to_vec()
+    };
     let mut file = Vec::new();
-    encode(image.dimensions(), None, Compression::Small, draw, &mut file)?;
+    encode(
+        image.dimensions(),
+        None,
+        Compression::Small,
+        draw,
+        &mut file,
+    )?;
     Ok(file)
 }
 
@@ -54,8 +73,15 @@ fn encode(
     let mut trailer = Trailer::new();
     let bands: Vec<_> = Band::rows(width, height).collect();
     for batch in bands.chunks((PIXELS_AT_ONCE / Band::height(width) / width).max(1) as usize) {
-        let compress = |rows: &Range<u32>| compress(&draw(rows.clone()), width as usize * CHANNELS, compression);
-        for piece in batch.par_iter().with_max_len(1).map(compress).collect::<io::Result<Vec<_>>>()? {
+        let compress = |rows: &Range<u32>| {
+            compress(&draw(rows.clone()), width as usize * CHANNELS, compression)
+        };
+        for piece in batch
+            .par_iter()
+            .with_max_len(1)
+            .map(compress)
+            .collect::<io::Result<Vec<_>>>()?
+        {
             trailer.count(&piece);
             writer.write_chunk(IDAT, &piece.bytes).map_err(plain)?;
         }
@@ -80,9 +106,21 @@ fn compress(pixels: &[u8], stride: usize, compression: Compression) -> io::Resul
     }
     // Flat art and repeated sprites do best unfiltered, and smooth shading sometimes by the fast code.
     const NO_FILTER: &[u8] = &[0];
-    let rows: Vec<_> = pixels.chunks_exact(stride).flat_map(|row| [NO_FILTER, row]).collect();
-    let others = [Piece::new(&predicted, compression)?, Piece::new(&rows.concat(), compression)?];
-    Ok(others.into_iter().fold(fast, |best, other| if other.bytes.len() < best.bytes.len() { other } else { best }))
+    let rows: Vec<_> = pixels
+        .chunks_exact(stride)
+        .flat_map(|row| [NO_FILTER, row])
+        .collect();
+    let others = [
+        Piece::new(&predicted, compression)?,
+        Piece::new(&rows.concat(), compression)?,
+    ];
+    Ok(others.into_iter().fold(fast, |best, other| {
+        if other.bytes.len() < best.bytes.len() {
+            other
+        } else {
+            best
+        }
+    }))
 }
 
 /// The rows under PNG's Paeth filter. The first may not look at the band above, so it looks only to its left.
@@ -95,10 +133,17 @@ fn predicted(pixels: &[u8], stride: usize) -> Vec<u8> {
     let (mut filter, mut above) = (SUB, &zeros[..]);
     for row in pixels.chunks_exact(stride) {
         filtered.push(filter);
-        filtered.extend(row[..CHANNELS].iter().zip(above).map(|(byte, up)| byte.wrapping_sub(*up)));
+        filtered.extend(
+            row[..CHANNELS]
+                .iter()
+                .zip(above)
+                .map(|(byte, up)| byte.wrapping_sub(*up)),
+        );
         let neighbours = row.iter().zip(&above[CHANNELS..]).zip(above);
         let bytes = row[CHANNELS..].iter().zip(neighbours);
-        filtered.extend(bytes.map(|(byte, ((&left, &up), &corner))| byte.wrapping_sub(paeth(left, up, corner))));
+        filtered.extend(
+            bytes.map(|(byte, ((&left, &up), &corner))| byte.wrapping_sub(paeth(left, up, corner))),
+        );
         (filter, above) = (PAETH, row);
     }
     filtered
@@ -108,9 +153,21 @@ fn predicted(pixels: &[u8], stride: usize) -> Vec<u8> {
 #[inline(always)]
 fn paeth(left: u8, up: u8, corner: u8) -> u8 {
     let (from_left, from_up) = (up.abs_diff(corner), left.abs_diff(corner));
-    let from_corner = if (left < corner) == (up < corner) { u8::MAX } else { from_left.abs_diff(from_up) };
-    let (nearer, distance) = if from_left <= from_up { (left, from_left) } else { (up, from_up) };
-    if distance <= from_corner { nearer } else { corner }
+    let from_corner = if (left < corner) == (up < corner) {
+        u8::MAX
+    } else {
+        from_left.abs_diff(from_up)
+    };
+    let (nearer, distance) = if from_left <= from_up {
+        (left, from_left)
+    } else {
+        (up, from_up)
+    };
+    if distance <= from_corner {
+        nearer
+    } else {
+        corner
+    }
 }
 
 #[cfg(test)]
@@ -119,12 +176,19 @@ mod tests {
 
     #[test]
     fn noise_of_any_size_reads_back_exactly_under_both_compressions() {
-        let noise = |x: u32, y: u32| image::Rgba((x * 977 + y * y * 131 + 7).wrapping_mul(0x9e37_79b9).to_le_bytes());
+        let noise = |x: u32, y: u32| {
+            image::Rgba(
+                (x * 977 + y * y * 131 + 7)
+                    .wrapping_mul(0x9e37_79b9)
+                    .to_le_bytes(),
+            )
+        };
         for (width, height) in [(1, 1), (1, 300), (257, 259)] {
             let image = RgbaImage::from_fn(width, height, noise);
             let stride = width as usize * CHANNELS;
-            let draw =
-                |rows: Range<u32>| image.as_raw()[rows.start as usize * stride..][..rows.len() * stride].to_vec();
+            let draw = |rows: Range<u32>| {
+                image.as_raw()[rows.start as usize * stride..][..rows.len() * stride].to_vec()
+            };
             for compression in [Compression::Fast, Compression::Small] {
                 let mut file = Vec::new();
                 encode((width, height), None, compression, draw, &mut file).unwrap();

@@ -20,14 +20,26 @@ use crate::sprite::read_image;
 pub fn save(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<()> {
     let art = Art::new(layout);
     let mut taken = BTreeSet::new();
-    let encoded = art.convert(art.looks(), reads, |_, pixels| Encoded::new(&pixels, output))?;
-    let images = encoded.into_iter().map(|(look, png)| (look, (look_name(&art, look, &mut taken), png.bytes)));
+    let encoded = art.convert(art.looks(), reads, |_, pixels| {
+        Encoded::new(&pixels, output)
+    })?;
+    let images = encoded
+        .into_iter()
+        .map(|(look, png)| (look, (look_name(&art, look, &mut taken), png.bytes)));
     let images = images.collect();
     let background = match &layout.stage.picture.background {
         Background::Image(path) => embeddable(path, output, reads)?,
         _ => Vec::new(),
     };
-    sink.file(output, |out| Drawing { layout, art, images, background }.write(out))
+    sink.file(output, |out| {
+        Drawing {
+            layout,
+            art,
+            images,
+            background,
+        }
+        .write(out)
+    })
 }
 
 /// The background as a PNG. A photograph stays a JPEG, at a tenth of the size, unless EXIF may turn it.
@@ -63,7 +75,10 @@ impl Drawing<'_> {
             None => pixels.to_string(),
         });
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" "#)?;
+        write!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" "#
+        )?;
         writeln!(
             out,
             r#"width="{across}" height="{down}" viewBox="0 0 {width} {height}" preserveAspectRatio="none">"#
@@ -72,18 +87,31 @@ impl Drawing<'_> {
         writeln!(out, "<defs>")?;
         for (&look, (name, file)) in &self.images {
             let sprite = self.art.sprite(look);
-            self.write_image(&format!("art-{}", Id(name)), (sprite.width, sprite.height), file, out)?;
+            self.write_image(
+                &format!("art-{}", Id(name)),
+                (sprite.width, sprite.height),
+                file,
+                out,
+            )?;
         }
         writeln!(out, "</defs>")?;
 
         match stage.picture.background {
             Background::Transparent => {}
             Background::Colour(Colour([red, green, blue, alpha])) => {
-                let (fill, opacity) = (Tint([red, green, blue]), rounded(f64::from(alpha) / 255.0, 1e4));
-                write!(out, r#"<rect id="background" width="{width}" height="{height}" "#)?;
+                let (fill, opacity) = (
+                    Tint([red, green, blue]),
+                    rounded(f64::from(alpha) / 255.0, 1e4),
+                );
+                write!(
+                    out,
+                    r#"<rect id="background" width="{width}" height="{height}" "#
+                )?;
                 writeln!(out, r#"fill="{fill}" fill-opacity="{opacity}"/>"#)?;
             }
-            Background::Image(_) => self.write_image("background", (width, height), &self.background, out)?,
+            Background::Image(_) => {
+                self.write_image("background", (width, height), &self.background, out)?
+            }
         }
 
         for appearance in appearances(self.layout) {
@@ -91,20 +119,44 @@ impl Drawing<'_> {
             let (sprite, layer) = (stage.sprite(placement), stage.layer(placement));
             let id = Id(&self.images[&self.art.look(placement)].0);
             let transform = Placing(appearance.pose(self.layout), sprite.pivot);
-            write!(out, r##"<use xlink:href="#art-{id}" transform="{transform}" "##)?;
-            writeln!(out, r#"data-layer="{}" data-sprite="{}"/>"#, Escaped(&layer.name), Escaped(&sprite.name))?;
+            write!(
+                out,
+                r##"<use xlink:href="#art-{id}" transform="{transform}" "##
+            )?;
+            writeln!(
+                out,
+                r#"data-layer="{}" data-sprite="{}"/>"#,
+                Escaped(&layer.name),
+                Escaped(&sprite.name)
+            )?;
         }
         writeln!(out, "</svg>")
     }
 
-    fn write_image(&self, id: &str, (width, height): (u32, u32), file: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        write!(out, r#"<image id="{id}" width="{width}" height="{height}" preserveAspectRatio="none" "#)?;
+    fn write_image(
+        &self,
+        id: &str,
+        (width, height): (u32, u32),
+        file: &[u8],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        write!(
+            out,
+            r#"<image id="{id}" width="{width}" height="{height}" preserveAspectRatio="none" "#
+        )?;
         if self.layout.stage.picture.filter == Filter::Nearest {
             // Editors know the first, and browsers the second.
-            write!(out, r#"image-rendering="optimizeSpeed" style="image-rendering:pixelated" "#)?;
+            write!(
+                out,
+                r#"image-rendering="optimizeSpeed" style="image-rendering:pixelated" "#
+            )?;
         }
         let kind = if is_jpeg(file) { "jpeg" } else { "png" };
-        writeln!(out, r#"xlink:href="data:image/{kind};base64,{}"/>"#, Base64Display::new(file, &STANDARD))
+        writeln!(
+            out,
+            r#"xlink:href="data:image/{kind};base64,{}"/>"#,
+            Base64Display::new(file, &STANDARD)
+        )
     }
 }
 
@@ -114,12 +166,16 @@ struct Placing(Pose, Point);
 impl fmt::Display for Placing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(pose, pivot) = self;
-        let (at, corner) = (pose.at.map(|value| rounded(value, 1e6)), Point::ZERO - *pivot);
+        let (at, corner) = (
+            pose.at.map(|value| rounded(value, 1e6)),
+            Point::ZERO - *pivot,
+        );
         write!(f, "translate({} {})", at.x, at.y)?;
         if pose.rotation != 0.0 {
             write!(f, " rotate({})", pose.rotation)?;
         }
-        let [across, down] = [pose.flip_x, pose.flip_y].map(|flip| if flip { -pose.scale } else { pose.scale });
+        let [across, down] =
+            [pose.flip_x, pose.flip_y].map(|flip| if flip { -pose.scale } else { pose.scale });
         if [across, down] != [1.0, 1.0] {
             write!(f, " scale({across} {down})")?;
         }
@@ -132,6 +188,12 @@ struct Id<'a>(&'a str);
 
 impl fmt::Display for Id<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| if c.is_ascii() { f.write_char(c) } else { write!(f, ".{:x}.", u32::from(c)) })
+        self.0.chars().try_for_each(|c| {
+            if c.is_ascii() {
+                f.write_char(c)
+            } else {
+                write!(f, ".{:x}.", u32::from(c))
+            }
+        })
     }
 }

@@ -9,7 +9,10 @@ use png::{ColorType, DecodingError, Transformations};
 use super::paths;
 
 /// Whether `path` is a file that has what `write` produces.
-pub fn matches(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<bool> {
+pub fn matches(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<bool> {
     if !path.is_file() {
         return Ok(false);
     }
@@ -24,7 +27,11 @@ pub fn matches(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     if stored.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
         stored.consume(3);
     }
-    let mut fresh = BufWriter::new(TextMatch { stored: stored.bytes(), started: false, same: true });
+    let mut fresh = BufWriter::new(TextMatch {
+        stored: stored.bytes(),
+        started: false,
+        same: true,
+    });
     write(&mut fresh)?;
     let mut text = fresh.into_inner().map_err(io::IntoInnerError::into_error)?;
     Ok(text.same && text.next_stored()?.is_none())
@@ -39,13 +46,18 @@ struct TextMatch {
 
 impl TextMatch {
     fn next_stored(&mut self) -> io::Result<Option<u8>> {
-        self.stored.find(|byte| !matches!(byte, Ok(b'\r'))).transpose()
+        self.stored
+            .find(|byte| !matches!(byte, Ok(b'\r')))
+            .transpose()
     }
 }
 
 impl Write for TextMatch {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).filter(|_| !self.started).unwrap_or(bytes);
+        let text = bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .filter(|_| !self.started)
+            .unwrap_or(bytes);
         self.started = true;
         for &byte in text.iter().filter(|&&byte| byte != b'\r') {
             self.same = self.same && self.next_stored()? == Some(byte);
@@ -81,13 +93,21 @@ struct Rows<'a> {
 impl<'a> Rows<'a> {
     fn new(file: &'a [u8]) -> Result<Self, DecodingError> {
         let mut decoder = png::Decoder::new(Cursor::new(file));
-        decoder.set_transformations(Transformations::ALPHA | Transformations::normalize_to_color8());
-        Ok(Self { reader: decoder.read_info()?, whole: Vec::new() })
+        decoder
+            .set_transformations(Transformations::ALPHA | Transformations::normalize_to_color8());
+        Ok(Self {
+            reader: decoder.read_info()?,
+            whole: Vec::new(),
+        })
     }
 
     /// The next row, which is row `y`. All fully transparent pixels are alike.
     fn read(&mut self, y: usize) -> Result<Vec<[u8; 4]>, DecodingError> {
-        let channels = if self.reader.output_color_type().0 == ColorType::Rgba { 4 } else { 2 };
+        let channels = if self.reader.output_color_type().0 == ColorType::Rgba {
+            4
+        } else {
+            2
+        };
         let (width, height) = self.reader.info().size();
         let length = width as usize * channels;
         let row = if self.reader.info().interlaced {
@@ -138,7 +158,11 @@ mod tests {
         let mut grey = GrayImage::from_fn(9, 7, |x, y| Luma([(x * y) as u8]));
         let fresh = encoded(DynamicImage::from(grey.clone()).into_rgba8().into());
         assert!(same("a.png", &encoded(grey.clone().into()), &fresh));
-        assert!(same("a.png", &encoded(DynamicImage::from(grey.clone()).into_rgb16().into()), &fresh));
+        assert!(same(
+            "a.png",
+            &encoded(DynamicImage::from(grey.clone()).into_rgb16().into()),
+            &fresh
+        ));
         grey.put_pixel(8, 6, Luma([49]));
         assert!(!same("a.png", &encoded(grey.into()), &fresh));
         assert!(!same("a.png", &fresh[..fresh.len() / 2], &fresh));

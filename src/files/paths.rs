@@ -13,13 +13,20 @@ pub fn folder(file: &Path) -> &Path {
 
 /// The lower-case extension of `path`; empty if it has none.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// Where `written`, found in a file in `folder`, points. Backslashes separate, unless such a name exists.
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
     let literal = folder.join(written);
-    if written.contains('\\') && !literal.exists() { folder.join(written.replace('\\', "/")) } else { literal }
+    if written.contains('\\') && !literal.exists() {
+        folder.join(written.replace('\\', "/"))
+    } else {
+        literal
+    }
 }
 
 /// `path` from the root, without `.` or `..`. It need not exist, and links keep their names where they can.
@@ -43,7 +50,11 @@ pub fn absolute(path: &Path) -> PathBuf {
 /// The one name of a file, with links followed as far as the path exists.
 pub fn real(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| {
-        let whole = if path.is_symlink() { std::path::absolute(path).unwrap_or_default() } else { absolute(path) };
+        let whole = if path.is_symlink() {
+            std::path::absolute(path).unwrap_or_default()
+        } else {
+            absolute(path)
+        };
         match (whole.parent(), whole.file_name()) {
             (Some(parent), Some(name)) => real(parent).join(name),
             _ => whole,
@@ -56,16 +67,29 @@ pub fn relative(folder: &Path, target: &Path) -> String {
     let plain = steps(&absolute(folder), &absolute(target));
     // Climbing out of a linked folder would not lead back the way that we came.
     let leads_there = real(&folder.join(&plain)) == real(target);
-    let path = if leads_there { plain } else { steps(&real(&absolute(folder)), &real(target)) };
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let path = if leads_there {
+        plain
+    } else {
+        steps(&real(&absolute(folder)), &real(target))
+    };
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn steps(from: &Path, to: &Path) -> PathBuf {
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let shared = from
+        .components()
+        .zip(to.components())
+        .take_while(|(a, b)| a == b)
+        .count();
     if shared == 0 {
         return to.into();
     }
-    from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
+    from.components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .chain(to.components().skip(shared))
+        .collect()
 }
 
 /// `path` as the disk spells it, since systems store accents in different Unicode forms.
@@ -75,10 +99,20 @@ pub fn existing(path: &Path) -> Result<PathBuf> {
     if path.exists() {
         return Ok(path.into());
     }
-    let respelled = respell(path, |name, names| names.iter().find(|other| composed(other) == composed(name)).cloned());
+    let respelled = respell(path, |name, names| {
+        names
+            .iter()
+            .find(|other| composed(other) == composed(name))
+            .cloned()
+    });
     respelled.ok_or_else(|| {
-        let similar = respell(path, |name, names| nearest(name, names.iter().map(String::as_str)).map(String::from));
-        Error::Missing { path: path.into(), similar }
+        let similar = respell(path, |name, names| {
+            nearest(name, names.iter().map(String::as_str)).map(String::from)
+        });
+        Error::Missing {
+            path: path.into(),
+            similar,
+        }
     })
 }
 
@@ -89,7 +123,9 @@ fn respell(path: &Path, pick: impl Fn(&str, &[String]) -> Option<String>) -> Opt
             return Some(found.join(part));
         }
         let entries = fs::read_dir(Path::new(".").join(&found)).ok()?.flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let mut names: Vec<String> = entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
         names.sort();
         Some(found.join(pick(part.as_os_str().to_str()?, &names)?)).filter(|path| path.exists())
     })
@@ -101,8 +137,14 @@ mod tests {
 
     #[test]
     fn relative_paths_climb_and_descend() {
-        assert_eq!(relative(Path::new("out/deep"), Path::new("art/./oak.png")), "../../art/oak.png");
-        assert_eq!(relative(Path::new(""), Path::new("x/../oak.png")), "oak.png");
+        assert_eq!(
+            relative(Path::new("out/deep"), Path::new("art/./oak.png")),
+            "../../art/oak.png"
+        );
+        assert_eq!(
+            relative(Path::new(""), Path::new("x/../oak.png")),
+            "oak.png"
+        );
     }
 
     #[cfg(unix)]
@@ -111,7 +153,10 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         fs::create_dir_all(dir.path().join("far/away")).unwrap();
         std::os::unix::fs::symlink(dir.path().join("far/away"), dir.path().join("out")).unwrap();
-        assert_eq!(relative(&dir.path().join("out"), &dir.path().join("oak.png")), "../../oak.png");
+        assert_eq!(
+            relative(&dir.path().join("out"), &dir.path().join("oak.png")),
+            "../../oak.png"
+        );
     }
 
     #[cfg(target_os = "linux")]

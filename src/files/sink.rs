@@ -28,13 +28,21 @@ impl Sink {
     }
 
     /// Adds the file that `write` produces.
-    pub fn file(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn file(
+        &mut self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         match &mut self.0 {
-            Mode::Staging(staging) => {
-                staging.add(path, write).map_err(|source| Error::Write { path: path.into(), source })
-            }
+            Mode::Staging(staging) => staging.add(path, write).map_err(|source| Error::Write {
+                path: path.into(),
+                source,
+            }),
             Mode::Comparing { stale } => {
-                let same = compare::matches(path, write).map_err(|source| Error::Read { path: path.into(), source })?;
+                let same = compare::matches(path, write).map_err(|source| Error::Read {
+                    path: path.into(),
+                    source,
+                })?;
                 if !same && !stale.iter().any(|other| other == path) {
                     stale.push(path.into());
                 }
@@ -70,7 +78,9 @@ mod tests {
 
     fn names(folder: &Path) -> Vec<String> {
         let entries = fs::read_dir(folder).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -82,7 +92,9 @@ mod tests {
         write(&old, "old");
         let mut sink = Sink::default();
         add(&mut sink, &old, "new").unwrap();
-        let failed = sink.file(&dir.path().join("new/deep/a.csv"), |_| Err(io::ErrorKind::StorageFull.into()));
+        let failed = sink.file(&dir.path().join("new/deep/a.csv"), |_| {
+            Err(io::ErrorKind::StorageFull.into())
+        });
         assert!(matches!(failed, Err(Error::Write { .. })));
         drop(sink);
         assert_eq!(names(dir.path()), ["old.csv"]);
@@ -92,10 +104,13 @@ mod tests {
     #[test]
     fn a_failed_rename_undoes_the_earlier_ones() {
         let dir = tempfile::tempdir().unwrap();
-        let [old, new, blocked] = ["old.csv", "new.csv", "blocked.csv"].map(|name| dir.path().join(name));
+        let [old, new, blocked] =
+            ["old.csv", "new.csv", "blocked.csv"].map(|name| dir.path().join(name));
         write(&old, "old");
         let mut sink = Sink::default();
-        [&old, &new, &old, &blocked].iter().for_each(|path| add(&mut sink, path, "new").unwrap());
+        [&old, &new, &old, &blocked]
+            .iter()
+            .for_each(|path| add(&mut sink, path, "new").unwrap());
         fs::create_dir(&blocked).unwrap();
         assert!(matches!(sink.commit(), Err(Error::Write { path, .. }) if path == blocked));
         assert_eq!(names(dir.path()), ["blocked.csv", "old.csv"]);
@@ -106,7 +121,9 @@ mod tests {
     fn thousands_of_files_are_staged_at_once() {
         let dir = tempfile::tempdir().unwrap();
         let mut sink = Sink::default();
-        (0..3000).for_each(|index| add(&mut sink, &dir.path().join(format!("all/{index}.csv")), "x").unwrap());
+        (0..3000).for_each(|index| {
+            add(&mut sink, &dir.path().join(format!("all/{index}.csv")), "x").unwrap()
+        });
         sink.commit().unwrap();
         assert_eq!(names(&dir.path().join("all")).len(), 3000);
     }
@@ -135,7 +152,10 @@ mod tests {
         for text in ["while it dangles", "once it exists"] {
             write(&link, text);
             assert!(link.is_symlink());
-            assert_eq!(fs::read_to_string(dir.path().join("elsewhere/target.csv")).unwrap(), text);
+            assert_eq!(
+                fs::read_to_string(dir.path().join("elsewhere/target.csv")).unwrap(),
+                text
+            );
         }
         std::os::unix::fs::symlink("endless.csv", &endless).unwrap();
         assert!(add(&mut Sink::default(), &endless, "").is_err());
@@ -144,11 +164,14 @@ mod tests {
     #[test]
     fn comparing_writes_nothing_and_lists_what_is_missing_or_changed() {
         let dir = tempfile::tempdir().unwrap();
-        let [same, changed, missing] = ["same.csv", "changed.csv", "new/a.csv"].map(|name| dir.path().join(name));
+        let [same, changed, missing] =
+            ["same.csv", "changed.csv", "new/a.csv"].map(|name| dir.path().join(name));
         write(&same, "a");
         write(&changed, "b");
         let mut sink = Sink::comparing();
-        [&same, &changed, &missing].iter().for_each(|path| add(&mut sink, path, "a").unwrap());
+        [&same, &changed, &missing]
+            .iter()
+            .for_each(|path| add(&mut sink, path, "a").unwrap());
         assert_eq!(sink.commit().unwrap(), [changed, missing]);
         assert_eq!(names(dir.path()), ["changed.csv", "same.csv"]);
     }

@@ -36,7 +36,10 @@ struct Litter {
 
 impl Litter {
     fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let missing: Vec<_> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
+        let missing: Vec<_> = folder
+            .ancestors()
+            .take_while(|folder| !folder.exists())
+            .collect();
         for folder in missing.into_iter().rev() {
             match fs::create_dir(folder) {
                 Ok(()) => self.folders.push(folder.into()),
@@ -48,13 +51,22 @@ impl Litter {
     }
 
     /// Lets `make` create a file under an unused, hidden name beside `target`.
-    fn make_beside<T>(&mut self, target: &Path, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<(T, PathBuf)> {
+    fn make_beside<T>(
+        &mut self,
+        target: &Path,
+        make: impl Fn(&Path) -> io::Result<T>,
+    ) -> io::Result<(T, PathBuf)> {
         let mut attempt = self.files.len();
         loop {
-            let path = target.with_file_name(format!(".beans-{}-{attempt}.tmp", std::process::id()));
+            let path =
+                target.with_file_name(format!(".beans-{}-{attempt}.tmp", std::process::id()));
             match make(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-                made => return made.inspect(|_| self.files.push(path.clone())).map(|made| (made, path)),
+                made => {
+                    return made
+                        .inspect(|_| self.files.push(path.clone()))
+                        .map(|made| (made, path));
+                }
             }
         }
     }
@@ -63,8 +75,13 @@ impl Litter {
 impl Drop for Litter {
     fn drop(&mut self) {
         // Failures are expected: a file may have been renamed into place, and its folder is then in use.
-        self.files.iter().for_each(|file| drop(fs::remove_file(file)));
-        self.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        self.files
+            .iter()
+            .for_each(|file| drop(fs::remove_file(file)));
+        self.folders
+            .iter()
+            .rev()
+            .for_each(|folder| drop(fs::remove_dir(folder)));
     }
 }
 
@@ -85,10 +102,17 @@ struct Staged {
 impl Staging {
     pub fn new() -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), files: Vec::new() }
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            files: Vec::new(),
+        }
     }
 
-    pub fn add(&mut self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    pub fn add(
+        &mut self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         let permissions = replaceable(path)?;
         let target = followed(path);
         let (file, temporary) = {
@@ -104,7 +128,11 @@ impl Staging {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         write(&mut out)?;
         out.flush()?;
-        self.files.push(Staged { path: path.into(), target, temporary });
+        self.files.push(Staged {
+            path: path.into(),
+            target,
+            temporary,
+        });
         Ok(())
     }
 
@@ -113,11 +141,21 @@ impl Staging {
         let mut litter = litter();
         let mut own = litter.remove(&self.id).unwrap_or_default();
         let mut done = Vec::new();
-        for Staged { path, target, temporary } in &self.files {
+        for Staged {
+            path,
+            target,
+            temporary,
+        } in &self.files
+        {
             let backup = own.make_beside(target, |backup| fs::hard_link(target, backup));
             if let Err(source) = fs::rename(temporary, target) {
-                done.into_iter().rev().for_each(|(target, backup)| restore(target, backup));
-                return Err(Error::Write { path: path.clone(), source });
+                done.into_iter()
+                    .rev()
+                    .for_each(|(target, backup)| restore(target, backup));
+                return Err(Error::Write {
+                    path: path.clone(),
+                    source,
+                });
             }
             done.push((target.as_path(), backup.map(|((), backup)| backup)));
         }
@@ -146,16 +184,30 @@ fn replaceable(path: &Path) -> io::Result<Option<Permissions>> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error),
-        Ok(found) if found.is_dir() => Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder")),
-        Ok(found) if !found.is_file() => Err(io::Error::other("it is a device or a pipe, not a file")),
+        Ok(found) if found.is_dir() => {
+            Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"))
+        }
+        Ok(found) if !found.is_file() => {
+            Err(io::Error::other("it is a device or a pipe, not a file"))
+        }
         // A rename would go through even if the file is read-only.
-        Ok(found) => File::options().write(true).open(path).map(|_| Some(found.permissions())),
+        Ok(found) => File::options()
+            .write(true)
+            .open(path)
+            .map(|_| Some(found.permissions())),
     }
 }
 
 /// Where `path` leads, even through links to a file that does not exist yet.
 fn followed(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let next = |path: &PathBuf| Some(paths::real(&paths::folder(path).join(fs::read_link(path).ok()?)));
-    std::iter::successors(Some(paths::real(path)), next).take(MOST_LINKS).last().unwrap_or_default()
+    let next = |path: &PathBuf| {
+        Some(paths::real(
+            &paths::folder(path).join(fs::read_link(path).ok()?),
+        ))
+    };
+    std::iter::successors(Some(paths::real(path)), next)
+        .take(MOST_LINKS)
+        .last()
+        .unwrap_or_default()
 }

@@ -24,28 +24,48 @@ impl Text {
             _ => (UTF_8, 0),
         });
         bytes.drain(..mark);
-        let convert = |encoding: &'static Encoding, bytes: &[u8]| encoding.decode_without_bom_handling(bytes).0.into();
+        let convert = |encoding: &'static Encoding, bytes: &[u8]| {
+            encoding.decode_without_bom_handling(bytes).0.into()
+        };
         let content = if encoding == UTF_8 {
             String::from_utf8(bytes).unwrap_or_else(|error| convert(WINDOWS_1252, error.as_bytes()))
         } else {
             convert(encoding, &bytes)
         };
-        Self { path: path.into(), content }
+        Self {
+            path: path.into(),
+            content,
+        }
     }
 
     /// An error at the byte `offset`.
     pub fn mistake(&self, offset: usize, reason: impl ToString) -> Error {
         let place = Box::new(Location::new(self.path.clone(), &self.content, offset));
-        Error::Mistake { place, reason: reason.to_string() }
+        Error::Mistake {
+            place,
+            reason: reason.to_string(),
+        }
     }
 
     /// The error that `serde_json` met in this text.
     pub fn json_mistake(&self, error: &serde_json::Error) -> Error {
-        let lines = self.content.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let lines = self
+            .content
+            .split_inclusive('\n')
+            .take(error.line().saturating_sub(1));
         let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
         let message = error.to_string();
-        let reason = message.rsplit_once(" at line ").map_or(message.as_str(), |(reason, _)| reason);
-        self.mistake(offset, if error.is_eof() { "the file ends too soon; it may be truncated" } else { reason })
+        let reason = message
+            .rsplit_once(" at line ")
+            .map_or(message.as_str(), |(reason, _)| reason);
+        self.mistake(
+            offset,
+            if error.is_eof() {
+                "the file ends too soon; it may be truncated"
+            } else {
+                reason
+            },
+        )
     }
 }
 
@@ -60,7 +80,9 @@ mod tests {
 
     #[test]
     fn every_common_encoding_gives_the_same_text() {
-        let wide = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
+        let wide = |text: &str, order: fn(u16) -> [u8; 2]| {
+            text.encode_utf16().flat_map(order).collect::<Vec<_>>()
+        };
         let saved = [
             "café".into(),
             "\u{feff}café".into(),

@@ -13,17 +13,36 @@ impl Text {
         if let Some(offset) = self.content.find("<!ENTITY") {
             return Err(self.mistake(offset, "XML entities are not supported"));
         }
-        let options = ParsingOptions { allow_dtd: true, ..Default::default() };
-        Document::parse_with_options(&self.content, options).map_err(|error| self.xml_mistake(&error))
+        let options = ParsingOptions {
+            allow_dtd: true,
+            ..Default::default()
+        };
+        Document::parse_with_options(&self.content, options)
+            .map_err(|error| self.xml_mistake(&error))
     }
 
     fn xml_mistake(&self, error: &roxmltree::Error) -> Error {
         if matches!(error, NoRootNode | UnclosedRootNode | UnexpectedEndOfStream) {
-            return self.mistake(self.content.trim_end().len(), "the file ends too soon; it may be truncated");
+            return self.mistake(
+                self.content.trim_end().len(),
+                "the file ends too soon; it may be truncated",
+            );
         }
         let place = error.pos();
-        let line: usize = self.content.split_inclusive('\n').take(place.row as usize - 1).map(str::len).sum();
-        let column: usize = self.content[line..].chars().take(place.col as usize - 1).map(char::len_utf8).sum();
-        self.mistake(line + column, format!("broken XML: {error}").replace(&format!(" at {place}"), ""))
+        let line: usize = self
+            .content
+            .split_inclusive('\n')
+            .take(place.row as usize - 1)
+            .map(str::len)
+            .sum();
+        let column: usize = self.content[line..]
+            .chars()
+            .take(place.col as usize - 1)
+            .map(char::len_utf8)
+            .sum();
+        self.mistake(
+            line + column,
+            format!("broken XML: {error}").replace(&format!(" at {place}"), ""),
+        )
     }
 }

@@ -31,10 +31,24 @@ impl Body {
             _ => convex_hull(collider.rings().concat()),
         };
         let core = smallest_circle(&hull);
-        let outer = Circle { radius: core.radius + shape.radius(), ..core };
+        let outer = Circle {
+            radius: core.radius + shape.radius(),
+            ..core
+        };
         let is_round = !shape.is_polygon() && hull.len() == 1;
-        let inner = if is_round { vec![outer] } else { inner_circles(&shape, outer.center) };
-        Self { center_depth: shape.depth(outer.center), shape, hull, outer, inner, is_round }
+        let inner = if is_round {
+            vec![outer]
+        } else {
+            inner_circles(&shape, outer.center)
+        };
+        Self {
+            center_depth: shape.depth(outer.center),
+            shape,
+            hull,
+            outer,
+            inner,
+            is_round,
+        }
     }
 
     /// A distance from `point` that nothing of the shape exceeds.
@@ -51,20 +65,38 @@ impl Body {
 
 /// A few large circles that cover different parts of the shape.
 fn inner_circles(shape: &Shape, center: Point) -> Vec<Circle> {
-    let (bounds, fit) = (shape.bounds(), |center| Circle { center, radius: shape.depth(center) });
+    let (bounds, fit) = (shape.bounds(), |center| Circle {
+        center,
+        radius: shape.depth(center),
+    });
     let step = bounds.size() / SAMPLES as f64;
     let sample = |index: usize| {
-        let (column, row) = ((index % SAMPLES) as f64 + 0.5, (index / SAMPLES) as f64 + 0.5);
+        let (column, row) = (
+            (index % SAMPLES) as f64 + 0.5,
+            (index / SAMPLES) as f64 + 0.5,
+        );
         bounds.min + Point::new(column * step.x, row * step.y)
     };
-    let mut left: Vec<Circle> = (0..SAMPLES * SAMPLES).map(sample).chain([center]).map(fit).collect();
+    let mut left: Vec<Circle> = (0..SAMPLES * SAMPLES)
+        .map(sample)
+        .chain([center])
+        .map(fit)
+        .collect();
     let mut chosen = Vec::new();
-    while let Some(mut best) = left.iter().copied().max_by(|a, b| a.radius.total_cmp(&b.radius)) {
+    while let Some(mut best) = left
+        .iter()
+        .copied()
+        .max_by(|a, b| a.radius.total_cmp(&b.radius))
+    {
         for stride in [0.5, 0.25, 0.125, 0.0625] {
             let moves = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)];
             for (x, y) in moves {
                 let moved = fit(best.center + Point::new(x * step.x, y * step.y) * stride);
-                best = if moved.radius > best.radius { moved } else { best };
+                best = if moved.radius > best.radius {
+                    moved
+                } else {
+                    best
+                };
             }
         }
         chosen.push(best);

@@ -35,18 +35,28 @@ pub fn smallest_circle(points: &[Point]) -> Circle {
     let mut order: Vec<usize> = (0..points.len()).collect();
     order.sort_by_key(|&index| (index as u32).reverse_bits());
     let points: Vec<Point> = order.into_iter().map(|index| points[index]).collect();
-    let mut circle = Circle { center: points.first().copied().unwrap_or_default(), radius: 0.0 };
-    let misses = |circle: Circle, point: Point| point.distance(circle.center) > circle.radius + 1e-9;
+    let mut circle = Circle {
+        center: points.first().copied().unwrap_or_default(),
+        radius: 0.0,
+    };
+    let misses =
+        |circle: Circle, point: Point| point.distance(circle.center) > circle.radius + 1e-9;
     for (i, &a) in points.iter().enumerate() {
         if !misses(circle, a) {
             continue;
         }
-        circle = Circle { center: a, radius: 0.0 };
+        circle = Circle {
+            center: a,
+            radius: 0.0,
+        };
         for (j, &b) in points[..i].iter().enumerate() {
             if !misses(circle, b) {
                 continue;
             }
-            circle = Circle { center: (a + b) * 0.5, radius: a.distance(b) * 0.5 };
+            circle = Circle {
+                center: (a + b) * 0.5,
+                radius: a.distance(b) * 0.5,
+            };
             for &c in &points[..j] {
                 if misses(circle, c) {
                     circle = through(a, b, c).unwrap_or(circle);
@@ -54,13 +64,23 @@ pub fn smallest_circle(points: &[Point]) -> Circle {
             }
         }
     }
-    Circle { radius: points.iter().map(|point| point.distance(circle.center)).fold(0.0, f64::max), ..circle }
+    Circle {
+        radius: points
+            .iter()
+            .map(|point| point.distance(circle.center))
+            .fold(0.0, f64::max),
+        ..circle
+    }
 }
 
 fn through(a: Point, b: Point, c: Point) -> Option<Circle> {
     let (b, c) = (b - a, c - a);
-    let offset = (b * c.length_squared() - c * b.length_squared()).perpendicular() / (2.0 * b.cross(c));
-    offset.length().is_finite().then(|| Circle { center: a + offset, radius: offset.length() })
+    let offset =
+        (b * c.length_squared() - c * b.length_squared()).perpendicular() / (2.0 * b.cross(c));
+    offset.length().is_finite().then(|| Circle {
+        center: a + offset,
+        radius: offset.length(),
+    })
 }
 
 #[cfg(test)]
@@ -71,6 +91,12 @@ mod tests {
     fn inner_and_collinear_points_change_neither_hull_nor_circle() {
         let points = [[0.0, 0.0], [8.0, 0.0], [4.0, 8.0], [4.0, 0.0], [4.0, 3.0]].map(Point::from);
         assert_eq!(convex_hull(points.into()), points[..3]);
-        assert_eq!(smallest_circle(&points), Circle { center: Point::new(4.0, 3.0), radius: 5.0 });
+        assert_eq!(
+            smallest_circle(&points),
+            Circle {
+                center: Point::new(4.0, 3.0),
+                radius: 5.0
+            }
+        );
     }
 }

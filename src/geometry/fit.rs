@@ -2,7 +2,10 @@
 
 use std::f64::consts::PI;
 
-use super::{Collider, Mask, Point, Rect, Segment, direction, ring_edges, rounded, smallest_circle, trace_outline};
+use super::{
+    Collider, Mask, Point, Rect, Segment, direction, ring_edges, rounded, smallest_circle,
+    trace_outline,
+};
 
 /// Circles and capsules are written in this many parts of a pixel.
 const PARTS: f64 = 100.0;
@@ -38,7 +41,8 @@ impl ColliderKind {
             Self::Circle => {
                 let hull = mask.hull();
                 let center = smallest_circle(&hull).center;
-                let (Segment { a: center, .. }, radius) = shortened(Segment::new(center, center), &hull);
+                let (Segment { a: center, .. }, radius) =
+                    shortened(Segment::new(center, center), &hull);
                 Collider::Circle { center, radius }
             }
             Self::Box => {
@@ -50,10 +54,14 @@ impl ColliderKind {
                 let (Segment { a, b }, radius) = shortened(smallest_capsule(&hull), &hull);
                 Collider::Capsule { a, b, radius }
             }
-            Self::Hull => Collider::Hull { points: mask.hull() },
+            Self::Hull => Collider::Hull {
+                points: mask.hull(),
+            },
             Self::Outline => {
                 let size = mask.bounds().size();
-                Collider::Outline { rings: trace_outline(mask, (size.x.max(size.y) / 100.0).max(1.0)) }
+                Collider::Outline {
+                    rings: trace_outline(mask, (size.x.max(size.y) / 100.0).max(1.0)),
+                }
             }
         }
     }
@@ -67,26 +75,41 @@ fn shortened(core: Segment, points: &[Point]) -> (Segment, f64) {
 }
 
 fn reach(core: Segment, points: &[Point]) -> f64 {
-    points.iter().map(|&point| core.distance_squared(point)).fold(0.0, f64::max).sqrt()
+    points
+        .iter()
+        .map(|&point| core.distance_squared(point))
+        .fold(0.0, f64::max)
+        .sqrt()
 }
 
 /// The core of the capsule of least area, among those along the hull's edges or at a multiple of 3 degrees.
 fn smallest_capsule(hull: &[Point]) -> Segment {
     const RADII: u32 = 16;
     let circle = smallest_circle(hull);
-    let mut best = (PI * circle.radius * circle.radius, Segment::new(circle.center, circle.center));
+    let mut best = (
+        PI * circle.radius * circle.radius,
+        Segment::new(circle.center, circle.center),
+    );
     let angles = (0..60).map(|step| direction(f64::from(step * 3)));
     for along in angles.chain(ring_edges(hull).map(|edge| (edge.b - edge.a).unit())) {
-        let level: Vec<Point> = hull.iter().map(|point| point.turned(Point::new(along.x, -along.y))).collect();
+        let level: Vec<Point> = hull
+            .iter()
+            .map(|point| point.turned(Point::new(along.x, -along.y)))
+            .collect();
         let bounds = Rect::enclosing(level.iter().copied());
         let (axis, thinnest) = (bounds.center().y, bounds.size().y / 2.0);
         // A little more radius can save much length where the ends are blunt.
-        for radius in (0..RADII).map(|step| thinnest * (1.0 + 0.5 * f64::from(step * step) / f64::from(RADII * RADII)))
+        for radius in (0..RADII)
+            .map(|step| thinnest * (1.0 + 0.5 * f64::from(step * step) / f64::from(RADII * RADII)))
         {
-            let (start, end) = level.iter().fold((f64::MAX, f64::MIN), |(start, end), point| {
-                let cap = (radius * radius - (point.y - axis) * (point.y - axis)).max(0.0).sqrt();
-                (start.min(point.x + cap), end.max(point.x - cap))
-            });
+            let (start, end) = level
+                .iter()
+                .fold((f64::MAX, f64::MIN), |(start, end), point| {
+                    let cap = (radius * radius - (point.y - axis) * (point.y - axis))
+                        .max(0.0)
+                        .sqrt();
+                    (start.min(point.x + cap), end.max(point.x - cap))
+                });
             let area = radius * (PI * radius + 2.0 * (end - start).max(0.0));
             if area < best.0 {
                 let [a, b] = [start, end.max(start)].map(|x| Point::new(x, axis).turned(along));
@@ -104,10 +127,14 @@ mod tests {
     /// A slanted stick with round ends, 10 thick and 60 between their centres.
     fn stick() -> (Vec<Point>, Mask) {
         let core = Segment::new(Point::new(10.0, 10.0), Point::new(58.0, 46.0));
-        let centres: Vec<_> =
-            (0..70 * 70).map(|i| Point::new(f64::from(i % 70) + 0.5, f64::from(i / 70) + 0.5)).collect();
+        let centres: Vec<_> = (0..70 * 70)
+            .map(|i| Point::new(f64::from(i % 70) + 0.5, f64::from(i / 70) + 0.5))
+            .collect();
         let is_solid = |&point: &Point| core.distance_squared(point) < 25.0;
-        (centres.iter().copied().filter(is_solid).collect(), Mask::new(&centres, 70, is_solid))
+        (
+            centres.iter().copied().filter(is_solid).collect(),
+            Mask::new(&centres, 70, is_solid),
+        )
     }
 
     #[test]
@@ -115,20 +142,33 @@ mod tests {
         let (centres, mask) = stick();
         for (name, kind) in ColliderKind::NAMED {
             let shape = kind.fit(&mask).shape();
-            let mut corners = centres.iter().flat_map(|&centre| Rect::around(centre, 0.5).corners());
+            let mut corners = centres
+                .iter()
+                .flat_map(|&centre| Rect::around(centre, 0.5).corners());
             assert!(corners.all(|corner| shape.reaches(corner, 1e-5)), "{name}");
         }
     }
 
     #[test]
     fn a_capsule_lies_along_a_slanted_stick() {
-        let Collider::Capsule { a, b, radius } = ColliderKind::Capsule.fit(&stick().1) else { panic!() };
-        assert!((5.0..5.8).contains(&radius) && (59.0..61.0).contains(&a.distance(b)), "{a:?} {b:?} {radius}");
+        let Collider::Capsule { a, b, radius } = ColliderKind::Capsule.fit(&stick().1) else {
+            panic!()
+        };
+        assert!(
+            (5.0..5.8).contains(&radius) && (59.0..61.0).contains(&a.distance(b)),
+            "{a:?} {b:?} {radius}"
+        );
     }
 
     #[test]
     fn the_circle_around_one_pixel_is_rounded_up() {
         let circle = ColliderKind::Circle.fit(&Mask::new(&[true], 1, |&solid| solid));
-        assert_eq!(circle, Collider::Circle { center: Point::new(0.5, 0.5), radius: 0.71 });
+        assert_eq!(
+            circle,
+            Collider::Circle {
+                center: Point::new(0.5, 0.5),
+                radius: 0.71
+            }
+        );
     }
 }

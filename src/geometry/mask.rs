@@ -16,20 +16,38 @@ impl Mask {
     /// The pixels that pass `test`, of an image stored in rows of `width`.
     pub fn new<T>(pixels: &[T], width: usize, test: impl Fn(&T) -> bool) -> Self {
         let width = width.max(1);
-        let pack =
-            |run: &[T]| run.iter().enumerate().fold(0, |word, (bit, pixel)| word | u64::from(test(pixel)) << bit);
-        let words = pixels.chunks(width).flat_map(|row| row.chunks(WORD)).map(pack).collect();
-        Self { words, stride: width.div_ceil(WORD) }
+        let pack = |run: &[T]| {
+            run.iter()
+                .enumerate()
+                .fold(0, |word, (bit, pixel)| word | u64::from(test(pixel)) << bit)
+        };
+        let words = pixels
+            .chunks(width)
+            .flat_map(|row| row.chunks(WORD))
+            .map(pack)
+            .collect();
+        Self {
+            words,
+            stride: width.div_ceil(WORD),
+        }
     }
 
     pub(super) fn blank(&self) -> Self {
-        Self { words: vec![0; self.words.len()], stride: self.stride }
+        Self {
+            words: vec![0; self.words.len()],
+            stride: self.stride,
+        }
     }
 
     pub(super) fn has(&self, x: i64, y: i64) -> bool {
-        let (Ok(x), Ok(y)) = (usize::try_from(x), usize::try_from(y)) else { return false };
+        let (Ok(x), Ok(y)) = (usize::try_from(x), usize::try_from(y)) else {
+            return false;
+        };
         x / WORD < self.stride
-            && self.words.get(y * self.stride + x / WORD).is_some_and(|word| word >> (x % WORD) & 1 == 1)
+            && self
+                .words
+                .get(y * self.stride + x / WORD)
+                .is_some_and(|word| word >> (x % WORD) & 1 == 1)
     }
 
     pub(super) fn insert(&mut self, x: i64, y: i64) {
@@ -38,12 +56,18 @@ impl Mask {
 
     /// Removes every pixel above the row `top`.
     pub fn clear_above(&mut self, top: usize) {
-        self.words.iter_mut().take(top * self.stride).for_each(|word| *word = 0);
+        self.words
+            .iter_mut()
+            .take(top * self.stride)
+            .for_each(|word| *word = 0);
     }
 
     /// Whether every pixel of `other`, a mask of the same size, is in this one.
     pub fn covers(&self, other: &Self) -> bool {
-        self.words.iter().zip(&other.words).all(|(own, other)| other & !own == 0)
+        self.words
+            .iter()
+            .zip(&other.words)
+            .all(|(own, other)| other & !own == 0)
     }
 
     pub fn bounds(&self) -> Rect {
@@ -57,12 +81,25 @@ impl Mask {
     /// The corners of each row's span from its first pixel to its last.
     fn row_corners(&self) -> impl Iterator<Item = Point> {
         let span = |(y, row): (usize, &[u64])| {
-            let (first, last) = (row.iter().position(|&word| word != 0)?, row.iter().rposition(|&word| word != 0)?);
+            let (first, last) = (
+                row.iter().position(|&word| word != 0)?,
+                row.iter().rposition(|&word| word != 0)?,
+            );
             let left = first * WORD + row[first].trailing_zeros() as usize;
             let right = (last + 1) * WORD - row[last].leading_zeros() as usize;
-            Some(Rect::new(Point::new(left as f64, y as f64), Point::new(right as f64, y as f64 + 1.0)).corners())
+            Some(
+                Rect::new(
+                    Point::new(left as f64, y as f64),
+                    Point::new(right as f64, y as f64 + 1.0),
+                )
+                .corners(),
+            )
         };
-        self.words.chunks(self.stride).enumerate().filter_map(span).flatten()
+        self.words
+            .chunks(self.stride)
+            .enumerate()
+            .filter_map(span)
+            .flatten()
     }
 
     /// The pixels that have none above them, in reading order.
@@ -73,8 +110,13 @@ impl Mask {
     /// The length of all borders between pixels that are in the set and pixels that are not.
     pub(super) fn perimeter(&self) -> usize {
         let starts = |(index, &word): (usize, &u64)| {
-            let carry = if index % self.stride == 0 { 0 } else { self.words[index - 1] >> (WORD - 1) };
-            (self.top_bits(index).count_ones() + (word & !(word << 1 | carry)).count_ones()) as usize
+            let carry = if index % self.stride == 0 {
+                0
+            } else {
+                self.words[index - 1] >> (WORD - 1)
+            };
+            (self.top_bits(index).count_ones() + (word & !(word << 1 | carry)).count_ones())
+                as usize
         };
         // Each run of pixels that starts, across or down, also ends.
         2 * self.words.iter().enumerate().map(starts).sum::<usize>()
@@ -82,16 +124,26 @@ impl Mask {
 
     /// At half the resolution: a pixel is in the result if any of its four was.
     pub(super) fn halved(&self) -> Self {
-        let (stride, rows) = (self.stride.div_ceil(2), (self.words.len() / self.stride).div_ceil(2));
-        let mut half = Self { words: vec![0; stride * rows], stride };
+        let (stride, rows) = (
+            self.stride.div_ceil(2),
+            (self.words.len() / self.stride).div_ceil(2),
+        );
+        let mut half = Self {
+            words: vec![0; stride * rows],
+            stride,
+        };
         for (index, &word) in self.words.iter().enumerate() {
-            self.pixels_of(index, word).for_each(|(x, y)| half.insert(x / 2, y / 2));
+            self.pixels_of(index, word)
+                .for_each(|(x, y)| half.insert(x / 2, y / 2));
         }
         half
     }
 
     fn top_bits(&self, index: usize) -> u64 {
-        self.words[index] & !index.checked_sub(self.stride).map_or(0, |above| self.words[above])
+        self.words[index]
+            & !index
+                .checked_sub(self.stride)
+                .map_or(0, |above| self.words[above])
     }
 
     /// The pixels that `bits` stand for, in the place of the word `index`.
@@ -99,7 +151,10 @@ impl Mask {
         std::iter::from_fn(move || {
             let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
             bits &= bits - 1;
-            Some(((index % self.stride * WORD + bit) as i64, (index / self.stride) as i64))
+            Some((
+                (index % self.stride * WORD + bit) as i64,
+                (index / self.stride) as i64,
+            ))
         })
     }
 }
@@ -112,8 +167,14 @@ mod tests {
     fn a_run_across_words_is_measured_as_one() {
         let pixels: Vec<usize> = (0..200 * 3).collect();
         let mask = Mask::new(&pixels, 200, |index| (260..340).contains(index));
-        assert_eq!(mask.bounds(), Rect::new(Point::new(60.0, 1.0), Point::new(140.0, 2.0)));
+        assert_eq!(
+            mask.bounds(),
+            Rect::new(Point::new(60.0, 1.0), Point::new(140.0, 2.0))
+        );
         assert_eq!(mask.perimeter(), 162);
-        assert_eq!(mask.halved().bounds(), Rect::new(Point::new(30.0, 0.0), Point::new(70.0, 1.0)));
+        assert_eq!(
+            mask.halved().bounds(),
+            Rect::new(Point::new(30.0, 0.0), Point::new(70.0, 1.0))
+        );
     }
 }

@@ -12,7 +12,11 @@ const HALVINGS: u32 = 16;
 impl Posed<'_> {
     /// The distance from edge to edge; zero if they overlap.
     pub fn distance(&self, other: &Posed) -> f64 {
-        if self.closer_than(other, 0.0) { 0.0 } else { self.line_to(other).length() }
+        if self.closer_than(other, 0.0) {
+            0.0
+        } else {
+            self.line_to(other).length()
+        }
     }
 
     /// The shortest move that brings this shape to touch `other`, which it does not overlap.
@@ -43,10 +47,17 @@ impl Posed<'_> {
             let (axis, depth) = self.shallowest_axis(other);
             return Some(axis * (depth + reach));
         }
-        let (own, others) = (self.rough_bounds().size().length(), other.rough_bounds().size().length());
+        let (own, others) = (
+            self.rough_bounds().size().length(),
+            other.rough_bounds().size().length(),
+        );
         // From deep inside, a small hole would slip between the search's directions, so it starts at the nearest edge.
-        let start = Some(-self.offset_from(other)).filter(|offset| offset.length() > own).unwrap_or(Point::ZERO);
-        let rest = shortest_move(own.min(others) / 64.0, 2.0 * (own + others + gap), |by| is_clear(start + by));
+        let start = Some(-self.offset_from(other))
+            .filter(|offset| offset.length() > own)
+            .unwrap_or(Point::ZERO);
+        let rest = shortest_move(own.min(others) / 64.0, 2.0 * (own + others + gap), |by| {
+            is_clear(start + by)
+        });
         rest.map(|rest| start + rest)
     }
 
@@ -61,13 +72,16 @@ impl Posed<'_> {
         for own in self.shape.edges().items() {
             let own = Segment::new(to_other.apply(own.a), to_other.apply(own.b));
             let Rect { min, max } = own.bounds();
-            let may_be_nearer =
-                |group: Rect| is_shorter(Rect::new(min - group.max, max - group.min).nearest(Point::ZERO));
+            let may_be_nearer = |group: Rect| {
+                is_shorter(Rect::new(min - group.max, max - group.min).nearest(Point::ZERO))
+            };
             other.shape.edges().any_where(may_be_nearer, |edge| {
                 let from_our_ends = [own.a, own.b].map(|end| end - edge.nearest(end));
                 let from_its_ends = [edge.a, edge.b].map(|end| own.nearest(end) - end);
                 let offsets = from_our_ends.into_iter().chain(from_its_ends);
-                offsets.filter(|&offset| is_shorter(offset)).for_each(|offset| best.set(offset));
+                offsets
+                    .filter(|&offset| is_shorter(offset))
+                    .for_each(|offset| best.set(offset));
                 false
             });
         }
@@ -77,18 +91,30 @@ impl Posed<'_> {
     /// The direction in which the convex cores overlap least, and by how much. It is square to one of their edges.
     fn shallowest_axis(&self, other: &Posed) -> (Point, f64) {
         let edges = |posed: &Posed| -> Vec<Segment> {
-            let moved = |edge: &Segment| Segment::new(posed.transform.apply(edge.a), posed.transform.apply(edge.b));
+            let moved = |edge: &Segment| {
+                Segment::new(posed.transform.apply(edge.a), posed.transform.apply(edge.b))
+            };
             posed.shape.edges().items().iter().map(moved).collect()
         };
         let (ours, theirs) = (edges(self), edges(other));
         let extent = |edges: &[Segment], axis: Point| {
-            edges.iter().map(|edge| edge.a.dot(axis).max(edge.b.dot(axis))).fold(f64::MIN, f64::max)
+            edges
+                .iter()
+                .map(|edge| edge.a.dot(axis).max(edge.b.dot(axis)))
+                .fold(f64::MIN, f64::max)
         };
-        let normals = ours.iter().chain(&theirs).map(|edge| (edge.b - edge.a).unit().perpendicular());
-        let axes = normals.filter(|&normal| normal != Point::ZERO).flat_map(|normal| [normal, -normal]);
+        let normals = ours
+            .iter()
+            .chain(&theirs)
+            .map(|edge| (edge.b - edge.a).unit().perpendicular());
+        let axes = normals
+            .filter(|&normal| normal != Point::ZERO)
+            .flat_map(|normal| [normal, -normal]);
         let depths = axes.map(|axis| (axis, extent(&theirs, axis) + extent(&ours, -axis)));
         // Two circles on one centre have no edges, and every way is as short.
-        depths.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Point::new(1.0, 0.0), 0.0))
+        depths
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or((Point::new(1.0, 0.0), 0.0))
     }
 }
 
@@ -96,15 +122,24 @@ impl Posed<'_> {
 /// so it may step over a narrow opening.
 pub fn shortest_move(first: f64, limit: f64, is_clear: impl Fn(Point) -> bool) -> Option<Point> {
     let step = 360.0 / f64::from(DIRECTIONS);
-    let rings = std::iter::successors(Some(first.max(1e-6)), |ring| Some(ring * 1.4)).take_while(|&ring| ring <= limit);
+    let rings = std::iter::successors(Some(first.max(1e-6)), |ring| Some(ring * 1.4))
+        .take_while(|&ring| ring <= limit);
     for ring in rings {
         let mut best = None;
         let try_angle = |best: &mut Option<(f64, f64)>, angle: f64| {
-            let (way, mut blocked, mut clear) = (direction(angle), 0.0, best.map_or(ring, |(_, length)| length));
+            let (way, mut blocked, mut clear) = (
+                direction(angle),
+                0.0,
+                best.map_or(ring, |(_, length)| length),
+            );
             if is_clear(way * clear) {
                 for _ in 0..HALVINGS {
                     let middle = (blocked + clear) / 2.0;
-                    *(if is_clear(way * middle) { &mut clear } else { &mut blocked }) = middle;
+                    *(if is_clear(way * middle) {
+                        &mut clear
+                    } else {
+                        &mut blocked
+                    }) = middle;
                 }
                 *best = Some((angle, clear));
             }

@@ -11,7 +11,10 @@ pub struct Rect {
 
 impl Rect {
     /// Holds nothing, and changes nothing in a union.
-    pub const EMPTY: Self = Self::new(Point::new(f64::MAX, f64::MAX), Point::new(f64::MIN, f64::MIN));
+    pub const EMPTY: Self = Self::new(
+        Point::new(f64::MAX, f64::MAX),
+        Point::new(f64::MIN, f64::MIN),
+    );
 
     pub const fn new(min: Point, max: Point) -> Self {
         Self { min, max }
@@ -23,7 +26,9 @@ impl Rect {
     }
 
     pub fn enclosing(points: impl IntoIterator<Item = Point>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |rect, point| rect.union(Self::new(point, point)))
+        points.into_iter().fold(Self::EMPTY, |rect, point| {
+            rect.union(Self::new(point, point))
+        })
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -51,7 +56,11 @@ impl Rect {
     }
 
     pub fn area(self) -> f64 {
-        if self.is_empty() { 0.0 } else { self.size().x * self.size().y }
+        if self.is_empty() {
+            0.0
+        } else {
+            self.size().x * self.size().y
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -71,7 +80,10 @@ impl Rect {
     }
 
     pub fn encloses(self, other: Self) -> bool {
-        self.min.x <= other.min.x && self.min.y <= other.min.y && other.max.x <= self.max.x && other.max.y <= self.max.y
+        self.min.x <= other.min.x
+            && self.min.y <= other.min.y
+            && other.max.x <= self.max.x
+            && other.max.y <= self.max.y
     }
 
     /// The point of the rectangle that is nearest to `point`.
@@ -81,15 +93,26 @@ impl Rect {
 
     /// Clockwise on screen from the top left.
     pub fn corners(self) -> [Point; 4] {
-        [self.min, Point::new(self.max.x, self.min.y), self.max, Point::new(self.min.x, self.max.y)]
+        [
+            self.min,
+            Point::new(self.max.x, self.min.y),
+            self.max,
+            Point::new(self.min.x, self.max.y),
+        ]
     }
 }
 
 // Plain comparisons compile to one instruction; `f64::min` spends more on NaN, which never gets here.
 fn lowest(a: Point, b: Point) -> Point {
-    Point::new(if a.x < b.x { a.x } else { b.x }, if a.y < b.y { a.y } else { b.y })
+    Point::new(
+        if a.x < b.x { a.x } else { b.x },
+        if a.y < b.y { a.y } else { b.y },
+    )
 }
 
 fn highest(a: Point, b: Point) -> Point {
-    Point::new(if a.x > b.x { a.x } else { b.x }, if a.y > b.y { a.y } else { b.y })
+    Point::new(
+        if a.x > b.x { a.x } else { b.x },
+        if a.y > b.y { a.y } else { b.y },
+    )
 }

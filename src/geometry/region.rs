@@ -13,8 +13,12 @@ impl Region {
     /// `shifts` includes zero; a canvas that wraps adds the others.
     pub fn new(colliders: &[Collider], shifts: &[Point]) -> Self {
         let shapes: Vec<Shape> = colliders.iter().map(Collider::shape).collect();
-        let copies = (0..shapes.len()).flat_map(|index| shifts.iter().map(move |&shift| (index, shift))).collect();
-        let copies = BoxTree::new(copies, |&(index, shift)| shapes[index].bounds().shifted(shift));
+        let copies = (0..shapes.len())
+            .flat_map(|index| shifts.iter().map(move |&shift| (index, shift)))
+            .collect();
+        let copies = BoxTree::new(copies, |&(index, shift)| {
+            shapes[index].bounds().shifted(shift)
+        });
         Self { shapes, copies }
     }
 
@@ -26,22 +30,29 @@ impl Region {
     pub fn any<'a>(&'a self, area: Rect, mut test: impl FnMut(Posed<'a>) -> bool) -> bool {
         self.copies.any(area, |&(index, shift)| {
             let shape = &self.shapes[index];
-            shape.bounds().shifted(shift).meets(area) && test(shape.posed(Transform::IDENTITY.shifted(shift)))
+            shape.bounds().shifted(shift).meets(area)
+                && test(shape.posed(Transform::IDENTITY.shifted(shift)))
         })
     }
 
     /// [`Posed::closer_than`] for the whole region.
     pub fn closer_than(&self, other: &Posed, gap: f64) -> bool {
-        self.any(other.rough_bounds().grown(gap), |part| part.closer_than(other, gap))
+        self.any(other.rough_bounds().grown(gap), |part| {
+            part.closer_than(other, gap)
+        })
     }
 
     /// [`Posed::within`] for the whole region.
     pub fn within(&self, other: &Posed, distance: f64) -> bool {
-        self.any(other.rough_bounds().grown(distance + 1.0), |part| part.within(other, distance))
+        self.any(other.rough_bounds().grown(distance + 1.0), |part| {
+            part.within(other, distance)
+        })
     }
 
     /// [`Shape::reaches`] for any one of the shapes.
     pub fn reaches(&self, point: Point, reach: f64) -> bool {
-        self.any(Rect::around(point, reach.max(0.0)), |part| part.reaches(point, reach))
+        self.any(Rect::around(point, reach.max(0.0)), |part| {
+            part.reaches(point, reach)
+        })
     }
 }

@@ -14,10 +14,14 @@ const GRAIN: f64 = 0.25;
 /// Simplifies closed paths of one-pixel steps, which have the pixels to their right, without leaving `bounds`.
 pub(super) fn simplify(paths: &[Ring], bounds: Rect, tolerance: f64) -> Vec<Ring> {
     let mut rings = Rings::new(paths, bounds, tolerance);
-    let mut queue: BinaryHeap<_> = (0..rings.corners.len()).flat_map(|id| rings.offers(id)).collect();
+    let mut queue: BinaryHeap<_> = (0..rings.corners.len())
+        .flat_map(|id| rings.offers(id))
+        .collect();
     while let Some(Reverse((cost, id, kind))) = queue.pop() {
         // An offer is out of date if a corner near it has moved since.
-        let Some(step) = rings.plan(id, kind).filter(|step| step.cost == cost) else { continue };
+        let Some(step) = rings.plan(id, kind).filter(|step| step.cost == cost) else {
+            continue;
+        };
         if let Some(changed) = rings.attempt(&step) {
             queue.extend(changed.into_iter().flat_map(|id| rings.offers(id)));
         }
@@ -70,11 +74,27 @@ impl<'a> Rings<'a> {
         for (path, points) in paths.iter().enumerate() {
             let (first, count) = (all.len(), corners(points).count());
             all.extend(corners(points).enumerate().map(|(index, anchor)| {
-                let (previous, next) = (first + (index + count - 1) % count, first + (index + 1) % count);
-                Corner { point: points[anchor], path, anchor, previous, next, alive: true }
+                let (previous, next) = (
+                    first + (index + count - 1) % count,
+                    first + (index + 1) % count,
+                );
+                Corner {
+                    point: points[anchor],
+                    path,
+                    anchor,
+                    previous,
+                    next,
+                    alive: true,
+                }
             }));
         }
-        let mut rings = Self { paths, bounds, tolerance, corners: all, cells: HashMap::new() };
+        let mut rings = Self {
+            paths,
+            bounds,
+            tolerance,
+            corners: all,
+            cells: HashMap::new(),
+        };
         (0..rings.corners.len()).for_each(|id| rings.file(id));
         rings
     }
@@ -82,7 +102,10 @@ impl<'a> Rings<'a> {
     fn finish(&self) -> Vec<Ring> {
         // No move changes the order of a ring's corners.
         let alive: Vec<&Corner> = self.corners.iter().filter(|corner| corner.alive).collect();
-        alive.chunk_by(|a, b| a.path == b.path).map(|ring| ring.iter().map(|corner| corner.point).collect()).collect()
+        alive
+            .chunk_by(|a, b| a.path == b.path)
+            .map(|ring| ring.iter().map(|corner| corner.point).collect())
+            .collect()
     }
 
     fn offers(&self, id: usize) -> impl Iterator<Item = Reverse<(u64, usize, Kind)>> {
@@ -108,7 +131,13 @@ impl<'a> Rings<'a> {
             Kind::Extend => {
                 let tip = tip(a, b, c, d).filter(|&tip| self.bounds.contains(tip))?;
                 let cost = cost(signed_area(&[a, tip, d, c, b]), d);
-                Some(Move { cost, from: previous, to: after, dropped: [id, next], tip: Some(tip) })
+                Some(Move {
+                    cost,
+                    from: previous,
+                    to: after,
+                    dropped: [id, next],
+                    tip: Some(tip),
+                })
             }
         }
     }
@@ -127,14 +156,18 @@ impl<'a> Rings<'a> {
         if !stays_near || self.is_blocked(step) {
             return None;
         }
-        step.dropped.into_iter().for_each(|id| self.corners[id].alive = false);
+        step.dropped
+            .into_iter()
+            .for_each(|id| self.corners[id].alive = false);
         if let Some(tip) = tip {
             self.corners[step.dropped[0]] = tip;
             self.join(step.dropped[0], step.to);
             self.file(step.from);
         } else if to.next == step.from {
             // What was left of a hole has closed.
-            [step.from, step.to].into_iter().for_each(|id| self.corners[id].alive = false);
+            [step.from, step.to]
+                .into_iter()
+                .for_each(|id| self.corners[id].alive = false);
         } else {
             self.join(step.from, step.to);
         }
@@ -150,43 +183,74 @@ impl<'a> Rings<'a> {
     /// The corner at `point` that replaces the move's dropped ones; none if it is too far from their pixels.
     fn anchored(&self, point: Point, step: &Move) -> Option<Corner> {
         let [first, last] = step.dropped.map(|id| self.corners[id]);
-        let distances = self.steps(first, last).map(|(index, middle)| (middle.distance(point), index));
+        let distances = self
+            .steps(first, last)
+            .map(|(index, middle)| (middle.distance(point), index));
         let (distance, anchor) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (distance <= self.tolerance).then_some(Corner { point, anchor, ..first })
+        (distance <= self.tolerance).then_some(Corner {
+            point,
+            anchor,
+            ..first
+        })
     }
 
     fn stays_near(&self, from: Corner, to: Corner) -> bool {
         let edge = Segment::new(from.point, to.point);
-        self.steps(from, to).all(|(_, middle)| edge.distance_squared(middle) <= self.tolerance * self.tolerance)
+        self.steps(from, to)
+            .all(|(_, middle)| edge.distance_squared(middle) <= self.tolerance * self.tolerance)
     }
 
     /// The index and the middle of each step of the path between two corners.
     fn steps(&self, from: Corner, to: Corner) -> impl Iterator<Item = (usize, Point)> {
         let path = &self.paths[from.path];
-        let end = if to.anchor < from.anchor { to.anchor + path.len() } else { to.anchor };
-        (from.anchor..end).map(|i| (i % path.len(), (path[i % path.len()] + path[(i + 1) % path.len()]) * 0.5))
+        let end = if to.anchor < from.anchor {
+            to.anchor + path.len()
+        } else {
+            to.anchor
+        };
+        (from.anchor..end).map(|i| {
+            (
+                i % path.len(),
+                (path[i % path.len()] + path[(i + 1) % path.len()]) * 0.5,
+            )
+        })
     }
 
     /// Whether another part of any ring reaches into the area that the move adds.
     fn is_blocked(&self, step: &Move) -> bool {
-        let [a, b, c, d] = [step.from, step.dropped[0], step.dropped[1], step.to].map(|id| self.corners[id].point);
+        let [a, b, c, d] =
+            [step.from, step.dropped[0], step.dropped[1], step.to].map(|id| self.corners[id].point);
         let tip = step.tip.unwrap_or(d);
         let area = Rect::enclosing([a, b, c, d, tip]);
-        let is_covered = |point| [[a, tip, b], [b, tip, c], [c, tip, d]].into_iter().any(|part| holds(part, point));
+        let is_covered = |point| {
+            [[a, tip, b], [b, tip, c], [c, tip, d]]
+                .into_iter()
+                .any(|part| holds(part, point))
+        };
         let blocks = |id: usize| {
             let edge = self.edge(id);
             edge.bounds().meets(area)
                 && ((id != step.to && is_covered(edge.a))
                     || edge.crosses(Segment::new(a, tip))
                     || edge.crosses(Segment::new(tip, d))
-                    || step.tip.is_some_and(|tip| holds([edge.a, edge.b, edge.b], tip)))
+                    || step
+                        .tip
+                        .is_some_and(|tip| holds([edge.a, edge.b, edge.b], tip)))
         };
-        let near = self.cells_of(area).filter_map(|cell| self.cells.get(&cell)).flatten().copied();
-        near.filter(|&id| self.corners[id].alive && id != step.from && !step.dropped.contains(&id)).any(blocks)
+        let near = self
+            .cells_of(area)
+            .filter_map(|cell| self.cells.get(&cell))
+            .flatten()
+            .copied();
+        near.filter(|&id| self.corners[id].alive && id != step.from && !step.dropped.contains(&id))
+            .any(blocks)
     }
 
     fn edge(&self, id: usize) -> Segment {
-        Segment::new(self.corners[id].point, self.corners[self.corners[id].next].point)
+        Segment::new(
+            self.corners[id].point,
+            self.corners[self.corners[id].next].point,
+        )
     }
 
     /// Enters the edge after a corner in the grid, and clears its cells of dropped corners.
@@ -200,7 +264,8 @@ impl<'a> Rings<'a> {
 
     fn cells_of(&self, area: Rect) -> impl Iterator<Item = (i32, i32)> + use<> {
         let side = (self.bounds.size().length() / 256.0).max(8.0);
-        let [left, top, right, bottom] = [area.min.x, area.min.y, area.max.x, area.max.y].map(|at| (at / side) as i32);
+        let [left, top, right, bottom] =
+            [area.min.x, area.min.y, area.max.x, area.max.y].map(|at| (at / side) as i32);
         (top..=bottom).flat_map(move |y| (left..=right).map(move |x| (x, y)))
     }
 }
@@ -217,8 +282,12 @@ fn tip(a: Point, b: Point, c: Point, d: Point) -> Option<Point> {
         return None;
     }
     let exact = b + (b - a) * ((c - b).cross(d - c) / closing);
-    let around = Rect::new(exact.map(|at| (at / GRAIN).floor() * GRAIN), exact.map(|at| (at / GRAIN).ceil() * GRAIN));
-    let encloses = |&tip: &Point| turn(a, tip, b) >= 0.0 && turn(b, tip, c) > 0.0 && turn(c, tip, d) >= 0.0;
+    let around = Rect::new(
+        exact.map(|at| (at / GRAIN).floor() * GRAIN),
+        exact.map(|at| (at / GRAIN).ceil() * GRAIN),
+    );
+    let encloses =
+        |&tip: &Point| turn(a, tip, b) >= 0.0 && turn(b, tip, c) > 0.0 && turn(c, tip, d) >= 0.0;
     around.corners().into_iter().find(encloses)
 }
 

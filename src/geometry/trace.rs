@@ -22,14 +22,22 @@ pub fn trace_exactly(mask: &Mask) -> Vec<Ring> {
 pub fn trace_outline(mask: &Mask, tolerance: f64) -> Vec<Ring> {
     let (mask, block) = coarsened(mask, OUTLINE_PERIMETER);
     let spent = (block - 1.0) * std::f64::consts::SQRT_2;
-    let rings = simplify(&borders(&mask), mask.bounds(), ((tolerance - spent) / block).max(1.0));
-    rings.into_iter().map(|ring| ring.into_iter().map(|point| point * block).collect()).collect()
+    let rings = simplify(
+        &borders(&mask),
+        mask.bounds(),
+        ((tolerance - spent) / block).max(1.0),
+    );
+    rings
+        .into_iter()
+        .map(|ring| ring.into_iter().map(|point| point * block).collect())
+        .collect()
 }
 
 /// The indices at which a closed path turns.
 pub(super) fn corners(path: &[Point]) -> impl Iterator<Item = usize> {
     let at = |index: usize| path[index % path.len()];
-    (0..path.len()).filter(move |&i| (at(i) - at(i + path.len() - 1)).cross(at(i + 1) - at(i)) != 0.0)
+    (0..path.len())
+        .filter(move |&i| (at(i) - at(i + path.len() - 1)).cross(at(i + 1) - at(i)) != 0.0)
 }
 
 /// The mask at the highest resolution whose borders are no longer than `perimeter`, and the side of its pixels.
@@ -66,8 +74,15 @@ fn walk(mask: &Mask, start: (i64, i64), walked: &mut Mask) -> Ring {
         let diagonal = |across: i64, down: i64| mask.has(x + across.min(0), y + down.min(0));
         let (ahead_left, ahead_right) = (diagonal(dx + dy, dy - dx), diagonal(dx - dy, dy + dx));
         // Pixels that share only a corner are joined by a narrow bridge, or the border would touch itself there.
-        let bridge = if ahead_left && !ahead_right { 0.25 } else { 0.0 };
-        path.push(Point::new(x as f64, y as f64) + Point::new((dy - dx) as f64, (-dx - dy) as f64) * bridge);
+        let bridge = if ahead_left && !ahead_right {
+            0.25
+        } else {
+            0.0
+        };
+        path.push(
+            Point::new(x as f64, y as f64)
+                + Point::new((dy - dx) as f64, (-dx - dy) as f64) * bridge,
+        );
         (dx, dy) = match (ahead_left, ahead_right) {
             (true, _) => (dy, -dx),
             (false, true) => (dx, dy),
@@ -85,16 +100,23 @@ mod tests {
     use super::*;
 
     fn mask(side: usize, test: impl Fn(Point) -> bool) -> Mask {
-        let centres: Vec<_> =
-            (0..side * side).map(|i| Point::new((i % side) as f64 + 0.5, (i / side) as f64 + 0.5)).collect();
+        let centres: Vec<_> = (0..side * side)
+            .map(|i| Point::new((i % side) as f64 + 0.5, (i / side) as f64 + 0.5))
+            .collect();
         Mask::new(&centres, side, |&centre| test(centre))
     }
 
     fn assert_apart(rings: &[Ring]) {
         let edges: Vec<Segment> = rings.iter().flat_map(|ring| ring_edges(ring)).collect();
         for (index, edge) in edges.iter().enumerate() {
-            let met = edges.iter().filter(|other| edge.closer_than(**other, 1e-9)).count();
-            assert_eq!(met, 3, "edge {index} must meet only itself and its neighbours");
+            let met = edges
+                .iter()
+                .filter(|other| edge.closer_than(**other, 1e-9))
+                .count();
+            assert_eq!(
+                met, 3,
+                "edge {index} must meet only itself and its neighbours"
+            );
         }
     }
 
@@ -103,10 +125,17 @@ mod tests {
         let (outline, pixels) = (Shape::polygon(rings), Shape::polygon(trace_exactly(mask)));
         for (x, y) in (0..side * side).map(|index| (index % side, index / side)) {
             let centre = Point::new(x as f64 + 0.5, y as f64 + 0.5);
-            for point in Rect::around(centre, 0.5).corners().into_iter().chain([centre]) {
+            for point in Rect::around(centre, 0.5)
+                .corners()
+                .into_iter()
+                .chain([centre])
+            {
                 let inside = outline.reaches(point, 1e-5);
                 assert!(inside || !mask.has(x, y), "{point:?} is left out");
-                assert!(!inside || pixels.reaches(point, tolerance * 1.12), "{point:?} strays");
+                assert!(
+                    !inside || pixels.reaches(point, tolerance * 1.12),
+                    "{point:?} strays"
+                );
             }
         }
     }
@@ -115,22 +144,33 @@ mod tests {
     fn a_frame_is_a_square_and_a_hole() {
         let frame = mask(10, |p| !Rect::around(Point::new(5.0, 5.0), 3.0).contains(p));
         for rings in [trace_exactly(&frame), trace_outline(&frame, 1.0)] {
-            assert_eq!((rings.len(), rings[0].len(), signed_area(&rings[0])), (2, 4, 100.0));
+            assert_eq!(
+                (rings.len(), rings[0].len(), signed_area(&rings[0])),
+                (2, 4, 100.0)
+            );
             assert!((-36.0..-24.0).contains(&signed_area(&rings[1])));
         }
     }
 
     #[test]
     fn a_large_ring_needs_few_corners() {
-        let ring = mask(400, |p| (120.0..200.0).contains(&p.distance(Point::new(200.0, 200.0))));
+        let ring = mask(400, |p| {
+            (120.0..200.0).contains(&p.distance(Point::new(200.0, 200.0)))
+        });
         let rings = trace_outline(&ring, 4.0);
-        assert!(rings.len() == 2 && rings.iter().all(|ring| ring.len() <= 24), "{rings:?}");
+        assert!(
+            rings.len() == 2 && rings.iter().all(|ring| ring.len() <= 24),
+            "{rings:?}"
+        );
         assert_fits(&ring, 400, rings, 4.0);
     }
 
     #[test]
     fn a_pinhole_is_filled() {
-        assert_eq!(trace_outline(&mask(9, |p| p != Point::new(4.5, 4.5)), 1.0).len(), 1);
+        assert_eq!(
+            trace_outline(&mask(9, |p| p != Point::new(4.5, 4.5)), 1.0).len(),
+            1
+        );
     }
 
     #[test]

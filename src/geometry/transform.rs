@@ -17,7 +17,13 @@ pub struct Pose {
 impl Pose {
     /// Upright at `at`, in its own size.
     pub fn at(at: Point) -> Self {
-        Self { at, rotation: 0.0, scale: 1.0, flip_x: false, flip_y: false }
+        Self {
+            at,
+            rotation: 0.0,
+            scale: 1.0,
+            flip_x: false,
+            flip_y: false,
+        }
     }
 
     /// Takes a point `p` of the image to `at + rotate(scale * flip(p - pivot))`.
@@ -28,8 +34,16 @@ impl Pose {
     /// [`Pose::transform`] for a caller that already has the [`direction`] of the rotation.
     pub fn transform_turned(&self, pivot: Point, turn: Point) -> Transform {
         let signed = |flip| if flip { -self.scale } else { self.scale };
-        let (x_axis, y_axis) = (turn * signed(self.flip_x), turn.perpendicular() * signed(self.flip_y));
-        Transform { x_axis, y_axis, origin: self.at - (x_axis * pivot.x + y_axis * pivot.y), scale: self.scale }
+        let (x_axis, y_axis) = (
+            turn * signed(self.flip_x),
+            turn.perpendicular() * signed(self.flip_y),
+        );
+        Transform {
+            x_axis,
+            y_axis,
+            origin: self.at - (x_axis * pivot.x + y_axis * pivot.y),
+            scale: self.scale,
+        }
     }
 }
 
@@ -37,7 +51,11 @@ impl Pose {
 pub fn direction(degrees: f64) -> Point {
     let quarters = (degrees / 90.0 + 0.5f64.copysign(degrees)) as i64;
     let rest = degrees - quarters as f64 * 90.0;
-    let (sin, cos) = if rest == 0.0 { (0.0, 1.0) } else { libm::sincos(rest.to_radians()) };
+    let (sin, cos) = if rest == 0.0 {
+        (0.0, 1.0)
+    } else {
+        libm::sincos(rest.to_radians())
+    };
     match quarters & 3 {
         0 => Point::new(cos, sin),
         1 => Point::new(-sin, cos),
@@ -57,8 +75,12 @@ pub struct Transform {
 }
 
 impl Transform {
-    pub const IDENTITY: Self =
-        Self { x_axis: Point::new(1.0, 0.0), y_axis: Point::new(0.0, 1.0), origin: Point::ZERO, scale: 1.0 };
+    pub const IDENTITY: Self = Self {
+        x_axis: Point::new(1.0, 0.0),
+        y_axis: Point::new(0.0, 1.0),
+        origin: Point::ZERO,
+        scale: 1.0,
+    };
 
     pub fn apply(&self, point: Point) -> Point {
         self.apply_to_offset(point) + self.origin
@@ -76,7 +98,10 @@ impl Transform {
     }
 
     pub fn shifted(self, by: Point) -> Self {
-        Self { origin: self.origin + by, ..self }
+        Self {
+            origin: self.origin + by,
+            ..self
+        }
     }
 
     /// The point that is taken to `point`.
@@ -85,7 +110,8 @@ impl Transform {
     }
 
     fn undo_offset(&self, offset: Point) -> Point {
-        Point::new(offset.dot(self.x_axis), offset.dot(self.y_axis)) * (1.0 / (self.scale * self.scale))
+        Point::new(offset.dot(self.x_axis), offset.dot(self.y_axis))
+            * (1.0 / (self.scale * self.scale))
     }
 
     /// This transform, followed by undoing `frame`.
@@ -109,9 +135,20 @@ mod tests {
 
     #[test]
     fn a_pose_flips_then_scales_then_turns_clockwise_about_the_pivot() {
-        let pose = Pose { rotation: 90.0, scale: 2.0, flip_x: true, ..Pose::at(Point::new(100.0, 50.0)) };
+        let pose = Pose {
+            rotation: 90.0,
+            scale: 2.0,
+            flip_x: true,
+            ..Pose::at(Point::new(100.0, 50.0))
+        };
         let transform = pose.transform(Point::new(4.0, 4.0));
-        assert_eq!(transform.apply(Point::new(7.0, 5.0)), Point::new(98.0, 44.0));
-        assert_eq!(transform.inverse().apply(Point::new(98.0, 44.0)), Point::new(7.0, 5.0));
+        assert_eq!(
+            transform.apply(Point::new(7.0, 5.0)),
+            Point::new(98.0, 44.0)
+        );
+        assert_eq!(
+            transform.inverse().apply(Point::new(98.0, 44.0)),
+            Point::new(7.0, 5.0)
+        );
     }
 }

@@ -39,16 +39,26 @@ impl<T> BoxTree<T> {
 
     /// Changes each item in a way that keeps it within the bounds that it was given.
     pub fn map<U>(self, change: impl FnMut(T) -> U) -> BoxTree<U> {
-        BoxTree { nodes: self.nodes, items: self.items.into_iter().map(change).collect() }
+        BoxTree {
+            nodes: self.nodes,
+            items: self.items.into_iter().map(change).collect(),
+        }
     }
 
     /// Whether `test` holds for an item, looking only into the groups whose bounds `enter` accepts.
-    pub fn any_where<'a>(&'a self, mut enter: impl FnMut(Rect) -> bool, mut test: impl FnMut(&'a T) -> bool) -> bool {
+    pub fn any_where<'a>(
+        &'a self,
+        mut enter: impl FnMut(Rect) -> bool,
+        mut test: impl FnMut(&'a T) -> bool,
+    ) -> bool {
         let mut index = 0;
         while let Some(node) = self.nodes.get(index) {
             if !enter(node.bounds) {
                 index = node.next as usize;
-            } else if self.items[node.first_item as usize..][..node.item_count as usize].iter().any(&mut test) {
+            } else if self.items[node.first_item as usize..][..node.item_count as usize]
+                .iter()
+                .any(&mut test)
+            {
                 return true;
             } else {
                 index += 1;
@@ -71,14 +81,30 @@ impl<T> BoxTree<T> {
     }
 }
 
-fn split<T>(items: &mut [T], first_item: usize, bounds: &impl Fn(&T) -> Rect, nodes: &mut Vec<Node>) {
+fn split<T>(
+    items: &mut [T],
+    first_item: usize,
+    bounds: &impl Fn(&T) -> Rect,
+    nodes: &mut Vec<Node>,
+) {
     let whole = items.iter().map(bounds).fold(Rect::EMPTY, Rect::union);
     let (index, is_leaf) = (nodes.len(), items.len() <= LEAF);
     let item_count = if is_leaf { items.len() as u32 } else { 0 };
-    nodes.push(Node { bounds: whole, next: 0, first_item: first_item as u32, item_count });
+    nodes.push(Node {
+        bounds: whole,
+        next: 0,
+        first_item: first_item as u32,
+        item_count,
+    });
     if !is_leaf {
         let is_wide = whole.size().x > whole.size().y;
-        let key = |item: &T| if is_wide { bounds(item).center().x } else { bounds(item).center().y };
+        let key = |item: &T| {
+            if is_wide {
+                bounds(item).center().x
+            } else {
+                bounds(item).center().y
+            }
+        };
         items.sort_by(|a, b| key(a).total_cmp(&key(b)));
         let (low, high) = items.split_at_mut(items.len().div_ceil(2));
         split(low, first_item, bounds, nodes);

@@ -14,33 +14,61 @@ pub struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub fn all(stage: &'a Stage, placements: &[Placement], tags: &[Tag]) -> Vec<Self> {
         let tally = |zone, expect: &'a Expectation| {
-            let layer = expect.layer.as_ref().and_then(|name| stage.layer_named(name));
-            let tally = Self { zone, expect, layer, count: 0 };
-            let counted = |tag: &&Tag| tag.zone == zone && tally.concerns(&placements[tag.placement as usize]);
-            Self { count: tags.iter().filter(counted).count() as u64, ..tally }
+            let layer = expect
+                .layer
+                .as_ref()
+                .and_then(|name| stage.layer_named(name));
+            let tally = Self {
+                zone,
+                expect,
+                layer,
+                count: 0,
+            };
+            let counted = |tag: &&Tag| {
+                tag.zone == zone && tally.concerns(&placements[tag.placement as usize])
+            };
+            Self {
+                count: tags.iter().filter(counted).count() as u64,
+                ..tally
+            }
         };
         let zones = stage.zones.iter().zip(0..);
-        zones.flat_map(|(area, zone)| area.expect.iter().map(move |expect| tally(zone, expect))).collect()
+        zones
+            .flat_map(|(area, zone)| area.expect.iter().map(move |expect| tally(zone, expect)))
+            .collect()
     }
 
     pub fn concerns(&self, placement: &Placement) -> bool {
-        self.layer.is_none_or(|layer| layer == usize::from(placement.layer))
+        self.layer
+            .is_none_or(|layer| layer == usize::from(placement.layer))
     }
 
     /// How far `count` is from what is expected.
     pub fn miss(&self, count: u64) -> u64 {
-        let (min, max) = (self.expect.min.unwrap_or(0), self.expect.max.unwrap_or(u64::MAX));
+        let (min, max) = (
+            self.expect.min.unwrap_or(0),
+            self.expect.max.unwrap_or(u64::MAX),
+        );
         min.saturating_sub(count).max(count.saturating_sub(max))
     }
 
     fn fault(&self, stage: &Stage) -> Option<Fault> {
-        let (miss, count, zone) = (self.miss(self.count), self.count, &stage.zones[usize::from(self.zone)].name);
+        let (miss, count, zone) = (
+            self.miss(self.count),
+            self.count,
+            &stage.zones[usize::from(self.zone)].name,
+        );
         let bound = match *self.expect {
             Expectation { min: Some(min), .. } if count < min => format!("at least {min}"),
             Expectation { max: Some(max), .. } if count > max => format!("at most {max}"),
             _ => return None,
         };
-        let of_layer = self.expect.layer.as_ref().map(|layer| format!(" of layer `{layer}`")).unwrap_or_default();
+        let of_layer = self
+            .expect
+            .layer
+            .as_ref()
+            .map(|layer| format!(" of layer `{layer}`"))
+            .unwrap_or_default();
         let message = format!("zone `{zone}` has {count} sprites{of_layer}, but expects {bound}");
         Some(Fault::of_count(FaultKind::Expectation, zone, miss, message))
     }
@@ -49,11 +77,25 @@ impl<'a> Tally<'a> {
 /// `tags` are the true ones, which those saved in the layout may not be.
 pub fn count_faults(layout: &Layout, tags: &[Tag]) -> Vec<Fault> {
     let stage = &layout.stage;
-    let short = stage.layers.iter().zip(layout.counts()).filter(|(layer, count)| *count < layer.required);
+    let short = stage
+        .layers
+        .iter()
+        .zip(layout.counts())
+        .filter(|(layer, count)| *count < layer.required);
     let thresholds = short.map(|(layer, count)| {
-        let message = format!("layer `{}` has {count} of the {} that it requires", layer.name, layer.required);
-        Fault::of_count(FaultKind::Threshold, &layer.name, layer.required - count, message)
+        let message = format!(
+            "layer `{}` has {count} of the {} that it requires",
+            layer.name, layer.required
+        );
+        Fault::of_count(
+            FaultKind::Threshold,
+            &layer.name,
+            layer.required - count,
+            message,
+        )
     });
     let tallies = Tally::all(stage, &layout.placements, tags);
-    thresholds.chain(tallies.iter().filter_map(|tally| tally.fault(stage))).collect()
+    thresholds
+        .chain(tallies.iter().filter_map(|tally| tally.fault(stage)))
+        .collect()
 }

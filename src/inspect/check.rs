@@ -34,8 +34,10 @@ impl Checked {
 impl Layout {
     /// Holds the placements against every rule that the layout stores. Touching is not overlapping.
     pub fn check(&self) -> Checked {
-        let (tags, (world, suspects)) =
-            rayon::join(|| self.stage.tags(&self.placements), || replay(&self.stage, &self.placements));
+        let (tags, (world, suspects)) = rayon::join(
+            || self.stage.tags(&self.placements),
+            || replay(&self.stage, &self.placements),
+        );
         let mut found = Vec::new();
         for id in suspects {
             let first = found.len();
@@ -48,10 +50,20 @@ impl Layout {
         let is_complete = found.len() <= MOST_FAULTS;
         found.truncate(MOST_FAULTS);
         // A pair may meet across several seams, and break `same_gap` as well as `gap`.
-        found.dedup_by(|a, b| a.0 == b.0 && partner(&a.1).is_some() && partner(&a.1) == partner(&b.1));
+        found.dedup_by(|a, b| {
+            a.0 == b.0 && partner(&a.1).is_some() && partner(&a.1) == partner(&b.1)
+        });
         let mut faults = count_faults(self, &tags);
-        faults.par_extend(found.par_iter().map(|(id, fault)| Fault::describe(&world, *id, fault)));
-        Checked { faults, is_complete, stale_tags: differing(&self.tags, &tags) }
+        faults.par_extend(
+            found
+                .par_iter()
+                .map(|(id, fault)| Fault::describe(&world, *id, fault)),
+        );
+        Checked {
+            faults,
+            is_complete,
+            stale_tags: differing(&self.tags, &tags),
+        }
     }
 }
 
@@ -62,7 +74,13 @@ pub(super) fn replay<'a>(stage: &'a Stage, placements: &[Placement]) -> (World<'
     world.expect(placements);
     for (index, placement) in placements.iter().enumerate() {
         if index % BURST == 0 {
-            world.crowd.prefetch(placement.layer, placements[index..].iter().take(BURST).map(|coming| coming.pose.at));
+            world.crowd.prefetch(
+                placement.layer,
+                placements[index..]
+                    .iter()
+                    .take(BURST)
+                    .map(|coming| coming.pose.at),
+            );
         }
         if !world.admits(placement, &mut 0) {
             suspects.push(index as u32);
@@ -78,7 +96,8 @@ fn differing(saved: &[Tag], actual: &[Tag]) -> Vec<usize> {
         return Vec::new();
     }
     let lists = [(saved, actual), (actual, saved)].into_iter();
-    let unmatched = lists.flat_map(|(own, other)| own.iter().filter(|tag| other.binary_search(tag).is_err()));
+    let unmatched =
+        lists.flat_map(|(own, other)| own.iter().filter(|tag| other.binary_search(tag).is_err()));
     let mut placements: Vec<usize> = unmatched.map(|tag| tag.placement as usize).collect();
     placements.sort_unstable();
     placements.dedup();

@@ -67,7 +67,13 @@ impl fmt::Display for Fault {
 
 impl Fault {
     pub(super) fn of_count(kind: FaultKind, name: &str, miss: u64, message: String) -> Self {
-        Self { kind, placements: Vec::new(), name: Some(name.into()), amount: Some(miss as f64), message }
+        Self {
+            kind,
+            placements: Vec::new(),
+            name: Some(name.into()),
+            amount: Some(miss as f64),
+            message,
+        }
     }
 
     /// Measures and words what the world found wrong with the placement `id`.
@@ -75,58 +81,125 @@ impl Fault {
         let placement = &world.crowd.placements()[id as usize];
         let layer = world.stage.layer(placement);
         let amount = way_to_mend(world, placement, fault).map(|way| short(way.length()));
-        let by = amount.map(|amount| format!(" by {amount} px")).unwrap_or_default();
+        let by = amount
+            .map(|amount| format!(" by {amount} px"))
+            .unwrap_or_default();
         let apart = short(clearance(world, placement, fault));
         let (kind, name, words) = match *fault {
-            world::Fault::TooClose { gap, .. } | world::Fault::CopyTooClose { gap, .. } if apart == 0.0 => {
+            world::Fault::TooClose { gap, .. } | world::Fault::CopyTooClose { gap, .. }
+                if apart == 0.0 =>
+            {
                 let is_copy = matches!(fault, world::Fault::CopyTooClose { .. });
-                let (kind, rule) = if is_copy { (FaultKind::SameGap, "same-gap") } else { (FaultKind::Overlap, "gap") };
-                let with_gap = if gap > 0.0 { format!(", counting their {rule} of {gap}") } else { String::new() };
+                let (kind, rule) = if is_copy {
+                    (FaultKind::SameGap, "same-gap")
+                } else {
+                    (FaultKind::Overlap, "gap")
+                };
+                let with_gap = if gap > 0.0 {
+                    format!(", counting their {rule} of {gap}")
+                } else {
+                    String::new()
+                };
                 (kind, None, format!("overlap{by}{with_gap}"))
             }
-            world::Fault::TooClose { gap, .. } => {
-                (FaultKind::Gap, None, format!("are {apart} px apart, but their gap is {gap}"))
-            }
-            world::Fault::CopyTooClose { gap, .. } => {
-                (FaultKind::SameGap, None, format!("are {apart} px apart, but their same-gap is {gap}"))
-            }
+            world::Fault::TooClose { gap, .. } => (
+                FaultKind::Gap,
+                None,
+                format!("are {apart} px apart, but their gap is {gap}"),
+            ),
+            world::Fault::CopyTooClose { gap, .. } => (
+                FaultKind::SameGap,
+                None,
+                format!("are {apart} px apart, but their same-gap is {gap}"),
+            ),
             world::Fault::OffCanvas { .. } => {
-                let what = if world.stage.canvas.margin > 0.0 { "crosses the margin" } else { "leaves the canvas" };
+                let what = if world.stage.canvas.margin > 0.0 {
+                    "crosses the margin"
+                } else {
+                    "leaves the canvas"
+                };
                 (FaultKind::OffCanvas, None, format!("{what}{by}"))
             }
-            world::Fault::Barred(world::Barrier { kind, name, gap, .. }) => {
+            world::Fault::Barred(world::Barrier {
+                kind, name, gap, ..
+            }) => {
                 let (kind, words) = match kind {
-                    BarrierKind::Obstacle if apart > 0.0 => {
-                        (FaultKind::Obstacle, format!("is {apart} px from obstacle `{name}`, but its gap is {gap}"))
+                    BarrierKind::Obstacle if apart > 0.0 => (
+                        FaultKind::Obstacle,
+                        format!("is {apart} px from obstacle `{name}`, but its gap is {gap}"),
+                    ),
+                    BarrierKind::Obstacle => {
+                        (FaultKind::Obstacle, format!("is in obstacle `{name}`{by}"))
                     }
-                    BarrierKind::Obstacle => (FaultKind::Obstacle, format!("is in obstacle `{name}`{by}")),
-                    BarrierKind::Avoided => (FaultKind::Avoid, format!("is in `{name}`{by}, which its layer avoids")),
+                    BarrierKind::Avoided => (
+                        FaultKind::Avoid,
+                        format!("is in `{name}`{by}, which its layer avoids"),
+                    ),
                     BarrierKind::Outside => (FaultKind::Inside, format!("is outside `{name}`{by}")),
                 };
                 (kind, Some(name), words)
             }
-            world::Fault::MeetsItself => (FaultKind::Wrap, None, "meets its own repeat across the seam".into()),
-            world::Fault::OffSnap => (FaultKind::Snap, None, format!("is off its snap of {}{by}", layer.snap)),
+            world::Fault::MeetsItself => (
+                FaultKind::Wrap,
+                None,
+                "meets its own repeat across the seam".into(),
+            ),
+            world::Fault::OffSnap => (
+                FaultKind::Snap,
+                None,
+                format!("is off its snap of {}{by}", layer.snap),
+            ),
             world::Fault::TooFar => {
                 let to = layer.near.as_ref().map(|near| &near.to);
-                (FaultKind::Near, to, format!("is too far from `{}`{by}", to.map_or("", String::as_str)))
+                (
+                    FaultKind::Near,
+                    to,
+                    format!("is too far from `{}`{by}", to.map_or("", String::as_str)),
+                )
             }
             world::Fault::NotStanding => {
                 let ground = layer.ground.as_ref().map(|ground| &ground.region);
-                let how = if by.is_empty() { String::new() } else { format!("; its foot is off{by}") };
-                (FaultKind::Ground, ground, format!("does not stand on `{}`{how}", ground.map_or("", String::as_str)))
+                let how = if by.is_empty() {
+                    String::new()
+                } else {
+                    format!("; its foot is off{by}")
+                };
+                (
+                    FaultKind::Ground,
+                    ground,
+                    format!(
+                        "does not stand on `{}`{how}",
+                        ground.map_or("", String::as_str)
+                    ),
+                )
             }
         };
-        let placements: Vec<usize> = partner(fault).into_iter().chain([id]).map(|id| id as usize).collect();
-        let subjects: Vec<String> = placements.iter().map(|&index| subject(world, index)).collect();
-        Self { kind, placements, name: name.cloned(), amount, message: format!("{} {words}", subjects.join(" and ")) }
+        let placements: Vec<usize> = partner(fault)
+            .into_iter()
+            .chain([id])
+            .map(|id| id as usize)
+            .collect();
+        let subjects: Vec<String> = placements
+            .iter()
+            .map(|&index| subject(world, index))
+            .collect();
+        Self {
+            kind,
+            placements,
+            name: name.cloned(),
+            amount,
+            message: format!("{} {words}", subjects.join(" and ")),
+        }
     }
 }
 
 fn subject(world: &World, index: usize) -> String {
     let placement = &world.crowd.placements()[index];
     let (name, Point { x, y }) = (&world.stage.sprite(placement).name, placement.pose.at);
-    format!("{}{name} #{index} at ({x}, {y})", if placement.pinned { "pinned " } else { "" })
+    format!(
+        "{}{name} #{index} at ({x}, {y})",
+        if placement.pinned { "pinned " } else { "" }
+    )
 }
 
 /// To a thousandth, unless that would make a fault look like none.

@@ -12,15 +12,29 @@ const HALO: f64 = 6.0;
 /// The collider of each sprite at fault with a ring around it, and each zone that lacks what it expects.
 pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
     let stage = &layout.stage;
-    let unmet = faults.iter().filter(|fault| fault.kind == FaultKind::Expectation);
+    let unmet = faults
+        .iter()
+        .filter(|fault| fault.kind == FaultKind::Expectation);
     let zones = unmet.filter_map(|fault| stage.area_named(fault.name.as_ref()?));
     let mut shapes: Vec<Collider> = zones.flat_map(|zone| zone.shapes.iter().cloned()).collect();
-    let indices: BTreeSet<usize> = faults.iter().flat_map(|fault| fault.placements.iter().copied()).collect();
-    for placement in indices.into_iter().filter_map(|index| layout.placements.get(index)) {
+    let indices: BTreeSet<usize> = faults
+        .iter()
+        .flat_map(|fault| fault.placements.iter().copied())
+        .collect();
+    for placement in indices
+        .into_iter()
+        .filter_map(|index| layout.placements.get(index))
+    {
         let home = stage.canvas.wrapped(placement.pose.at) - placement.pose.at;
-        let collider = posed(&stage.sprite(placement).collider, &stage.transform(placement).shifted(home));
+        let collider = posed(
+            &stage.sprite(placement).collider,
+            &stage.transform(placement).shifted(home),
+        );
         let bounds = collider.bounds();
-        shapes.push(Collider::Circle { center: bounds.center(), radius: bounds.size().length() / 2.0 + HALO });
+        shapes.push(Collider::Circle {
+            center: bounds.center(),
+            radius: bounds.size().length() / 2.0 + HALO,
+        });
         shapes.push(collider);
     }
     shapes
@@ -29,11 +43,23 @@ pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
 fn posed(collider: &Collider, transform: &Transform) -> Collider {
     let (apply, scale) = (|point| transform.apply(point), transform.scale);
     match *collider {
-        Collider::Circle { center, radius } => Collider::Circle { center: apply(center), radius: radius * scale },
-        Collider::Capsule { a, b, radius } => Collider::Capsule { a: apply(a), b: apply(b), radius: radius * scale },
+        Collider::Circle { center, radius } => Collider::Circle {
+            center: apply(center),
+            radius: radius * scale,
+        },
+        Collider::Capsule { a, b, radius } => Collider::Capsule {
+            a: apply(a),
+            b: apply(b),
+            radius: radius * scale,
+        },
         _ => {
-            let rings = collider.rings().into_iter().map(|ring| ring.into_iter().map(apply).collect());
-            Collider::Outline { rings: rings.collect() }
+            let rings = collider
+                .rings()
+                .into_iter()
+                .map(|ring| ring.into_iter().map(apply).collect());
+            Collider::Outline {
+                rings: rings.collect(),
+            }
         }
     }
 }

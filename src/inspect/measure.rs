@@ -22,7 +22,10 @@ pub fn clearance(world: &World, placement: &Placement, fault: &Fault) -> f64 {
         }
         Fault::Barred(barrier) => {
             let parts = parts_in(&barrier.region, posed.rough_bounds().grown(barrier.gap));
-            parts.iter().map(|part| posed.distance(part)).fold(barrier.gap, f64::min)
+            parts
+                .iter()
+                .map(|part| posed.distance(part))
+                .fold(barrier.gap, f64::min)
         }
         _ => 0.0,
     }
@@ -30,7 +33,10 @@ pub fn clearance(world: &World, placement: &Placement, fault: &Fault) -> f64 {
 
 /// A short move of the placement that mends this one fault; none if no straight move is known to.
 pub fn way_to_mend(world: &World, placement: &Placement, fault: &Fault) -> Option<Point> {
-    let (posed, layer) = (world.crowd.figure(placement).posed(), world.stage.layer(placement));
+    let (posed, layer) = (
+        world.crowd.figure(placement).posed(),
+        world.stage.layer(placement),
+    );
     match *fault {
         Fault::TooClose { other, shift, gap } | Fault::CopyTooClose { other, shift, gap } => {
             posed.way_out(&world.crowd.figure_of(other).posed().shifted(shift), gap)
@@ -43,11 +49,17 @@ pub fn way_to_mend(world: &World, placement: &Placement, fault: &Fault) -> Optio
         Fault::OffSnap => {
             let (at, step) = (placement.pose.at, layer.snap);
             let way = at.map(|value| (value / step).round() * step) - at;
-            Some(if layer.ground.is_some() { Point::new(way.x, 0.0) } else { way })
+            Some(if layer.ground.is_some() {
+                Point::new(way.x, 0.0)
+            } else {
+                way
+            })
         }
         Fault::TooFar => way_to_company(world, placement),
         // With its foot on the surface, it lacks room or a gentle slope.
-        Fault::NotStanding => fall(world, placement).filter(|fall| fall.abs() > 1.0).map(|fall| Point::new(0.0, fall)),
+        Fault::NotStanding => fall(world, placement)
+            .filter(|fall| fall.abs() > 1.0)
+            .map(|fall| Point::new(0.0, fall)),
         Fault::MeetsItself => None,
     }
 }
@@ -55,8 +67,16 @@ pub fn way_to_mend(world: &World, placement: &Placement, fault: &Fault) -> Optio
 /// How far below the placement's foot the nearest surface of its ground is; negative if above.
 pub fn fall(world: &World, placement: &Placement) -> Option<f64> {
     let terrain = world.terrain(placement.layer)?;
-    let foot = Stance::of(world.stage.sprite(placement), &world.crowd.figure(placement)).foot;
-    terrain.heights_at(foot.x).into_iter().map(|height| height - foot.y).min_by(|a, b| a.abs().total_cmp(&b.abs()))
+    let foot = Stance::of(
+        world.stage.sprite(placement),
+        &world.crowd.figure(placement),
+    )
+    .foot;
+    terrain
+        .heights_at(foot.x)
+        .into_iter()
+        .map(|height| height - foot.y)
+        .min_by(|a, b| a.abs().total_cmp(&b.abs()))
 }
 
 fn parts_in(region: &Region, area: Rect) -> Vec<Posed<'_>> {
@@ -69,14 +89,22 @@ fn parts_in(region: &Region, area: Rect) -> Vec<Posed<'_>> {
 }
 
 fn way_out_of(region: &Region, posed: &Posed, gap: f64) -> Option<Point> {
-    let (bounds, is_clear) = (posed.rough_bounds(), |by| !region.closer_than(&posed.shifted(by), gap));
-    let way = parts_in(region, bounds.grown(gap)).iter().find_map(|part| posed.way_out(part, gap))?;
+    let (bounds, is_clear) = (posed.rough_bounds(), |by| {
+        !region.closer_than(&posed.shifted(by), gap)
+    });
+    let way = parts_in(region, bounds.grown(gap))
+        .iter()
+        .find_map(|part| posed.way_out(part, gap))?;
     if is_clear(way * 1.000_001) {
         return Some(way);
     }
     // Out of one part lies another.
     let limit = 2.0 * (region.bounds().union(bounds).size().length() + gap);
-    shortest_move(way.length().max(bounds.size().length() / 64.0), limit, is_clear)
+    shortest_move(
+        way.length().max(bounds.size().length() / 64.0),
+        limit,
+        is_clear,
+    )
 }
 
 /// The move that brings a placement just near enough to the nearest of what its layer grows beside.
@@ -87,12 +115,19 @@ fn way_to_company(world: &World, placement: &Placement) -> Option<Point> {
         let mut found = Vec::new();
         for rule in world.rules(placement.layer) {
             match *rule {
-                Rule::NearRegion { ref region, .. } => found = parts_in(region, Rect::around(discs.center, reach)),
+                Rule::NearRegion { ref region, .. } => {
+                    found = parts_in(region, Rect::around(discs.center, reach))
+                }
                 Rule::NearLayer { layer, .. } => {
-                    world.crowd.any(Group::Layer(layer), Discs::unsure(discs.center, reach), &mut 0, |other, shift| {
-                        found.push(world.crowd.figure_of(other).posed().shifted(shift));
-                        false
-                    });
+                    world.crowd.any(
+                        Group::Layer(layer),
+                        Discs::unsure(discs.center, reach),
+                        &mut 0,
+                        |other, shift| {
+                            found.push(world.crowd.figure_of(other).posed().shifted(shift));
+                            false
+                        },
+                    );
                 }
                 _ => {}
             }
@@ -100,11 +135,15 @@ fn way_to_company(world: &World, placement: &Placement) -> Option<Point> {
         found
     };
     let within = world.stage.layer(placement).near.as_ref()?.within;
-    let mut reaches = std::iter::successors(Some(discs.outer + within), |reach| Some(reach * 2.0)).take(40);
+    let mut reaches =
+        std::iter::successors(Some(discs.outer + within), |reach| Some(reach * 2.0)).take(40);
     reaches.find_map(|reach| {
-        let lines = company(reach).into_iter().map(|other| posed.line_to(&other));
+        let lines = company(reach)
+            .into_iter()
+            .map(|other| posed.line_to(&other));
         // Anything nearer than this would have been found too.
         let sure = lines.filter(|line| line.length() + discs.outer <= reach);
-        sure.min_by(|a, b| a.length().total_cmp(&b.length())).map(|line| line - line.unit() * within)
+        sure.min_by(|a, b| a.length().total_cmp(&b.length()))
+            .map(|line| line - line.unit() * within)
     })
 }

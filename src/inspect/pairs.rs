@@ -16,7 +16,10 @@ impl Layout {
     pub fn colliding_pairs(&self) -> Vec<(usize, usize)> {
         // Neighbours that are near in memory too are found in the cache.
         let order = self.row_by_row();
-        let world = World::holding(&self.stage, order.iter().map(|&index| self.placements[index]).collect());
+        let world = World::holding(
+            &self.stage,
+            order.iter().map(|&index| self.placements[index]).collect(),
+        );
         let add_pairs = |mut pairs: Vec<(usize, usize)>, id: usize| {
             world.each_fault(id as u32, |fault| {
                 let other = partner(&fault).map(|other| order[other as usize]);
@@ -34,7 +37,10 @@ impl Layout {
     /// The placements' indices, sorted into strips from the top that hold a few hundred each.
     fn row_by_row(&self) -> Vec<usize> {
         let mut strips = vec![Vec::new(); 1 + self.placements.len() / SHARE];
-        let (last, per_pixel) = (strips.len() - 1, strips.len() as f64 / self.stage.canvas.size().y);
+        let (last, per_pixel) = (
+            strips.len() - 1,
+            strips.len() as f64 / self.stage.canvas.size().y,
+        );
         for (index, placement) in self.placements.iter().enumerate() {
             strips[last.min((placement.pose.at.y * per_pixel) as usize)].push(index);
         }

@@ -81,9 +81,14 @@ impl Layout {
     /// Indexes the layout for questions about points, rectangles and rays.
     pub fn query(&self) -> Query<'_> {
         let stage = &self.stage;
-        let kinds = [(Target::Obstacle, &stage.obstacles), (Target::Zone, &stage.zones)];
+        let kinds = [
+            (Target::Obstacle, &stage.obstacles),
+            (Target::Zone, &stage.zones),
+        ];
         let areas = kinds.into_iter().flat_map(|(kind, areas)| {
-            areas.iter().map(move |Area { name, shapes, .. }| (kind, &**name, Region::new(shapes, &[Point::ZERO])))
+            areas.iter().map(move |Area { name, shapes, .. }| {
+                (kind, &**name, Region::new(shapes, &[Point::ZERO]))
+            })
         });
         Query {
             world: World::holding(stage, self.placements.clone()),
@@ -100,12 +105,24 @@ impl<'a> Query<'a> {
     /// If the layout has none of this name.
     pub fn ignore(&mut self, name: &str) -> Result<()> {
         let (stage, name) = (self.world.stage, composed(name));
-        let areas = stage.obstacles.iter().chain(&stage.zones).map(|area| area.name.as_str());
-        let known = stage.layers.iter().map(|layer| layer.name.as_str()).chain(areas);
+        let areas = stage
+            .obstacles
+            .iter()
+            .chain(&stage.zones)
+            .map(|area| area.name.as_str());
+        let known = stage
+            .layers
+            .iter()
+            .map(|layer| layer.name.as_str())
+            .chain(areas);
         if !known.clone().any(|known| known == name) {
-            return Err(Error::option("ignore", unknown("layer, obstacle or zone", &name, known)));
+            return Err(Error::option(
+                "ignore",
+                unknown("layer, obstacle or zone", &name, known),
+            ));
         }
-        self.layers.retain(|&layer| stage.layers[usize::from(layer)].name != name);
+        self.layers
+            .retain(|&layer| stage.layers[usize::from(layer)].name != name);
         self.areas.retain(|area| area.1 != name);
         Ok(())
     }
@@ -127,8 +144,11 @@ impl<'a> Query<'a> {
         check_numbers("rect", [corner, opposite], 0.0)?;
         let rect = Rect::enclosing([corner, opposite]);
         let is_flat = rect.area() == 0.0;
-        let shape =
-            if is_flat { Shape::capsule(corner, opposite, 0.0) } else { Shape::polygon(vec![rect.corners().into()]) };
+        let shape = if is_flat {
+            Shape::capsule(corner, opposite, 0.0)
+        } else {
+            Shape::polygon(vec![rect.corners().into()])
+        };
         self.overlapping(&shape, 0.0)
     }
 
@@ -143,35 +163,61 @@ impl<'a> Query<'a> {
         let sweep = Sweep::new(from, to, radius);
         let mut laps = self.laps(sweep.bounds())?;
         let canvas = Rect::new(Point::ZERO, self.world.stage.canvas.size());
-        laps.retain(|&lap| lap == Point::ZERO || sweep.passes(canvas.grown(canvas.size().length()).shifted(lap)));
+        laps.retain(|&lap| {
+            lap == Point::ZERO || sweep.passes(canvas.grown(canvas.size().length()).shifted(lap))
+        });
         let mut hits = Vec::new();
         let mut note = |hit: Hit<'a>, event, distance| {
             let short = |value| rounded(value, 1e4);
             let (distance, point) = (Some(short(distance)), Some(sweep.at(distance).map(short)));
-            hits.push(Hit { event: Some(event), distance, point, ..hit });
+            hits.push(Hit {
+                event: Some(event),
+                distance,
+                point,
+                ..hit
+            });
         };
         for &lap in &laps {
             let sweep = sweep.shifted(-lap);
             let discs = |cell: f64| {
-                let pieces = (sweep.length() / cell.max(radius)).ceil().clamp(1.0, MOST_PIECES);
+                let pieces = (sweep.length() / cell.max(radius))
+                    .ceil()
+                    .clamp(1.0, MOST_PIECES);
                 let half = sweep.length() / pieces / 2.0;
                 let center = move |piece| sweep.at(half * f64::from(2 * piece + 1));
                 (0..pieces as u32).map(move |piece| Discs::unsure(center(piece), half + radius))
             };
             for (id, posed) in self.sprites_near(discs) {
-                sweep.through(&posed).first().inspect(|span| note(self.sprite_hit(id), Crossing::Hit, span.enter));
+                sweep
+                    .through(&posed)
+                    .first()
+                    .inspect(|span| note(self.sprite_hit(id), Crossing::Hit, span.enter));
             }
         }
         for &(kind, name, ref region) in &self.areas {
-            let spans = laps.iter().flat_map(|&lap| sweep.shifted(-lap).through_region(region));
+            let spans = laps
+                .iter()
+                .flat_map(|&lap| sweep.shifted(-lap).through_region(region));
             for Span { enter, leave } in Span::joined(spans.collect()) {
-                note(Hit::of(kind, name), if kind == Target::Zone { Crossing::Enter } else { Crossing::Hit }, enter);
+                note(
+                    Hit::of(kind, name),
+                    if kind == Target::Zone {
+                        Crossing::Enter
+                    } else {
+                        Crossing::Hit
+                    },
+                    enter,
+                );
                 if kind == Target::Zone && leave < sweep.length() {
                     note(Hit::of(kind, name), Crossing::Leave, leave);
                 }
             }
         }
-        hits.sort_by(|a, b| a.distance.unwrap_or(0.0).total_cmp(&b.distance.unwrap_or(0.0)));
+        hits.sort_by(|a, b| {
+            a.distance
+                .unwrap_or(0.0)
+                .total_cmp(&b.distance.unwrap_or(0.0))
+        });
         Ok(hits)
     }
 
@@ -182,11 +228,25 @@ impl<'a> Query<'a> {
         for &lap in &laps {
             let disc = Discs::unsure(bounds.center() - lap, bounds.size().length() / 2.0 + reach);
             let near = self.sprites_near(|_| std::iter::once(disc));
-            ids.extend(near.filter(|(_, posed)| posed.closer_than(&probe(lap), reach)).map(|(id, _)| id));
+            ids.extend(
+                near.filter(|(_, posed)| posed.closer_than(&probe(lap), reach))
+                    .map(|(id, _)| id),
+            );
         }
-        let is_met = |region: &Region| laps.iter().any(|&lap| region.closer_than(&probe(lap), reach));
-        let areas = self.areas.iter().filter(|area| is_met(&area.2)).map(|&(kind, name, _)| Hit::of(kind, name));
-        Ok(ids.into_iter().map(|id| self.sprite_hit(id)).chain(areas).collect())
+        let is_met = |region: &Region| {
+            laps.iter()
+                .any(|&lap| region.closer_than(&probe(lap), reach))
+        };
+        let areas = self
+            .areas
+            .iter()
+            .filter(|area| is_met(&area.2))
+            .map(|&(kind, name, _)| Hit::of(kind, name));
+        Ok(ids
+            .into_iter()
+            .map(|id| self.sprite_hit(id))
+            .chain(areas)
+            .collect())
     }
 
     /// The offsets of the repeats of the canvas whose contents may reach into `bounds`.
@@ -194,14 +254,23 @@ impl<'a> Query<'a> {
         let canvas = &self.world.stage.canvas;
         let along = |wraps: bool, min: f64, max: f64, side: f64| {
             if wraps && max - min > MOST_LAPS * side {
-                return Err(Error::limit("the reach of this query", "32 times round a canvas that wraps"));
+                return Err(Error::limit(
+                    "the reach of this query",
+                    "32 times round a canvas that wraps",
+                ));
             }
-            let laps = if wraps { (min / side).floor() as i32 - 1..=(max / side).floor() as i32 + 1 } else { 0..=0 };
+            let laps = if wraps {
+                (min / side).floor() as i32 - 1..=(max / side).floor() as i32 + 1
+            } else {
+                0..=0
+            };
             Ok(laps.map(move |lap| f64::from(lap) * side))
         };
         let xs = along(canvas.wrap.x, bounds.min.x, bounds.max.x, canvas.size().x)?;
         let ys = along(canvas.wrap.y, bounds.min.y, bounds.max.y, canvas.size().y)?;
-        Ok(ys.flat_map(|y| xs.clone().map(move |x| Point::new(x, y))).collect())
+        Ok(ys
+            .flat_map(|y| xs.clone().map(move |x| Point::new(x, y)))
+            .collect())
     }
 
     /// In order, the sprites that may meet the discs which `discs` gives for a hash's cell size. Seams are not crossed.
@@ -210,7 +279,11 @@ impl<'a> Query<'a> {
         D: Iterator<Item = Discs>,
     {
         let (crowd, mut ids) = (&self.world.crowd, BTreeSet::new());
-        for hash in self.layers.iter().flat_map(|&layer| crowd.hashes(Group::Layer(layer))) {
+        for hash in self
+            .layers
+            .iter()
+            .flat_map(|&layer| crowd.hashes(Group::Layer(layer)))
+        {
             for disc in discs(hash.cell_size()) {
                 hash.any(disc, &mut 0, |id| {
                     ids.insert(id);
@@ -222,25 +295,49 @@ impl<'a> Query<'a> {
     }
 
     fn sprite_hit(&self, id: u32) -> Hit<'a> {
-        let (stage, placement) = (self.world.stage, &self.world.crowd.placements()[id as usize]);
+        let (stage, placement) = (
+            self.world.stage,
+            &self.world.crowd.placements()[id as usize],
+        );
         let sprite = Hit::of(Target::Sprite, &stage.sprite(placement).name);
-        Hit { placement: Some(id as usize), layer: Some(&stage.layer(placement).name), ..sprite }
+        Hit {
+            placement: Some(id as usize),
+            layer: Some(&stage.layer(placement).name),
+            ..sprite
+        }
     }
 }
 
 impl<'a> Hit<'a> {
     fn of(kind: Target, name: &'a str) -> Self {
-        Self { kind, name, placement: None, layer: None, event: None, distance: None, point: None }
+        Self {
+            kind,
+            name,
+            placement: None,
+            layer: None,
+            event: None,
+            distance: None,
+            point: None,
+        }
     }
 }
 
 fn check_numbers(option: &str, points: [Point; 2], radius: f64) -> Result<()> {
     let limit = limits::LENGTH;
-    if !points.iter().all(|point| point.x.abs() <= limit && point.y.abs() <= limit) {
-        return Err(Error::option(option, format!("coordinates must be from -{limit} to {limit}")));
+    if !points
+        .iter()
+        .all(|point| point.x.abs() <= limit && point.y.abs() <= limit)
+    {
+        return Err(Error::option(
+            option,
+            format!("coordinates must be from -{limit} to {limit}"),
+        ));
     }
     if !(0.0..=limit).contains(&radius) {
-        return Err(Error::option("radius", format!("must be from 0 to {limit}")));
+        return Err(Error::option(
+            "radius",
+            format!("must be from 0 to {limit}"),
+        ));
     }
     Ok(())
 }

@@ -58,17 +58,32 @@ impl Canvas {
 
     /// Zero, and then the offsets of the neighbouring copies of a canvas that wraps.
     pub fn shifts(&self) -> Vec<Point> {
-        let along = |wraps: bool, side: f64| [0.0, -side, side].into_iter().take(if wraps { 3 } else { 1 });
-        let (xs, ys) = (along(self.wrap.x, self.size().x), along(self.wrap.y, self.size().y));
-        ys.flat_map(|y| xs.clone().map(move |x| Point::new(x, y))).collect()
+        let along = |wraps: bool, side: f64| {
+            [0.0, -side, side]
+                .into_iter()
+                .take(if wraps { 3 } else { 1 })
+        };
+        let (xs, ys) = (
+            along(self.wrap.x, self.size().x),
+            along(self.wrap.y, self.size().y),
+        );
+        ys.flat_map(|y| xs.clone().map(move |x| Point::new(x, y)))
+            .collect()
     }
 
     /// The copy of `point` that lies on the canvas, along the axes that wrap.
     pub fn wrapped(&self, point: Point) -> Point {
         let fold = |wraps: bool, value: f64, side: f64| {
-            if wraps && !(0.0..side).contains(&value) { value - (value / side).floor() * side } else { value }
+            if wraps && !(0.0..side).contains(&value) {
+                value - (value / side).floor() * side
+            } else {
+                value
+            }
         };
-        Point::new(fold(self.wrap.x, point.x, self.size().x), fold(self.wrap.y, point.y, self.size().y))
+        Point::new(
+            fold(self.wrap.x, point.x, self.size().x),
+            fold(self.wrap.y, point.y, self.size().y),
+        )
     }
 }
 
@@ -85,7 +100,12 @@ pub struct Picture {
 
 impl Default for Picture {
     fn default() -> Self {
-        Self { background: Background::Transparent, zoom: 1.0, filter: Filter::Smooth, dpi: None }
+        Self {
+            background: Background::Transparent,
+            zoom: 1.0,
+            filter: Filter::Smooth,
+            dpi: None,
+        }
     }
 }
 

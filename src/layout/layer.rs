@@ -38,12 +38,22 @@ impl Layer {
             return None;
         }
         let given = [self.gap_to.get(&other.name), other.gap_to.get(&self.name)];
-        Some(given.into_iter().flatten().copied().reduce(f64::min).unwrap_or(self.gap.max(other.gap)))
+        Some(
+            given
+                .into_iter()
+                .flatten()
+                .copied()
+                .reduce(f64::min)
+                .unwrap_or(self.gap.max(other.gap)),
+        )
     }
 
     /// The least distance to an obstacle; none if it is ignored, or is the ground, which has a rule of its own.
     pub fn gap_to_obstacle(&self, name: &str) -> Option<f64> {
-        let is_ground = self.ground.as_ref().is_some_and(|ground| ground.region == name);
+        let is_ground = self
+            .ground
+            .as_ref()
+            .is_some_and(|ground| ground.region == name);
         let is_ignored = self.ignore.iter().any(|ignored| ignored == name);
         (!is_ground && !is_ignored).then(|| self.gap_to.get(name).copied().unwrap_or(self.gap))
     }
@@ -59,8 +69,12 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    pub const NAMED: [(&str, Self); 4] =
-        [("random", Self::Random), ("grid", Self::Grid), ("clustered", Self::Clustered), ("poisson", Self::Poisson)];
+    pub const NAMED: [(&str, Self); 4] = [
+        ("random", Self::Random),
+        ("grid", Self::Grid),
+        ("clustered", Self::Clustered),
+        ("poisson", Self::Poisson),
+    ];
 }
 
 /// Every sprite is at most `within` from `to`, edge to edge.

@@ -61,7 +61,10 @@ pub struct Tag {
 
 /// The word for `value` in a table of names such as [`Strategy::NAMED`].
 pub fn name_of<T: PartialEq>(named: &[(&'static str, T)], value: &T) -> &'static str {
-    named.iter().find(|(_, other)| other == value).map_or("", |(name, _)| name)
+    named
+        .iter()
+        .find(|(_, other)| other == value)
+        .map_or("", |(name, _)| name)
 }
 
 impl Stage {
@@ -80,8 +83,14 @@ impl Stage {
 
     /// The stage without its picture and its counts, neither of which decides where a sprite may stand.
     pub fn rules(&self) -> Self {
-        let mut rules = Self { picture: Picture::default(), ..self.clone() };
-        rules.layers.iter_mut().for_each(|layer| (layer.requested, layer.required) = (0, 0));
+        let mut rules = Self {
+            picture: Picture::default(),
+            ..self.clone()
+        };
+        rules
+            .layers
+            .iter_mut()
+            .for_each(|layer| (layer.requested, layer.required) = (0, 0));
         rules
     }
 
@@ -91,7 +100,11 @@ impl Stage {
 
     /// The obstacle, zone or other region of this name.
     pub fn area_named(&self, name: &str) -> Option<&Area> {
-        self.obstacles.iter().chain(&self.zones).chain(&self.areas).find(|area| area.name == name)
+        self.obstacles
+            .iter()
+            .chain(&self.zones)
+            .chain(&self.areas)
+            .find(|area| area.name == name)
     }
 
     /// An area ready for tests, repeated across the seams.
@@ -105,13 +118,23 @@ impl Stage {
             return Vec::new();
         }
         let zones: Vec<_> = self.zones.iter().map(|zone| self.region(zone)).collect();
-        let shapes: Vec<_> = self.sprites.iter().map(|sprite| sprite.collider.shape()).collect();
+        let shapes: Vec<_> = self
+            .sprites
+            .iter()
+            .map(|sprite| sprite.collider.shape())
+            .collect();
         let mut tags = Vec::new();
         for (index, placement) in (0..).zip(placements) {
             let home = self.canvas.wrapped(placement.pose.at) - placement.pose.at;
-            let posed = shapes[usize::from(placement.sprite)].posed(self.transform(placement).shifted(home));
-            let touched = (0..).zip(&zones).filter(|(_, region)| region.within(&posed, 0.0));
-            tags.extend(touched.map(|(zone, _)| Tag { placement: index, zone }));
+            let posed = shapes[usize::from(placement.sprite)]
+                .posed(self.transform(placement).shifted(home));
+            let touched = (0..)
+                .zip(&zones)
+                .filter(|(_, region)| region.within(&posed, 0.0));
+            tags.extend(touched.map(|(zone, _)| Tag {
+                placement: index,
+                zone,
+            }));
         }
         tags
     }
@@ -136,15 +159,21 @@ impl Layout {
 
     /// The names of the zones that the placement at `index` is tagged with.
     pub(crate) fn zones_of(&self, index: usize) -> impl Iterator<Item = &str> {
-        let first = self.tags.partition_point(|tag| (tag.placement as usize) < index);
-        let own = self.tags[first..].iter().take_while(move |tag| tag.placement as usize == index);
+        let first = self
+            .tags
+            .partition_point(|tag| (tag.placement as usize) < index);
+        let own = self.tags[first..]
+            .iter()
+            .take_while(move |tag| tag.placement as usize == index);
         own.map(|tag| self.stage.zones[usize::from(tag.zone)].name.as_str())
     }
 
     /// How many placements each layer has.
     pub(crate) fn counts(&self) -> Vec<u64> {
         let mut counts = vec![0; self.stage.layers.len()];
-        self.placements.iter().for_each(|placement| counts[usize::from(placement.layer)] += 1);
+        self.placements
+            .iter()
+            .for_each(|placement| counts[usize::from(placement.layer)] += 1);
         counts
     }
 }

@@ -35,16 +35,23 @@ pub struct Placed<'a> {
 impl Layout {
     /// The sprites in the order of placing, which is the order that faults and hits count them in.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Placed<'_>> + DoubleEndedIterator {
-        self.placements.iter().enumerate().map(|(index, placement)| self.view(index, placement))
+        self.placements
+            .iter()
+            .enumerate()
+            .map(|(index, placement)| self.view(index, placement))
     }
 
     /// The sprite at `index` of [`Layout::placements`].
     pub fn placement(&self, index: usize) -> Option<Placed<'_>> {
-        self.placements.get(index).map(|placement| self.view(index, placement))
+        self.placements
+            .get(index)
+            .map(|placement| self.view(index, placement))
     }
 
     fn view(&self, index: usize, placement: &Placement) -> Placed<'_> {
-        let Placement { pose, tint, pinned, .. } = *placement;
+        let Placement {
+            pose, tint, pinned, ..
+        } = *placement;
         let Point { x, y } = pose.at;
         Placed {
             layer: &self.stage.layer(placement).name,

@@ -29,11 +29,19 @@ pub struct Batch {
 
 impl Batch {
     pub fn scattered(len: u32, core: Option<f64>) -> Self {
-        Self { len, core, is_scattered: true }
+        Self {
+            len,
+            core,
+            is_scattered: true,
+        }
     }
 
     pub fn neighbouring(len: u32, core: Option<f64>) -> Self {
-        Self { len, core, is_scattered: false }
+        Self {
+            len,
+            core,
+            is_scattered: false,
+        }
     }
 }
 

@@ -20,13 +20,29 @@ pub struct Kept {
 
 /// Adds to the stage the layers and sprites that pinned placements use and the scene no longer has.
 pub fn make_room_for_pins(stage: &mut Stage, earlier: &Layout) {
-    for placement in earlier.placements.iter().filter(|placement| placement.pinned) {
-        let (layer, sprite) = (earlier.stage.layer(placement), earlier.stage.sprite(placement));
+    for placement in earlier
+        .placements
+        .iter()
+        .filter(|placement| placement.pinned)
+    {
+        let (layer, sprite) = (
+            earlier.stage.layer(placement),
+            earlier.stage.sprite(placement),
+        );
         if stage.layer_named(&layer.name).is_none() {
             let (name, gap, z) = (layer.name.clone(), layer.gap, layer.z);
-            stage.layers.push(Layer { name, gap, z, ..Default::default() });
+            stage.layers.push(Layer {
+                name,
+                gap,
+                z,
+                ..Default::default()
+            });
         }
-        if !stage.sprites.iter().any(|own| own.name == sprite.name || own.shares_art_with(sprite)) {
+        if !stage
+            .sprites
+            .iter()
+            .any(|own| own.name == sprite.name || own.shares_art_with(sprite))
+        {
             stage.sprites.push(sprite.clone());
         }
     }
@@ -35,39 +51,84 @@ pub fn make_room_for_pins(stage: &mut Stage, earlier: &Layout) {
 /// Which of the first `among` sprites of this stage an earlier one has become. Names change as layers come and go, so a layer's own
 /// sprite with the same picture comes first.
 fn successor(stage: &Stage, plan: Option<&Plan>, earlier: &Sprite, among: usize) -> Option<u16> {
-    let members = plan.into_iter().flat_map(|plan| &plan.members).map(|member| member.sprite);
+    let members = plan
+        .into_iter()
+        .flat_map(|plan| &plan.members)
+        .map(|member| member.sprite);
     let sprite = |index: &u16| &stage.sprites[usize::from(*index)];
     let all = 0..among as u16;
-    let is_same = |index: &u16| sprite(index).name == earlier.name && sprite(index).shares_art_with(earlier);
+    let is_same =
+        |index: &u16| sprite(index).name == earlier.name && sprite(index).shares_art_with(earlier);
     (all.clone().find(is_same))
-        .or_else(|| members.chain(all.clone()).find(|index| sprite(index).shares_art_with(earlier)))
+        .or_else(|| {
+            members
+                .chain(all.clone())
+                .find(|index| sprite(index).shares_art_with(earlier))
+        })
         .or_else(|| all.clone().find(|index| sprite(index).name == earlier.name))
 }
 
 /// `stage` is the scene's, with room made for pins.
 pub fn sift(stage: &Stage, scene: &Scene, earlier: &Layout) -> Kept {
     let plans = &scene.plans;
-    let mut kept = Kept { dropped: vec![0; stage.layers.len()], ..Kept::default() };
-    let layers: Vec<_> = earlier.stage.layers.iter().map(|layer| stage.layer_named(&layer.name)).collect();
+    let mut kept = Kept {
+        dropped: vec![0; stage.layers.len()],
+        ..Kept::default()
+    };
+    let layers: Vec<_> = earlier
+        .stage
+        .layers
+        .iter()
+        .map(|layer| stage.layer_named(&layer.name))
+        .collect();
     let mut successors = std::collections::BTreeMap::new();
     let mut waiting = Vec::new();
     for (origin, placement) in (0u32..).zip(&earlier.placements) {
-        let Some(layer) = layers[usize::from(placement.layer)].filter(|&layer| layer < plans.len() || placement.pinned)
+        let Some(layer) = layers[usize::from(placement.layer)]
+            .filter(|&layer| layer < plans.len() || placement.pinned)
         else {
             kept.orphans += 1;
             continue;
         };
-        let among = if placement.pinned { stage } else { &scene.stage }.sprites.len();
-        let find = || successor(stage, plans.get(layer), earlier.stage.sprite(placement), among);
-        match *successors.entry((layer, placement.sprite, among)).or_insert_with(find) {
-            Some(sprite) => waiting.push((origin, Placement { layer: layer as u16, sprite, ..*placement })),
+        let among = if placement.pinned {
+            stage
+        } else {
+            &scene.stage
+        }
+        .sprites
+        .len();
+        let find = || {
+            successor(
+                stage,
+                plans.get(layer),
+                earlier.stage.sprite(placement),
+                among,
+            )
+        };
+        match *successors
+            .entry((layer, placement.sprite, among))
+            .or_insert_with(find)
+        {
+            Some(sprite) => waiting.push((
+                origin,
+                Placement {
+                    layer: layer as u16,
+                    sprite,
+                    ..*placement
+                },
+            )),
             None => kept.dropped[layer] += 1,
         }
     }
     // Pinned sprites have the right of way, and then earlier layers, which later ones may need to be near.
     waiting.sort_by_key(|(_, placement)| (!placement.pinned, placement.layer));
     let mut world = World::new(stage);
-    world.expect(&waiting.iter().map(|&(_, placement)| placement).collect::<Vec<_>>());
+    world.expect(
+        &waiting
+            .iter()
+            .map(|&(_, placement)| placement)
+            .collect::<Vec<_>>(),
+    );
     waiting.retain(|(_, placement)| {
         let stays = placement.pinned || world.admits(placement, &mut 0);
         if stays {
@@ -85,14 +146,25 @@ pub fn sift(stage: &Stage, scene: &Scene, earlier: &Layout) -> Kept {
 /// What a user should know of the sifting.
 pub fn warnings(stage: &Stage, earlier: &Layout, kept: &Kept) -> Vec<String> {
     let has_new_recipe = |layer: &Layer| {
-        let old = earlier.stage.layers.iter().find(|old| old.name == layer.name);
-        old.is_some_and(|old| old.recipe != layer.recipe && !old.recipe.is_empty() && !layer.recipe.is_empty())
+        let old = earlier
+            .stage
+            .layers
+            .iter()
+            .find(|old| old.name == layer.name);
+        old.is_some_and(|old| {
+            old.recipe != layer.recipe && !old.recipe.is_empty() && !layer.recipe.is_empty()
+        })
     };
     let changed = stage.layers.iter().filter(|layer| has_new_recipe(layer)).map(|Layer { name, .. }| {
         format!("layer `{name}` has new settings, but kept sprites keep their place, scale, turn and tint")
     });
-    let orphans = format!("{} sprites were dropped with layers that the scene no longer has", kept.orphans);
-    changed.chain((kept.orphans > 0).then_some(orphans)).collect()
+    let orphans = format!(
+        "{} sprites were dropped with layers that the scene no longer has",
+        kept.orphans
+    );
+    changed
+        .chain((kept.orphans > 0).then_some(orphans))
+        .collect()
 }
 
 /// Whether the earlier layout was made under the same rules and has lost nothing. A layer that ran out of room

@@ -31,9 +31,15 @@ pub fn place(
     hear: &mut dyn FnMut(Event),
 ) -> Result<(Layout, Vec<LayerReport>)> {
     let mut stage = scene.stage.clone();
-    earlier.into_iter().for_each(|earlier| keep::make_room_for_pins(&mut stage, earlier));
-    let kept = earlier.map(|earlier| keep::sift(&stage, scene, earlier)).unwrap_or_default();
-    let warnings = earlier.into_iter().flat_map(|earlier| keep::warnings(&stage, earlier, &kept));
+    earlier
+        .into_iter()
+        .for_each(|earlier| keep::make_room_for_pins(&mut stage, earlier));
+    let kept = earlier
+        .map(|earlier| keep::sift(&stage, scene, earlier))
+        .unwrap_or_default();
+    let warnings = earlier
+        .into_iter()
+        .flat_map(|earlier| keep::warnings(&stage, earlier, &kept));
     warnings.for_each(|warning| hear(Event::Warning(&warning)));
     let mut settled = earlier.filter(|earlier| keep::is_settled(&stage, earlier, &kept));
 
@@ -42,9 +48,14 @@ pub fn place(
     for (index, plan) in scene.plans.iter().enumerate() {
         let before = world.crowd.placements().len();
         let requested = settled.map(|earlier| earlier.stage.layers[index].requested);
-        let mut report = LayerRun::new(&mut world, index as u16, plan).place(&mut world, requested, hear)?;
+        let mut report =
+            LayerRun::new(&mut world, index as u16, plan).place(&mut world, requested, hear)?;
         let added = (world.crowd.placements().len() - before) as u64;
-        report.changes = earlier.map(|_| Changes { kept: report.placed - added, dropped: kept.dropped[index], added });
+        report.changes = earlier.map(|_| Changes {
+            kept: report.placed - added,
+            dropped: kept.dropped[index],
+            added,
+        });
         settled = settled.filter(|_| added == 0);
         reports.push(report);
     }
@@ -54,6 +65,8 @@ pub fn place(
         (layer.requested, layer.required) = (report.requested, report.required);
     }
     let mut layout = Layout::new(stage, placements);
-    earlier.into_iter().for_each(|earlier| layout.inherit(earlier, &kept.origins));
+    earlier
+        .into_iter()
+        .for_each(|earlier| layout.inherit(earlier, &kept.origins));
     Ok((layout, reports))
 }

@@ -25,26 +25,48 @@ impl Choices {
     /// The steps within `span`, or the one nearest to it if there is none.
     fn within(span: Span, steps: Steps) -> Self {
         let (first, last) = (steps.ceil(span.low), steps.floor(span.high));
-        let (first, count) =
-            if first <= last { (first, last - first + 1) } else { (steps.floor(steps.round(span.at(0.5))), 1) };
-        Self { steps, first, count: count as u64, low: steps.value(first) }
+        let (first, count) = if first <= last {
+            (first, last - first + 1)
+        } else {
+            (steps.floor(steps.round(span.at(0.5))), 1)
+        };
+        Self {
+            steps,
+            first,
+            count: count as u64,
+            low: steps.value(first),
+        }
     }
 
     fn turns(plan: &Plan) -> Self {
         let free = if plan.rotate.is_fixed() { 1e-4 } else { 0.1 };
-        let steps = Steps::of(if plan.rotate_step > 0.0 { plan.rotate_step } else { free });
+        let steps = Steps::of(if plan.rotate_step > 0.0 {
+            plan.rotate_step
+        } else {
+            free
+        });
         let all = Self::within(plan.rotate, steps);
         // A whole turn more is the same turn again, which would then come up twice as often.
-        Self { count: all.count.min(steps.ceil(360.0).max(1) as u64), ..all }
+        Self {
+            count: all.count.min(steps.ceil(360.0).max(1) as u64),
+            ..all
+        }
     }
 
     fn scales(span: Span) -> Self {
-        Self::within(span, Steps::significant(span.low, if span.is_fixed() { 6 } else { 4 }))
+        Self::within(
+            span,
+            Steps::significant(span.low, if span.is_fixed() { 6 } else { 4 }),
+        )
     }
 
     #[inline]
     fn value(self, index: u64) -> f64 {
-        if self.count == 1 { self.low } else { self.steps.value(self.first + index as i64) }
+        if self.count == 1 {
+            self.low
+        } else {
+            self.steps.value(self.first + index as i64)
+        }
     }
 
     pub fn values(self) -> impl Iterator<Item = f64> {
@@ -52,7 +74,10 @@ impl Choices {
     }
 
     pub fn span(self) -> Span {
-        Span { low: self.value(0), high: self.value(self.count - 1) }
+        Span {
+            low: self.value(0),
+            high: self.value(self.count - 1),
+        }
     }
 }
 
@@ -90,11 +115,21 @@ impl<'p> Quota<'p> {
         let mut quotas = Vec::new();
         for (index, member) in plan.members.iter().enumerate() {
             let body = world.crowd.body(member.sprite);
-            let central = Circle { center: body.outer.center, radius: body.center_depth };
-            let heart = if central.radius >= 0.7 * body.inner[0].radius { central } else { body.inner[0] };
+            let central = Circle {
+                center: body.outer.center,
+                radius: body.center_depth,
+            };
+            let heart = if central.radius >= 0.7 * body.inner[0].radius {
+                central
+            } else {
+                body.inner[0]
+            };
             for band in 0..bands {
                 let edge = |band: usize| plan.scale.at(band as f64 / bands as f64) * member.scale;
-                let Span { low, high } = Span { low: edge(band), high: edge(band + 1) };
+                let Span { low, high } = Span {
+                    low: edge(band),
+                    high: edge(band + 1),
+                };
                 let stream = stream.branch(&member.key).branch(&band.to_string());
                 quotas.push(Self {
                     layer,
@@ -131,7 +166,13 @@ impl<'p> Quota<'p> {
             flip_y: self.flip.y && look >> 37 & 1 == 1,
         };
         let tint = self.tints[pick(look, 38, 12, self.tints.len() as u64) as usize];
-        Placement { pose, layer: self.layer, sprite: self.sprite, tint, pinned: false }
+        Placement {
+            pose,
+            layer: self.layer,
+            sprite: self.sprite,
+            tint,
+            pinned: false,
+        }
     }
 
     #[inline]
@@ -149,23 +190,43 @@ impl<'p> Quota<'p> {
 /// Returns the members' shares. What is `kept` counts towards them, and the quotas get what is left.
 pub fn share_out(quotas: &mut [Quota], plan: &Plan, count: u64, kept: &[Placement]) -> Vec<u64> {
     let mut bands_of = vec![Vec::new(); plan.members.len()];
-    quotas.iter().enumerate().for_each(|(index, quota)| bands_of[quota.member].push(index));
+    quotas
+        .iter()
+        .enumerate()
+        .for_each(|(index, quota)| bands_of[quota.member].push(index));
     let luck: Vec<u64> = quotas.iter().map(|quota| quota.luck).collect();
     let weights: Vec<f64> = plan.members.iter().map(|member| member.weight).collect();
     let shares = apportion(count, &weights, |member| luck[bands_of[member][0]]);
 
-    let kept_of = |member: usize| kept.iter().filter(move |placement| placement.sprite == plan.members[member].sprite);
-    let lacking: Vec<f64> =
-        (0..shares.len()).map(|m| shares[m].saturating_sub(kept_of(m).count() as u64) as f64).collect();
-    let missing = apportion(count.saturating_sub(kept.len() as u64), &lacking, |member| luck[bands_of[member][0]]);
+    let kept_of = |member: usize| {
+        kept.iter()
+            .filter(move |placement| placement.sprite == plan.members[member].sprite)
+    };
+    let lacking: Vec<f64> = (0..shares.len())
+        .map(|m| shares[m].saturating_sub(kept_of(m).count() as u64) as f64)
+        .collect();
+    let missing = apportion(
+        count.saturating_sub(kept.len() as u64),
+        &lacking,
+        |member| luck[bands_of[member][0]],
+    );
     for (member, bands) in bands_of.iter().enumerate() {
         let lack = |&index: &usize| {
             let Span { low, high } = quotas[index].scales.span();
-            let has = kept_of(member).filter(|placement| (low..=high).contains(&placement.pose.scale)).count();
+            let has = kept_of(member)
+                .filter(|placement| (low..=high).contains(&placement.pose.scale))
+                .count();
             (shares[member] as f64 / bands.len() as f64 - has as f64).max(1e-9)
         };
-        let counts = apportion(missing[member], &bands.iter().map(lack).collect::<Vec<_>>(), |band| luck[bands[band]]);
-        bands.iter().zip(counts).for_each(|(&index, count)| quotas[index].count = count);
+        let counts = apportion(
+            missing[member],
+            &bands.iter().map(lack).collect::<Vec<_>>(),
+            |band| luck[bands[band]],
+        );
+        bands
+            .iter()
+            .zip(counts)
+            .for_each(|(&index, count)| quotas[index].count = count);
     }
     shares
 }
@@ -173,12 +234,29 @@ pub fn share_out(quotas: &mut [Quota], plan: &Plan, count: u64, kept: &[Placemen
 /// Whole numbers in proportion to `weights` that sum to `count`, by largest remainder and then by `luck`.
 fn apportion(count: u64, weights: &[f64], luck: impl Fn(usize) -> u64) -> Vec<u64> {
     let total: f64 = weights.iter().sum();
-    let exact: Vec<f64> = weights.iter().map(|w| if total > 0.0 { count as f64 * w / total } else { 0.0 }).collect();
+    let exact: Vec<f64> = weights
+        .iter()
+        .map(|w| {
+            if total > 0.0 {
+                count as f64 * w / total
+            } else {
+                0.0
+            }
+        })
+        .collect();
     let mut counts: Vec<u64> = exact.iter().map(|&share| share as u64).collect();
     let mut order: Vec<usize> = (0..weights.len()).collect();
-    order.sort_by(|&a, &b| exact[b].fract().total_cmp(&exact[a].fract()).then(luck(a).cmp(&luck(b))));
+    order.sort_by(|&a, &b| {
+        exact[b]
+            .fract()
+            .total_cmp(&exact[a].fract())
+            .then(luck(a).cmp(&luck(b)))
+    });
     let left = count.saturating_sub(counts.iter().sum());
-    order.into_iter().take(left as usize).for_each(|index| counts[index] += 1);
+    order
+        .into_iter()
+        .take(left as usize)
+        .for_each(|index| counts[index] += 1);
     counts
 }
 
@@ -188,7 +266,10 @@ mod tests {
 
     #[test]
     fn shares_sum_to_the_count_and_are_each_within_one() {
-        assert_eq!(apportion(10, &[1.0, 1.0, 1.0], |index| [5, 1, 9][index]), [3, 4, 3]);
+        assert_eq!(
+            apportion(10, &[1.0, 1.0, 1.0], |index| [5, 1, 9][index]),
+            [3, 4, 3]
+        );
         assert_eq!(apportion(7, &[1.0, 9.0], |_| 0), [1, 6]);
     }
 }

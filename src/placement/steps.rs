@@ -18,13 +18,22 @@ impl Steps {
     pub const HUNDREDTHS: Self = Self::new(1.0, 100.0);
 
     const fn new(times: f64, over: f64) -> Self {
-        Self { times, over, per_unit: over / times, step: times / over }
+        Self {
+            times,
+            over,
+            per_unit: over / times,
+            step: times / over,
+        }
     }
 
     /// Multiples of `step`, to six decimals; hundredths if it is zero.
     pub fn of(step: f64) -> Self {
         let times = (step * 1e6).round();
-        if times > 0.0 { Self::new(times, 1e6) } else { Self::HUNDREDTHS }
+        if times > 0.0 {
+            Self::new(times, 1e6)
+        } else {
+            Self::HUNDREDTHS
+        }
     }
 
     /// The power of ten that leaves `value` this many significant digits.
@@ -75,6 +84,9 @@ mod tests {
         assert_eq!(Steps::of(0.1).round(0.31).to_string(), "0.3");
         assert_eq!(Steps::of(0.0).round(-1.234).to_string(), "-1.23");
         assert_eq!(Steps::of(16.0).round(-7.0).to_string(), "0");
-        assert_eq!(Steps::significant(0.0426, 4).round(0.042_689_4).to_string(), "0.04269");
+        assert_eq!(
+            Steps::significant(0.0426, 4).round(0.042_689_4).to_string(),
+            "0.04269"
+        );
     }
 }

@@ -17,7 +17,11 @@ pub struct Stream(ChaCha8Rng);
 impl Stream {
     /// The same names give the same stream; any others, an unrelated one.
     pub fn new(names: &[&str]) -> Self {
-        names.iter().fold(Self(ChaCha8Rng::from_seed([0; 32])), |stream, name| stream.branch(name))
+        names
+            .iter()
+            .fold(Self(ChaCha8Rng::from_seed([0; 32])), |stream, name| {
+                stream.branch(name)
+            })
     }
 
     /// A stream of its own for a part of this one's work.
@@ -26,7 +30,9 @@ impl Stream {
         let mut key = self.0.get_seed();
         // Each block of the name is mixed into the key, and the cipher then stirs it.
         for block in bytes.chunks(32) {
-            key.iter_mut().zip(block).for_each(|(key, byte)| *key ^= byte);
+            key.iter_mut()
+                .zip(block)
+                .for_each(|(key, byte)| *key ^= byte);
             let mut cipher = ChaCha8Rng::from_seed(key);
             cipher.set_stream(1);
             cipher.fill_bytes(&mut key);
@@ -41,7 +47,10 @@ impl Stream {
 
     #[inline(always)]
     pub fn throw(&mut self) -> Bits {
-        Bits { place: self.bits(), look: self.bits() }
+        Bits {
+            place: self.bits(),
+            look: self.bits(),
+        }
     }
 
     /// The throws from the one of this index on, whatever has been drawn so far.
@@ -86,12 +95,18 @@ mod tests {
 
     #[test]
     fn the_cipher_gives_its_published_test_vector() {
-        assert_eq!(Stream::new(&[]).bits().to_le_bytes(), [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
+        assert_eq!(
+            Stream::new(&[]).bits().to_le_bytes(),
+            [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]
+        );
     }
 
     #[test]
     fn names_do_not_run_together_and_a_throw_can_be_sought() {
-        assert_ne!(Stream::new(&["ab", "c"]).bits(), Stream::new(&["a", "bc"]).bits());
+        assert_ne!(
+            Stream::new(&["ab", "c"]).bits(),
+            Stream::new(&["a", "bc"]).bits()
+        );
         let mut stream = Stream::new(&["seed"]);
         let looks: Vec<u64> = (0..100).map(|_| stream.throw().look).collect();
         assert_eq!(stream.throws_from(37).next().unwrap().look, looks[37]);

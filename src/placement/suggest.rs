@@ -28,7 +28,13 @@ mod tests {
 
     #[test]
     fn the_suggestion_passes_within_a_tenth_of_the_edge_in_few_trials() {
-        for (guess, edge, most_trials) in [(1000, 1000, 2), (10, 90_000, 16), (90_000, 10, 18), (5, 0, 5), (0, 3, 5)] {
+        for (guess, edge, most_trials) in [
+            (1000, 1000, 2),
+            (10, 90_000, 16),
+            (90_000, 10, 18),
+            (5, 0, 5),
+            (0, 3, 5),
+        ] {
             let mut trials = 0;
             let found = passing_count(guess, 10_000_000, |count| {
                 trials += 1;

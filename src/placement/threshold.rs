@@ -7,8 +7,14 @@ pub fn required(count: u64, min_ratio: f64) -> u64 {
     }
     // In binary, 0.29 is a little less than it says, and a hundred times that would round down to 28.
     let decimal = min_ratio.to_string();
-    let digits = decimal.strip_prefix("0.").map(|digits| digits.bytes().rev().map(|digit| u64::from(digit - b'0')));
-    digits.map_or(count, |digits| digits.fold(0, |carried, digit| (carried + digit * count) / 10)).max(1)
+    let digits = decimal
+        .strip_prefix("0.")
+        .map(|digits| digits.bytes().rev().map(|digit| u64::from(digit - b'0')));
+    digits
+        .map_or(count, |digits| {
+            digits.fold(0, |carried, digit| (carried + digit * count) / 10)
+        })
+        .max(1)
 }
 
 #[cfg(test)]
@@ -17,8 +23,15 @@ mod tests {
 
     #[test]
     fn the_threshold_is_exact_and_at_least_one() {
-        let cases =
-            [(112, 0.9, 100), (113, 0.9, 101), (100, 0.29, 29), (7, 1.0, 7), (1, 0.9, 1), (0, 0.9, 0), (9, 0.0, 0)];
+        let cases = [
+            (112, 0.9, 100),
+            (113, 0.9, 101),
+            (100, 0.29, 29),
+            (7, 1.0, 7),
+            (1, 0.9, 1),
+            (0, 0.9, 0),
+            (9, 0.0, 0),
+        ];
         for (count, ratio, expected) in cases {
             assert_eq!(required(count, ratio), expected, "{count} x {ratio}");
         }

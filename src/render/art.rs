@@ -32,20 +32,36 @@ pub struct Art<'a> {
 impl<'a> Art<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let mut first = BTreeMap::new();
-        let originals = (0..=u16::MAX).zip(&layout.stage.sprites).map(|(index, sprite)| {
-            *first.entry((&sprite.image, sprite.frame, sprite.width, sprite.height)).or_insert(index)
-        });
-        Self { layout, originals: originals.collect(), bean_side: bean_side(layout) }
+        let originals = (0..=u16::MAX)
+            .zip(&layout.stage.sprites)
+            .map(|(index, sprite)| {
+                *first
+                    .entry((&sprite.image, sprite.frame, sprite.width, sprite.height))
+                    .or_insert(index)
+            });
+        Self {
+            layout,
+            originals: originals.collect(),
+            bean_side: bean_side(layout),
+        }
     }
 
     pub fn look(&self, placement: &Placement) -> Look {
-        Look { sprite: self.originals[usize::from(placement.sprite)], tint: placement.tint }
+        Look {
+            sprite: self.originals[usize::from(placement.sprite)],
+            tint: placement.tint,
+        }
     }
 
     /// Every look that some placement has.
     pub fn looks(&self) -> BTreeSet<Look> {
         let mut looks = BTreeSet::new();
-        looks.extend(self.layout.placements.iter().map(|placement| self.look(placement)));
+        looks.extend(
+            self.layout
+                .placements
+                .iter()
+                .map(|placement| self.look(placement)),
+        );
         looks
     }
 
@@ -56,14 +72,28 @@ impl<'a> Art<'a> {
     /// Pixels of the art to one of the sprite: 1, except for beans, which are drawn as finely as they are needed.
     pub fn density(&self, look: Look) -> f64 {
         let sprite = self.sprite(look);
-        if sprite.image.is_some() { 1.0 } else { f64::from(self.bean_side) / f64::from(sprite.width) }
+        if sprite.image.is_some() {
+            1.0
+        } else {
+            f64::from(self.bean_side) / f64::from(sprite.width)
+        }
     }
 
     /// Turns a transform of the placement's sprite into one of its art's pixels.
     pub fn pixels_to(&self, placement: &Placement, transform: Transform) -> Transform {
         let step = 1.0 / self.density(self.look(placement));
-        let Transform { x_axis, y_axis, origin, scale } = transform;
-        Transform { x_axis: x_axis * step, y_axis: y_axis * step, origin, scale: scale * step }
+        let Transform {
+            x_axis,
+            y_axis,
+            origin,
+            scale,
+        } = transform;
+        Transform {
+            x_axis: x_axis * step,
+            y_axis: y_axis * step,
+            origin,
+            scale: scale * step,
+        }
     }
 
     /// What `convert` makes of each look's pixels. Each file is decoded once, and none is kept.
@@ -75,15 +105,26 @@ impl<'a> Art<'a> {
     ) -> Result<BTreeMap<Look, T>> {
         let mut by_file: BTreeMap<Option<&Path>, Vec<Look>> = BTreeMap::new();
         for look in looks {
-            by_file.entry(self.sprite(look).image.as_deref()).or_default().push(look);
+            by_file
+                .entry(self.sprite(look).image.as_deref())
+                .or_default()
+                .push(look);
         }
         let converted = by_file.into_par_iter().map(|(path, looks)| {
-            let file = path.map(|path| read_image(path, reads).map(|image| (path, image))).transpose()?;
+            let file = path
+                .map(|path| read_image(path, reads).map(|image| (path, image)))
+                .transpose()?;
             let pixels = |look: Look| match &file {
-                Some((path, image)) => cut(self.sprite(look), path, image).map(|pixels| tinted(pixels, look.tint)),
+                Some((path, image)) => {
+                    cut(self.sprite(look), path, image).map(|pixels| tinted(pixels, look.tint))
+                }
                 None => Ok(bean::draw(look.tint, self.bean_side)),
             };
-            in_order(looks.into_par_iter().map(|look| Ok((look, convert(look, pixels(look)?)?))))
+            in_order(
+                looks
+                    .into_par_iter()
+                    .map(|look| Ok((look, convert(look, pixels(look)?)?))),
+            )
         });
         Ok(in_order(converted)?.into_iter().flatten().collect())
     }
@@ -100,11 +141,17 @@ fn bean_side(layout: &Layout) -> u32 {
     const DOUBLED_UP_TO: f64 = 512.0;
     const LARGEST: f64 = 1024.0;
     let stage = &layout.stage;
-    let beans = layout.placements.iter().filter(|placement| stage.sprite(placement).image.is_none());
-    let sides = beans.map(|bean| f64::from(stage.sprite(bean).width) * bean.pose.scale * stage.picture.zoom);
+    let beans = layout
+        .placements
+        .iter()
+        .filter(|placement| stage.sprite(placement).image.is_none());
+    let sides = beans
+        .map(|bean| f64::from(stage.sprite(bean).width) * bean.pose.scale * stage.picture.zoom);
     let shown = sides.fold(1.0, f64::max).round();
     let side = match stage.picture.filter {
-        Filter::Smooth => (2.0 * shown.max(bean::SIZE.into())).min(DOUBLED_UP_TO).max(shown),
+        Filter::Smooth => (2.0 * shown.max(bean::SIZE.into()))
+            .min(DOUBLED_UP_TO)
+            .max(shown),
         Filter::Nearest => shown,
     };
     side.min(LARGEST) as u32
@@ -127,7 +174,10 @@ fn cut(sprite: &Sprite, path: &Path, image: &RgbaImage) -> Result<RgbaImage> {
 
 fn tinted(mut pixels: RgbaImage, tint: Tint) -> RgbaImage {
     if tint != Tint::NONE {
-        for (channel, factor) in pixels.pixels_mut().flat_map(|pixel| pixel.0.iter_mut().zip(tint.0)) {
+        for (channel, factor) in pixels
+            .pixels_mut()
+            .flat_map(|pixel| pixel.0.iter_mut().zip(tint.0))
+        {
             *channel = ((u16::from(*channel) * u16::from(factor) + 127) / 255) as u8;
         }
     }

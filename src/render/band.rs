@@ -21,11 +21,17 @@ impl Band {
     /// The rows of each band of a picture, from the top.
     pub fn rows(width: u32, height: u32) -> impl Iterator<Item = Range<u32>> {
         let step = Self::height(width);
-        (0..height).step_by(step as usize).map(move |top| top..height.min(top + step))
+        (0..height)
+            .step_by(step as usize)
+            .map(move |top| top..height.min(top + step))
     }
 
     pub(super) fn filled(width: u32, rows: Range<u32>, pixel: Pixel) -> Self {
-        Self { pixels: vec![pixel; width as usize * rows.len()], width, rows }
+        Self {
+            pixels: vec![pixel; width as usize * rows.len()],
+            width,
+            rows,
+        }
     }
 
     /// Red, green, blue and straight alpha, row by row.
@@ -34,11 +40,18 @@ impl Band {
     }
 
     pub(super) fn rect(&self) -> Rect {
-        Rect::new(Point::new(0.0, self.rows.start.into()), Point::new(self.width.into(), self.rows.end.into()))
+        Rect::new(
+            Point::new(0.0, self.rows.start.into()),
+            Point::new(self.width.into(), self.rows.end.into()),
+        )
     }
 
     /// The rows whose centres lie from `top` to `bottom`, each with the `y` of its centre.
-    pub(super) fn between(&mut self, top: f64, bottom: f64) -> impl Iterator<Item = (f64, &mut [Pixel])> {
+    pub(super) fn between(
+        &mut self,
+        top: f64,
+        bottom: f64,
+    ) -> impl Iterator<Item = (f64, &mut [Pixel])> {
         let first = f64::from(self.rows.start);
         let rows = centred(top - first, bottom - first, self.rows.len());
         let width = self.width as usize;

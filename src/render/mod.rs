@@ -72,9 +72,16 @@ impl<'a> Renderer<'a> {
         let mut band = self.backdrop.band(width, rows);
         for (placement, transform) in showing.iter().map(|appearance| self.posed(appearance)) {
             let (look, sampling, tint) = self.stamp_for(placement);
-            self.stamps[&look][&sampling].draw(&mut band, self.art.pixels_to(placement, transform), tint);
+            self.stamps[&look][&sampling].draw(
+                &mut band,
+                self.art.pixels_to(placement, transform),
+                tint,
+            );
         }
-        self.overlay.draw(&mut band, showing.iter().map(|appearance| self.posed(appearance)));
+        self.overlay.draw(
+            &mut band,
+            showing.iter().map(|appearance| self.posed(appearance)),
+        );
         band
     }
 
@@ -88,12 +95,21 @@ impl<'a> Renderer<'a> {
     }
 
     fn to_picture(&self, point: Point) -> Point {
-        let Stage { canvas, picture, .. } = &self.layout.stage;
+        let Stage {
+            canvas, picture, ..
+        } = &self.layout.stage;
         // A tile repeats after whole pixels, even where the zoom does not give it a whole size.
         let along = |wraps: bool, side: f64, value: f64| {
-            if wraps { value * ((side * picture.zoom).round().max(1.0) / side) } else { value * picture.zoom }
+            if wraps {
+                value * ((side * picture.zoom).round().max(1.0) / side)
+            } else {
+                value * picture.zoom
+            }
         };
-        Point::new(along(canvas.wrap.x, canvas.size().x, point.x), along(canvas.wrap.y, canvas.size().y, point.y))
+        Point::new(
+            along(canvas.wrap.x, canvas.size().x, point.x),
+            along(canvas.wrap.y, canvas.size().y, point.y),
+        )
     }
 
     /// Which stamp draws a placement, and in what tint. One stamp serves all tints of an image.
@@ -102,7 +118,14 @@ impl<'a> Renderer<'a> {
         let scale = placement.pose.scale * stage.picture.zoom / self.art.density(look);
         let sampling = Sampling::new(stage.picture.filter, scale, placement.pose.rotation);
         match stage.sprite(placement).image {
-            Some(_) => (Look { tint: Tint::NONE, ..look }, sampling, look.tint),
+            Some(_) => (
+                Look {
+                    tint: Tint::NONE,
+                    ..look
+                },
+                sampling,
+                look.tint,
+            ),
             None => (look, sampling, Tint::NONE),
         }
     }
@@ -113,9 +136,13 @@ impl<'a> Renderer<'a> {
             let (look, sampling, _) = self.stamp_for(placement);
             needed.entry(look).or_default().insert(sampling);
         }
-        self.art.convert(needed.keys().copied(), reads, |look, pixels| {
-            needed[&look].iter().map(|&sampling| Ok((sampling, Stamp::new(&pixels, sampling)?))).collect()
-        })
+        self.art
+            .convert(needed.keys().copied(), reads, |look, pixels| {
+                needed[&look]
+                    .iter()
+                    .map(|&sampling| Ok((sampling, Stamp::new(&pixels, sampling)?)))
+                    .collect()
+            })
     }
 
     fn sort_into_bands(&self) -> Vec<Vec<Appearance>> {
@@ -131,7 +158,10 @@ impl<'a> Renderer<'a> {
             let sprite = usize::from(appearance.placement(self.layout).sprite);
             let reach = reaches[sprite] * pose.scale * stage.picture.zoom + SPREAD;
             let y = self.to_picture(pose.at).y;
-            let touched = bands.iter_mut().take(band_at(y + reach) + 1).skip(band_at(y - reach));
+            let touched = bands
+                .iter_mut()
+                .take(band_at(y + reach) + 1)
+                .skip(band_at(y - reach));
             touched.for_each(|band| band.push(appearance));
         }
         bands

@@ -27,7 +27,11 @@ impl Appearance {
     pub fn pose(&self, layout: &Layout) -> Pose {
         let (canvas, pose) = (&layout.stage.canvas, self.placement(layout).pose);
         let [across, down] = self.shift.map(f64::from);
-        Pose { at: canvas.wrapped(pose.at) + Point::new(across * canvas.size().x, down * canvas.size().y), ..pose }
+        Pose {
+            at: canvas.wrapped(pose.at)
+                + Point::new(across * canvas.size().x, down * canvas.size().y),
+            ..pose
+        }
     }
 }
 
@@ -35,14 +39,20 @@ impl Appearance {
 pub fn appearances(layout: &Layout) -> Vec<Appearance> {
     let stage = &layout.stage;
     let canvas = Rect::new(Point::ZERO, stage.canvas.size());
-    let steps = |shift: Point| [shift.x / canvas.max.x, shift.y / canvas.max.y].map(|steps| steps as i8);
+    let steps =
+        |shift: Point| [shift.x / canvas.max.x, shift.y / canvas.max.y].map(|steps| steps as i8);
     let shifts: Vec<_> = stage.canvas.shifts().into_iter().map(steps).collect();
     let reaches: Vec<f64> = stage.sprites.iter().map(reach).collect();
     let shows = |appearance: &Appearance| {
         let (placement, pose) = (appearance.placement(layout), appearance.pose(layout));
         let sprite = stage.sprite(placement);
         Rect::around(pose.at, reaches[usize::from(placement.sprite)] * pose.scale).meets(canvas)
-            && pose.transform(sprite.pivot).apply_to_rect(sprite.rect()).intersection(canvas).area() > 0.0
+            && pose
+                .transform(sprite.pivot)
+                .apply_to_rect(sprite.rect())
+                .intersection(canvas)
+                .area()
+                > 0.0
     };
 
     // The keys are sorted with the entries, since looking each up would miss the cache.
@@ -52,21 +62,38 @@ pub fn appearances(layout: &Layout) -> Vec<Appearance> {
         let all = shifts.iter().map(|&shift| Appearance { index, shift });
         let shown = all.filter(|appearance| !appearance.is_copy() || shows(appearance));
         let depth = depths[usize::from(placement.layer)];
-        keyed.extend(shown.map(|appearance| (depth, appearance.pose(layout).at.y, index, appearance.shift)));
+        keyed.extend(
+            shown.map(|appearance| (depth, appearance.pose(layout).at.y, index, appearance.shift)),
+        );
     }
-    keyed.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then((a.2, a.3).cmp(&(b.2, b.3))));
-    keyed.iter().map(|&(_, _, index, shift)| Appearance { index, shift }).collect()
+    keyed.par_sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0)
+            .then(a.1.total_cmp(&b.1))
+            .then((a.2, a.3).cmp(&(b.2, b.3)))
+    });
+    keyed
+        .iter()
+        .map(|&(_, _, index, shift)| Appearance { index, shift })
+        .collect()
 }
 
 /// For each layer, how many lie behind it.
 pub fn depths(layout: &Layout) -> Vec<u16> {
     let mut sorted: Vec<f64> = layout.stage.layers.iter().map(|layer| layer.z).collect();
     sorted.sort_by(f64::total_cmp);
-    layout.stage.layers.iter().map(|layer| sorted.partition_point(|&z| z < layer.z) as u16).collect()
+    layout
+        .stage
+        .layers
+        .iter()
+        .map(|layer| sorted.partition_point(|&z| z < layer.z) as u16)
+        .collect()
 }
 
 /// How far a sprite's image and collider extend from its pivot.
 pub fn reach(sprite: &Sprite) -> f64 {
     let corners = sprite.rect().union(sprite.collider.bounds()).corners();
-    corners.into_iter().map(|corner| corner.distance(sprite.pivot)).fold(0.0, f64::max)
+    corners
+        .into_iter()
+        .map(|corner| corner.distance(sprite.pivot))
+        .fold(0.0, f64::max)
 }

@@ -44,22 +44,44 @@ impl<'a> Overlay<'a> {
             scale: zoom,
         };
         let views = stage.canvas.shifts().into_iter().map(view).collect();
-        let mut overlay = Self { marks: Vec::new(), views, sprites: Vec::new(), cell: None };
+        let mut overlay = Self {
+            marks: Vec::new(),
+            views,
+            sprites: Vec::new(),
+            cell: None,
+        };
         if debug {
-            for (areas, colour) in [(&stage.areas, OTHER_AREA), (&stage.zones, ZONE), (&stage.obstacles, OBSTACLE)] {
+            for (areas, colour) in [
+                (&stage.areas, OTHER_AREA),
+                (&stage.zones, ZONE),
+                (&stage.obstacles, OBSTACLE),
+            ] {
                 let shapes = areas.iter().flat_map(|area: &Area| &area.shapes);
-                overlay.marks.extend(shapes.map(|shape| (Figure::new(shape), paint(colour.0))));
+                overlay
+                    .marks
+                    .extend(shapes.map(|shape| (Figure::new(shape), paint(colour.0))));
             }
-            overlay.sprites = stage.sprites.iter().map(|sprite| (sprite, Figure::new(&sprite.collider))).collect();
+            overlay.sprites = stage
+                .sprites
+                .iter()
+                .map(|sprite| (sprite, Figure::new(&sprite.collider)))
+                .collect();
             let size = |placement: &Placement| {
-                let extent = overlay.sprites[usize::from(placement.sprite)].1.bounds.size();
+                let extent = overlay.sprites[usize::from(placement.sprite)]
+                    .1
+                    .bounds
+                    .size();
                 extent.x.max(extent.y) * placement.pose.scale + stage.layer(placement).gap
             };
             let cell = 3.0 * layout.placements.iter().map(size).fold(0.0, f64::max) * zoom;
             // Finer lines would only grey the picture.
             overlay.cell = Some(cell).filter(|&cell| cell >= 4.0);
         }
-        overlay.marks.extend(marks.iter().map(|mark| (Figure::new(&mark.shape), paint(mark.colour.0))));
+        overlay.marks.extend(
+            marks
+                .iter()
+                .map(|mark| (Figure::new(&mark.shape), paint(mark.colour.0))),
+        );
         overlay
     }
 
@@ -71,14 +93,36 @@ impl<'a> Overlay<'a> {
         if !self.sprites.is_empty() {
             for (placement, transform) in showing {
                 let (sprite, collider) = &self.sprites[usize::from(placement.sprite)];
-                collider.draw(band, transform, Pen { line: paint(COLLIDER.0), width: 1.0, wash: Paint::ZERO });
+                collider.draw(
+                    band,
+                    transform,
+                    Pen {
+                        line: paint(COLLIDER.0),
+                        width: 1.0,
+                        wash: Paint::ZERO,
+                    },
+                );
                 let pivot = transform.apply(sprite.pivot);
-                let dot = Pen { line: paint(PIVOT.0), width: 3.0, wash: Paint::ZERO };
+                let dot = Pen {
+                    line: paint(PIVOT.0),
+                    width: 3.0,
+                    wash: Paint::ZERO,
+                };
                 draw_capsule(band, Segment::new(pivot, pivot), 0.0, dot);
             }
         }
         for &(ref figure, line) in &self.marks {
-            self.views.iter().for_each(|&view| figure.draw(band, view, Pen { line, width: 2.0, wash: line * WASH }));
+            self.views.iter().for_each(|&view| {
+                figure.draw(
+                    band,
+                    view,
+                    Pen {
+                        line,
+                        width: 2.0,
+                        wash: line * WASH,
+                    },
+                )
+            });
         }
     }
 }
@@ -102,9 +146,20 @@ impl Figure {
         let (edges, radius) = match *shape {
             Collider::Circle { center, radius } => (vec![Segment::new(center, center)], radius),
             Collider::Capsule { a, b, radius } => (vec![Segment::new(a, b)], radius),
-            _ => (shape.rings().iter().flat_map(|ring| ring_edges(ring)).collect(), 0.0),
+            _ => (
+                shape
+                    .rings()
+                    .iter()
+                    .flat_map(|ring| ring_edges(ring))
+                    .collect(),
+                0.0,
+            ),
         };
-        Self { edges, radius, bounds: shape.bounds() }
+        Self {
+            edges,
+            radius,
+            bounds: shape.bounds(),
+        }
     }
 
     fn draw(&self, band: &mut Band, transform: Transform, pen: Pen) {
@@ -113,14 +168,20 @@ impl Figure {
             return;
         }
         let radius = self.radius * transform.scale;
-        let edges = self.edges.iter().map(|edge| Segment::new(transform.apply(edge.a), transform.apply(edge.b)));
-        let level =
-            |edge: &Segment| edge.bounds().min.y - radius <= area.max.y && edge.bounds().max.y + radius >= area.min.y;
+        let edges = self
+            .edges
+            .iter()
+            .map(|edge| Segment::new(transform.apply(edge.a), transform.apply(edge.b)));
+        let level = |edge: &Segment| {
+            edge.bounds().min.y - radius <= area.max.y && edge.bounds().max.y + radius >= area.min.y
+        };
         let edges: Vec<_> = edges.filter(level).collect();
         if self.edges.len() > 1 && pen.wash != Paint::ZERO {
             fill_polygon(band, &edges, pen.wash);
         }
-        edges.into_iter().for_each(|edge| draw_capsule(band, edge, radius, pen));
+        edges
+            .into_iter()
+            .for_each(|edge| draw_capsule(band, edge, radius, pen));
     }
 }
 
@@ -135,9 +196,14 @@ fn draw_capsule(band: &mut Band, core: Segment, radius: f64, pen: Pen) {
             // No pixel of this run can reach the line.
             let run = ((outside.abs() - spread) as usize).clamp(1, columns.end - x);
             if outside < 0.0 {
-                row[x..x + run].iter_mut().for_each(|pixel| blend(pixel, pen.wash));
+                row[x..x + run]
+                    .iter_mut()
+                    .for_each(|pixel| blend(pixel, pen.wash));
             }
-            blend(&mut row[x], pen.line * (spread - outside.abs()).clamp(0.0, 1.0) as f32);
+            blend(
+                &mut row[x],
+                pen.line * (spread - outside.abs()).clamp(0.0, 1.0) as f32,
+            );
             x += run;
         }
     }
@@ -148,8 +214,9 @@ fn fill_polygon(band: &mut Band, edges: &[Segment], wash: Paint) {
     let bounds = Rect::enclosing(edges.iter().flat_map(|edge| [edge.a, edge.b]));
     for (y, row) in band.between(bounds.min.y, bounds.max.y) {
         let crossed = edges.iter().filter(|edge| (edge.a.y < y) != (edge.b.y < y));
-        let mut crossings: Vec<_> =
-            crossed.map(|Segment { a, b }| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y)).collect();
+        let mut crossings: Vec<_> = crossed
+            .map(|Segment { a, b }| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y))
+            .collect();
         crossings.sort_by(f64::total_cmp);
         for &[left, right] in crossings.as_chunks().0 {
             let columns = centred(left, right, row.len());
@@ -160,10 +227,15 @@ fn fill_polygon(band: &mut Band, edges: &[Segment], wash: Paint) {
 
 fn draw_grid(band: &mut Band, cell: f64) {
     let is_line = |centre: f64| centre % cell < 1.0;
-    let columns: Vec<bool> = (0..band.rect().max.x as u32).map(|x| is_line(f64::from(x) + 0.5)).collect();
+    let columns: Vec<bool> = (0..band.rect().max.x as u32)
+        .map(|x| is_line(f64::from(x) + 0.5))
+        .collect();
     for (y, row) in band.between(0.0, f64::MAX) {
         let whole_row = is_line(y);
-        let lined = row.iter_mut().zip(&columns).filter(|(_, column)| whole_row || **column);
+        let lined = row
+            .iter_mut()
+            .zip(&columns)
+            .filter(|(_, column)| whole_row || **column);
         lined.for_each(|(pixel, _)| blend(pixel, paint(CELL.0)));
     }
 }

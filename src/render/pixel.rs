@@ -52,7 +52,8 @@ mod tests {
 
     #[test]
     fn any_pixel_is_unchanged_over_nothing_and_keeps_an_opaque_ground_opaque() {
-        for (value, alpha) in (0..=255).flat_map(|value| (1..=255).map(move |alpha| (value, alpha))) {
+        for (value, alpha) in (0..=255).flat_map(|value| (1..=255).map(move |alpha| (value, alpha)))
+        {
             let pixel = [value, 255 - value, 255, alpha];
             let (mut empty, mut opaque) = ([0; 4], [9, 99, 255, 255]);
             blend(&mut empty, paint(pixel));

@@ -19,14 +19,23 @@ impl Taps {
         let first = (from as u32).clamp(pixels.start, pixels.end);
         let share = |pixel: u32| (to.min(f64::from(pixel) + 1.0) - from.max(pixel.into())) / width;
         let shares = (first..pixels.end.min(to.ceil() as u32)).map(|pixel| share(pixel) as f32);
-        Self { first: first as usize, shares: shares.collect() }
+        Self {
+            first: first as usize,
+            shares: shares.collect(),
+        }
     }
 }
 
 /// One row of averages: that of each box in `across`, over the rows of `down`.
-pub fn averages<'a>(image: &RgbaImage, across: &'a [Taps], down: &Taps) -> impl Iterator<Item = Paint> + use<'a> {
+pub fn averages<'a>(
+    image: &RgbaImage,
+    across: &'a [Taps],
+    down: &Taps,
+) -> impl Iterator<Item = Paint> + use<'a> {
     let left = across.first().map_or(0, |taps| taps.first);
-    let right = across.last().map_or(0, |taps| taps.first + taps.shares.len());
+    let right = across
+        .last()
+        .map_or(0, |taps| taps.first + taps.shares.len());
     let mut sums = vec![Paint::ZERO; right - left];
     for (y, &share) in (down.first..).zip(&down.shares) {
         for (sum, &pixel) in sums.iter_mut().zip(&row(image, y)[left..right]) {

@@ -30,7 +30,9 @@ impl Sampling {
         // Keeping three bits gives four steps to each halving.
         let quarters = ((4.0 / scale) as u32).max(4);
         let dropped = quarters.ilog2() - 2;
-        Self::Smooth { quarters: quarters >> dropped << dropped }
+        Self::Smooth {
+            quarters: quarters >> dropped << dropped,
+        }
     }
 }
 
@@ -43,7 +45,9 @@ impl Stamp {
     pub fn new(art: &RgbaImage, sampling: Sampling) -> Result<Self> {
         match sampling {
             Sampling::Nearest => Ok(Self::Nearest(art.clone())),
-            Sampling::Smooth { quarters } => Texture::new(art, f64::from(quarters) / 4.0).map(Self::Smooth),
+            Sampling::Smooth { quarters } => {
+                Texture::new(art, f64::from(quarters) / 4.0).map(Self::Smooth)
+            }
         }
     }
 

@@ -23,11 +23,19 @@ impl Easel {
         art.save(&image).unwrap();
         let (width, height) = art.dimensions();
         let pivot = Point::new((width / 2).into(), (height / 2).into());
-        let collider = Collider::Circle { center: pivot, radius: pivot.x };
+        let collider = Collider::Circle {
+            center: pivot,
+            radius: pivot.x,
+        };
         let (name, image) = ("art".into(), Some(image));
         let stage = Stage {
             seed: String::new(),
-            canvas: Canvas { width: side, height: side, margin: 0.0, wrap: Axes::default() },
+            canvas: Canvas {
+                width: side,
+                height: side,
+                margin: 0.0,
+                wrap: Axes::default(),
+            },
             picture: Picture::default(),
             sprites: vec![Sprite {
                 name,
@@ -40,17 +48,36 @@ impl Easel {
                 art_hull: None,
                 base: None,
             }],
-            layers: vec![Layer::default(), Layer { z: -1.0, ..Layer::default() }],
+            layers: vec![
+                Layer::default(),
+                Layer {
+                    z: -1.0,
+                    ..Layer::default()
+                },
+            ],
             obstacles: Vec::new(),
             zones: Vec::new(),
             areas: Vec::new(),
         };
-        Self { layout: Layout::new(stage, Vec::new()), folder }
+        Self {
+            layout: Layout::new(stage, Vec::new()),
+            folder,
+        }
     }
 
     fn put(&mut self, x: f64, y: f64, rotation: f64, scale: f64) -> &mut Placement {
-        let pose = Pose { rotation, scale, ..Pose::at(Point::new(x, y)) };
-        self.layout.placements.push_mut(Placement { pose, layer: 0, sprite: 0, tint: Tint::NONE, pinned: false })
+        let pose = Pose {
+            rotation,
+            scale,
+            ..Pose::at(Point::new(x, y))
+        };
+        self.layout.placements.push_mut(Placement {
+            pose,
+            layer: 0,
+            sprite: 0,
+            tint: Tint::NONE,
+            pinned: false,
+        })
     }
 
     fn marked(&self, debug: bool, marks: &[Mark]) -> RgbaImage {
@@ -66,7 +93,9 @@ impl Easel {
 }
 
 fn motley(width: u32, height: u32) -> RgbaImage {
-    RgbaImage::from_fn(width, height, |x, y| Rgba([x * 37, y * 59, x * y, (x * 41 + y * 13) | 1].map(|v| v as u8)))
+    RgbaImage::from_fn(width, height, |x, y| {
+        Rgba([x * 37, y * 59, x * y, (x * 41 + y * 13) | 1].map(|v| v as u8))
+    })
 }
 
 fn plain(side: u32, pixel: [u8; 4]) -> RgbaImage {
@@ -75,19 +104,30 @@ fn plain(side: u32, pixel: [u8; 4]) -> RgbaImage {
 
 /// How many opaque pixels the picture amounts to.
 fn ink(picture: &RgbaImage) -> f64 {
-    picture.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum()
+    picture
+        .pixels()
+        .map(|pixel| f64::from(pixel[3]) / 255.0)
+        .sum()
 }
 
 #[test]
 fn right_angles_and_flips_copy_every_pixel_even_across_bands_and_between_pixels() {
     let art = motley(20, 12);
     for (offset, flip_x) in [(0.0, false), (0.0, true), (0.3, false), (-0.5, true)] {
-        let mut expected = if flip_x { imageops::flip_horizontal(&art) } else { art.clone() };
+        let mut expected = if flip_x {
+            imageops::flip_horizontal(&art)
+        } else {
+            art.clone()
+        };
         for rotation in [0.0, 90.0, -180.0, 270.0] {
             let mut easel = Easel::new(256, &art);
-            easel.put(128.0 + offset, 128.0 + offset, rotation, 1.0).pose.flip_x = flip_x;
+            easel
+                .put(128.0 + offset, 128.0 + offset, rotation, 1.0)
+                .pose
+                .flip_x = flip_x;
             let mut whole = RgbaImage::new(256, 256);
-            let [left, top] = [expected.width(), expected.height()].map(|side| i64::from(128 - side / 2));
+            let [left, top] =
+                [expected.width(), expected.height()].map(|side| i64::from(128 - side / 2));
             imageops::replace(&mut whole, &expected, left, top);
             assert!(easel.picture() == whole, "{offset} {flip_x} {rotation}");
             expected = imageops::rotate90(&expected);
@@ -103,14 +143,24 @@ fn the_colour_of_transparent_pixels_leaves_no_fringe_and_no_ink_is_lost() {
         let mut easel = Easel::new(256, &art);
         easel.put(128.3, 127.6, 33.0, scale);
         let picture = easel.picture();
-        assert!(picture.pixels().all(|pixel| pixel[3] == 0 || pixel.0[..3] == RED[..3]));
-        assert!((ink(&picture) / (400.0 * scale * scale) - 1.0).abs() < 0.02, "{scale}: {}", ink(&picture));
+        assert!(
+            picture
+                .pixels()
+                .all(|pixel| pixel[3] == 0 || pixel.0[..3] == RED[..3])
+        );
+        assert!(
+            (ink(&picture) / (400.0 * scale * scale) - 1.0).abs() < 0.02,
+            "{scale}: {}",
+            ink(&picture)
+        );
     }
 }
 
 #[test]
 fn a_thin_stem_keeps_its_weight_wherever_it_falls_when_shrunk() {
-    let art = RgbaImage::from_fn(512, 512, |x, _| Rgba(if (250..254).contains(&x) { RED } else { [0; 4] }));
+    let art = RgbaImage::from_fn(512, 512, |x, _| {
+        Rgba(if (250..254).contains(&x) { RED } else { [0; 4] })
+    });
     let mut easel = Easel::new(64, &art);
     for step in 0..8 {
         easel.layout.placements.clear();
@@ -136,7 +186,13 @@ fn nearest_makes_no_new_colours() {
     let mut easel = Easel::new(64, &art);
     easel.put(30.2, 31.0, 17.0, 2.7);
     easel.layout.stage.picture.filter = Filter::Nearest;
-    let colours = |image: &RgbaImage| image.pixels().map(|pixel| pixel.0).filter(|pixel| pixel[3] > 0).collect();
+    let colours = |image: &RgbaImage| {
+        image
+            .pixels()
+            .map(|pixel| pixel.0)
+            .filter(|pixel| pixel[3] > 0)
+            .collect()
+    };
     let (drawn, own): (BTreeSet<_>, BTreeSet<_>) = (colours(&easel.picture()), colours(&art));
     assert_eq!(drawn, own);
 }
@@ -150,7 +206,12 @@ fn tinted_sprites_are_drawn_by_z_then_y_then_list_order() {
         easel.picture().get_pixel(16, 16)[0]
     };
     assert_eq!(
-        [top_after(16.0, 0, 1), top_after(15.0, 0, 2), top_after(18.0, 1, 3), top_after(16.0, 0, 4)],
+        [
+            top_after(16.0, 0, 1),
+            top_after(15.0, 0, 2),
+            top_after(18.0, 1, 3),
+            top_after(16.0, 0, 4)
+        ],
         [1, 1, 1, 4]
     );
 }
@@ -168,7 +229,10 @@ fn a_wrapped_picture_is_the_same_wherever_its_seam_is() {
     let (middle, corners) = (picture(0.0), picture(32.0));
     for (x, y, pixel) in middle.enumerate_pixels() {
         let other = corners.get_pixel((x + 32) % 64, (y + 32) % 64);
-        assert!(pixel.0.iter().zip(other.0).all(|(a, b)| a.abs_diff(b) <= 1), "{x} {y}");
+        assert!(
+            pixel.0.iter().zip(other.0).all(|(a, b)| a.abs_diff(b) <= 1),
+            "{x} {y}"
+        );
     }
 }
 
@@ -186,16 +250,33 @@ fn a_background_image_is_copied_or_stretched_and_stays_opaque() {
         let picture = easel.picture();
         let last = picture.width() - 1;
         assert!(picture.pixels().all(|pixel| pixel[3] == 255));
-        assert_eq!([picture.get_pixel(0, 0).0, picture.get_pixel(last, last).0], [RED, BLUE]);
+        assert_eq!(
+            [picture.get_pixel(0, 0).0, picture.get_pixel(last, last).0],
+            [RED, BLUE]
+        );
     }
 }
 
 #[test]
 fn marks_are_outlined_and_shaded_but_not_in_their_holes() {
-    let square = |reach: f64| crate::geometry::Rect::around(Point::new(128.0, 128.0), reach).corners().to_vec();
-    let frame = Mark { shape: Collider::Outline { rings: vec![square(100.0), square(60.0)] }, colour: Colour(RED) };
-    let disc =
-        Mark { shape: Collider::Circle { center: Point::new(128.0, 128.0), radius: 30.0 }, colour: Colour(BLUE) };
+    let square = |reach: f64| {
+        crate::geometry::Rect::around(Point::new(128.0, 128.0), reach)
+            .corners()
+            .to_vec()
+    };
+    let frame = Mark {
+        shape: Collider::Outline {
+            rings: vec![square(100.0), square(60.0)],
+        },
+        colour: Colour(RED),
+    };
+    let disc = Mark {
+        shape: Collider::Circle {
+            center: Point::new(128.0, 128.0),
+            radius: 30.0,
+        },
+        colour: Colour(BLUE),
+    };
     let picture = Easel::new(256, &plain(2, RED)).marked(false, &[frame, disc]);
     let alphas = [10, 28, 50, 68, 80, 98, 128, 200].map(|x| picture.get_pixel(x, 128)[3]);
     assert_eq!(alphas, [0, 255, 64, 255, 0, 255, 64, 64]);
@@ -206,7 +287,9 @@ fn debugging_shows_colliders_pivots_and_cells_of_three_sizes() {
     let mut easel = Easel::new(100, &plain(20, [0; 4]));
     easel.put(30.0, 30.0, 0.0, 1.0);
     let picture = easel.marked(true, &[]);
-    let inked: Vec<_> = (0..100).filter(|&x| picture.get_pixel(x, 30)[3] > 64).collect();
+    let inked: Vec<_> = (0..100)
+        .filter(|&x| picture.get_pixel(x, 30)[3] > 64)
+        .collect();
     assert_eq!(inked, [0, 19, 20, 28, 29, 30, 31, 39, 40, 60]);
 }
 
@@ -225,7 +308,12 @@ fn absurd_poses_draw_what_they_can() {
 fn art_that_has_changed_size_is_named() {
     let mut easel = Easel::new(16, &plain(4, RED));
     easel.put(8.0, 8.0, 0.0, 1.0);
-    plain(5, RED).save(easel.folder.path().join("art.png")).unwrap();
-    let error = Renderer::new(&easel.layout, false, &[], &Reads::default()).err().unwrap().to_string();
+    plain(5, RED)
+        .save(easel.folder.path().join("art.png"))
+        .unwrap();
+    let error = Renderer::new(&easel.layout, false, &[], &Reads::default())
+        .err()
+        .unwrap()
+        .to_string();
     assert!(error.contains("art.png: at 5 x 5 pixels"), "{error}");
 }

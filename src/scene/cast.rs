@@ -25,29 +25,56 @@ pub struct Cast<'c> {
 
 impl<'c> Cast<'c> {
     pub fn new(skip: &'c dyn Fn(&Path) -> bool, reads: &'c Reads) -> Self {
-        Self { sprites: Vec::new(), namesakes: BTreeMap::new(), skip, reads }
+        Self {
+            sprites: Vec::new(),
+            namesakes: BTreeMap::new(),
+            skip,
+            reads,
+        }
     }
 
     /// The members of the layer that `table` describes. With no inputs, that is the bean.
-    pub fn enlist(&mut self, table: &Table, layer: &str, warnings: &mut Vec<String>) -> Result<Vec<Member>> {
+    pub fn enlist(
+        &mut self,
+        table: &Table,
+        layer: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Member>> {
         let sources = self.sources(table, warnings)?;
-        let fitting = fitting(table, if sources.is_empty() { ColliderKind::Circle } else { ColliderKind::Outline })?;
+        let fitting = fitting(
+            table,
+            if sources.is_empty() {
+                ColliderKind::Circle
+            } else {
+                ColliderKind::Outline
+            },
+        )?;
         let fitted: Vec<Result<_>> = match &sources[..] {
             [] => vec![Ok((fit_bean(&fitting), 1.0))],
             [only] => vec![only.fit(&fitting).map(|fitted| (fitted, only.weight))],
-            _ => sources.par_iter().map(|source| Ok((source.fit(&fitting)?, source.weight))).collect(),
+            _ => sources
+                .par_iter()
+                .map(|source| Ok((source.fit(&fitting)?, source.weight)))
+                .collect(),
         };
         let fitted = fitted.into_iter().collect::<Result<Vec<_>>>()?;
         let mut uses = BTreeMap::new();
-        fitted.iter().for_each(|(fitted, _)| *uses.entry(fitted.sprite.name.clone()).or_insert(0) += 1);
+        fitted
+            .iter()
+            .for_each(|(fitted, _)| *uses.entry(fitted.sprite.name.clone()).or_insert(0) += 1);
         let size = table.read("size", |value| value.number(0.01..=limits::CANVAS_SIDE))?;
         let home = table.get("sprites").map_or(Path::new(""), Value::folder);
         let mut keys = std::collections::BTreeSet::new();
         let member = |(Fitted { sprite, solid_size }, weight): (Fitted, f64)| {
             let is_shared = uses[&sprite.name] > 1;
-            let key = unique(&if is_shared { with_folder(&sprite, home) } else { sprite.name.clone() }, |key| {
-                keys.contains(key)
-            });
+            let key = unique(
+                &if is_shared {
+                    with_folder(&sprite, home)
+                } else {
+                    sprite.name.clone()
+                },
+                |key| keys.contains(key),
+            );
             keys.insert(key.clone());
             Ok(Member {
                 sprite: self.add(sprite, &key, layer, home)?,
@@ -71,8 +98,11 @@ impl<'c> Cast<'c> {
             let found = found.map_err(|error| input.blame(error))?;
             warnings.extend(found.warnings);
             for source in found.sources {
-                let key =
-                    (source.name.clone(), composed(&paths::relative(input.folder(), &source.image)), source.frame);
+                let key = (
+                    source.name.clone(),
+                    composed(&paths::relative(input.folder(), &source.image)),
+                    source.frame,
+                );
                 // A later input says more about a sprite that a folder brought in, as in `art/ art/oak.png:3`.
                 sources.insert(key, source);
             }
@@ -84,8 +114,17 @@ impl<'c> Cast<'c> {
     /// Earlier sprites keep their names, so that a later layer never changes an earlier one.
     fn add(&mut self, sprite: Sprite, key: &str, layer: &str, home: &Path) -> Result<u16> {
         let namesakes = self.namesakes.entry(sprite.name.clone()).or_default();
-        let earlier = || namesakes.iter().map(|&index| (index, &self.sprites[usize::from(index)]));
-        let is_same = |other: &Sprite| Sprite { name: other.name.clone(), ..sprite.clone() } == *other;
+        let earlier = || {
+            namesakes
+                .iter()
+                .map(|&index| (index, &self.sprites[usize::from(index)]))
+        };
+        let is_same = |other: &Sprite| {
+            Sprite {
+                name: other.name.clone(),
+                ..sprite.clone()
+            } == *other
+        };
         if let Some((index, _)) = earlier().find(|(_, other)| is_same(other)) {
             return Ok(index);
         }
@@ -97,7 +136,9 @@ impl<'c> Cast<'c> {
         if self.sprites.len() >= limits::KINDS {
             return Err(Error::limit("the number of different sprites", "65,535"));
         }
-        let name = unique(&name, |name| self.sprites.iter().any(|other| other.name == name));
+        let name = unique(&name, |name| {
+            self.sprites.iter().any(|other| other.name == name)
+        });
         namesakes.push(self.sprites.len() as u16);
         self.sprites.push(Sprite { name, ..sprite });
         Ok(self.sprites.len() as u16 - 1)
@@ -107,9 +148,21 @@ impl<'c> Cast<'c> {
 /// A sprite's name after that of its sheet, or of its folder as the scene in `home` sees it. What the project's own
 /// folder is called must not change a layout.
 fn with_folder(sprite: &Sprite, home: &Path) -> String {
-    let image = PathBuf::from(sprite.image.as_ref().map(|image| paths::relative(home, image)).unwrap_or_default());
-    let holder = if sprite.frame.is_some() { image.file_stem() } else { paths::folder(&image).file_name() };
-    holder.map_or(sprite.name.clone(), |holder| format!("{}/{}", composed(&holder.to_string_lossy()), sprite.name))
+    let image = PathBuf::from(
+        sprite
+            .image
+            .as_ref()
+            .map(|image| paths::relative(home, image))
+            .unwrap_or_default(),
+    );
+    let holder = if sprite.frame.is_some() {
+        image.file_stem()
+    } else {
+        paths::folder(&image).file_name()
+    };
+    holder.map_or(sprite.name.clone(), |holder| {
+        format!("{}/{}", composed(&holder.to_string_lossy()), sprite.name)
+    })
 }
 
 fn cell(value: &Value) -> Result<(u32, u32)> {
@@ -127,11 +180,19 @@ fn cell(value: &Value) -> Result<(u32, u32)> {
 fn fitting(table: &Table, usual: ColliderKind) -> Result<Fitting> {
     let pivot = |value: &Value| match value.pair(&[","], -100.0..=100.0)? {
         Some(shares) => Ok(Pivot::Shares(Point::from(shares))),
-        None => value.choice(&[("center", Pivot::Center), ("centre", Pivot::Center), ("bottom", Pivot::Bottom)]),
+        None => value.choice(&[
+            ("center", Pivot::Center),
+            ("centre", Pivot::Center),
+            ("bottom", Pivot::Bottom),
+        ]),
     };
     Ok(Fitting {
-        collider: table.read("collider", |value| value.choice(&ColliderKind::NAMED))?.unwrap_or(usual),
-        alpha_threshold: table.read("alpha-threshold", |value| value.whole(1.0..=255.0))?.map(|alpha| alpha as u8),
+        collider: table
+            .read("collider", |value| value.choice(&ColliderKind::NAMED))?
+            .unwrap_or(usual),
+        alpha_threshold: table
+            .read("alpha-threshold", |value| value.whole(1.0..=255.0))?
+            .map(|alpha| alpha as u8),
         footprint: table.read("footprint", |value| value.number(0.001..=1.0))?,
         pivot: table.read("pivot", pivot)?,
         stands: table.get("ground").is_some(),

@@ -27,16 +27,25 @@ pub struct Delivery {
 impl Delivery {
     /// `usual` are the files that are written if the table names no output.
     pub fn read(table: &Table, usual: &[&str]) -> Result<Self> {
-        let (dashes, named): (Vec<_>, Vec<_>) =
-            table.list("output").iter().partition(|value| value.text().is_ok_and(|text| text == "-"));
-        let mut files = named.into_iter().map(Value::path).collect::<Result<Vec<_>>>()?;
+        let (dashes, named): (Vec<_>, Vec<_>) = table
+            .list("output")
+            .iter()
+            .partition(|value| value.text().is_ok_and(|text| text == "-"));
+        let mut files = named
+            .into_iter()
+            .map(Value::path)
+            .collect::<Result<Vec<_>>>()?;
         if table.get("output").is_none() {
             files = usual.iter().map(PathBuf::from).collect();
         }
         if files.is_empty() && table.switch("verify-outputs")? {
-            return Err(table.need("verify-outputs")?.error("there is no file to compare; name one as an output"));
+            return Err(table
+                .need("verify-outputs")?
+                .error("there is no file to compare; name one as an output"));
         }
-        let smallest = table.read("compression", |value| value.choice(&[("fast", false), ("small", true)]))?;
+        let smallest = table.read("compression", |value| {
+            value.choice(&[("fast", false), ("small", true)])
+        })?;
         Ok(Self {
             files,
             to_stdout: !dashes.is_empty(),
@@ -54,10 +63,18 @@ impl Delivery {
 /// `picture` with the table's picture options in place of its own.
 pub fn picture(table: &Table, picture: Picture) -> Result<Picture> {
     Ok(Picture {
-        background: table.read("background", background)?.unwrap_or(picture.background),
-        zoom: table.read("zoom", |value| value.number(0.0001..=1000.0))?.unwrap_or(picture.zoom),
-        filter: table.read("filter", |value| value.choice(&Filter::NAMED))?.unwrap_or(picture.filter),
-        dpi: table.read("dpi", |value| value.number(1.0..=100_000.0))?.or(picture.dpi),
+        background: table
+            .read("background", background)?
+            .unwrap_or(picture.background),
+        zoom: table
+            .read("zoom", |value| value.number(0.0001..=1000.0))?
+            .unwrap_or(picture.zoom),
+        filter: table
+            .read("filter", |value| value.choice(&Filter::NAMED))?
+            .unwrap_or(picture.filter),
+        dpi: table
+            .read("dpi", |value| value.number(1.0..=100_000.0))?
+            .or(picture.dpi),
     })
 }
 
@@ -68,6 +85,8 @@ fn background(value: &Value) -> Result<Background> {
         Ok(Colour([.., 0])) => Ok(Background::Transparent),
         Ok(colour) => Ok(Background::Colour(colour)),
         Err(error) if !path.is_file() && path.extension().is_none() => Err(error),
-        Err(_) => Ok(Background::Image(paths::absolute(&paths::existing(&path).map_err(|error| value.blame(error))?))),
+        Err(_) => Ok(Background::Image(paths::absolute(
+            &paths::existing(&path).map_err(|error| value.blame(error))?,
+        ))),
     }
 }

@@ -18,21 +18,39 @@ pub struct Mask {
 impl Mask {
     /// Density is brightness times alpha, or alpha alone if all that is visible is one colour.
     pub fn new(image: &RgbaImage, inverted: bool, canvas: Point) -> Self {
-        let mut colours = image.pixels().filter(|pixel| pixel[3] > 0).map(|pixel| &pixel.0[..3]);
+        let mut colours = image
+            .pixels()
+            .filter(|pixel| pixel[3] > 0)
+            .map(|pixel| &pixel.0[..3]);
         let first = colours.next();
-        let by_alpha = image.pixels().any(|pixel| pixel[3] < 255) && colours.all(|colour| Some(colour) == first);
+        let by_alpha = image.pixels().any(|pixel| pixel[3] < 255)
+            && colours.all(|colour| Some(colour) == first);
         let mut peaks = vec![GrayImage::from_fn(image.width(), image.height(), |x, y| {
             let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
-            let brightness = if by_alpha { 255 } else { (299 * red + 587 * green + 114 * blue + 500) / 1000 };
+            let brightness = if by_alpha {
+                255
+            } else {
+                (299 * red + 587 * green + 114 * blue + 500) / 1000
+            };
             let density = ((brightness * alpha + 127) / 255) as u8;
             Luma([if inverted { 255 - density } else { density }])
         })];
         while let Some(finer) = peaks.last().filter(|level| level.len() > 1) {
             let peak = |x, y| Luma([highest(finer, [2 * x, 2 * x + 1], [2 * y, 2 * y + 1])]);
-            peaks.push(GrayImage::from_fn(finer.width().div_ceil(2), finer.height().div_ceil(2), peak));
+            peaks.push(GrayImage::from_fn(
+                finer.width().div_ceil(2),
+                finer.height().div_ceil(2),
+                peak,
+            ));
         }
-        let scale = Point::new(f64::from(image.width()) / canvas.x, f64::from(image.height()) / canvas.y);
-        Self { peaks: peaks.into(), scale }
+        let scale = Point::new(
+            f64::from(image.width()) / canvas.x,
+            f64::from(image.height()) / canvas.y,
+        );
+        Self {
+            peaks: peaks.into(),
+            scale,
+        }
     }
 
     pub fn pixels(&self) -> &[u8] {
@@ -41,7 +59,10 @@ impl Mask {
 
     fn pixel(&self, point: Point) -> (u32, u32) {
         let (width, height) = self.peaks[0].dimensions();
-        (((point.x * self.scale.x) as u32).min(width - 1), ((point.y * self.scale.y) as u32).min(height - 1))
+        (
+            ((point.x * self.scale.x) as u32).min(width - 1),
+            ((point.y * self.scale.y) as u32).min(height - 1),
+        )
     }
 
     pub fn density(&self, point: Point) -> f64 {
@@ -52,9 +73,17 @@ impl Mask {
     /// No density in `area` is higher than this.
     pub fn peak_in(&self, area: Rect) -> f64 {
         let ((left, top), (right, bottom)) = (self.pixel(area.min), self.pixel(area.max));
-        let fits = |level: &usize| (right >> level) - (left >> level) <= 1 && (bottom >> level) - (top >> level) <= 1;
-        let level = (0..self.peaks.len()).find(fits).unwrap_or(self.peaks.len() - 1);
-        f64::from(highest(&self.peaks[level], [left >> level, right >> level], [top >> level, bottom >> level])) / 255.0
+        let fits = |level: &usize| {
+            (right >> level) - (left >> level) <= 1 && (bottom >> level) - (top >> level) <= 1
+        };
+        let level = (0..self.peaks.len())
+            .find(fits)
+            .unwrap_or(self.peaks.len() - 1);
+        f64::from(highest(
+            &self.peaks[level],
+            [left >> level, right >> level],
+            [top >> level, bottom >> level],
+        )) / 255.0
     }
 
     pub fn peak(&self) -> f64 {
@@ -68,7 +97,9 @@ impl Mask {
 }
 
 fn highest(image: &GrayImage, columns: [u32; 2], rows: [u32; 2]) -> u8 {
-    let pixels = rows.into_iter().flat_map(|y| columns.map(|x| image.get_pixel_checked(x, y)));
+    let pixels = rows
+        .into_iter()
+        .flat_map(|y| columns.map(|x| image.get_pixel_checked(x, y)));
     pixels.flatten().map(|pixel| pixel[0]).max().unwrap_or(0)
 }
 
@@ -87,7 +118,10 @@ mod tests {
     #[test]
     fn one_colour_on_transparency_is_read_by_alpha_and_the_rest_by_brightness() {
         assert_eq!(densities([[0, 0, 0, 255], [9, 9, 9, 0]], false), [1.0, 0.0]);
-        assert_eq!(densities([[0, 0, 0, 255], [255, 255, 255, 51]], false), [0.0, 0.2]);
+        assert_eq!(
+            densities([[0, 0, 0, 255], [255, 255, 255, 51]], false),
+            [0.0, 0.2]
+        );
         assert_eq!(densities([[51, 51, 51, 255]; 2], true), [0.8, 0.8]);
     }
 }

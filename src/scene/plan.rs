@@ -29,14 +29,38 @@ pub struct Plan {
 impl Plan {
     /// A checksum of all but the count and the threshold. Layouts store it, so how it is summed must not change.
     pub fn recipe(&self) -> String {
-        let Self { scale, rotate, rotate_step, flip, jitter, .. } = *self;
+        let Self {
+            scale,
+            rotate,
+            rotate_step,
+            flip,
+            jitter,
+            ..
+        } = *self;
         let mut sum = Crc::new();
-        let members = self.members.iter().flat_map(|member| [member.weight, member.scale]);
+        let members = self
+            .members
+            .iter()
+            .flat_map(|member| [member.weight, member.scale]);
         let switches = [self.amount == Amount::Fill, flip.x, flip.y].map(f64::from);
-        let numbers =
-            [scale.low, scale.high, rotate.low, rotate.high, rotate_step, jitter, f64::from(self.lattice as u8)];
-        let clusters = [self.clusters.unwrap_or(0) as f64, self.cluster_radius.unwrap_or(0.0)];
-        members.chain(switches).chain(numbers).chain(clusters).for_each(|number| sum.update(&number.to_le_bytes()));
+        let numbers = [
+            scale.low,
+            scale.high,
+            rotate.low,
+            rotate.high,
+            rotate_step,
+            jitter,
+            f64::from(self.lattice as u8),
+        ];
+        let clusters = [
+            self.clusters.unwrap_or(0) as f64,
+            self.cluster_radius.unwrap_or(0.0),
+        ];
+        members
+            .chain(switches)
+            .chain(numbers)
+            .chain(clusters)
+            .for_each(|number| sum.update(&number.to_le_bytes()));
         self.tints.iter().for_each(|tint| sum.update(&tint.0));
         self.mask.iter().for_each(|mask| sum.update(mask.pixels()));
         format!("{:08x}", sum.sum())
@@ -74,7 +98,10 @@ pub struct Span {
 
 impl Span {
     pub fn fixed(value: f64) -> Self {
-        Self { low: value, high: value }
+        Self {
+            low: value,
+            high: value,
+        }
     }
 
     pub fn is_fixed(self) -> bool {
@@ -97,6 +124,10 @@ pub enum Lattice {
 }
 
 impl Lattice {
-    pub const NAMED: [(&str, Self); 4] =
-        [("square", Self::Square), ("hex", Self::Hex), ("brick", Self::Brick), ("half-drop", Self::HalfDrop)];
+    pub const NAMED: [(&str, Self); 4] = [
+        ("square", Self::Square),
+        ("hex", Self::Hex),
+        ("brick", Self::Brick),
+        ("half-drop", Self::HalfDrop),
+    ];
 }

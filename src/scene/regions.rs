@@ -18,11 +18,20 @@ pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
     for (kind, own_keys) in [("obstacle", &["name"][..]), ("zone", &["name", "expect"])] {
         for (index, value) in top.list(kind).iter().enumerate() {
             let table = value.table(&[own_keys, &shapes::KINDS].concat())?;
-            let name = table.read("name", Value::name)?.unwrap_or_else(|| format!("{kind}{}", index + 1));
-            let expect =
-                table.list("expect").iter().map(|value| expectation(value, stage)).collect::<Result<Vec<_>>>()?;
+            let name = table
+                .read("name", Value::name)?
+                .unwrap_or_else(|| format!("{kind}{}", index + 1));
+            let expect = table
+                .list("expect")
+                .iter()
+                .map(|value| expectation(value, stage))
+                .collect::<Result<Vec<_>>>()?;
             let is_taken = stage.layer_named(&name).is_some() || stage.area_named(&name).is_some();
-            let areas = if kind == "zone" { &mut stage.zones } else { &mut stage.obstacles };
+            let areas = if kind == "zone" {
+                &mut stage.zones
+            } else {
+                &mut stage.obstacles
+            };
             let shapes = shapes::read(table, canvas, reads)?;
             if areas.len() >= limits::KINDS {
                 return Err(value.error("this is past the limit of 65,535"));
@@ -38,7 +47,11 @@ pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
                         .unwrap_or(value)
                         .error(format!("`{name}` already names something else")));
                 }
-                None => areas.push(Area { name, shapes, expect }),
+                None => areas.push(Area {
+                    name,
+                    shapes,
+                    expect,
+                }),
             }
         }
     }
@@ -47,19 +60,32 @@ pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
 
 fn expectation(value: &Value, stage: &Stage) -> Result<Expectation> {
     let table = value.table(&["layer", "min", "max"])?;
-    let layers: Vec<&str> = stage.layers.iter().map(|layer| layer.name.as_str()).collect();
-    let layer = table.read("layer", |value| one_of(value, &value.name()?, "layer", &layers))?;
-    let [min, max] = ["min", "max"].map(|key| table.read(key, |value| value.whole(0.0..=limits::PLACEMENTS as f64)));
+    let layers: Vec<&str> = stage
+        .layers
+        .iter()
+        .map(|layer| layer.name.as_str())
+        .collect();
+    let layer = table.read("layer", |value| {
+        one_of(value, &value.name()?, "layer", &layers)
+    })?;
+    let [min, max] = ["min", "max"]
+        .map(|key| table.read(key, |value| value.whole(0.0..=limits::PLACEMENTS as f64)));
     match (min?, max?) {
         (None, None) => Err(value.error("give `min`, `max` or both")),
-        (Some(min), Some(max)) if min > max => Err(value.error(format!("min {min} is above max {max}"))),
+        (Some(min), Some(max)) if min > max => {
+            Err(value.error(format!("min {min} is above max {max}")))
+        }
         (min, max) => Ok(Expectation { layer, min, max }),
     }
 }
 
 /// `name` if it is among the `known` ones; else an error at `value` that suggests the nearest.
 pub fn one_of(value: &Value, name: &str, kind: &str, known: &[&str]) -> Result<String> {
-    if known.contains(&name) { Ok(name.into()) } else { Err(value.error(unknown(kind, name, known.iter().copied()))) }
+    if known.contains(&name) {
+        Ok(name.into())
+    } else {
+        Err(value.error(unknown(kind, name, known.iter().copied())))
+    }
 }
 
 /// Finds regions by what the user calls them, and adds those that are new to the stage's areas.
@@ -72,7 +98,11 @@ pub struct Regions<'r> {
 
 impl<'r> Regions<'r> {
     pub fn new(map: Option<&'r Map>, reads: &'r Reads) -> Self {
-        Self { map, reads, images: BTreeMap::new() }
+        Self {
+            map,
+            reads,
+            images: BTreeMap::new(),
+        }
     }
 
     /// The name of the area that `value` stands for: a zone or an obstacle, a selection from the map, or an image.
@@ -85,37 +115,58 @@ impl<'r> Regions<'r> {
         if let Some(shapes) = selection.map_err(|error| value.blame(error))?.flatten() {
             return Ok(add_area(stage, &name, shapes));
         }
-        if path.is_file() || ["png", "jpg", "jpeg", "webp", "gif", "bmp"].contains(&paths::extension(&path).as_str()) {
+        if path.is_file()
+            || ["png", "jpg", "jpeg", "webp", "gif", "bmp"]
+                .contains(&paths::extension(&path).as_str())
+        {
             if let Some(name) = self.images.get(&paths::real(&path)) {
                 return Ok(name.clone());
             }
             let canvas = Rect::new(Point::ZERO, stage.canvas.size());
-            let shape = shapes::traced(&path, |_| canvas, self.reads).map_err(|error| value.blame(error))?;
+            let shape = shapes::traced(&path, |_| canvas, self.reads)
+                .map_err(|error| value.blame(error))?;
             let stem = composed(&path.file_stem().unwrap_or_default().to_string_lossy());
             let name = add_area(stage, &stem, shape.into_iter().collect());
             self.images.insert(paths::real(&path), name.clone());
             return Ok(name);
         }
         let selectors = self.map.map(Map::selectors).unwrap_or_default();
-        let known = stage.obstacles.iter().chain(&stage.zones).map(|area| &area.name).chain(&selectors);
+        let known = stage
+            .obstacles
+            .iter()
+            .chain(&stage.zones)
+            .map(|area| &area.name)
+            .chain(&selectors);
         let mut known: Vec<&str> = known.map(String::as_str).collect();
-        let is_kind_of_it =
-            |other: &&str| other.split_once(':').is_some_and(|(_, own)| own.eq_ignore_ascii_case(&name));
+        let is_kind_of_it = |other: &&str| {
+            other
+                .split_once(':')
+                .is_some_and(|(_, own)| own.eq_ignore_ascii_case(&name))
+        };
         if let Some(meant) = known.iter().copied().find(is_kind_of_it) {
             return Err(value.error(format!("unknown region `{name}`; did you mean `{meant}`?")));
         }
         // A map's properties are too many to list.
         known.sort_by_key(|other| other.ends_with(']'));
-        let hint =
-            if known.is_empty() { "; name an image, or a part of a scene or of a map given with --map" } else { "" };
+        let hint = if known.is_empty() {
+            "; name an image, or a part of a scene or of a map given with --map"
+        } else {
+            ""
+        };
         Err(value.error(unknown("region", &name, known) + hint))
     }
 }
 
 /// Adds a region under this name, or one like it if that is taken, and returns the name.
 fn add_area(stage: &mut Stage, name: &str, shapes: Vec<Collider>) -> String {
-    let name = unique(name, |name| stage.area_named(name).is_some() || stage.layer_named(name).is_some());
-    stage.areas.push(Area { name: name.clone(), shapes, expect: Vec::new() });
+    let name = unique(name, |name| {
+        stage.area_named(name).is_some() || stage.layer_named(name).is_some()
+    });
+    stage.areas.push(Area {
+        name: name.clone(),
+        shapes,
+        expect: Vec::new(),
+    });
     name
 }
 
@@ -139,5 +190,9 @@ pub fn cover(stage: &Stage, name: &str) -> Cover {
     }
     let mut rings = merge(shapes, &stage.canvas.shifts());
     rings.push(interior.grown(1.0).corners().into());
-    if meets_canvas(&[Collider::Outline { rings }], &[Point::ZERO]) { Cover::Part } else { Cover::Everything }
+    if meets_canvas(&[Collider::Outline { rings }], &[Point::ZERO]) {
+        Cover::Part
+    } else {
+        Cover::Everything
+    }
 }

@@ -60,7 +60,12 @@ impl Setting {
 }
 
 const fn setting(group: Group, name: &'static str, takes: Takes, help: &'static str) -> Setting {
-    Setting { name, group, takes, help }
+    Setting {
+        name,
+        group,
+        takes,
+        help,
+    }
 }
 
 #[rustfmt::skip]

@@ -53,7 +53,11 @@ impl Value {
 
     /// Points an error about a file that this value names at the value's place in its scene.
     pub fn blame(&self, error: Error) -> Error {
-        if self.origin.place.is_none() || matches!(error, Error::Mistake { .. }) { error } else { self.error(error) }
+        if self.origin.place.is_none() || matches!(error, Error::Mistake { .. }) {
+            error
+        } else {
+            self.error(error)
+        }
     }
 
     pub fn text(&self) -> Result<&str> {
@@ -73,39 +77,64 @@ impl Value {
 
     /// The values of a list; anything else is a list of one.
     pub fn list(&self) -> &[Self] {
-        if let Data::List(values) = &self.data { values } else { std::slice::from_ref(self) }
+        if let Data::List(values) = &self.data {
+            values
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// A table that has no other keys than these.
     pub fn table(&self, keys: &[&str]) -> Result<&Table> {
         let Data::Table(table) = &self.data else {
-            return Err(self.error(format!("expected a table with the keys {}", keys.join(", "))));
+            return Err(self.error(format!(
+                "expected a table with the keys {}",
+                keys.join(", ")
+            )));
         };
         table.allow_only(keys).map(|()| table)
     }
 
     /// The folder that a path in this value is relative to.
     pub fn folder(&self) -> &Path {
-        self.origin.place.as_ref().map_or(Path::new(""), |(text, _)| paths::folder(&text.path))
+        self.origin
+            .place
+            .as_ref()
+            .map_or(Path::new(""), |(text, _)| paths::folder(&text.path))
     }
 
     pub fn path(&self) -> Result<PathBuf> {
-        let text = Some(self.text()?).filter(|text| !text.is_empty()).ok_or_else(|| self.error("the path is empty"))?;
+        let text = Some(self.text()?)
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| self.error("the path is empty"))?;
         Ok(paths::resolve(self.folder(), text))
     }
 
     pub fn parsed<T: FromStr<Err = String>>(&self) -> Result<T> {
-        self.text()?.trim().parse().map_err(|reason| self.error(reason))
+        self.text()?
+            .trim()
+            .parse()
+            .map_err(|reason| self.error(reason))
     }
 
     pub fn choice<T: Copy>(&self, named: &[(&str, T)]) -> Result<T> {
         let word = self.text()?.trim();
-        let found = named.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value);
+        let found = named
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(word))
+            .map(|&(_, value)| value);
         found.ok_or_else(|| self.error(unknown("value", word, named.iter().map(|&(name, _)| name))))
     }
 
     pub fn switch(&self) -> Result<bool> {
-        let words = [("true", true), ("false", false), ("yes", true), ("no", false), ("on", true), ("off", false)];
+        let words = [
+            ("true", true),
+            ("false", false),
+            ("yes", true),
+            ("no", false),
+            ("on", true),
+            ("off", false),
+        ];
         self.choice(&words)
     }
 
@@ -117,22 +146,41 @@ impl Value {
         let text = text.trim();
         let digits = text.replace('_', "").replace('\u{2212}', "-");
         // Moving the point in the text keeps 29% exactly what 0.29 is.
-        let digits = digits.strip_suffix('%').map_or(digits.clone(), |percent| format!("{}e-2", percent.trim_end()));
+        let digits = digits.strip_suffix('%').map_or(digits.clone(), |percent| {
+            format!("{}e-2", percent.trim_end())
+        });
         match digits.parse::<f64>() {
             Ok(number) if range.contains(&number) => Ok(number + 0.0),
             Ok(number) if !number.is_nan() => {
-                let (side, limit) =
-                    if number < *range.start() { ("least", range.start()) } else { ("most", range.end()) };
+                let (side, limit) = if number < *range.start() {
+                    ("least", range.start())
+                } else {
+                    ("most", range.end())
+                };
                 let is_percent = *range.end() == 1.0 && (2.0..=100.0).contains(&number);
-                let hint = if is_percent { format!("; did you mean {text}%?") } else { String::new() };
-                Err(self.error(format!("{text} is past the limit: it must be at {side} {}{hint}", grouped(*limit))))
+                let hint = if is_percent {
+                    format!("; did you mean {text}%?")
+                } else {
+                    String::new()
+                };
+                Err(self.error(format!(
+                    "{text} is past the limit: it must be at {side} {}{hint}",
+                    grouped(*limit)
+                )))
             }
-            _ if text.contains(',') => Err(self.error(format!("`{text}` is not a number; write it without a comma"))),
-            _ if text.contains("..") => {
-                Err(self.error(format!("`{text}` is not a number; scale and rotate take ranges")))
-            }
-            _ if ["px", "in", "cm", "mm"].iter().any(|unit| text.ends_with(unit)) => {
-                Err(self.error(format!("`{text}` is not a number; lengths are pixels, written without a unit")))
+            _ if text.contains(',') => Err(self.error(format!(
+                "`{text}` is not a number; write it without a comma"
+            ))),
+            _ if text.contains("..") => Err(self.error(format!(
+                "`{text}` is not a number; scale and rotate take ranges"
+            ))),
+            _ if ["px", "in", "cm", "mm"]
+                .iter()
+                .any(|unit| text.ends_with(unit)) =>
+            {
+                Err(self.error(format!(
+                    "`{text}` is not a number; lengths are pixels, written without a unit"
+                )))
             }
             _ => Err(self.error(format!("`{text}` is not a number"))),
         }
@@ -148,28 +196,45 @@ impl Value {
     }
 
     /// Two numbers, as a list or as text with one of the `separators` between them.
-    pub fn pair(&self, separators: &[&str], range: RangeInclusive<f64>) -> Result<Option<[f64; 2]>> {
+    pub fn pair(
+        &self,
+        separators: &[&str],
+        range: RangeInclusive<f64>,
+    ) -> Result<Option<[f64; 2]>> {
         let parts = match self.list() {
             [first, second] => (first.text()?, second.text()?),
             [only] => {
-                match only.text().map(|text| separators.iter().find_map(|separator| text.split_once(separator)))? {
+                match only.text().map(|text| {
+                    separators
+                        .iter()
+                        .find_map(|separator| text.split_once(separator))
+                })? {
                     Some(parts) => parts,
                     None => return Ok(None),
                 }
             }
             _ => return Err(self.error("expected two numbers")),
         };
-        Ok(Some([self.number_in(parts.0, &range)?, self.number_in(parts.1, &range)?]))
+        Ok(Some([
+            self.number_in(parts.0, &range)?,
+            self.number_in(parts.1, &range)?,
+        ]))
     }
 
     /// One number, `A..B` or `[A, B]`.
     pub fn span(&self, range: RangeInclusive<f64>) -> Result<Span> {
         match self.pair(&["..=", "...", ".."], range.clone())? {
             Some([low, high]) if low <= high => Ok(Span { low, high }),
-            Some([low, high]) => Err(self.error(format!("the range runs backwards; write {high}..{low}"))),
+            Some([low, high]) => {
+                Err(self.error(format!("the range runs backwards; write {high}..{low}")))
+            }
             None => match self.list()[0].text()? {
-                text if text.contains(',') || self.number_in(text, &(f64::MIN..=f64::MAX)).is_err() => {
-                    Err(self.error(format!("`{text}` is neither a number nor a range, such as 0.5..2")))
+                text if text.contains(',')
+                    || self.number_in(text, &(f64::MIN..=f64::MAX)).is_err() =>
+                {
+                    Err(self.error(format!(
+                        "`{text}` is neither a number nor a range, such as 0.5..2"
+                    )))
                 }
                 text => self.number_in(text, &range).map(Span::fixed),
             },
@@ -181,7 +246,9 @@ impl Value {
         if let Data::Table(_) = self.data {
             return self.table(&["x", "y"])?.point();
         }
-        self.pair(&[","], COORDINATE)?.map(Point::from).ok_or_else(|| self.error("expected a point, such as [10, 20]"))
+        self.pair(&[","], COORDINATE)?
+            .map(Point::from)
+            .ok_or_else(|| self.error("expected a point, such as [10, 20]"))
     }
 }
 

@@ -35,7 +35,10 @@ pub fn draw(coat: Tint, side: u32) -> RgbaImage {
     RgbaImage::from_fn(side, side, |column, row| {
         let [x, y] = [column, row].map(|index| (f64::from(index) + 0.5) * pixel - 1.0);
         let depth = depth_at(x, y);
-        let slope = [(depth - depth_at(x + STEP, y)) / STEP, (depth - depth_at(x, y + STEP)) / STEP];
+        let slope = [
+            (depth - depth_at(x + STEP, y)) / STEP,
+            (depth - depth_at(x, y + STEP)) / STEP,
+        ];
         let inside = depth / (slope[0] * slope[0] + slope[1] * slope[1]).sqrt();
         let alpha = (0.5 + inside / pixel).min(1.0);
         if alpha <= 0.0 {
@@ -60,7 +63,8 @@ fn shade(coat: Vector, normal: Vector, x: f64, y: f64) -> Vector {
     let facing = |light: Vector| dot(normal, unit(light));
     // Shadows are deeper and warmer than the coat; grey ones look dirty.
     let warmth = [1.06, 0.97, 0.85];
-    let shadow = [0, 1, 2].map(|channel| coat[channel] * (0.22 + 0.42 * coat[channel]) * warmth[channel]);
+    let shadow =
+        [0, 1, 2].map(|channel| coat[channel] * (0.22 + 0.42 * coat[channel]) * warmth[channel]);
     let lit = mix(shadow, coat, ease(-0.25, 1.05, facing([-0.35, -0.5, 0.8])));
 
     let bounce = 0.42 * ease(0.62, 1.0, facing([0.3, 0.9, 0.22]));
@@ -68,12 +72,20 @@ fn shade(coat: Vector, normal: Vector, x: f64, y: f64) -> Vector {
 
     let (along, across) = ((x + 0.01) / 0.16, (y + 0.3 + 0.6 * x * x) / 0.05);
     let from_eye = (along * along + across * across).sqrt();
-    let colour = mix(colour, shadow.map(|channel| channel * 0.85), 0.7 * ease(2.2, 0.8, from_eye));
+    let colour = mix(
+        colour,
+        shadow.map(|channel| channel * 0.85),
+        0.7 * ease(2.2, 0.8, from_eye),
+    );
     let colour = mix(colour, EYE, ease(1.0, 0.75, from_eye));
 
     let mirror = facing([-0.26, -0.2, 0.9]);
     let sheen = ease(0.82, 1.0, mirror);
-    mix(colour, GLOSS, 0.16 * sheen * sheen + 0.66 * ease(0.974, 0.994, mirror))
+    mix(
+        colour,
+        GLOSS,
+        0.16 * sheen * sheen + 0.66 * ease(0.974, 0.994, mirror),
+    )
 }
 
 /// Rises smoothly from zero at `from` to one at `to`.
@@ -103,7 +115,10 @@ mod tests {
     #[test]
     fn the_bean_is_plump_and_wholly_inside_its_circle() {
         let bean = draw(COATS[0], 200);
-        let visible: Vec<_> = bean.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0).collect();
+        let visible: Vec<_> = bean
+            .enumerate_pixels()
+            .filter(|(_, _, pixel)| pixel[3] > 0)
+            .collect();
         let reach = |x: u32, y: u32| Point::new(f64::from(x) - 99.5, f64::from(y) - 99.5).length();
         assert!(visible.iter().all(|&(x, y, _)| reach(x, y) < 99.5));
         assert!(visible.len() as f64 > 0.55 * std::f64::consts::PI * 100.0 * 100.0);
@@ -111,7 +126,12 @@ mod tests {
 
     #[test]
     fn every_coat_has_the_same_soft_outline() {
-        let alphas = |coat| draw(coat, SIZE).pixels().map(|pixel| pixel[3]).collect::<Vec<_>>();
+        let alphas = |coat| {
+            draw(coat, SIZE)
+                .pixels()
+                .map(|pixel| pixel[3])
+                .collect::<Vec<_>>()
+        };
         let pale = alphas(Tint::NONE);
         assert!(pale.iter().any(|alpha| (64..192).contains(alpha)));
         assert!(COATS.iter().all(|&coat| alphas(coat) == pale));

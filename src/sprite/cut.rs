@@ -27,9 +27,14 @@ pub(super) struct Cut {
 impl Cut {
     fn add(&mut self, art: Art, stand_in: Option<Art>, entry: Option<&Entry>) -> Result<()> {
         if art.is_blank() {
-            self.blanks.push(art.fault(format!("`{}` is fully transparent", art.name)));
+            self.blanks
+                .push(art.fault(format!("`{}` is fully transparent", art.name)));
         } else {
-            self.sources.push(Source::new(art, stand_in, entry.and_then(|entry| entry.pivot))?);
+            self.sources.push(Source::new(
+                art,
+                stand_in,
+                entry.and_then(|entry| entry.pivot),
+            )?);
         }
         Ok(())
     }
@@ -45,7 +50,13 @@ pub(super) struct Cutter<'a> {
 impl Cutter<'_> {
     pub fn image(&self, path: &Path) -> Result<Cut> {
         let read = |path: &Path| Art::read(path, listing::stem(path), self.reads);
-        let (art, stand_in) = (read(path)?, listing::stand_in_for(path).as_deref().map(read).transpose()?);
+        let (art, stand_in) = (
+            read(path)?,
+            listing::stand_in_for(path)
+                .as_deref()
+                .map(read)
+                .transpose()?,
+        );
         let mut cut = Cut::default();
         let entries = match (self.pick, self.cell) {
             (Some(&Pick::Rectangle(rectangle @ [x, y, width, height])), _) => {
@@ -57,14 +68,26 @@ impl Cutter<'_> {
             }
             (_, Some(cell)) => cells(&art, cell, &mut cut.warnings)?,
             (Some(Pick::Names(pattern)), None) if !listing::matches(pattern, &art.name) => {
-                return Ok(Cut { passed_over: [art.name].into(), ..cut });
+                return Ok(Cut {
+                    passed_over: [art.name].into(),
+                    ..cut
+                });
             }
             _ => return cut.add(art, stand_in, None).map(|()| cut),
         };
         for entry in &entries {
             if self.takes(entry, &mut cut) {
-                let part = |art: &Art, suffix| art.part(format!("{}{suffix}", entry.name), entry.frame, entry.size);
-                cut.add(part(&art, "")?, stand_in.as_ref().map(|art| part(art, STAND_IN)).transpose()?, None)?;
+                let part = |art: &Art, suffix| {
+                    art.part(format!("{}{suffix}", entry.name), entry.frame, entry.size)
+                };
+                cut.add(
+                    part(&art, "")?,
+                    stand_in
+                        .as_ref()
+                        .map(|art| part(art, STAND_IN))
+                        .transpose()?,
+                    None,
+                )?;
             }
         }
         // A grid is expected to have empty cells.
@@ -76,7 +99,10 @@ impl Cutter<'_> {
 
     pub fn sheet(&self, path: &Path, pages: &[Page]) -> Result<Cut> {
         if let Some(Pick::Rectangle(_)) = self.pick {
-            return Err(Error::content(path, "a sheet's frames are picked by name; pick a rectangle from its picture"));
+            return Err(Error::content(
+                path,
+                "a sheet's frames are picked by name; pick a rectangle from its picture",
+            ));
         }
         let entries = || pages.iter().flat_map(|page| &page.entries);
         check_count(path, entries().count() as u64)?;
@@ -85,7 +111,10 @@ impl Cutter<'_> {
             .fold(0, u64::saturating_add)
             > limits::PICTURE_PIXELS
         {
-            return Err(Error::limit(format!("the area of the frames in {}", path.display()), "2^30 pixels"));
+            return Err(Error::limit(
+                format!("the area of the frames in {}", path.display()),
+                "2^30 pixels",
+            ));
         }
         let mut frames = Vec::new();
         for Page { image, entries } in pages {
@@ -95,10 +124,16 @@ impl Cutter<'_> {
                 frames.push((entry, art.map_err(|error| Error::content(path, error))?));
             }
         }
-        let by_name: BTreeMap<&str, &Art> = frames.iter().map(|(entry, art)| (entry.name.as_str(), art)).collect();
+        let by_name: BTreeMap<&str, &Art> = frames
+            .iter()
+            .map(|(entry, art)| (entry.name.as_str(), art))
+            .collect();
         let mut cut = Cut::default();
         for (entry, art) in &frames {
-            let is_stand_in = entry.name.strip_suffix(STAND_IN).is_some_and(|name| by_name.contains_key(name));
+            let is_stand_in = entry
+                .name
+                .strip_suffix(STAND_IN)
+                .is_some_and(|name| by_name.contains_key(name));
             if !is_stand_in && self.takes(entry, &mut cut) {
                 let stand_in = by_name.get(format!("{}{STAND_IN}", entry.name).as_str());
                 cut.add(art.clone(), stand_in.copied().cloned(), Some(entry))?;
@@ -122,25 +157,45 @@ impl Cutter<'_> {
 /// The whole cells of an image in reading order, each named for its column and row.
 fn cells(art: &Art, (width, height): (u32, u32), warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
     let (across, down) = art.size;
-    let (columns, rows) = (across.checked_div(width).unwrap_or(0), down.checked_div(height).unwrap_or(0));
-    let misfit = |how| art.fault(format!("at {across} x {down} pixels, it {how} cells of {width} x {height}"));
+    let (columns, rows) = (
+        across.checked_div(width).unwrap_or(0),
+        down.checked_div(height).unwrap_or(0),
+    );
+    let misfit = |how| {
+        art.fault(format!(
+            "at {across} x {down} pixels, it {how} cells of {width} x {height}"
+        ))
+    };
     if columns == 0 || rows == 0 {
         return Err(misfit("is too small for"));
     }
     if (columns * width, rows * height) != art.size {
-        warnings.push(format!("{}; the rest is left out", misfit("does not divide into")));
+        warnings.push(format!(
+            "{}; the rest is left out",
+            misfit("does not divide into")
+        ));
     }
     check_count(&art.path, area((columns, rows)))?;
     let cell = |(column, row): (u32, u32)| {
         let frame = Frame::plain([column * width, row * height, width, height]);
-        Entry::new(&format!("{}_{column}_{row}", art.name), frame, (width, height))
+        Entry::new(
+            &format!("{}_{column}_{row}", art.name),
+            frame,
+            (width, height),
+        )
     };
-    Ok((0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))).map(cell).collect())
+    Ok((0..rows)
+        .flat_map(|row| (0..columns).map(move |column| (column, row)))
+        .map(cell)
+        .collect())
 }
 
 fn check_count(sheet: &Path, frames: u64) -> Result<()> {
     if frames > limits::KINDS as u64 {
-        return Err(Error::limit(format!("{}, with {frames} frames,", sheet.display()), "65,535 sprites"));
+        return Err(Error::limit(
+            format!("{}, with {frames} frames,", sheet.display()),
+            "65,535 sprites",
+        ));
     }
     Ok(())
 }

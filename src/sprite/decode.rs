@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use image::metadata::Orientation;
-use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use image::{
+    ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage,
+};
 
 use crate::error::{Error, Result};
 use crate::files::{Reads, paths};
@@ -18,40 +20,62 @@ pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
     // Large images take turns, so that the memory found for one is not taken by another.
     static TURN: Mutex<()> = Mutex::new(());
     let unreadable = |error| match error {
-        ImageError::Limits(_) => Error::limit(format!("the size of {}", path.display()), PIXEL_LIMIT),
-        ImageError::Unsupported(error) => Error::content(path, format!("cannot read this image: {error}")),
+        ImageError::Limits(_) => {
+            Error::limit(format!("the size of {}", path.display()), PIXEL_LIMIT)
+        }
+        ImageError::Unsupported(error) => {
+            Error::content(path, format!("cannot read this image: {error}"))
+        }
         error => Error::content(path, format!("this image is damaged or truncated: {error}")),
     };
     let bytes = reads.bytes(path, limits::IMAGE_PIXELS * 4)?;
     let format = format_of(&bytes).ok_or_else(|| match bytes[..] {
         [] => Error::content(path, "this file is empty"),
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            Error::content(path, "this is a Git LFS pointer, not the image; run `git lfs pull`")
-        }
+        _ if bytes.starts_with(b"version https://git-lfs") => Error::content(
+            path,
+            "this is a Git LFS pointer, not the image; run `git lfs pull`",
+        ),
         _ => {
             let hint = match paths::extension(path).as_str() {
                 "tmx" | "tmj" => "; give a map with --map",
                 "tsx" | "tsj" => "; for a tileset, give its image with --cell",
-                "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" | "tif" | "tiff" => {
-                    "; export it as PNG"
-                }
+                "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" | "tif"
+                | "tiff" => "; export it as PNG",
                 _ => "",
             };
-            Error::content(path, format!("this is not a PNG, JPEG, WebP, GIF or BMP image{hint}"))
+            Error::content(
+                path,
+                format!("this is not a PNG, JPEG, WebP, GIF or BMP image{hint}"),
+            )
         }
     })?;
     if is_cut_short(format, &bytes) {
         return Err(Error::content(path, "this image is truncated"));
     }
-    let mut decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(unreadable)?;
+    let mut decoder = ImageReader::with_format(Cursor::new(&bytes), format)
+        .into_decoder()
+        .map_err(unreadable)?;
     // Broken metadata does not spoil the pixels.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let is_direct =
-        (format, decoder.color_type(), orientation) == (ImageFormat::Png, ColorType::Rgba8, Orientation::NoTransforms);
+    let is_direct = (format, decoder.color_type(), orientation)
+        == (
+            ImageFormat::Png,
+            ColorType::Rgba8,
+            Orientation::NoTransforms,
+        );
     // All others pass through a second copy, or a decoder's own tables.
-    let pixel_bytes = if is_direct { 4 } else { u64::from(decoder.color_type().bytes_per_pixel()) + 8 };
-    let _turn = (area(decoder.dimensions()).saturating_mul(pixel_bytes) > limits::LARGE_BYTES).then(|| TURN.lock());
-    check_size(&path.display().to_string(), decoder.dimensions(), pixel_bytes)?;
+    let pixel_bytes = if is_direct {
+        4
+    } else {
+        u64::from(decoder.color_type().bytes_per_pixel()) + 8
+    };
+    let _turn = (area(decoder.dimensions()).saturating_mul(pixel_bytes) > limits::LARGE_BYTES)
+        .then(|| TURN.lock());
+    check_size(
+        &path.display().to_string(),
+        decoder.dimensions(),
+        pixel_bytes,
+    )?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
@@ -59,7 +83,9 @@ pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
 
 /// The format that a file's first bytes announce, if it is one that can be read.
 pub(super) fn format_of(start: &[u8]) -> Option<ImageFormat> {
-    image::guess_format(start).ok().filter(ImageFormat::reading_enabled)
+    image::guess_format(start)
+        .ok()
+        .filter(ImageFormat::reading_enabled)
 }
 
 /// Refuses a picture past the limit, or one that memory cannot hold.
@@ -92,7 +118,9 @@ fn reaches_jpeg_end(mut bytes: &[u8]) -> bool {
         let skip = match *bytes {
             [] => return false,
             [0xff, 0xd9, ..] => return true,
-            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                2 + usize::from(u16::from_be_bytes([high, low]))
+            }
             _ => 1,
         };
         bytes = bytes.get(skip..).unwrap_or_default();

@@ -41,7 +41,11 @@ pub struct Fitted {
 impl Source {
     pub fn fit(&self, fitting: &Fitting) -> Result<Fitted> {
         let art = self.solid(&self.art, fitting)?;
-        let stand_in = self.stand_in.as_ref().map(|stand_in| self.solid(stand_in, fitting)).transpose()?;
+        let stand_in = self
+            .stand_in
+            .as_ref()
+            .map(|stand_in| self.solid(stand_in, fitting))
+            .transpose()?;
         let body = fitting.colliding(stand_in.unwrap_or_else(|| art.clone()));
         let (width, height) = self.art.size;
         let (drawn, colliding) = (art.bounds(), body.bounds());
@@ -54,19 +58,38 @@ impl Source {
             pivot: fitting.pivot(self.art.size, self.pivot, colliding),
             collider: fitting.collider.fit(&body),
             art_hull: (!body.covers(&art)).then(|| art.hull()),
-            base: fitting.stands.then(|| [colliding.min.x, colliding.max.x].map(|x| Point::new(x, drawn.max.y))),
+            base: fitting
+                .stands
+                .then(|| [colliding.min.x, colliding.max.x].map(|x| Point::new(x, drawn.max.y))),
         };
-        Ok(Fitted { sprite, solid_size: drawn.size().x.max(drawn.size().y) })
+        Ok(Fitted {
+            sprite,
+            solid_size: drawn.size().x.max(drawn.size().y),
+        })
     }
 
     fn solid(&self, art: &Art, fitting: &Fitting) -> Result<Mask> {
         let alpha = art.alpha();
         let highest = alpha.iter().copied().max().unwrap_or(0);
-        if let Some(threshold) = fitting.alpha_threshold.filter(|&threshold| threshold > highest) {
-            let reason = format!("no pixel of `{}` reaches the alpha threshold of {threshold}", art.name);
-            return Err(Error::content(&self.image, format!("{reason}; its highest alpha is {highest}")));
+        if let Some(threshold) = fitting
+            .alpha_threshold
+            .filter(|&threshold| threshold > highest)
+        {
+            let reason = format!(
+                "no pixel of `{}` reaches the alpha threshold of {threshold}",
+                art.name
+            );
+            return Err(Error::content(
+                &self.image,
+                format!("{reason}; its highest alpha is {highest}"),
+            ));
         }
-        Ok(solid(&alpha, alpha.width(), |&alpha| alpha, fitting.alpha_threshold))
+        Ok(solid(
+            &alpha,
+            alpha.width(),
+            |&alpha| alpha,
+            fitting.alpha_threshold,
+        ))
     }
 }
 
@@ -77,22 +100,36 @@ pub fn fit_bean(fitting: &Fitting) -> Fitted {
     let shrink = |point: Point| point.map(|at| rounded(at / f64::from(DETAIL), 1000.0));
     let shrink_ring = |ring: Ring| ring.into_iter().map(shrink).collect::<Ring>();
     let shrink_radius = |radius: f64| rounded(radius / f64::from(DETAIL), 1000.0);
-    let art = solid_of(&bean::draw(Tint::NONE, bean::SIZE * DETAIL), fitting.alpha_threshold);
+    let art = solid_of(
+        &bean::draw(Tint::NONE, bean::SIZE * DETAIL),
+        fitting.alpha_threshold,
+    );
     let body = fitting.colliding(art.clone());
     let is_whole = body.covers(&art);
     let collider = match fitting.collider.fit(&body) {
-        Collider::Circle { .. } if is_whole => {
-            Collider::Circle { center: Point::new(size, size) / 2.0, radius: size / 2.0 }
-        }
-        Collider::Circle { center, radius } => {
-            Collider::Circle { center: shrink(center), radius: shrink_radius(radius) }
-        }
-        Collider::Box { min, max } => Collider::Box { min: shrink(min), max: shrink(max) },
-        Collider::Capsule { a, b, radius } => {
-            Collider::Capsule { a: shrink(a), b: shrink(b), radius: shrink_radius(radius) }
-        }
-        Collider::Hull { points } => Collider::Hull { points: shrink_ring(points) },
-        Collider::Outline { rings } => Collider::Outline { rings: rings.into_iter().map(shrink_ring).collect() },
+        Collider::Circle { .. } if is_whole => Collider::Circle {
+            center: Point::new(size, size) / 2.0,
+            radius: size / 2.0,
+        },
+        Collider::Circle { center, radius } => Collider::Circle {
+            center: shrink(center),
+            radius: shrink_radius(radius),
+        },
+        Collider::Box { min, max } => Collider::Box {
+            min: shrink(min),
+            max: shrink(max),
+        },
+        Collider::Capsule { a, b, radius } => Collider::Capsule {
+            a: shrink(a),
+            b: shrink(b),
+            radius: shrink_radius(radius),
+        },
+        Collider::Hull { points } => Collider::Hull {
+            points: shrink_ring(points),
+        },
+        Collider::Outline { rings } => Collider::Outline {
+            rings: rings.into_iter().map(shrink_ring).collect(),
+        },
     };
     let sprite = Sprite {
         name: "bean".into(),
@@ -100,12 +137,19 @@ pub fn fit_bean(fitting: &Fitting) -> Fitted {
         frame: None,
         width: bean::SIZE,
         height: bean::SIZE,
-        pivot: fitting.pivot((bean::SIZE, bean::SIZE), None, Rect::enclosing(body.bounds().corners().map(shrink))),
+        pivot: fitting.pivot(
+            (bean::SIZE, bean::SIZE),
+            None,
+            Rect::enclosing(body.bounds().corners().map(shrink)),
+        ),
         collider,
         art_hull: (!is_whole).then(|| shrink_ring(art.hull())),
         base: None,
     };
-    Fitted { sprite, solid_size: size }
+    Fitted {
+        sprite,
+        solid_size: size,
+    }
 }
 
 impl Fitting {
@@ -124,7 +168,9 @@ impl Fitting {
             Some(Pivot::Center) => at(0.5, 0.5),
             Some(Pivot::Bottom) => at(0.5, 1.0),
             Some(Pivot::Shares(shares)) => at(shares.x, shares.y),
-            None => own.or(self.footprint.map(|_| colliding.center())).unwrap_or(at(0.5, 0.5)),
+            None => own
+                .or(self.footprint.map(|_| colliding.center()))
+                .unwrap_or(at(0.5, 0.5)),
         };
         pivot.map(|at| rounded(at, 1.0))
     }

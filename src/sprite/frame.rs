@@ -24,7 +24,14 @@ type Image<P> = ImageBuffer<P, Vec<u8>>;
 impl Frame {
     /// A rectangle that is neither turned nor trimmed.
     pub(super) fn plain([x, y, width, height]: [u32; 4]) -> Self {
-        Self { x, y, width, height, rotated: false, offset: [0, 0] }
+        Self {
+            x,
+            y,
+            width,
+            height,
+            rotated: false,
+            offset: [0, 0],
+        }
     }
 
     /// The untrimmed, upright sprite of this size; none if the frame does not lie within `sheet`.
@@ -39,9 +46,18 @@ impl Frame {
         }
         let (across, down) = self.stored_size();
         let stored = imageops::crop_imm(sheet, self.x, self.y, across, down).to_image();
-        let upright = if self.rotated { imageops::rotate270(&stored) } else { stored };
+        let upright = if self.rotated {
+            imageops::rotate270(&stored)
+        } else {
+            stored
+        };
         let mut whole = Image::new(width, height);
-        imageops::replace(&mut whole, &upright, self.offset[0].into(), self.offset[1].into());
+        imageops::replace(
+            &mut whole,
+            &upright,
+            self.offset[0].into(),
+            self.offset[1].into(),
+        );
         Some(whole)
     }
 
@@ -51,6 +67,10 @@ impl Frame {
     }
 
     fn stored_size(&self) -> (u32, u32) {
-        if self.rotated { (self.height, self.width) } else { (self.width, self.height) }
+        if self.rotated {
+            (self.height, self.width)
+        } else {
+            (self.width, self.height)
+        }
     }
 }

@@ -33,7 +33,9 @@ pub fn gather(
     let (target, found) = match locate(folder, &path) {
         Ok(file) if !file.is_dir() => (file, None),
         Ok(folder) => (folder.clone(), Some(listing::entries(&folder)?)),
-        Err(_) if listing::is_pattern(&path) => (folder.join(&path), Some(listing::expand(folder, &path)?)),
+        Err(_) if listing::is_pattern(&path) => {
+            (folder.join(&path), Some(listing::expand(folder, &path)?))
+        }
         Err(error) => return Err(error),
     };
     let mut files = match found {
@@ -42,30 +44,72 @@ pub fn gather(
     };
     files.retain(|file| !listing::is_stand_in(file));
     if files.is_empty() {
-        let warning = format!("{} holds the collision shape of another image, and is not a sprite", target.display());
-        return Ok(Gathered { sources: Vec::new(), warnings: vec![warning] });
+        let warning = format!(
+            "{} holds the collision shape of another image, and is not a sprite",
+            target.display()
+        );
+        return Ok(Gathered {
+            sources: Vec::new(),
+            warnings: vec![warning],
+        });
     }
-    let (sheets, mut images): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| listing::is_sheet(file));
-    let pages = sheets.iter().map(|sheet| sheet::read(sheet, reads)).collect::<Result<Vec<_>>>()?;
-    let pictures: BTreeSet<PathBuf> = pages.iter().flatten().map(|page| paths::real(&page.image)).collect();
+    let (sheets, mut images): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| listing::is_sheet(file));
+    let pages = sheets
+        .iter()
+        .map(|sheet| sheet::read(sheet, reads))
+        .collect::<Result<Vec<_>>>()?;
+    let pictures: BTreeSet<PathBuf> = pages
+        .iter()
+        .flatten()
+        .map(|page| paths::real(&page.image))
+        .collect();
     images.retain(|image| !pictures.contains(&paths::real(image)));
 
-    let cutter = Cutter { pick: pick.as_ref(), cell, reads };
+    let cutter = Cutter {
+        pick: pick.as_ref(),
+        cell,
+        reads,
+    };
     let of_images = images.par_iter().map(|image| cutter.image(image));
-    let of_sheets = sheets.par_iter().zip(&pages).map(|(sheet, pages)| cutter.sheet(sheet, pages));
+    let of_sheets = sheets
+        .par_iter()
+        .zip(&pages)
+        .map(|(sheet, pages)| cutter.sheet(sheet, pages));
     // Collected in order first, so that the same fault is reported on every run.
-    let cuts = of_images.chain(of_sheets).collect::<Vec<_>>().into_iter().collect::<Result<Vec<Cut>>>()?;
+    let cuts = of_images
+        .chain(of_sheets)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect::<Result<Vec<Cut>>>()?;
     let mut gathered = combine(cuts, &target, pick.as_ref())?;
-    gathered.sources.iter_mut().for_each(|source| source.weight = weight);
+    gathered
+        .sources
+        .iter_mut()
+        .for_each(|source| source.weight = weight);
     Ok(gathered)
 }
 
-fn art_among(found: Vec<PathBuf>, target: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+fn art_among(
+    found: Vec<PathBuf>,
+    target: &Path,
+    skip: &dyn Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>> {
     let has_folders = found.iter().any(|path| path.is_dir());
-    let art: Vec<_> = found.into_iter().filter(|file| !skip(file) && listing::is_art(file)).collect();
+    let art: Vec<_> = found
+        .into_iter()
+        .filter(|file| !skip(file) && listing::is_art(file))
+        .collect();
     if art.is_empty() {
-        let hint = if has_folders { "; to look into folders too, use a pattern with `**`" } else { "" };
-        return Err(Error::content(target, format!("found no PNG, JPEG, WebP, GIF or BMP image, and no sheet{hint}")));
+        let hint = if has_folders {
+            "; to look into folders too, use a pattern with `**`"
+        } else {
+            ""
+        };
+        return Err(Error::content(
+            target,
+            format!("found no PNG, JPEG, WebP, GIF or BMP image, and no sheet{hint}"),
+        ));
     }
     Ok(art)
 }
@@ -80,16 +124,25 @@ fn combine(cuts: Vec<Cut>, target: &Path, pick: Option<&Pick>) -> Result<Gathere
     }
     // Pages that name each other are each found twice.
     let mut seen = BTreeSet::new();
-    all.sources.retain(|source| seen.insert((source.name.clone(), source.image.clone(), source.frame)));
+    all.sources
+        .retain(|source| seen.insert((source.name.clone(), source.image.clone(), source.frame)));
     if all.sources.is_empty() {
         return Err(match (all.blanks.into_iter().next(), pick) {
             (Some(blank), _) => blank,
-            (None, Some(Pick::Names(name))) => {
-                Error::content(target, unknown("frame", name, all.passed_over.iter().map(String::as_str)))
-            }
+            (None, Some(Pick::Names(name))) => Error::content(
+                target,
+                unknown("frame", name, all.passed_over.iter().map(String::as_str)),
+            ),
             (None, _) => Error::content(target, "found only fully transparent pixels"),
         });
     }
-    all.warnings.extend(all.blanks.iter().map(|blank| format!("{blank}; it is left out")));
-    Ok(Gathered { sources: all.sources, warnings: all.warnings })
+    all.warnings.extend(
+        all.blanks
+            .iter()
+            .map(|blank| format!("{blank}; it is left out")),
+    );
+    Ok(Gathered {
+        sources: all.sources,
+        warnings: all.warnings,
+    })
 }

@@ -28,12 +28,19 @@ impl Input {
     /// Reads an input whose paths start from `folder`. A file under the whole name wins over any other reading.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let exists = |path: &str| !path.is_empty() && locate(folder, path).is_ok();
-        let number = text.rsplit_once(':').and_then(|(rest, weight)| Some((rest, weight.trim().parse().ok()?)));
+        let number = text
+            .rsplit_once(':')
+            .and_then(|(rest, weight)| Some((rest, weight.trim().parse().ok()?)));
         let (rest, weight) = number.filter(|_| !exists(text)).unwrap_or((text, 1.0));
         if !WEIGHTS.contains(&weight) {
-            return Err(Error::content(text, "a weight must be a number from 0.000001 to 1000000000"));
+            return Err(Error::content(
+                text,
+                "a weight must be a number from 0.000001 to 1000000000",
+            ));
         }
-        let mut splits = rest.rmatch_indices('#').map(|(at, _)| (&rest[..at], &rest[at + 1..]));
+        let mut splits = rest
+            .rmatch_indices('#')
+            .map(|(at, _)| (&rest[..at], &rest[at + 1..]));
         let split = if exists(rest) {
             None
         } else {
@@ -50,8 +57,13 @@ impl Input {
                 "an input needs the name of a file, a folder or a pattern",
             ));
         }
-        let pick = split.map(|(_, pick)| Pick::parse(pick).map_err(|reason| Error::content(text, reason)));
-        Ok(Self { path, pick: pick.transpose()?, weight })
+        let pick =
+            split.map(|(_, pick)| Pick::parse(pick).map_err(|reason| Error::content(text, reason)));
+        Ok(Self {
+            path,
+            pick: pick.transpose()?,
+            weight,
+        })
     }
 }
 
@@ -62,12 +74,21 @@ pub(super) fn locate(folder: &Path, written: &str) -> Result<PathBuf> {
 
 impl Pick {
     fn parse(text: &str) -> Result<Self, &'static str> {
-        if !text.contains(',') || text.split(',').any(|part| part.trim().parse::<f64>().is_err()) {
+        if !text.contains(',')
+            || text
+                .split(',')
+                .any(|part| part.trim().parse::<f64>().is_err())
+        {
             return Ok(Self::Names(composed(text)));
         }
-        let numbers: Option<Vec<u32>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+        let numbers: Option<Vec<u32>> = text
+            .split(',')
+            .map(|part| part.trim().parse().ok())
+            .collect();
         match numbers.as_deref() {
-            Some(&[x, y, width, height]) if width > 0 && height > 0 => Ok(Self::Rectangle([x, y, width, height])),
+            Some(&[x, y, width, height]) if width > 0 && height > 0 => {
+                Ok(Self::Rectangle([x, y, width, height]))
+            }
             _ => Err("a rectangle is X,Y,W,H in whole pixels, at least 1 wide and high"),
         }
     }
@@ -84,19 +105,42 @@ mod tests {
             std::fs::write(dir.path().join(name), "").unwrap();
         }
         let parse = |text| Input::parse(text, dir.path()).unwrap();
-        let input = |path: &str, pick, weight| Input { path: path.into(), pick, weight };
+        let input = |path: &str, pick, weight| Input {
+            path: path.into(),
+            pick,
+            weight,
+        };
         assert_eq!(parse("a.png#1:2.5"), input("a.png#1", None, 2.5));
-        assert_eq!(parse("a.png#2"), input("a.png", Some(Pick::Names("2".into())), 1.0));
-        assert_eq!(parse("a.png#1, 2,3,4:3"), input("a.png", Some(Pick::Rectangle([1, 2, 3, 4])), 3.0));
+        assert_eq!(
+            parse("a.png#2"),
+            input("a.png", Some(Pick::Names("2".into())), 1.0)
+        );
+        assert_eq!(
+            parse("a.png#1, 2,3,4:3"),
+            input("a.png", Some(Pick::Rectangle([1, 2, 3, 4])), 3.0)
+        );
         assert_eq!(parse("C#/*.png"), input("C#/*.png", None, 1.0));
     }
 
     #[test]
     fn senseless_weights_and_rectangles_are_refused() {
-        for text in
-            ["a.png:0", "a.png:-1", "a.png:nan", "a.png:1e99", "a.png#1,2,3", "a.png#0,0,0,4", "a.png#-1,0,4,4", ":2"]
-        {
-            assert!(Input::parse(text, Path::new("")).unwrap_err().to_string().contains(text), "{text}");
+        for text in [
+            "a.png:0",
+            "a.png:-1",
+            "a.png:nan",
+            "a.png:1e99",
+            "a.png#1,2,3",
+            "a.png#0,0,0,4",
+            "a.png#-1,0,4,4",
+            ":2",
+        ] {
+            assert!(
+                Input::parse(text, Path::new(""))
+                    .unwrap_err()
+                    .to_string()
+                    .contains(text),
+                "{text}"
+            );
         }
     }
 }

@@ -49,7 +49,10 @@ pub struct Sprite {
 impl Sprite {
     /// The whole untrimmed image.
     pub fn rect(&self) -> Rect {
-        Rect::new(Point::ZERO, Point::new(self.width.into(), self.height.into()))
+        Rect::new(
+            Point::ZERO,
+            Point::new(self.width.into(), self.height.into()),
+        )
     }
 
     /// Whether both show the same picture, whatever their other settings.

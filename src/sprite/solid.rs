@@ -5,13 +5,25 @@ use image::RgbaImage;
 use crate::geometry::{Mask, Ring, trace_exactly};
 
 /// The pixels with at least `threshold` for alpha, or else half the highest alpha among them.
-pub(super) fn solid<T>(pixels: &[T], width: u32, alpha: impl Fn(&T) -> u8, threshold: Option<u8>) -> Mask {
-    let threshold = threshold.unwrap_or_else(|| pixels.iter().map(&alpha).max().unwrap_or(0).div_ceil(2)).max(1);
+pub(super) fn solid<T>(
+    pixels: &[T],
+    width: u32,
+    alpha: impl Fn(&T) -> u8,
+    threshold: Option<u8>,
+) -> Mask {
+    let threshold = threshold
+        .unwrap_or_else(|| pixels.iter().map(&alpha).max().unwrap_or(0).div_ceil(2))
+        .max(1);
     Mask::new(pixels, width as usize, |pixel| alpha(pixel) >= threshold)
 }
 
 pub(super) fn solid_of(image: &RgbaImage, threshold: Option<u8>) -> Mask {
-    solid(image.as_chunks::<4>().0, image.width(), |pixel| pixel[3], threshold)
+    solid(
+        image.as_chunks::<4>().0,
+        image.width(),
+        |pixel| pixel[3],
+        threshold,
+    )
 }
 
 /// The borders of an image's solid pixels.
@@ -26,7 +38,9 @@ pub fn trace_region(image: &RgbaImage) -> Vec<Ring> {
         return trace_solid(image);
     }
     // The weights are those of sRGB's luma, in 256ths.
-    let is_light = |&[r, g, b, _]: &[u8; 4]| 54 * u16::from(r) + 183 * u16::from(g) + 19 * u16::from(b) >= 128 * 256;
+    let is_light = |&[r, g, b, _]: &[u8; 4]| {
+        54 * u16::from(r) + 183 * u16::from(g) + 19 * u16::from(b) >= 128 * 256
+    };
     trace_exactly(&Mask::new(pixels, image.width() as usize, is_light))
 }
 

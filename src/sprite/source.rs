@@ -37,16 +37,27 @@ impl Source {
             let (name, (width, height)) = (&other.name, other.size);
             if other.size != art.size {
                 let wanted = format!("`{}` is {} x {}", art.name, art.size.0, art.size.1);
-                return Err(
-                    other.fault(format!("`{name}` is {width} x {height} pixels, but {wanted}; they must match"))
-                );
+                return Err(other.fault(format!(
+                    "`{name}` is {width} x {height} pixels, but {wanted}; they must match"
+                )));
             }
             if other.is_blank() {
-                return Err(other.fault(format!("`{name}` is fully transparent, so `{}` has no shape", art.name)));
+                return Err(other.fault(format!(
+                    "`{name}` is fully transparent, so `{}` has no shape",
+                    art.name
+                )));
             }
         }
         let image = paths::absolute(&art.path);
-        Ok(Self { name: art.name.clone(), image, frame: art.frame, weight: 1.0, pivot, art, stand_in })
+        Ok(Self {
+            name: art.name.clone(),
+            image,
+            frame: art.frame,
+            weight: 1.0,
+            pivot,
+            art,
+            stand_in,
+        })
     }
 }
 
@@ -71,23 +82,46 @@ impl Art {
         bytes.truncate(pixels);
         bytes.shrink_to_fit();
         check_size(&path.display().to_string(), (width, height), DRAWING_BYTES)?;
-        let plane = GrayImage::from_raw(width, height, bytes).unwrap_or_default().into();
-        Ok(Self { name, size: (width, height), path: path.into(), plane, frame: None })
+        let plane = GrayImage::from_raw(width, height, bytes)
+            .unwrap_or_default()
+            .into();
+        Ok(Self {
+            name,
+            size: (width, height),
+            path: path.into(),
+            plane,
+            frame: None,
+        })
     }
 
     /// One frame of this image, of the untrimmed `size`.
     pub fn part(&self, name: String, frame: Frame, size: (u32, u32)) -> Result<Self> {
         let (width, height) = self.plane.dimensions();
         if !frame.lies_within(width, height) {
-            return Err(self.fault(format!("`{name}` reaches outside this image of {width} x {height} pixels")));
+            return Err(self.fault(format!(
+                "`{name}` reaches outside this image of {width} x {height} pixels"
+            )));
         }
-        check_size(&format!("`{name}` in {}", self.path.display()), size, DRAWING_BYTES)?;
-        Ok(Self { name, size, frame: Some(frame), ..self.clone() })
+        check_size(
+            &format!("`{name}` in {}", self.path.display()),
+            size,
+            DRAWING_BYTES,
+        )?;
+        Ok(Self {
+            name,
+            size,
+            frame: Some(frame),
+            ..self.clone()
+        })
     }
 
     pub fn alpha(&self) -> Cow<'_, GrayImage> {
         match self.frame {
-            Some(frame) => Cow::Owned(frame.cut(&self.plane, self.size.0, self.size.1).unwrap_or_default()),
+            Some(frame) => Cow::Owned(
+                frame
+                    .cut(&self.plane, self.size.0, self.size.1)
+                    .unwrap_or_default(),
+            ),
             None => Cow::Borrowed(&self.plane),
         }
     }

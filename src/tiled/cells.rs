@@ -29,7 +29,13 @@ impl Gid {
 
     /// Libraries without unsigned numbers write a flipped tile as a negative one.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        whole(text).or_else(|| whole(text).filter(|&id: &i32| id < -(1 << 28)).map(i32::cast_unsigned)).map(Self)
+        whole(text)
+            .or_else(|| {
+                whole(text)
+                    .filter(|&id: &i32| id < -(1 << 28))
+                    .map(i32::cast_unsigned)
+            })
+            .map(Self)
     }
 
     pub(super) fn of(node: &Node) -> Result<Option<Self>> {
@@ -64,9 +70,13 @@ pub struct Chunk {
 impl Chunk {
     /// The chunks of a layer. `total` counts the cells of the whole map, to keep it within the limit.
     pub fn read_all(layer: &Node, total: &mut u64) -> Result<Vec<Self>> {
-        let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
+        let Some(data) = layer.child("data") else {
+            return Ok(Vec::new());
+        };
         if data.child("chunk").is_some() {
-            data.all("chunk").map(|chunk| Self::read(chunk, chunk, data, total)).collect()
+            data.all("chunk")
+                .map(|chunk| Self::read(chunk, chunk, data, total))
+                .collect()
         } else if data.text.trim().is_empty() && data.children.is_empty() {
             Ok(Vec::new())
         } else {
@@ -79,48 +89,103 @@ impl Chunk {
         let count = u64::from(width) * u64::from(height);
         *total = total.saturating_add(count);
         if *total > limits::MAP_CELLS {
-            return Err(Error::limit(format!("the number of cells in {}", frame.file.path.display()), "2^26"));
+            return Err(Error::limit(
+                format!("the number of cells in {}", frame.file.path.display()),
+                "2^26",
+            ));
         }
-        let gids = decode(content, data, count as usize).map_err(|reason| content.mistake(reason))?;
+        let gids =
+            decode(content, data, count as usize).map_err(|reason| content.mistake(reason))?;
         if gids.len() as u64 != count {
-            let found = if gids.len() as u64 > count { "more".into() } else { gids.len().to_string() };
-            return Err(content.mistake(format!("{width} x {height} cells need {count} tiles, but there are {found}")));
+            let found = if gids.len() as u64 > count {
+                "more".into()
+            } else {
+                gids.len().to_string()
+            };
+            return Err(content.mistake(format!(
+                "{width} x {height} cells need {count} tiles, but there are {found}"
+            )));
         }
         let corner = frame.point("x", "y", Point::ZERO)?;
-        Ok(Self { bounds: Rect::new(corner, corner + Point::new(width.into(), height.into())), gids })
+        Ok(Self {
+            bounds: Rect::new(corner, corner + Point::new(width.into(), height.into())),
+            gids,
+        })
     }
 
     /// The column and row of each cell that is not empty, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Point, Gid)> {
         let width = self.bounds.size().x as usize;
-        let filled = self.gids.iter().enumerate().filter(|(_, gid)| gid.id() != 0);
-        filled.map(move |(at, &gid)| (self.bounds.min + Point::new((at % width) as f64, (at / width) as f64), gid))
+        let filled = self
+            .gids
+            .iter()
+            .enumerate()
+            .filter(|(_, gid)| gid.id() != 0);
+        filled.map(move |(at, &gid)| {
+            (
+                self.bounds.min + Point::new((at % width) as f64, (at / width) as f64),
+                gid,
+            )
+        })
     }
 }
 
 /// At most one tile more than `count`, however much the data would unpack to.
 fn decode(content: &Node, data: &Node, count: usize) -> Result<Vec<Gid>, String> {
-    let parse = |text: &str| Gid::parse(text).ok_or_else(|| format!("`{:.20}` is not a tile's id", text.trim()));
+    let parse = |text: &str| {
+        Gid::parse(text).ok_or_else(|| format!("`{:.20}` is not a tile's id", text.trim()))
+    };
     match data.get("encoding").unwrap_or_default() {
-        "" if content.child("tile").is_some() => {
-            content.all("tile").map(|tile| parse(tile.get("gid").unwrap_or("0"))).collect()
-        }
-        "" | "csv" => content.text.trim_end().split_terminator(',').take(count + 1).map(parse).collect(),
+        "" if content.child("tile").is_some() => content
+            .all("tile")
+            .map(|tile| parse(tile.get("gid").unwrap_or("0")))
+            .collect(),
+        "" | "csv" => content
+            .text
+            .trim_end()
+            .split_terminator(',')
+            .take(count + 1)
+            .map(parse)
+            .collect(),
         "base64" => {
-            let packed: Vec<u8> = content.text.bytes().filter(|&c| !c.is_ascii_whitespace() && c != b'=').collect();
-            let packed = STANDARD_NO_PAD.decode(packed).map_err(|_| "the tile data is not valid base64")?;
-            let damaged = |error: &dyn std::error::Error| format!("the tile data cannot be unpacked: {error}");
+            let packed: Vec<u8> = content
+                .text
+                .bytes()
+                .filter(|&c| !c.is_ascii_whitespace() && c != b'=')
+                .collect();
+            let packed = STANDARD_NO_PAD
+                .decode(packed)
+                .map_err(|_| "the tile data is not valid base64")?;
+            let damaged = |error: &dyn std::error::Error| {
+                format!("the tile data cannot be unpacked: {error}")
+            };
             let unpacked: Box<dyn Read> = match data.get("compression").unwrap_or_default() {
                 "" => Box::new(&packed[..]),
                 "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
                 "gzip" => Box::new(GzDecoder::new(&packed[..])),
-                "zstd" => Box::new(StreamingDecoder::new(&packed[..]).map_err(|error| damaged(&error))?),
-                other => return Err(format!("unknown compression `{other}`; expected zlib, gzip or zstd")),
+                "zstd" => {
+                    Box::new(StreamingDecoder::new(&packed[..]).map_err(|error| damaged(&error))?)
+                }
+                other => {
+                    return Err(format!(
+                        "unknown compression `{other}`; expected zlib, gzip or zstd"
+                    ));
+                }
             };
             let mut bytes = Vec::with_capacity(4 * (count + 1));
-            unpacked.take(4 * (count as u64 + 1)).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-            Ok(bytes.as_chunks().0.iter().map(|&bytes| Gid(u32::from_le_bytes(bytes))).collect())
+            unpacked
+                .take(4 * (count as u64 + 1))
+                .read_to_end(&mut bytes)
+                .map_err(|error| damaged(&error))?;
+            Ok(bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| Gid(u32::from_le_bytes(bytes)))
+                .collect())
         }
-        other => Err(format!("unknown encoding `{other}`; expected csv or base64")),
+        other => Err(format!(
+            "unknown encoding `{other}`; expected csv or base64"
+        )),
     }
 }

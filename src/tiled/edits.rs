@@ -29,9 +29,16 @@ impl<'a> Edits<'a> {
     pub(super) fn new(file: &'a Text) -> Self {
         let text = &file.content;
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let mut edits = Self { text, syntax: Syntax::of(file), newline, changes: Vec::new() };
+        let mut edits = Self {
+            text,
+            syntax: Syntax::of(file),
+            newline,
+            changes: Vec::new(),
+        };
         // Whatever the file was saved in, it is written as UTF-8.
-        if let Some(span) = declared_encoding(text).filter(|span| !text[span.clone()].eq_ignore_ascii_case("utf-8")) {
+        if let Some(span) =
+            declared_encoding(text).filter(|span| !text[span.clone()].eq_ignore_ascii_case("utf-8"))
+        {
             edits.replace(span, "UTF-8");
         }
         edits
@@ -72,13 +79,23 @@ impl<'a> Edits<'a> {
     ) -> impl Iterator<Item = &'n Node<'t>> + use<'n, 't> {
         let span = match self.syntax {
             Syntax::Xml => parent.span.clone(),
-            Syntax::Json => parent.attribute(list).map_or(0..0, |list| list.span.clone()),
+            Syntax::Json => parent
+                .attribute(list)
+                .map_or(0..0, |list| list.span.clone()),
         };
-        parent.children.iter().filter(move |child| span.contains(&child.span.start))
+        parent
+            .children
+            .iter()
+            .filter(move |child| span.contains(&child.span.start))
     }
 
     /// Removes the layers and tilesets that do not stay, and rewrites the paths of the rest for a new folder.
-    pub(super) fn prune(&mut self, node: &Node, stays: &dyn Fn(&&Node) -> bool, folder: Option<&Path>) {
+    pub(super) fn prune(
+        &mut self,
+        node: &Node,
+        stays: &dyn Fn(&&Node) -> bool,
+        folder: Option<&Path>,
+    ) {
         if let Some(folder) = folder {
             self.rebase(node, folder);
         }
@@ -87,17 +104,26 @@ impl<'a> Edits<'a> {
                 self.prune(child, stays, folder);
                 continue;
             }
-            let list = if child.tag == "tileset" { "tilesets" } else { "layers" };
+            let list = if child.tag == "tileset" {
+                "tilesets"
+            } else {
+                "layers"
+            };
             let is_first = self
                 .list(node, list)
                 .find(|other| stays(other))
                 .is_none_or(|first| first.span.start > child.span.start);
-            let (before, after) = (self.text[..child.span.start].trim_end(), self.text[child.span.end..].trim_start());
+            let (before, after) = (
+                self.text[..child.span.start].trim_end(),
+                self.text[child.span.end..].trim_start(),
+            );
             // In JSON, one of the commas around it goes too.
             self.replace(
                 match self.syntax {
                     Syntax::Json if !is_first => before.len() - 1..child.span.end,
-                    Syntax::Json if after.starts_with(',') => before.len()..self.text.len() - after.len() + 1,
+                    Syntax::Json if after.starts_with(',') => {
+                        before.len()..self.text.len() - after.len() + 1
+                    }
                     _ => before.len()..child.span.end,
                 },
                 "",
@@ -114,7 +140,9 @@ impl<'a> Edits<'a> {
             _ => return,
         };
         // A colon belongs to a drive or a URL.
-        let is_relative = |path: &str| !path.starts_with(['/', '\\']) && !path.contains(":/") && !path.contains(":\\");
+        let is_relative = |path: &str| {
+            !path.starts_with(['/', '\\']) && !path.contains(":/") && !path.contains(":\\")
+        };
         if let (Some(attribute), Some(target)) = (node.attribute(name), node.path(name))
             && is_relative(&attribute.value)
         {
@@ -135,16 +163,26 @@ impl<'a> Edits<'a> {
         let (at, opening, closing) = match (after, self.syntax, parent.attribute(list)) {
             (Some(node), ..) => (node.span.end, comma.into(), ""),
             (None, Syntax::Xml, _) => (self.start_tag_end(parent), String::new(), ""),
-            (None, Syntax::Json, Some(list)) => {
-                (list.span.start + 1, String::new(), if has_others { comma } else { "" })
-            }
+            (None, Syntax::Json, Some(list)) => (
+                list.span.start + 1,
+                String::new(),
+                if has_others { comma } else { "" },
+            ),
             (None, Syntax::Json, None) => (parent.span.start + 1, format!("\"{list}\":["), "],"),
         };
-        let indent = after.map_or(if self.syntax == Syntax::Json { "  " } else { " " }, |node| self.indent(node));
+        let indent = after.map_or(
+            if self.syntax == Syntax::Json {
+                "  "
+            } else {
+                " "
+            },
+            |node| self.indent(node),
+        );
         let line = format!("{}{indent}", self.newline);
         for (index, element) in new.into_iter().enumerate() {
             self.replace(at..at, if index == 0 { &opening } else { comma });
-            self.changes.push((at..at, Piece::Element(element, line.clone())));
+            self.changes
+                .push((at..at, Piece::Element(element, line.clone())));
         }
         self.replace(at..at, closing);
     }
@@ -159,8 +197,13 @@ impl<'a> Edits<'a> {
     }
 
     fn start_tag_end(&self, node: &Node) -> usize {
-        let attributes_end = node.attributes.last().map_or(node.span.start, |attribute| attribute.span.end);
-        self.text[attributes_end..].find('>').map_or(node.span.end, |offset| attributes_end + offset + 1)
+        let attributes_end = node
+            .attributes
+            .last()
+            .map_or(node.span.start, |attribute| attribute.span.end);
+        self.text[attributes_end..]
+            .find('>')
+            .map_or(node.span.end, |offset| attributes_end + offset + 1)
     }
 
     fn indent(&self, node: &Node) -> &'a str {

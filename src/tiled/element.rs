@@ -32,24 +32,42 @@ pub fn property(name: &str, value: impl Into<Value>) -> Value {
 /// A number to four decimals, without those that it does not need.
 pub fn short(number: f64) -> Value {
     let number = rounded(number, 1e4);
-    if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
+    if number.fract() == 0.0 {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
 }
 
 impl Element<'_> {
     /// `line` starts a new line at the element's own indentation.
     pub(super) fn write(self, syntax: Syntax, line: &str, out: &mut dyn Write) -> io::Result<()> {
-        let (list, member) = if self.tag == "tileset" { ("tiles", "tile") } else { ("objects", "object") };
+        let (list, member) = if self.tag == "tileset" {
+            ("tiles", "tile")
+        } else {
+            ("objects", "object")
+        };
         let inner = format!("{line} ");
         if syntax == Syntax::Xml {
             let fields = self.fields.as_object().cloned().unwrap_or_default();
-            write!(out, "<{}{}>{}", self.tag, attributes(self.tag, &fields), children(&fields, &inner))?;
+            write!(
+                out,
+                "<{}{}>{}",
+                self.tag,
+                attributes(self.tag, &fields),
+                children(&fields, &inner)
+            )?;
             for fields in self.members {
                 out.write_all(xml(member, &fields, &inner).as_bytes())?;
             }
             return write!(out, "{line}</{}>", self.tag);
         }
         let fields = self.fields.to_string();
-        write!(out, "{},\"{list}\":[", fields.strip_suffix('}').unwrap_or_default())?;
+        write!(
+            out,
+            "{},\"{list}\":[",
+            fields.strip_suffix('}').unwrap_or_default()
+        )?;
         for (index, fields) in self.members.enumerate() {
             write!(out, "{}{inner}{fields}", if index == 0 { "" } else { "," })?;
         }
@@ -59,17 +77,30 @@ impl Element<'_> {
 
 /// The text of a map with these fields, and no tilesets or layers.
 pub(super) fn empty_map(syntax: Syntax, fields: &Value) -> String {
-    let Value::Object(members) = fields else { return String::new() };
+    let Value::Object(members) = fields else {
+        return String::new();
+    };
     if syntax == Syntax::Xml {
-        return format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map{}>\n</map>\n", attributes("map", members));
+        return format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map{}>\n</map>\n",
+            attributes("map", members)
+        );
     }
-    let members: String = members.iter().map(|(name, value)| format!("\n \"{name}\":{value},")).collect();
+    let members: String = members
+        .iter()
+        .map(|(name, value)| format!("\n \"{name}\":{value},"))
+        .collect();
     format!("{{\n \"type\":\"map\",{members}\n \"tilesets\":[\n ],\n \"layers\":[\n ]\n}}\n")
 }
 
 fn xml(tag: &str, fields: &Value, line: &str) -> String {
-    let Value::Object(fields) = fields else { return String::new() };
-    let (attributes, children) = (attributes(tag, fields), children(fields, &format!("{line} ")));
+    let Value::Object(fields) = fields else {
+        return String::new();
+    };
+    let (attributes, children) = (
+        attributes(tag, fields),
+        children(fields, &format!("{line} ")),
+    );
     if children.is_empty() {
         format!("{line}<{tag}{attributes}/>")
     } else {
@@ -80,7 +111,9 @@ fn xml(tag: &str, fields: &Value, line: &str) -> String {
 fn attributes(tag: &str, fields: &Map<String, Value>) -> String {
     let attribute = |(name, value): (&String, &Value)| {
         let text = match (tag, name.as_str(), value) {
-            ("objectgroup", "type", _) | ("tile", "image" | "imagewidth" | "imageheight", _) => return None,
+            ("objectgroup", "type", _) | ("tile", "image" | "imagewidth" | "imageheight", _) => {
+                return None;
+            }
             (_, "ellipse", _) | (_, _, Value::Array(_) | Value::Object(_)) => return None,
             // These go without saying in XML, but Tiled hides what lacks them in JSON.
             (_, "visible", Value::Bool(true)) => return None,
@@ -100,18 +133,29 @@ fn children(fields: &Map<String, Value>, line: &str) -> String {
     let child = |(name, value): (&String, &Value)| match (name.as_str(), value) {
         ("properties", Value::Array(properties)) => {
             let inner = format!("{line} ");
-            let properties: String = properties.iter().map(|property| xml("property", property, &inner)).collect();
+            let properties: String = properties
+                .iter()
+                .map(|property| xml("property", property, &inner))
+                .collect();
             format!("{line}<properties>{properties}{line}</properties>")
         }
-        ("objects", Value::Array(objects)) => objects.iter().map(|object| xml("object", object, line)).collect(),
+        ("objects", Value::Array(objects)) => objects
+            .iter()
+            .map(|object| xml("object", object, line))
+            .collect(),
         ("polygon", Value::Array(points)) => {
-            let points: Vec<_> = points.iter().map(|point| format!("{},{}", point["x"], point["y"])).collect();
+            let points: Vec<_> = points
+                .iter()
+                .map(|point| format!("{},{}", point["x"], point["y"]))
+                .collect();
             xml(name, &json!({ "points": points.join(" ") }), line)
         }
         ("ellipse", _) => xml(name, &json!({}), line),
-        ("image", _) => {
-            xml(name, &json!({ "source": value, "width": fields["imagewidth"], "height": fields["imageheight"] }), line)
-        }
+        ("image", _) => xml(
+            name,
+            &json!({ "source": value, "width": fields["imagewidth"], "height": fields["imageheight"] }),
+            line,
+        ),
         _ => xml(name, value, line),
     };
     fields.iter().map(child).collect()

@@ -32,43 +32,89 @@ impl Map {
                 self.sum_of(layer)
             ))
         });
-        Ok(format!("{:08x}", sums.fold(self.settings(&Node::parse(&self.file, "map")?, 0), u32::wrapping_add)))
+        Ok(format!(
+            "{:08x}",
+            sums.fold(
+                self.settings(&Node::parse(&self.file, "map")?, 0),
+                u32::wrapping_add
+            )
+        ))
     }
 
     /// The sum of the properties, classes and looks within `node`, each as belonging to its `owner`.
     fn settings(&self, node: &Node, owner: u32) -> u32 {
-        let is_ours = || self.layers.iter().any(|layer| layer.start == node.span.start && layer.role().is_some());
+        let is_ours = || {
+            self.layers
+                .iter()
+                .any(|layer| layer.start == node.span.start && layer.role().is_some())
+        };
         if node.tag == "tileset" || (node.tag == "objectgroup" && is_ours()) {
             return 0;
         }
-        let owner = node.name().map_or(owner, |name| checksum(format!("{owner} {name}")));
+        let owner = node
+            .name()
+            .map_or(owner, |name| checksum(format!("{owner} {name}")));
         let looks = USUAL.iter().filter_map(|&(name, usual)| {
-            Some(plain(node.get(name)?)).filter(|value| *value != plain(usual)).map(|value| format!("{name} {value}"))
+            Some(plain(node.get(name)?))
+                .filter(|value| *value != plain(usual))
+                .map(|value| format!("{name} {value}"))
         });
         let own = match &*node.tag {
             "property" if matches!(node.get("type"), Some("file" | "class")) => None,
             "property" if node.get("type") == Some("float") => node.get("value").map(plain),
-            "property" => Some(node.get("value").unwrap_or(&node.text).replace("\r\n", "\n")),
+            "property" => Some(
+                node.get("value")
+                    .unwrap_or(&node.text)
+                    .replace("\r\n", "\n"),
+            ),
             "object" => node.class(),
             _ => None,
         };
-        let sums = looks.chain(own).map(|setting| checksum(format!("{owner} {setting}")));
-        sums.chain(node.children.iter().map(|child| self.settings(child, owner))).fold(0, u32::wrapping_add)
+        let sums = looks
+            .chain(own)
+            .map(|setting| checksum(format!("{owner} {setting}")));
+        sums.chain(
+            node.children
+                .iter()
+                .map(|child| self.settings(child, owner)),
+        )
+        .fold(0, u32::wrapping_add)
     }
 
     fn sum_of(&self, layer: &Layer) -> u32 {
-        let cells = layer.chunks().iter().flat_map(|chunk| chunk.cells()).map(|(at, gid)| {
-            let id = self.tilesets.find(gid).map_or(0, |(_, id)| id);
-            checksum([at.x as i32 as u32, at.y as i32 as u32, flipped(id, gid)].map(u32::to_le_bytes).as_flattened())
-        });
-        cells.chain(layer.objects().iter().map(|object| checksum(described(object)))).fold(0, u32::wrapping_add)
+        let cells = layer
+            .chunks()
+            .iter()
+            .flat_map(|chunk| chunk.cells())
+            .map(|(at, gid)| {
+                let id = self.tilesets.find(gid).map_or(0, |(_, id)| id);
+                checksum(
+                    [at.x as i32 as u32, at.y as i32 as u32, flipped(id, gid)]
+                        .map(u32::to_le_bytes)
+                        .as_flattened(),
+                )
+            });
+        cells
+            .chain(
+                layer
+                    .objects()
+                    .iter()
+                    .map(|object| checksum(described(object))),
+            )
+            .fold(0, u32::wrapping_add)
     }
 }
 
 /// A number, a switch or a colour in one of the spellings that Tiled may give it.
 fn plain(value: &str) -> String {
-    let flag = ["false", "true"].iter().position(|flag| *flag == value).map(|flag| flag as f64);
-    flag.or(value.parse().ok()).map_or_else(|| value.to_lowercase(), |number| format!("{:.5e}", number + 0.0))
+    let flag = ["false", "true"]
+        .iter()
+        .position(|flag| *flag == value)
+        .map(|flag| flag as f64);
+    flag.or(value.parse().ok()).map_or_else(
+        || value.to_lowercase(),
+        |number| format!("{:.5e}", number + 0.0),
+    )
 }
 
 fn described(object: &Object) -> String {
@@ -82,7 +128,11 @@ fn described(object: &Object) -> String {
         _ => six_digits(&object.size),
     };
     let name = object.given_name().unwrap_or_default();
-    format!("{name} {} {:.5e} {form}", six_digits(&object.at), object.rotation + 0.0)
+    format!(
+        "{name} {} {:.5e} {form}",
+        six_digits(&object.at),
+        object.rotation + 0.0
+    )
 }
 
 /// A tile's id in its tileset, with the flags of its gid.

@@ -64,8 +64,15 @@ impl<'t> Value<'t> {
             ("layer", _) => {
                 let mut data = Node::new(self.file, "data", self.span());
                 data.text = std::mem::take(&mut node.text);
-                data.children = node.children.extract_if(.., |child| child.tag == "chunk").collect();
-                adopt(&mut node, data, &[("encoding", "encoding"), ("compression", "compression")]);
+                data.children = node
+                    .children
+                    .extract_if(.., |child| child.tag == "chunk")
+                    .collect();
+                adopt(
+                    &mut node,
+                    data,
+                    &[("encoding", "encoding"), ("compression", "compression")],
+                );
             }
             _ => {}
         }
@@ -76,7 +83,11 @@ impl<'t> Value<'t> {
                 ("imageheight", "height"),
                 ("transparentcolor", "trans"),
             ];
-            adopt(&mut node, Node::new(self.file, "image", self.span()), &names);
+            adopt(
+                &mut node,
+                Node::new(self.file, "image", self.span()),
+                &names,
+            );
         }
         node.attributes.shrink_to_fit();
         node.children.shrink_to_fit();
@@ -89,9 +100,15 @@ impl<'t> Value<'t> {
             (_, b'n', _) => {}
             ("data", ..) => node.text = self.text()?,
             ("polygon" | "polyline", b'[', _) => {
-                let point =
-                    |point: Self| point.node("point").map(|point| ["x", "y"].map(|axis| coordinate(&point, axis)));
-                let points = self.items()?.map(|item| Ok(point(item)?.join(","))).collect::<Result<Vec<_>>>()?;
+                let point = |point: Self| {
+                    point
+                        .node("point")
+                        .map(|point| ["x", "y"].map(|axis| coordinate(&point, axis)))
+                };
+                let points = self
+                    .items()?
+                    .map(|item| Ok(point(item)?.join(",")))
+                    .collect::<Result<Vec<_>>>()?;
                 let mut shape = Node::new(self.file, key, self.span());
                 shape.attributes = vec![self.attribute("points", points.join(" "))];
                 node.children.push(shape);
@@ -116,7 +133,10 @@ impl<'t> Value<'t> {
             (_, b'{', None) => {}
             (_, _, tag) => {
                 if let (b'[', Some(tag)) = (first, tag) {
-                    for item in self.items()?.filter(|item| tag != "item" || item.raw.get().starts_with('{')) {
+                    for item in self
+                        .items()?
+                        .filter(|item| tag != "item" || item.raw.get().starts_with('{'))
+                    {
                         node.children.push(item.node(tag)?);
                     }
                 }
@@ -130,18 +150,25 @@ impl<'t> Value<'t> {
         let property = |(name, value): (Cow<'t, str>, Self)| {
             let mut property = Node::new(self.file, "property", value.span());
             property.attributes = vec![value.attribute("name", name)];
-            value.add_to(&mut property, "value".into()).map(|()| property)
+            value
+                .add_to(&mut property, "value".into())
+                .map(|()| property)
         };
         self.members()?.map(property).collect()
     }
 
     fn members(self) -> Result<impl Iterator<Item = (Cow<'t, str>, Self)>> {
         let members: BTreeMap<Word, &RawValue> = self.read("an object")?;
-        Ok(members.into_iter().map(move |(Word(key), raw)| (key, Self { raw, ..self })))
+        Ok(members
+            .into_iter()
+            .map(move |(Word(key), raw)| (key, Self { raw, ..self })))
     }
 
     fn items(self) -> Result<impl Iterator<Item = Self>> {
-        Ok(self.read::<Vec<&RawValue>>("a list")?.into_iter().map(move |raw| Self { raw, ..self }))
+        Ok(self
+            .read::<Vec<&RawValue>>("a list")?
+            .into_iter()
+            .map(move |raw| Self { raw, ..self }))
     }
 
     fn text(self) -> Result<Cow<'t, str>> {
@@ -154,12 +181,22 @@ impl<'t> Value<'t> {
     }
 
     fn read<T: Deserialize<'t>>(self, expected: &str) -> Result<T> {
-        serde_json::from_str(self.raw.get())
-            .map_err(|_| self.file.mistake(self.span().start, format!("expected {expected}")))
+        serde_json::from_str(self.raw.get()).map_err(|_| {
+            self.file
+                .mistake(self.span().start, format!("expected {expected}"))
+        })
     }
 
-    fn attribute(self, name: impl Into<Cow<'t, str>>, value: impl Into<Cow<'t, str>>) -> Attribute<'t> {
-        Attribute { name: name.into(), value: value.into(), span: self.span() }
+    fn attribute(
+        self,
+        name: impl Into<Cow<'t, str>>,
+        value: impl Into<Cow<'t, str>>,
+    ) -> Attribute<'t> {
+        Attribute {
+            name: name.into(),
+            value: value.into(),
+            span: self.span(),
+        }
     }
 
     fn span(self) -> Range<usize> {
@@ -197,8 +234,13 @@ fn tag_of(key: &str) -> Option<&'static str> {
 /// Adds a child, and moves to it the attributes that XML has there, under their names in XML.
 fn adopt<'t>(parent: &mut Node<'t>, mut child: Node<'t>, names: &[(&str, &'static str)]) {
     for &(json, xml) in names {
-        let moved = parent.attributes.extract_if(.., |attribute| attribute.name == json);
-        child.attributes.extend(moved.map(|attribute| Attribute { name: xml.into(), ..attribute }));
+        let moved = parent
+            .attributes
+            .extract_if(.., |attribute| attribute.name == json);
+        child.attributes.extend(moved.map(|attribute| Attribute {
+            name: xml.into(),
+            ..attribute
+        }));
     }
     parent.children.push(child);
 }

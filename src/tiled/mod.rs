@@ -98,24 +98,36 @@ impl Map {
 
     /// A layer, and then the groups around it.
     fn lineage<'m>(&'m self, layer: &'m Layer) -> impl Iterator<Item = &'m Layer> {
-        std::iter::successors(Some(layer), |layer| layer.group.map(|group| &self.layers[group]))
+        std::iter::successors(Some(layer), |layer| {
+            layer.group.map(|group| &self.layers[group])
+        })
     }
 
     /// Whether `name` is the layer's name, alone or after those of its groups, as in `cave/floor`.
     fn is_named(&self, layer: &Layer, name: &str) -> bool {
-        name.strip_suffix(&layer.name).is_some_and(|rest| match (rest.strip_suffix('/'), layer.group) {
-            (Some(rest), Some(group)) => self.is_named(&self.layers[group], rest),
-            _ => rest.is_empty(),
+        name.strip_suffix(&layer.name).is_some_and(|rest| {
+            match (rest.strip_suffix('/'), layer.group) {
+                (Some(rest), Some(group)) => self.is_named(&self.layers[group], rest),
+                _ => rest.is_empty(),
+            }
         })
     }
 }
 
 impl Layer {
     fn chunks(&self) -> &[Chunk] {
-        if let Content::Cells(chunks) = &self.content { chunks } else { &[] }
+        if let Content::Cells(chunks) = &self.content {
+            chunks
+        } else {
+            &[]
+        }
     }
 
     fn objects(&self) -> &[Object] {
-        if let Content::Objects(objects) = &self.content { objects } else { &[] }
+        if let Content::Objects(objects) = &self.content {
+            objects
+        } else {
+            &[]
+        }
     }
 }

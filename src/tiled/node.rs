@@ -21,12 +21,18 @@ pub enum Syntax {
 impl Syntax {
     /// Told by content, since either is also saved under other extensions.
     pub fn of(file: &Text) -> Self {
-        if file.content.trim_start().starts_with('{') { Self::Json } else { Self::Xml }
+        if file.content.trim_start().starts_with('{') {
+            Self::Json
+        } else {
+            Self::Xml
+        }
     }
 
     /// That of a map with this file name; none if the name is not a map's.
     pub fn of_map_named(path: &Path) -> Option<Self> {
-        [Self::Xml, Self::Json].into_iter().find(|syntax| syntax.extension() == paths::extension(path))
+        [Self::Xml, Self::Json]
+            .into_iter()
+            .find(|syntax| syntax.extension() == paths::extension(path))
     }
 
     /// The extension of a map.
@@ -61,22 +67,39 @@ pub struct Attribute<'t> {
 impl<'t> Node<'t> {
     /// The root of a file that must hold a `kind`: a map, a tileset or a template.
     pub fn parse(file: &'t Text, kind: &'static str) -> Result<Self> {
-        let other = |reason: &str| Error::content(&file.path, format!("this is not a Tiled {kind}: {reason}"));
+        let other = |reason: &str| {
+            Error::content(&file.path, format!("this is not a Tiled {kind}: {reason}"))
+        };
         let root = match Syntax::of(file) {
             Syntax::Json => json::parse(file, kind)?,
             Syntax::Xml if file.content.trim_start().starts_with('<') => xml::parse(file)?,
-            Syntax::Xml if file.content.trim().is_empty() => return Err(other("the file is empty")),
+            Syntax::Xml if file.content.trim().is_empty() => {
+                return Err(other("the file is empty"));
+            }
             Syntax::Xml => return Err(other("it is neither XML nor JSON")),
         };
-        if root.tag == kind { Ok(root) } else { Err(other(&format!("it holds a `{}`", root.tag))) }
+        if root.tag == kind {
+            Ok(root)
+        } else {
+            Err(other(&format!("it holds a `{}`", root.tag)))
+        }
     }
 
     pub(super) fn new(file: &'t Text, tag: impl Into<Cow<'t, str>>, span: Range<usize>) -> Self {
-        Self { file, tag: tag.into(), span, attributes: Vec::new(), children: Vec::new(), text: Cow::Borrowed("") }
+        Self {
+            file,
+            tag: tag.into(),
+            span,
+            attributes: Vec::new(),
+            children: Vec::new(),
+            text: Cow::Borrowed(""),
+        }
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute<'t>> {
-        self.attributes.iter().find(|attribute| attribute.name == name)
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name == name)
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -102,7 +125,11 @@ impl<'t> Node<'t> {
 
     /// What Tiled 1.9 calls `class` on an object or a tile, and every other version `type`.
     pub fn class(&self) -> Option<String> {
-        ["class", "type"].into_iter().filter_map(|name| self.get(name)).find(|class| !class.is_empty()).map(composed)
+        ["class", "type"]
+            .into_iter()
+            .filter_map(|name| self.get(name))
+            .find(|class| !class.is_empty())
+            .map(composed)
     }
 
     pub fn is_set(&self, name: &str) -> bool {
@@ -125,17 +152,31 @@ impl<'t> Node<'t> {
     }
 
     pub fn required<T: FromStr>(&self, name: &str) -> Result<T> {
-        self.whole(name)?.ok_or_else(|| self.mistake(format!("this {} has no `{name}`", self.tag)))
+        self.whole(name)?
+            .ok_or_else(|| self.mistake(format!("this {} has no `{name}`", self.tag)))
     }
 
     /// Two numbers, each taken from `default` if it is left out.
     pub fn point(&self, x: &str, y: &str, default: Point) -> Result<Point> {
-        Ok(Point::new(self.number(x)?.unwrap_or(default.x), self.number(y)?.unwrap_or(default.y)))
+        Ok(Point::new(
+            self.number(x)?.unwrap_or(default.x),
+            self.number(y)?.unwrap_or(default.y),
+        ))
     }
 
-    pub fn parsed<T>(&self, name: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
-        let Some(Attribute { value, span, .. }) = self.attribute(name) else { return Ok(None) };
-        parse(value).map(Some).ok_or_else(|| self.file.mistake(span.start, format!("`{name}` must be {expected}")))
+    pub fn parsed<T>(
+        &self,
+        name: &str,
+        expected: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let Some(Attribute { value, span, .. }) = self.attribute(name) else {
+            return Ok(None);
+        };
+        parse(value).map(Some).ok_or_else(|| {
+            self.file
+                .mistake(span.start, format!("`{name}` must be {expected}"))
+        })
     }
 
     pub fn mistake(&self, reason: impl ToString) -> Error {
@@ -144,7 +185,10 @@ impl<'t> Node<'t> {
 }
 
 pub fn number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|value: &f64| value.abs() <= limits::LENGTH)
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.abs() <= limits::LENGTH)
 }
 
 /// Scripts that write maps often spell 16 as `16.0`.
@@ -156,7 +200,10 @@ pub fn whole<T: FromStr>(text: &str) -> Option<T> {
 /// Refuses nesting that would overflow the stack.
 pub(super) fn check_depth(file: &Text, depth: usize) -> Result<()> {
     if depth > limits::MAP_DEPTH {
-        return Err(Error::limit(format!("the nesting in {}", file.path.display()), "100 levels"));
+        return Err(Error::limit(
+            format!("the nesting in {}", file.path.display()),
+            "100 levels",
+        ));
     }
     Ok(())
 }
@@ -165,7 +212,10 @@ pub(super) fn check_depth(file: &Text, depth: usize) -> Result<()> {
 pub(super) fn check_size(file: &Text, elements: usize, attributes: usize) -> Result<()> {
     if elements > limits::MAP_ELEMENTS || attributes > limits::MAP_ATTRIBUTES {
         let what = format!("the content of {}", file.path.display());
-        return Err(Error::limit(what, "600,000 elements or 2,400,000 attributes"));
+        return Err(Error::limit(
+            what,
+            "600,000 elements or 2,400,000 attributes",
+        ));
     }
     Ok(())
 }

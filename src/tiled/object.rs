@@ -59,7 +59,10 @@ impl Object {
             at: node.point("x", "y", Point::ZERO)?,
             size: node.point("width", "height", inherited.size)?,
             rotation: node.number("rotation")?.unwrap_or(inherited.rotation),
-            form: tile.map(Form::Tile).or(shape(node)?).unwrap_or_else(|| inherited.form.clone()),
+            form: tile
+                .map(Form::Tile)
+                .or(shape(node)?)
+                .unwrap_or_else(|| inherited.form.clone()),
             template,
         })
     }
@@ -70,11 +73,17 @@ impl Object {
     }
 
     pub fn given_name(&self) -> Option<&str> {
-        self.lineage().find_map(|object| object.name.as_deref()).filter(|name| !name.is_empty())
+        self.lineage()
+            .find_map(|object| object.name.as_deref())
+            .filter(|name| !name.is_empty())
     }
 
     pub fn tile(&self) -> Option<&TileRef> {
-        if let Form::Tile(tile) = &self.form { Some(tile) } else { None }
+        if let Form::Tile(tile) = &self.form {
+            Some(tile)
+        } else {
+            None
+        }
     }
 }
 
@@ -93,7 +102,12 @@ fn shape(node: &Node) -> Result<Option<Form>> {
 }
 
 fn points(node: &Node) -> Result<Arc<[Point]>> {
-    let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some(Point::new(number(x)?, number(y)?)));
-    let points = node.parsed("points", "pairs of x and y", |text| text.split_whitespace().map(point).collect())?;
+    let point = |pair: &str| {
+        pair.split_once(',')
+            .and_then(|(x, y)| Some(Point::new(number(x)?, number(y)?)))
+    };
+    let points = node.parsed("points", "pairs of x and y", |text| {
+        text.split_whitespace().map(point).collect()
+    })?;
     Ok(points.unwrap_or_default())
 }

@@ -15,9 +15,16 @@ impl Properties {
             let members = Self::of(property).0;
             if members.is_empty() {
                 // XML keeps a value of several lines as text.
-                all.push((name, composed(property.get("value").unwrap_or(&property.text))));
+                all.push((
+                    name,
+                    composed(property.get("value").unwrap_or(&property.text)),
+                ));
             } else {
-                all.extend(members.into_iter().map(|(member, value)| (format!("{name}.{member}"), value)));
+                all.extend(
+                    members
+                        .into_iter()
+                        .map(|(member, value)| (format!("{name}.{member}"), value)),
+                );
             }
         }
         all.shrink_to_fit();
@@ -25,10 +32,14 @@ impl Properties {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(other, _)| *other == name).map(|(_, value)| value)
+        self.iter()
+            .find(|(other, _)| *other == name)
+            .map(|(_, value)| value)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.0
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
     }
 }

@@ -5,7 +5,9 @@ use std::f64::consts::PI;
 use super::cells::Gid;
 use super::object::{Form, Object};
 use super::tileset::{Part, Tileset};
-use crate::geometry::{BoxTree, Collider, Point, Rect, Ring, Segment, direction, islands, ring_edges, rounded};
+use crate::geometry::{
+    BoxTree, Collider, Point, Rect, Ring, Segment, direction, islands, ring_edges, rounded,
+};
 
 /// Points and lines are a pixel thick, so that they can be overlapped.
 const HAIR: f64 = 0.5;
@@ -27,7 +29,11 @@ impl Affine {
 
     fn turn(origin: Point, degrees: f64) -> Self {
         let x_axis = direction(degrees);
-        Self { origin, x_axis, y_axis: x_axis.perpendicular() }
+        Self {
+            origin,
+            x_axis,
+            y_axis: x_axis.perpendicular(),
+        }
     }
 
     fn of(function: impl Fn(Point) -> Point) -> Self {
@@ -46,23 +52,48 @@ impl Affine {
     }
 
     /// Takes the pixels of a tile object's picture, of the size `natural`, to its surroundings.
-    pub fn of_tile_object(object: &Object, tileset: &Tileset, gid: Gid, natural: Point, surroundings: Self) -> Self {
+    pub fn of_tile_object(
+        object: &Object,
+        tileset: &Tileset,
+        gid: Gid,
+        natural: Point,
+        surroundings: Self,
+    ) -> Self {
         let or_natural = |given: f64, natural| if given == 0.0 { natural } else { given };
-        let size = Point::new(or_natural(object.size.x, natural.x), or_natural(object.size.y, natural.y));
-        let (frame, corner) = (Self::of_object(object, surroundings), Point::new(0.0, 1.0) - tileset.anchor);
+        let size = Point::new(
+            or_natural(object.size.x, natural.x),
+            or_natural(object.size.y, natural.y),
+        );
+        let (frame, corner) = (
+            Self::of_object(object, surroundings),
+            Point::new(0.0, 1.0) - tileset.anchor,
+        );
         let picture = Self::of_tile(tileset, gid, natural, size, corner.times(size));
         Self::of(|point| frame.apply(picture.apply(point)))
     }
 
     /// Takes the pixels of a tile's picture to a box of `size` with this bottom left corner.
-    pub fn of_tile(tileset: &Tileset, gid: Gid, natural: Point, size: Point, corner: Point) -> Self {
+    pub fn of_tile(
+        tileset: &Tileset,
+        gid: Gid,
+        natural: Point,
+        size: Point,
+        corner: Point,
+    ) -> Self {
         let mut scale = Point::new(size.x / natural.x.max(1.0), size.y / natural.y.max(1.0));
         if tileset.keeps_aspect {
             scale = Point::new(1.0, 1.0) * scale.x.min(scale.y);
         }
-        let transposed = |point: Point| if gid.is_transposed() { Point::new(point.y, point.x) } else { point };
+        let transposed = |point: Point| {
+            if gid.is_transposed() {
+                Point::new(point.y, point.x)
+            } else {
+                point
+            }
+        };
         let sign = |flip| if flip { -1.0 } else { 1.0 };
-        let center = corner + transposed(size).times(Point::new(0.5, -0.5)) + tileset.offset.times(scale);
+        let center =
+            corner + transposed(size).times(Point::new(0.5, -0.5)) + tileset.offset.times(scale);
         let mirror = Point::new(sign(gid.flip_x()), sign(gid.flip_y()));
         Self::of(|point| center + transposed((point - natural * 0.5).times(scale)).times(mirror))
     }
@@ -77,16 +108,29 @@ impl Affine {
     }
 
     pub fn rings(&self, rings: &[Ring]) -> Collider {
-        Collider::Outline { rings: rings.iter().map(|ring| ring.iter().map(|&p| self.place(p)).collect()).collect() }
+        Collider::Outline {
+            rings: rings
+                .iter()
+                .map(|ring| ring.iter().map(|&p| self.place(p)).collect())
+                .collect(),
+        }
     }
 
     pub fn rect(&self, rect: Rect) -> Collider {
         let corners = rect.corners().map(|corner| self.place(corner));
         let bounds = Rect::enclosing(corners);
-        if corners.iter().all(|corner| bounds.corners().contains(corner)) {
-            Collider::Box { min: bounds.min, max: bounds.max }
+        if corners
+            .iter()
+            .all(|corner| bounds.corners().contains(corner))
+        {
+            Collider::Box {
+                min: bounds.min,
+                max: bounds.max,
+            }
         } else {
-            Collider::Outline { rings: vec![corners.into()] }
+            Collider::Outline {
+                rings: vec![corners.into()],
+            }
         }
     }
 
@@ -95,7 +139,9 @@ impl Affine {
         let (corners, center) = (Rect::new(Point::ZERO, size).corners(), size * 0.5);
         match part {
             Part::Corner(index) => self.rect(Rect::enclosing([corners[index], center])),
-            Part::Edge(index) => self.rings(&[vec![corners[index], corners[(index + 1) % 4], center]]),
+            Part::Edge(index) => {
+                self.rings(&[vec![corners[index], corners[(index + 1) % 4], center]])
+            }
         }
     }
 
@@ -106,9 +152,10 @@ impl Affine {
         match &object.form {
             Form::Text | Form::Tile(_) => Vec::new(),
             Form::Polygon(points) if points.len() > 2 => vec![frame.rings(&[points.to_vec()])],
-            Form::Polygon(points) | Form::Polyline(points) => {
-                points.windows(2).map(|pair| frame.line(pair[0], pair[1])).collect()
-            }
+            Form::Polygon(points) | Form::Polyline(points) => points
+                .windows(2)
+                .map(|pair| frame.line(pair[0], pair[1]))
+                .collect(),
             _ if size.x == 0.0 || size.y == 0.0 => vec![frame.line(Point::ZERO, size)],
             Form::Rectangle => vec![frame.rect(Rect::new(Point::ZERO, size))],
             Form::Ellipse => vec![frame.round(center, Point::ZERO, half)],
@@ -127,12 +174,21 @@ impl Affine {
     fn round(&self, center: Point, reach: Point, radii: Point) -> Collider {
         let (across, down) = (self.x_axis * radii.x, self.y_axis * radii.y);
         let radius = across.length().max(down.length());
-        if radius - across.length().min(down.length()) < 1e-6 && across.unit().dot(down.unit()).abs() < 1e-9 {
-            return capsule(self.place(center - reach), self.place(center + reach), rounded(radius, 1000.0));
+        if radius - across.length().min(down.length()) < 1e-6
+            && across.unit().dot(down.unit()).abs() < 1e-9
+        {
+            return capsule(
+                self.place(center - reach),
+                self.place(center + reach),
+                rounded(radius, 1000.0),
+            );
         }
-        let chords = (PI * (radius / (32.0 * SAG)).sqrt()).ceil().clamp(2.0, 1024.0) as u32;
+        let chords = (PI * (radius / (32.0 * SAG)).sqrt())
+            .ceil()
+            .clamp(2.0, 1024.0) as u32;
         let quarter = |index: u32| {
-            let end = center + reach.times(direction(f64::from(index) * 90.0 + 45.0).map(f64::signum));
+            let end =
+                center + reach.times(direction(f64::from(index) * 90.0 + 45.0).map(f64::signum));
             let angle = move |step| 90.0 * (f64::from(index) + f64::from(step) / f64::from(chords));
             (0..=chords).map(move |step| end + radii.times(direction(angle(step))))
         };
@@ -143,7 +199,11 @@ impl Affine {
 }
 
 fn capsule(a: Point, b: Point, radius: f64) -> Collider {
-    if a == b { Collider::Circle { center: a, radius } } else { Collider::Capsule { a, b, radius } }
+    if a == b {
+        Collider::Circle { center: a, radius }
+    } else {
+        Collider::Capsule { a, b, radius }
+    }
 }
 
 /// Collects the shapes of one region.
@@ -164,7 +224,10 @@ impl Union {
         if let Collider::Box { min, max } = shape {
             // Cells come row by row, and joining them here leaves far less to merge.
             for earlier in self.polygons.iter_mut().rev().take(4) {
-                if let Collider::Box { min: start, max: end } = earlier
+                if let Collider::Box {
+                    min: start,
+                    max: end,
+                } = earlier
                     && (start.y, end.y, end.x) == (min.y, max.y, min.x)
                 {
                     *end = max;
@@ -174,7 +237,12 @@ impl Union {
         }
         let corners: usize = shape.rings().iter().map(Vec::len).sum();
         self.corners += corners.max(4);
-        if corners == 0 { &mut self.round } else { &mut self.polygons }.push(shape);
+        if corners == 0 {
+            &mut self.round
+        } else {
+            &mut self.polygons
+        }
+        .push(shape);
     }
 
     /// How much work the merge will be.
@@ -185,11 +253,15 @@ impl Union {
     /// Whether the polygons' edges cross more often than `limit`. A few thousand can do so millions of times.
     pub fn has_more_crossings_than(&self, limit: usize) -> bool {
         let rings = self.polygons.iter().flat_map(Collider::rings);
-        let edges = rings.flat_map(|ring| ring_edges(&ring).collect::<Vec<_>>()).collect();
+        let edges = rings
+            .flat_map(|ring| ring_edges(&ring).collect::<Vec<_>>())
+            .collect();
         let edges = BoxTree::new(edges, |edge: &Segment| edge.bounds());
         let mut met = 0;
         edges.items().iter().any(|edge| {
-            edges.each(edge.bounds(), |other| met += usize::from(edge.crosses(*other)));
+            edges.each(edge.bounds(), |other| {
+                met += usize::from(edge.crosses(*other))
+            });
             met > 2 * limit
         })
     }
@@ -198,9 +270,24 @@ impl Union {
     pub fn finish(self) -> Vec<Collider> {
         let simplest = |rings: Vec<Ring>| {
             let bounds = Rect::enclosing(rings[0].iter().copied());
-            let is_box = rings.iter().flatten().all(|point| bounds.corners().contains(point)) && rings[0].len() == 4;
-            if is_box { Collider::Box { min: bounds.min, max: bounds.max } } else { Collider::Outline { rings } }
+            let is_box = rings
+                .iter()
+                .flatten()
+                .all(|point| bounds.corners().contains(point))
+                && rings[0].len() == 4;
+            if is_box {
+                Collider::Box {
+                    min: bounds.min,
+                    max: bounds.max,
+                }
+            } else {
+                Collider::Outline { rings }
+            }
         };
-        islands(&self.polygons).into_iter().map(simplest).chain(self.round).collect()
+        islands(&self.polygons)
+            .into_iter()
+            .map(simplest)
+            .chain(self.round)
+            .collect()
     }
 }

@@ -41,9 +41,18 @@ pub struct Additions<'a> {
 
 impl Map {
     /// A map with nothing on it, as if it were saved at `path`.
-    pub fn blank(path: &Path, syntax: Syntax, size: (u32, u32), colour: Option<Colour>) -> Result<Self> {
+    pub fn blank(
+        path: &Path,
+        syntax: Syntax,
+        size: (u32, u32),
+        colour: Option<Colour>,
+    ) -> Result<Self> {
         // A map is a whole number of cells.
-        let cell = |side: u32| (1..=32).rfind(|&cell| side.is_multiple_of(cell)).unwrap_or(1);
+        let cell = |side: u32| {
+            (1..=32)
+                .rfind(|&cell| side.is_multiple_of(cell))
+                .unwrap_or(1)
+        };
         let (tilewidth, tileheight) = (cell(size.0), cell(size.1));
         let mut fields = serde_json::json!({
             "version": "1.8", "orientation": "orthogonal", "renderorder": "right-down",
@@ -51,9 +60,16 @@ impl Map {
             "infinite": false, "nextlayerid": 1, "nextobjectid": 1,
         });
         if let Some(Colour([red, green, blue, alpha])) = colour {
-            fields["backgroundcolor"] = format!("#{alpha:02x}{red:02x}{green:02x}{blue:02x}").into();
+            fields["backgroundcolor"] =
+                format!("#{alpha:02x}{red:02x}{green:02x}{blue:02x}").into();
         }
-        Self::parse(Text { path: path.into(), content: empty_map(syntax, &fields) }, &Reads::default())
+        Self::parse(
+            Text {
+                path: path.into(),
+                content: empty_map(syntax, &fields),
+            },
+            &Reads::default(),
+        )
     }
 
     /// Refuses a dressing that cannot be done, before any time is spent on placing.
@@ -71,22 +87,51 @@ impl Map {
     /// The room above the layer of this name; without one, where our layers were, or else on top.
     pub fn room(&self, output: &Path, above: Option<&str>) -> Result<Room> {
         let root = Node::parse(&self.file, "map")?;
-        let earlier = self.layers.iter().find(|layer| layer.role() == Some(SPRITES));
-        let beside = above.map(|name| self.layer_named(name)).transpose()?.or(earlier);
+        let earlier = self
+            .layers
+            .iter()
+            .find(|layer| layer.role() == Some(SPRITES));
+        let beside = above
+            .map(|name| self.layer_named(name))
+            .transpose()?
+            .or(earlier);
         let ours = || self.layers.iter().filter(|layer| layer.role().is_some());
-        let object_ids = |layer: &Layer| layer.objects().iter().map(|object| object.id).collect::<Vec<_>>();
+        let object_ids = |layer: &Layer| {
+            layer
+                .objects()
+                .iter()
+                .map(|object| object.id)
+                .collect::<Vec<_>>()
+        };
         // Taking up our earlier ids again is what makes a second run give the same bytes.
         let first_free = |next: &str, ids: &dyn Fn(&Layer) -> Vec<u32>| {
-            let wanted = ours().flat_map(ids).min().or(root.whole(next)?).unwrap_or(1);
-            Ok::<_, Error>(u64::from(wanted).max(1 + u64::from(self.their_layers().flat_map(ids).max().unwrap_or(0))))
+            let wanted = ours()
+                .flat_map(ids)
+                .min()
+                .or(root.whole(next)?)
+                .unwrap_or(1);
+            Ok::<_, Error>(
+                u64::from(wanted)
+                    .max(1 + u64::from(self.their_layers().flat_map(ids).max().unwrap_or(0))),
+            )
         };
-        let staying = self.tilesets.0.iter().filter(|(_, tileset)| !self.is_spare(tileset));
-        let ends = staying.map(|(&first, tileset)| u64::from(first) + u64::from(tileset.span.max(1)));
+        let staying = self
+            .tilesets
+            .0
+            .iter()
+            .filter(|(_, tileset)| !self.is_spare(tileset));
+        let ends =
+            staying.map(|(&first, tileset)| u64::from(first) + u64::from(tileset.span.max(1)));
         Ok(Room {
-            first_gid: ends.chain(self.their_gids().map(|gid| u64::from(gid) + 1)).max().unwrap_or(1),
+            first_gid: ends
+                .chain(self.their_gids().map(|gid| u64::from(gid) + 1))
+                .max()
+                .unwrap_or(1),
             first_layer_id: first_free("nextlayerid", &|layer| vec![layer.id])?,
             first_object_id: first_free("nextobjectid", &object_ids)?,
-            offset: beside.and_then(|layer| layer.group).map_or(Point::ZERO, |group| self.layers[group].offset),
+            offset: beside
+                .and_then(|layer| layer.group)
+                .map_or(Point::ZERO, |group| self.layers[group].offset),
             look: earlier
                 .and_then(|layer| find(&root, layer.start))
                 .map_or(Ok(Default::default()), |(_, n)| look(n))?,
@@ -101,11 +146,26 @@ impl Map {
     }
 
     /// This map with `additions` in place of what we added before, and its paths as seen from `folder`.
-    pub fn splice<'a>(&'a self, room: &Room, additions: Additions<'a>, folder: &Path) -> Result<Edits<'a>> {
+    pub fn splice<'a>(
+        &'a self,
+        room: &Room,
+        additions: Additions<'a>,
+        folder: &Path,
+    ) -> Result<Edits<'a>> {
         let root = Node::parse(&self.file, "map")?;
-        let mut gone: Vec<_> = self.layers.iter().filter(|layer| layer.role().is_some()).map(|l| l.start).collect();
+        let mut gone: Vec<_> = self
+            .layers
+            .iter()
+            .filter(|layer| layer.role().is_some())
+            .map(|l| l.start)
+            .collect();
         for node in root.all("tileset") {
-            if self.tilesets.0.get(&node.required("firstgid")?).is_some_and(|tileset| self.is_spare(tileset)) {
+            if self
+                .tilesets
+                .0
+                .get(&node.required("firstgid")?)
+                .is_some_and(|tileset| self.is_spare(tileset))
+            {
                 gone.push(node.span.start);
             }
         }
@@ -113,21 +173,38 @@ impl Map {
         let stays = |node: &&Node| gone.binary_search(&node.span.start).is_err();
         let mut edits = Edits::new(&self.file);
         let next_ids = [
-            ("nextlayerid", room.first_layer_id + additions.layers.len() as u64),
+            (
+                "nextlayerid",
+                room.first_layer_id + additions.layers.len() as u64,
+            ),
             ("nextobjectid", room.first_object_id + additions.objects),
         ];
-        for (attribute, next) in next_ids.into_iter().filter_map(|(name, next)| Some((root.attribute(name)?, next))) {
+        for (attribute, next) in next_ids
+            .into_iter()
+            .filter_map(|(name, next)| Some((root.attribute(name)?, next)))
+        {
             edits.set(attribute, next.into());
         }
-        let is_moving =
-            paths::real(&paths::absolute(folder)) != paths::real(&paths::absolute(paths::folder(self.path())));
+        let is_moving = paths::real(&paths::absolute(folder))
+            != paths::real(&paths::absolute(paths::folder(self.path())));
         edits.prune(&root, &stays, is_moving.then_some(folder));
 
         let last_tileset = root.all("tileset").filter(stays).last();
-        edits.insert(&root, "tilesets", last_tileset, last_tileset.is_some(), vec![additions.tileset]);
-        let parent = room.beside.and_then(|start| find(&root, start)).map_or(&root, |(parent, _)| parent);
+        edits.insert(
+            &root,
+            "tilesets",
+            last_tileset,
+            last_tileset.is_some(),
+            vec![additions.tileset],
+        );
+        let parent = room
+            .beside
+            .and_then(|start| find(&root, start))
+            .map_or(&root, |(parent, _)| parent);
         let siblings = || edits.list(parent, "layers").filter(stays);
-        let below = siblings().take_while(|node| room.beside.is_none_or(|start| node.span.start <= start)).last();
+        let below = siblings()
+            .take_while(|node| room.beside.is_none_or(|start| node.span.start <= start))
+            .last();
         let has_siblings = siblings().next().is_some();
         edits.insert(parent, "layers", below, has_siblings, additions.layers);
         edits.open_up(&root);
@@ -135,7 +212,10 @@ impl Map {
     }
 
     fn layer_named(&self, name: &str) -> Result<&Layer> {
-        let found = self.their_layers().filter(|layer| self.is_named(layer, &composed(name))).last();
+        let found = self
+            .their_layers()
+            .filter(|layer| self.is_named(layer, &composed(name)))
+            .last();
         let names = self.their_layers().map(|layer| layer.name.as_str());
         found.ok_or_else(|| Error::option("above", unknown("layer", name, names)))
     }
@@ -143,30 +223,64 @@ impl Map {
     /// The tiles that their layers use, other than through a template.
     fn their_gids(&self) -> impl Iterator<Item = u32> {
         self.their_layers().flat_map(|layer| {
-            let cells = layer.chunks().iter().flat_map(|chunk| chunk.cells()).map(|(_, gid)| gid.id());
+            let cells = layer
+                .chunks()
+                .iter()
+                .flat_map(|chunk| chunk.cells())
+                .map(|(_, gid)| gid.id());
             let own = |tile: &&TileRef| {
-                self.tilesets.find(tile.gid).is_some_and(|(tileset, _)| Arc::ptr_eq(tileset, &tile.tileset))
+                self.tilesets
+                    .find(tile.gid)
+                    .is_some_and(|(tileset, _)| Arc::ptr_eq(tileset, &tile.tileset))
             };
-            cells.chain(layer.objects().iter().filter_map(|object| object.tile()).filter(own).map(|tile| tile.gid.id()))
+            cells.chain(
+                layer
+                    .objects()
+                    .iter()
+                    .filter_map(|object| object.tile())
+                    .filter(own)
+                    .map(|tile| tile.gid.id()),
+            )
         })
     }
 
     /// Whether we added this tileset, and none of its tiles has been taken to another layer.
     fn is_spare(&self, tileset: &Arc<Tileset>) -> bool {
-        let is_from_it = |id| self.tilesets.find(Gid(id)).is_some_and(|(other, _)| Arc::ptr_eq(other, tileset));
+        let is_from_it = |id| {
+            self.tilesets
+                .find(Gid(id))
+                .is_some_and(|(other, _)| Arc::ptr_eq(other, tileset))
+        };
         tileset.properties.get(MARK).is_some() && !self.their_gids().any(is_from_it)
     }
 }
 
 /// The parent of the layer that starts here, and that layer.
 fn find<'n, 't>(parent: &'n Node<'t>, start: usize) -> Option<(&'n Node<'t>, &'n Node<'t>)> {
-    let child = parent.children.iter().find(|child| child.span.contains(&start))?;
-    if child.span.start == start { Some((parent, child)) } else { find(child, start) }
+    let child = parent
+        .children
+        .iter()
+        .find(|child| child.span.contains(&start))?;
+    if child.span.start == start {
+        Some((parent, child))
+    } else {
+        find(child, start)
+    }
 }
 
 fn look(layer: &Node) -> Result<serde_json::Map<String, Value>> {
     let mut look = serde_json::Map::new();
-    for name in ["name", "class", "color", "tintcolor", "opacity", "parallaxx", "parallaxy", "visible", "locked"] {
+    for name in [
+        "name",
+        "class",
+        "color",
+        "tintcolor",
+        "opacity",
+        "parallaxx",
+        "parallaxy",
+        "visible",
+        "locked",
+    ] {
         let value = match (name, layer.get(name)) {
             (_, None) => continue,
             ("opacity" | "parallaxx" | "parallaxy", _) => short(layer.number(name)?.unwrap_or(1.0)),

@@ -10,7 +10,11 @@ use crate::files::Text;
 
 pub fn parse(file: &Text) -> Result<Node<'_>> {
     let text = &file.content;
-    check_size(file, text.matches('<').count() - text.matches("</").count(), text.matches('=').count())?;
+    check_size(
+        file,
+        text.matches('<').count() - text.matches("</").count(),
+        text.matches('=').count(),
+    )?;
     convert(file, file.xml()?.root_element(), 0)
 }
 
@@ -19,15 +23,26 @@ fn convert<'t>(file: &'t Text, element: roxmltree::Node<'_, 't>, depth: usize) -
     let mut node = Node::new(file, element.tag_name().name(), element.range());
     let attribute = |attribute: roxmltree::Attribute<'_, 't>| {
         let span = attribute.range_value().start - 1..attribute.range().end;
-        Attribute { name: attribute.name().into(), value: stored(attribute.value_storage()), span }
+        Attribute {
+            name: attribute.name().into(),
+            value: stored(attribute.value_storage()),
+            span,
+        }
     };
     node.attributes = element.attributes().map(attribute).collect();
     node.attributes.shrink_to_fit();
-    node.children.reserve_exact(element.children().filter(roxmltree::Node::is_element).count());
+    node.children.reserve_exact(
+        element
+            .children()
+            .filter(roxmltree::Node::is_element)
+            .count(),
+    );
     for child in element.children() {
         match child.text_storage() {
             _ if child.is_element() => node.children.push(convert(file, child, depth + 1)?),
-            Some(text) if child.is_text() && node.text.trim_start().is_empty() => node.text = stored(text),
+            Some(text) if child.is_text() && node.text.trim_start().is_empty() => {
+                node.text = stored(text)
+            }
             Some(text) if child.is_text() => node.text.to_mut().push_str(text),
             _ => {}
         }

@@ -7,12 +7,30 @@ use beans::{Layout, Options, Result, Scene};
 use crate::handmade::Dice;
 use crate::support::{Folder, repo};
 
-const SCRAPS: [&str; 16] =
-    ["0", "-1", "1e999", "4294967296", "0.0001", "nan", "\"", "[", "}", "<", "&", ",", "\n", "é", "\0", "null"];
+const SCRAPS: [&str; 16] = [
+    "0",
+    "-1",
+    "1e999",
+    "4294967296",
+    "0.0001",
+    "nan",
+    "\"",
+    "[",
+    "}",
+    "<",
+    "&",
+    ",",
+    "\n",
+    "é",
+    "\0",
+    "null",
+];
 
 /// The text with one of its words dropped or replaced, or cut off there.
 fn damaged(dice: &mut Dice, text: &str) -> String {
-    let words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
+    let words: Vec<_> = text
+        .split_inclusive(|c: char| !c.is_alphanumeric())
+        .collect();
     let at = dice.between(0.0, words.len() as f64) as usize;
     let (before, after) = (words[..at].concat(), words[at + 1..].concat());
     let ending = words[at].trim_start_matches(char::is_alphanumeric);
@@ -31,7 +49,12 @@ fn withstands_damage(name: &str, read: impl Fn(&Path) -> Result<()>) {
         let text = damaged(&mut dice, &sound);
         folder.write(name, &text);
         if let Err(error) = read(&folder.path(name)) {
-            assert!(error.to_string().contains(folder.path("").to_str().unwrap()), "{error}\n{text}");
+            assert!(
+                error
+                    .to_string()
+                    .contains(folder.path("").to_str().unwrap()),
+                "{error}\n{text}"
+            );
             refused += 1;
         }
     }
@@ -39,17 +62,25 @@ fn withstands_damage(name: &str, read: impl Fn(&Path) -> Result<()>) {
 }
 
 fn scene_with(option: &'static str) -> impl Fn(&Path) -> Result<()> {
-    move |path| Scene::new(&Options::new().set(option, path.display()).set("count", 1))?.place().map(drop)
+    move |path| {
+        Scene::new(&Options::new().set(option, path.display()).set("count", 1))?
+            .place()
+            .map(drop)
+    }
 }
 
 #[test]
 fn a_scene() {
-    withstands_damage("golden/regions.toml", |path| Scene::open(path, &Options::new()).map(drop));
+    withstands_damage("golden/regions.toml", |path| {
+        Scene::open(path, &Options::new()).map(drop)
+    });
 }
 
 #[test]
 fn a_layout() {
-    withstands_damage("layouts/every-field.json", |path| Layout::open(path).map(|layout| drop(layout.check())));
+    withstands_damage("layouts/every-field.json", |path| {
+        Layout::open(path).map(|layout| drop(layout.check()))
+    });
 }
 
 #[test]

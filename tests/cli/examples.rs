@@ -7,7 +7,12 @@ fn is_current(name: &str) {
     let folder = Folder::new();
     folder.copy(&repo(&format!("examples/{name}")), ".");
     let run = folder.run("place scene.toml --verify-outputs");
-    assert_eq!(run.code, Some(0), "if layouts were meant to change, run `make gallery`\n{}", run.stderr);
+    assert_eq!(
+        run.code,
+        Some(0),
+        "if layouts were meant to change, run `make gallery`\n{}",
+        run.stderr
+    );
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
 }
 

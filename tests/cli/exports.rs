@@ -36,7 +36,9 @@ fn hand_made() -> Folder {
 
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
 }
 
 #[test]
@@ -44,8 +46,14 @@ fn csv_has_a_row_for_each_placement_and_no_formula() {
     let folder = hand_made();
     folder.run("render hand.json -o hand.csv").exits(0);
     let mut reader = csv::Reader::from_path(folder.path("hand.csv")).unwrap();
-    assert_eq!(reader.headers().unwrap().iter().take(4).collect::<Vec<_>>(), ["layer", "sprite", "x", "y"]);
-    let rows: Vec<_> = reader.records().map(|row| row.unwrap().iter().collect::<Vec<_>>().join("|")).collect();
+    assert_eq!(
+        reader.headers().unwrap().iter().take(4).collect::<Vec<_>>(),
+        ["layer", "sprite", "x", "y"]
+    );
+    let rows: Vec<_> = reader
+        .records()
+        .map(|row| row.unwrap().iter().collect::<Vec<_>>().join("|"))
+        .collect();
     let expected = [
         "oak|20|20|-90|1.5|true|false||'@camp|false",
         "oak|50|10|0|1|false|false|#ff0000||false",
@@ -62,7 +70,9 @@ fn svg_embeds_each_look_once_and_places_it_in_draw_order() {
     let document = Document::parse(&text).unwrap();
     let all = |tag: &'static str, attribute: &'static str| {
         let nodes = document.descendants().filter(|node| node.has_tag_name(tag));
-        nodes.map(|node| node.attribute(attribute).unwrap()).collect::<Vec<_>>()
+        nodes
+            .map(|node| node.attribute(attribute).unwrap())
+            .collect::<Vec<_>>()
     };
     assert_eq!(all("svg", "width"), ["2in"]);
     assert_eq!(all("image", "id"), ["art-oak-ff0000", "art-oak"]);
@@ -79,7 +89,9 @@ fn svg_embeds_each_look_once_and_places_it_in_draw_order() {
 #[test]
 fn a_godot_scene_refers_to_own_art_and_gets_files_for_the_rest() {
     let folder = hand_made();
-    folder.run("render hand.json --filter nearest --background red -o levels/hand.tscn").exits(0);
+    folder
+        .run("render hand.json --filter nearest --background red -o levels/hand.tscn")
+        .exits(0);
     let parts = [
         r#"path="../art/oak.png""#,
         r#"path="hand_sprites/oak-ff0000.png""#,
@@ -93,16 +105,33 @@ fn a_godot_scene_refers_to_own_art_and_gets_files_for_the_rest() {
         r#"[node name="_camp" type="Area2D" parent="Zones"]"#,
     ];
     assert_has(&folder.text("levels/hand.tscn"), &parts);
-    assert_eq!(folder.picture("levels/hand_sprites/oak-ff0000.png").get_pixel(7, 0).0, [210, 0, 0, 255]);
+    assert_eq!(
+        folder
+            .picture("levels/hand_sprites/oak-ff0000.png")
+            .get_pixel(7, 0)
+            .0,
+        [210, 0, 0, 255]
+    );
 }
 
 #[test]
 fn godot_bodies_hold_the_collider_about_the_pivot() {
     let folder = hand_made();
-    folder.run("render hand.json --bodies -o hand.tscn").exits(0);
+    folder
+        .run("render hand.json --bodies -o hand.tscn")
+        .exits(0);
     let scene = folder.text("hand.tscn");
-    assert_has(&scene, &[r#"[node name="oak_0" type="StaticBody2D""#, r#"[node name="Sprite" type="Sprite2D""#]);
-    let polygons: Vec<_> = scene.lines().filter(|line| line.starts_with("polygon")).collect();
+    assert_has(
+        &scene,
+        &[
+            r#"[node name="oak_0" type="StaticBody2D""#,
+            r#"[node name="Sprite" type="Sprite2D""#,
+        ],
+    );
+    let polygons: Vec<_> = scene
+        .lines()
+        .filter(|line| line.starts_with("polygon"))
+        .collect();
     assert_eq!(polygons.len(), 4);
     assert_has(polygons[0], &["-2, -6", "6, -6", "6, 0", "-2, 0"]);
 }
@@ -110,27 +139,51 @@ fn godot_bodies_hold_the_collider_about_the_pivot() {
 #[test]
 fn godot_beans_are_finer_than_their_size_and_scaled_to_it() {
     let folder = Folder::new();
-    folder.run("place --count 1 --tint red --collider capsule --bodies -o one.tscn -o one.json").exits(0);
+    folder
+        .run("place --count 1 --tint red --collider capsule --bodies -o one.tscn -o one.json")
+        .exits(0);
     let (x, y) = positions(&folder.json("one.json"))[0];
     let position = format!("position = Vector2({x}, {y})");
-    let parts = [&position, "scale = Vector2(0.5, 0.5)", "offset = Vector2(-20, -20)", "CapsuleShape2D"];
+    let parts = [
+        &position,
+        "scale = Vector2(0.5, 0.5)",
+        "offset = Vector2(-20, -20)",
+        "CapsuleShape2D",
+    ];
     assert_has(&folder.text("one.tscn"), &parts);
-    assert_eq!(folder.picture("one_sprites/bean-ff0000.png").dimensions(), (40, 40));
+    assert_eq!(
+        folder.picture("one_sprites/bean-ff0000.png").dimensions(),
+        (40, 40)
+    );
 }
 
 #[test]
 fn a_background_is_embedded_in_svg_and_made_a_png_for_godot() {
     let folder = hand_made();
-    image::RgbImage::new(50, 25).save(folder.path("ground.jpg")).unwrap();
-    folder.run("render hand.json --background ground.jpg -o hand.svg -o hand.tscn").exits(0);
-    assert_has(&folder.text("hand.svg"), &[r#"<image id="background" width="100" height="50""#, "data:image/jpeg"]);
-    assert_has(&folder.text("hand.tscn"), &["hand_sprites/background.png", "scale = Vector2(2, 2)"]);
+    image::RgbImage::new(50, 25)
+        .save(folder.path("ground.jpg"))
+        .unwrap();
+    folder
+        .run("render hand.json --background ground.jpg -o hand.svg -o hand.tscn")
+        .exits(0);
+    assert_has(
+        &folder.text("hand.svg"),
+        &[
+            r#"<image id="background" width="100" height="50""#,
+            "data:image/jpeg",
+        ],
+    );
+    assert_has(
+        &folder.text("hand.tscn"),
+        &["hand_sprites/background.png", "scale = Vector2(2, 2)"],
+    );
 }
 
 #[test]
 fn verifying_passes_equivalent_files_and_names_stale_ones_without_writing() {
     let folder = Folder::new();
-    let place = "place --count 9 --width 200 --height 200 -o a.png -o a.json -o a.svg -o a.csv -o a.tscn";
+    let place =
+        "place --count 9 --width 200 --height 200 -o a.png -o a.json -o a.svg -o a.csv -o a.tscn";
     let verify = format!("{place} --verify-outputs");
     folder.run(&verify).exits(1).says("a.png");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
@@ -143,7 +196,14 @@ fn verifying_passes_equivalent_files_and_names_stale_ones_without_writing() {
 
     picture.get_pixel_mut(199, 199)[3] ^= 1;
     picture.save(folder.path("a.png")).unwrap();
-    assert!(!folder.run(&verify).exits(1).says("a.png").stderr.contains("a.json"));
+    assert!(
+        !folder
+            .run(&verify)
+            .exits(1)
+            .says("a.png")
+            .stderr
+            .contains("a.json")
+    );
     assert!(folder.picture("a.png") == picture);
 }
 
@@ -152,7 +212,12 @@ fn art_from_outside_a_godot_project_is_copied_into_it() {
     let folder = Folder::with_art();
     folder.write("game/project.godot", "");
     folder.copy(&folder.path("art/bush.png"), "game/bush.png");
-    folder.run("place art/rock.png game/bush.png --count 2 -o game/levels/a.tscn").exits(0);
+    folder
+        .run("place art/rock.png game/bush.png --count 2 -o game/levels/a.tscn")
+        .exits(0);
     let scene = folder.text("game/levels/a.tscn");
-    assert!(scene.contains("path=\"a_sprites/rock.png\"") && scene.contains("path=\"../bush.png\""), "{scene}");
+    assert!(
+        scene.contains("path=\"a_sprites/rock.png\"") && scene.contains("path=\"../bush.png\""),
+        "{scene}"
+    );
 }

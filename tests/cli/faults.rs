@@ -11,11 +11,17 @@ type Snapshot = BTreeMap<PathBuf, Option<Vec<u8>>>;
 
 fn snapshot(folder: &Path) -> Snapshot {
     let mut all = Snapshot::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         if path.is_dir() {
             all.extend(snapshot(&path));
         }
-        all.insert(path.clone(), path.is_file().then(|| fs::read(path).unwrap()));
+        all.insert(
+            path.clone(),
+            path.is_file().then(|| fs::read(path).unwrap()),
+        );
     }
     all
 }
@@ -23,7 +29,9 @@ fn snapshot(folder: &Path) -> Snapshot {
 /// A folder with the outputs of an earlier run.
 fn used_folder() -> Folder {
     let folder = Folder::new();
-    folder.run("place --count 5 --width 99 --height 99").exits(0);
+    folder
+        .run("place --count 5 --width 99 --height 99")
+        .exits(0);
     folder
 }
 
@@ -40,9 +48,16 @@ fn one_bad_output_among_several_changes_nothing() {
     let folder = used_folder();
     folder.write("folder.csv/kept.txt", "kept");
     let too_long = format!("{}.csv", "x".repeat(300));
-    let cases = [("folder.csv", 3), ("beans.json/under.csv", 3), (&too_long, 3), ("beans.pgn", 2), ("bare", 2)];
+    let cases = [
+        ("folder.csv", 3),
+        ("beans.json/under.csv", 3),
+        (&too_long, 3),
+        ("beans.pgn", 2),
+        ("bare", 2),
+    ];
     for (bad, code) in cases {
-        let line = format!("place --count 20 -o beans.png -o new/deep/a.tscn -o {bad} -o beans.json");
+        let line =
+            format!("place --count 20 -o beans.png -o new/deep/a.tscn -o {bad} -o beans.json");
         assert_unchanged_by(&folder, || drop(folder.run(&line).exits(code).says(bad)));
     }
 }
@@ -50,7 +65,9 @@ fn one_bad_output_among_several_changes_nothing() {
 #[test]
 fn an_output_that_is_an_input_is_refused() {
     let folder = Folder::with_art();
-    folder.run("place art/rock.png --count 3 --background art/tree.png -o rocks.json").exits(0);
+    folder
+        .run("place art/rock.png --count 3 --background art/tree.png -o rocks.json")
+        .exits(0);
     for line in [
         "place art/rock.png --count 3 -o art/../art/rock.png",
         "place --count 3 --background art/rock.png -o art/rock.png",
@@ -58,7 +75,9 @@ fn an_output_that_is_an_input_is_refused() {
         "render rocks.json -o art/rock.png",
         "render rocks.json -o art/tree.png",
     ] {
-        assert_unchanged_by(&folder, || drop(folder.run(line).exits(2).says("also an input")));
+        assert_unchanged_by(&folder, || {
+            drop(folder.run(line).exits(2).says("also an input"))
+        });
     }
 }
 
@@ -69,7 +88,9 @@ fn missing_art_is_named_and_nothing_is_written() {
     fs::remove_file(folder.path("art/rock.png")).unwrap();
     for output in ["beans.png", "a.svg", "a.tscn"] {
         let line = format!("render beans.json -o first.csv -o {output}");
-        assert_unchanged_by(&folder, || drop(folder.run(&line).exits(2).says("rock.png")));
+        assert_unchanged_by(&folder, || {
+            drop(folder.run(&line).exits(2).says("rock.png"))
+        });
     }
 }
 
@@ -88,11 +109,19 @@ mod unix {
     fn caught_in_mid_write(folder: &Folder) -> Child {
         let line = "place --count 900 --zoom 30 --compression small -o beans.json -o new/a.csv -o beans.png";
         let mut command = Command::new(BEANS);
-        let mut child =
-            command.args(line.split(' ')).current_dir(folder.path("")).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .args(line.split(' '))
+            .current_dir(folder.path(""))
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let staged = || {
-            let names = fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap().file_name());
-            names.filter(|name| name.to_string_lossy().ends_with(".tmp")).count()
+            let names = fs::read_dir(folder.path(""))
+                .unwrap()
+                .map(|entry| entry.unwrap().file_name());
+            names
+                .filter(|name| name.to_string_lossy().ends_with(".tmp"))
+                .count()
         };
         while staged() < 2 {
             assert_eq!(child.try_wait().unwrap(), None, "the run ended by itself");
@@ -107,7 +136,10 @@ mod unix {
         for signal in ["INT", "TERM"] {
             assert_unchanged_by(&folder, || {
                 let mut child = caught_in_mid_write(&folder);
-                Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+                Command::new("sh")
+                    .args(["-c", &format!("kill -{signal} {}", child.id())])
+                    .status()
+                    .unwrap();
                 assert_eq!(child.wait().unwrap().code(), Some(130));
             });
         }
@@ -132,8 +164,15 @@ mod unix {
         let script = "trap '' XFSZ; ulimit -f 40; exec \"$0\" place --count 50 --size 90 -o beans.json -o beans.png";
         assert_unchanged_by(&folder, || {
             let mut command = assert_cmd::Command::new("sh");
-            let run = command.args(["-c", script, BEANS]).current_dir(folder.path("")).assert().code(3);
-            assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("cannot write beans.png"));
+            let run = command
+                .args(["-c", script, BEANS])
+                .current_dir(folder.path(""))
+                .assert()
+                .code(3);
+            assert!(
+                String::from_utf8_lossy(&run.get_output().stderr)
+                    .contains("cannot write beans.png")
+            );
         });
     }
 
@@ -143,13 +182,24 @@ mod unix {
         let folder = used_folder();
         folder.write("locked/old.csv", "old");
         // The copy is for a user who may not look into the build folder.
-        Command::new("cp").arg(BEANS).arg(folder.path("beans")).status().unwrap();
-        for (name, mode) in [("", 0o777), ("beans.json", 0o666), ("beans.png", 0o444), ("locked", 0o555)] {
+        Command::new("cp")
+            .arg(BEANS)
+            .arg(folder.path("beans"))
+            .status()
+            .unwrap();
+        for (name, mode) in [
+            ("", 0o777),
+            ("beans.json", 0o666),
+            ("beans.png", 0o444),
+            ("locked", 0o555),
+        ] {
             fs::set_permissions(folder.path(name), fs::Permissions::from_mode(mode)).unwrap();
         }
         for output in ["locked/new.csv", "beans.png"] {
             let mut command = Command::new(folder.path("beans"));
-            command.args(["place", "--count", "9", "-o", "beans.json", "-o", output]).current_dir(folder.path(""));
+            command
+                .args(["place", "--count", "9", "-o", "beans.json", "-o", output])
+                .current_dir(folder.path(""));
             // Permissions do not bind root.
             if folder.path("").metadata().unwrap().uid() == 0 {
                 command.uid(NOBODY).gid(NOBODY);
@@ -157,7 +207,10 @@ mod unix {
             assert_unchanged_by(&folder, || {
                 let run = command.output().unwrap();
                 assert_eq!(run.status.code(), Some(3));
-                assert!(String::from_utf8_lossy(&run.stderr).contains(&format!("cannot write {output}")));
+                assert!(
+                    String::from_utf8_lossy(&run.stderr)
+                        .contains(&format!("cannot write {output}"))
+                );
             });
         }
         fs::set_permissions(folder.path("locked"), fs::Permissions::from_mode(0o755)).unwrap();
@@ -166,8 +219,18 @@ mod unix {
     #[test]
     fn a_pipe_is_not_replaced() {
         let folder = used_folder();
-        Command::new("mkfifo").arg(folder.path("pipe.csv")).status().unwrap();
-        assert_unchanged_by(&folder, || drop(folder.run("place -o beans.png -o pipe.csv").exits(3).says("not a file")));
+        Command::new("mkfifo")
+            .arg(folder.path("pipe.csv"))
+            .status()
+            .unwrap();
+        assert_unchanged_by(&folder, || {
+            drop(
+                folder
+                    .run("place -o beans.png -o pipe.csv")
+                    .exits(3)
+                    .says("not a file"),
+            )
+        });
     }
 
     #[test]
@@ -176,7 +239,12 @@ mod unix {
         folder.write("scene.toml", "[[layer]]\ncount = 3\n");
         symlink("scene.toml", folder.path("link.json")).unwrap();
         assert_unchanged_by(&folder, || {
-            drop(folder.run("place scene.toml -o link.json").exits(2).says("also an input"))
+            drop(
+                folder
+                    .run("place scene.toml -o link.json")
+                    .exits(2)
+                    .says("also an input"),
+            )
         });
     }
 }

@@ -12,7 +12,10 @@ fn assert_current(path: &str, generated: &str) {
     if std::env::var_os("BEANS_BLESS").is_some() {
         fs::write(repo(path), generated).unwrap();
     }
-    assert!(fs::read_to_string(repo(path)).unwrap() == generated, "{path} is stale; run the tests with BEANS_BLESS=1");
+    assert!(
+        fs::read_to_string(repo(path)).unwrap() == generated,
+        "{path} is stale; run the tests with BEANS_BLESS=1"
+    );
 }
 
 #[test]
@@ -43,9 +46,19 @@ fn the_page_of_options_is_current() {
                 Takes::Optional(value) => format!("[={value}]"),
                 _ => String::new(),
             };
-            let (meaning, default) = setting.help.split_once(" [default: ").unwrap_or((setting.help, "]"));
-            let (dashes, value) = (if setting.name == "sprites" { "" } else { "--" }, value.replace('|', "\\|"));
-            let repeats = if matches!(setting.takes, Takes::Many(_)) { " (repeats)" } else { "" };
+            let (meaning, default) = setting
+                .help
+                .split_once(" [default: ")
+                .unwrap_or((setting.help, "]"));
+            let (dashes, value) = (
+                if setting.name == "sprites" { "" } else { "--" },
+                value.replace('|', "\\|"),
+            );
+            let repeats = if matches!(setting.takes, Takes::Many(_)) {
+                " (repeats)"
+            } else {
+                ""
+            };
             page += &format!(
                 "| `{dashes}{}{value}`{repeats} | {meaning} | {} |\n",
                 setting.name,
@@ -70,11 +83,15 @@ fn settings_schema(per_layer: bool, own: Value) -> Value {
         let mut schema = match setting.takes {
             Takes::One("N" | "F" | "DEG") => json!({"type": ["number", "string"], "pattern": "%$"}),
             Takes::One("TEXT") => json!({"type": ["string", "number"]}),
-            Takes::One("A[..B]" | "WxH" | "center|bottom|X,Y") => json!({"type": ["number", "string", "array"]}),
+            Takes::One("A[..B]" | "WxH" | "center|bottom|X,Y") => {
+                json!({"type": ["number", "string", "array"]})
+            }
             Takes::One("x|y|both") | Takes::Optional("x|y|both") => {
                 json!({"enum": ["x", "y", "both", "none", true, false]})
             }
-            Takes::One(value) if value.contains('|') && value == value.to_lowercase() => json!({"enum": words(value)}),
+            Takes::One(value) if value.contains('|') && value == value.to_lowercase() => {
+                json!({"enum": words(value)})
+            }
             Takes::One(_) => json!({"type": "string"}),
             Takes::Many(_) => one_or_many(json!({"type": "string"})),
             _ => json!({"type": "boolean"}),
@@ -82,7 +99,11 @@ fn settings_schema(per_layer: bool, own: Value) -> Value {
         schema["description"] = setting.help.into();
         (setting.name.to_string(), schema)
     };
-    let mut properties: Map<_, _> = Setting::ALL.iter().filter(|s| s.is_per_layer() == per_layer).map(schema).collect();
+    let mut properties: Map<_, _> = Setting::ALL
+        .iter()
+        .filter(|s| s.is_per_layer() == per_layer)
+        .map(schema)
+        .collect();
     properties.extend(own.as_object().unwrap().clone());
     table(&[], properties.into())
 }
@@ -102,7 +123,10 @@ fn the_schema_of_scenes_is_current() {
         "image": one_or_many(shape("image")),
     });
     let mut zone = area.clone();
-    zone["expect"] = one_or_many(table(&[], json!({"layer": text, "min": number, "max": number})));
+    zone["expect"] = one_or_many(table(
+        &[],
+        json!({"layer": text, "min": number, "max": number}),
+    ));
     let layer = json!({
         "name": text,
         "z": number,
@@ -112,8 +136,14 @@ fn the_schema_of_scenes_is_current() {
     });
     let list = |item: Value| json!({"type": "array", "items": item});
     let sections = json!({"layer": list(settings_schema(true, layer)), "obstacle": list(table(&[], area)), "zone": list(table(&[], zone))});
-    let mut schema = json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "A beans scene"});
-    schema.as_object_mut().unwrap().extend(settings_schema(false, sections).as_object().unwrap().clone());
+    let mut schema =
+        json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "A beans scene"});
+    schema.as_object_mut().unwrap().extend(
+        settings_schema(false, sections)
+            .as_object()
+            .unwrap()
+            .clone(),
+    );
     schema["definitions"] = json!({
         "points": points,
         "circle": table(&["x", "y", "radius"], json!({"x": number, "y": number, "radius": number})),

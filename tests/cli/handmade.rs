@@ -9,7 +9,16 @@ use crate::support;
 /// An empty square canvas with one layer, `main`, and a sprite for each collider. Each is 10 pixels across.
 pub fn layout(side: u32) -> Value {
     let sprite = |name: &str, collider: Value| json!({"name": name, "width": 10, "height": 10, "pivot": [5, 5], "collider": collider});
-    let cup = json!([[0, 0], [2, 0], [2, 8], [8, 8], [8, 0], [10, 0], [10, 10], [0, 10]]);
+    let cup = json!([
+        [0, 0],
+        [2, 0],
+        [2, 8],
+        [8, 8],
+        [8, 0],
+        [10, 0],
+        [10, 10],
+        [0, 10]
+    ]);
     json!({
         "format": "beans-layout",
         "version": 1,
@@ -45,7 +54,10 @@ pub fn put<'a>(layout: &'a mut Value, sprite: &str, x: f64, y: f64) -> &'a mut V
 
 /// As arrays, so that an axis can be an index.
 pub fn positions(layout: &Value) -> Vec<[f64; 2]> {
-    support::positions(layout).into_iter().map(Into::into).collect()
+    support::positions(layout)
+        .into_iter()
+        .map(Into::into)
+        .collect()
 }
 
 pub fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
@@ -74,8 +86,10 @@ impl Dice {
     /// Moves each placement in any direction, by up to `reach`.
     pub fn disturb(&mut self, layout: &mut Value, reach: f64) {
         for (index, [x, y]) in positions(layout).into_iter().enumerate() {
-            let (length, (sin, cos)) =
-                (self.between(0.0, reach), libm::sincos(self.between(0.0, std::f64::consts::TAU)));
+            let (length, (sin, cos)) = (
+                self.between(0.0, reach),
+                libm::sincos(self.between(0.0, std::f64::consts::TAU)),
+            );
             layout["placements"][index]["x"] = json!(x + length * cos);
             layout["placements"][index]["y"] = json!(y + length * sin);
         }

@@ -6,32 +6,55 @@ use crate::support::{Folder, placements};
 fn the_command_that_init_prints_draws_the_starter_without_a_warning() {
     let folder = Folder::new();
     let init = folder.run("init new/meadow").exits(0);
-    let next = init.stderr.lines().find_map(|line| line.strip_prefix("next: beans ")).unwrap();
+    let next = init
+        .stderr
+        .lines()
+        .find_map(|line| line.strip_prefix("next: beans "))
+        .unwrap();
     let place = folder.run(next).exits(0);
     assert!(!place.stderr.contains("warning"), "{}", place.stderr);
-    assert_eq!(folder.picture("new/meadow/meadow.png").dimensions(), (960, 640));
+    assert_eq!(
+        folder.picture("new/meadow/meadow.png").dimensions(),
+        (960, 640)
+    );
 
     let layout = folder.json("new/meadow/meadow.json");
     assert!(placements(&layout).len() > 500);
     let art = std::fs::read_dir(folder.path("new/meadow/art")).unwrap();
-    assert_eq!(layout["sprites"].as_array().unwrap().len(), art.count(), "every sprite is used");
+    assert_eq!(
+        layout["sprites"].as_array().unwrap().len(),
+        art.count(),
+        "every sprite is used"
+    );
 }
 
 #[test]
 fn the_starter_passes_on_other_seeds() {
     let folder = Folder::new();
-    folder.run("init").exits(0).says("next: beans place scene.toml");
+    folder
+        .run("init")
+        .exits(0)
+        .says("next: beans place scene.toml");
     for seed in 1..=4 {
-        folder.run(&format!("place scene.toml --seed {seed} -o other.json")).exits(0);
+        folder
+            .run(&format!("place scene.toml --seed {seed} -o other.json"))
+            .exits(0);
     }
 }
 
 #[test]
 fn a_file_in_the_way_is_named_and_nothing_is_written() {
-    for (taken, other) in [("scene.toml", "art/rock.png"), ("art/rock.png", "scene.toml")] {
+    for (taken, other) in [
+        ("scene.toml", "art/rock.png"),
+        ("art/rock.png", "scene.toml"),
+    ] {
         let folder = Folder::new();
         folder.write(taken, "mine");
-        folder.run("init").exits(2).says(taken).says("already exists");
+        folder
+            .run("init")
+            .exits(2)
+            .says(taken)
+            .says("already exists");
         assert_eq!(folder.text(taken), "mine");
         assert!(!folder.path(other).exists() && !folder.path("art/birch.png").exists());
     }
@@ -66,6 +89,12 @@ fn a_dangling_link_is_not_written_through() {
 #[test]
 fn the_next_command_can_be_pasted_whatever_the_folder_is_called() {
     let folder = Folder::new();
-    folder.run_args(&["init", "Ann's map"]).exits(0).says(r"beans place 'Ann'\''s map/scene.toml'");
-    folder.run("init -- -x").exits(0).says("beans place ./-x/scene.toml");
+    folder
+        .run_args(&["init", "Ann's map"])
+        .exits(0)
+        .says(r"beans place 'Ann'\''s map/scene.toml'");
+    folder
+        .run("init -- -x")
+        .exits(0)
+        .says("beans place ./-x/scene.toml");
 }

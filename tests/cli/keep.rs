@@ -29,7 +29,10 @@ fn with_nothing_changed_the_file_is_the_same() {
             let place = format!("place {options} --strategy {strategy} -o a.json");
             folder.run(&place).exits(0);
             let before = folder.text("a.json");
-            folder.run(&format!("{place} --keep a.json")).exits(0).says("dropped 0, added 0");
+            folder
+                .run(&format!("{place} --keep a.json"))
+                .exits(0)
+                .says("dropped 0, added 0");
             assert_eq!(folder.text("a.json"), before);
         }
     }
@@ -40,13 +43,27 @@ fn a_new_obstacle_replaces_only_the_sprites_within_its_gap() {
     for strategy in STRATEGIES {
         let folder = Folder::new();
         folder.write("scene.toml", SCENE);
-        folder.run(&format!("place scene.toml --strategy {strategy}")).exits(0);
+        folder
+            .run(&format!("place scene.toml --strategy {strategy}"))
+            .exits(0);
         let before = folder.json("a.json");
-        let clear: Vec<_> =
-            placements(&before).iter().filter(|p| distance(position(p), (500.0, 500.0)) >= 212.0).cloned().collect();
+        let clear: Vec<_> = placements(&before)
+            .iter()
+            .filter(|p| distance(position(p), (500.0, 500.0)) >= 212.0)
+            .cloned()
+            .collect();
         folder.write("scene.toml", format!("{SCENE}{POND}"));
-        let summary = format!("kept {}, dropped {lost}, added {lost}", clear.len(), lost = 300 - clear.len());
-        folder.run(&format!("place scene.toml --strategy {strategy} --keep a.json")).exits(0).says(&summary);
+        let summary = format!(
+            "kept {}, dropped {lost}, added {lost}",
+            clear.len(),
+            lost = 300 - clear.len()
+        );
+        folder
+            .run(&format!(
+                "place scene.toml --strategy {strategy} --keep a.json"
+            ))
+            .exits(0)
+            .says(&summary);
         assert!(clear.len() < 300 && placements(&folder.json("a.json"))[..clear.len()] == clear);
     }
 }
@@ -55,10 +72,17 @@ fn a_new_obstacle_replaces_only_the_sprites_within_its_gap() {
 fn hand_edits_stay_and_deleted_sprites_are_made_up() {
     let (folder, layout) = edited(|list| {
         list.truncate(290);
-        (list[5]["rotation"], list[5]["scale"], list[5]["note"]) = (json!(12.345678), json!(0.5), json!("mine"));
+        (list[5]["rotation"], list[5]["scale"], list[5]["note"]) =
+            (json!(12.345678), json!(0.5), json!("mine"));
     });
-    folder.run("place scene.toml --keep a.json").exits(0).says("kept 290, dropped 0, added 10");
-    assert_eq!(&placements(&folder.json("a.json"))[..290], placements(&layout));
+    folder
+        .run("place scene.toml --keep a.json")
+        .exits(0)
+        .says("kept 290, dropped 0, added 10");
+    assert_eq!(
+        &placements(&folder.json("a.json"))[..290],
+        placements(&layout)
+    );
 }
 
 #[test]
@@ -67,24 +91,43 @@ fn a_pinned_sprite_has_the_right_of_way() {
         list[9] = list[0].clone();
         list[9]["pinned"] = json!(true);
     });
-    folder.run("place scene.toml --keep a.json").exits(0).says("kept 299, dropped 1, added 1");
-    assert_eq!(placements(&folder.json("a.json"))[..299], placements(&layout)[1..]);
+    folder
+        .run("place scene.toml --keep a.json")
+        .exits(0)
+        .says("kept 299, dropped 1, added 1");
+    assert_eq!(
+        placements(&folder.json("a.json"))[..299],
+        placements(&layout)[1..]
+    );
 }
 
 #[test]
 fn a_pinned_sprite_that_breaks_a_rule_stays_and_is_reported() {
-    let (folder, layout) =
-        edited(|list| (list[0]["x"], list[0]["y"], list[0]["pinned"]) = (json!(500), json!(500), json!(true)));
+    let (folder, layout) = edited(|list| {
+        (list[0]["x"], list[0]["y"], list[0]["pinned"]) = (json!(500), json!(500), json!(true))
+    });
     folder.write("scene.toml", format!("{SCENE}{POND}"));
-    folder.run("place scene.toml --keep a.json --partial").exits(1).says("pond");
-    assert_eq!(placements(&folder.json("a.json"))[0], placements(&layout)[0]);
+    folder
+        .run("place scene.toml --keep a.json --partial")
+        .exits(1)
+        .says("pond");
+    assert_eq!(
+        placements(&folder.json("a.json"))[0],
+        placements(&layout)[0]
+    );
 }
 
 #[test]
 fn a_pinned_sprite_outlives_its_layer_and_its_art() {
     let (folder, layout) = edited(|list| list[3]["pinned"] = json!(true));
-    folder.write("scene.toml", "output = 'a.json'\n[[layer]]\nname = 'b'\nsprites = 'art'\ncount = 5");
-    folder.run("place scene.toml --keep a.json").exits(0).says("299");
+    folder.write(
+        "scene.toml",
+        "output = 'a.json'\n[[layer]]\nname = 'b'\nsprites = 'art'\ncount = 5",
+    );
+    folder
+        .run("place scene.toml --keep a.json")
+        .exits(0)
+        .says("299");
     let after = folder.json("a.json");
     assert!(placements(&after).len() == 6 && placements(&after)[0] == placements(&layout)[3]);
 }
@@ -93,17 +136,32 @@ fn a_pinned_sprite_outlives_its_layer_and_its_art() {
 fn a_sprite_that_was_deleted_does_not_come_back_to_its_spot() {
     let (folder, _) = edited(|list| _ = list.remove(7));
     let deleted = position(&placements(&folder.place("scene.toml"))[7]);
-    folder.run("place scene.toml --keep a.json").exits(0).says("added 1");
+    folder
+        .run("place scene.toml --keep a.json")
+        .exits(0)
+        .says("added 1");
     assert!(distance(position(&placements(&folder.json("a.json"))[299]), deleted) > 20.0);
 }
 
 #[test]
 fn a_full_layer_takes_more_once_its_settings_change() {
     let folder = Folder::new();
-    for (before, after) in [("--count 5", "--fill"), ("--fill --size 80", "--fill --size 20")] {
-        folder.run(&format!("place --width 300 --height 300 {before} -o a.json")).exits(0);
-        let run = folder.run(&format!("place --width 300 --height 300 {after} --keep a.json -o b.json --report json"));
-        let report = run.exits(0).says("kept sprites keep their place, scale, turn and tint").json();
+    for (before, after) in [
+        ("--count 5", "--fill"),
+        ("--fill --size 80", "--fill --size 20"),
+    ] {
+        folder
+            .run(&format!(
+                "place --width 300 --height 300 {before} -o a.json"
+            ))
+            .exits(0);
+        let run = folder.run(&format!(
+            "place --width 300 --height 300 {after} --keep a.json -o b.json --report json"
+        ));
+        let report = run
+            .exits(0)
+            .says("kept sprites keep their place, scale, turn and tint")
+            .json();
         assert!(report["layers"][0]["added"].as_u64() > Some(40), "{report}");
     }
 }
@@ -113,10 +171,18 @@ fn a_pin_does_not_keep_the_other_copies_of_a_removed_sprite() {
     let folder = Folder::with_art();
     let mut layout = folder.place("art/rock.png art/bush.png --count 20");
     let is_bush = |placement: &Value| placement["sprite"] == "bush";
-    layout["placements"].as_array_mut().unwrap().iter_mut().find(|one| is_bush(one)).unwrap()["pinned"] = json!(true);
+    layout["placements"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .find(|one| is_bush(one))
+        .unwrap()["pinned"] = json!(true);
     folder.write("a.json", layout.to_string());
     let kept = folder.place("art/rock.png --count 20 --keep a.json");
-    assert_eq!(placements(&kept).iter().filter(|one| is_bush(one)).count(), 1);
+    assert_eq!(
+        placements(&kept).iter().filter(|one| is_bush(one)).count(),
+        1
+    );
 }
 
 #[test]
@@ -132,6 +198,10 @@ fn a_grey_fill_stays_as_thin_through_edits() {
             folder.write("a.json", layout.to_string());
             layout = folder.place(&format!("{place} --keep a.json"));
         }
-        assert!(placements(&layout).len().abs_diff(first) < first / 5, "{first}, then {}", placements(&layout).len());
+        assert!(
+            placements(&layout).len().abs_diff(first) < first / 5,
+            "{first}, then {}",
+            placements(&layout).len()
+        );
     }
 }

@@ -19,19 +19,32 @@ fn yard() -> Folder {
 
 /// The given fields of each hit.
 fn hits(dir: &Folder, question: &str, fields: &[&str]) -> Value {
-    let report = dir.run(&format!("query a.json --report json {question}")).exits(0).json();
+    let report = dir
+        .run(&format!("query a.json --report json {question}"))
+        .exits(0)
+        .json();
     let hits = report["hits"].as_array().unwrap().iter();
-    hits.flat_map(|hit| fields.iter().map(|&field| hit[field].clone())).collect()
+    hits.flat_map(|hit| fields.iter().map(|&field| hit[field].clone()))
+        .collect()
 }
 
 #[test]
 fn points_and_rectangles_meet_colliders_not_their_bounds() {
     let dir = yard();
-    assert_eq!(hits(&dir, "--point 41,52", &["kind", "placement"]), json!(["sprite", 1, "zone", null]));
+    assert_eq!(
+        hits(&dir, "--point 41,52", &["kind", "placement"]),
+        json!(["sprite", 1, "zone", null])
+    );
     assert_eq!(hits(&dir, "--point 150,50", &["name"]), json!([]));
-    assert_eq!(hits(&dir, "--point 150,50 --radius 3.1", &["name"]), json!(["cup"]));
+    assert_eq!(
+        hits(&dir, "--point 150,50 --radius 3.1", &["name"]),
+        json!(["cup"])
+    );
     assert_eq!(hits(&dir, "--rect 147,40,6,13", &["name"]), json!([]));
-    assert_eq!(hits(&dir, "--rect -50,-50,160,100", &["name"]), json!(["ball", "crate", "fence", "camp"]));
+    assert_eq!(
+        hits(&dir, "--rect -50,-50,160,100", &["name"]),
+        json!(["ball", "crate", "fence", "camp"])
+    );
     assert_eq!(hits(&dir, "--rect 90,60,20,0", &["name"]), json!(["fence"]));
 }
 
@@ -40,22 +53,41 @@ fn a_ray_lists_what_it_hits_enters_and_leaves_in_order() {
     let dir = yard();
     let found = hits(&dir, "--ray -10,50,190,50", &["event", "name", "distance"]);
     let expected = json!([
-        "enter", "camp", 30.0, "hit", "ball", 45.0, "leave", "camp", 70.0, "hit", "fence", 110.0, "hit", "cup", 155.0
+        "enter", "camp", 30.0, "hit", "ball", 45.0, "leave", "camp", 70.0, "hit", "fence", 110.0,
+        "hit", "cup", 155.0
     ]);
     assert_eq!(found, expected);
-    assert_eq!(hits(&dir, "--ray 30,40,50,40", &["event", "point"]), json!(["enter", [30.0, 40.0]]));
+    assert_eq!(
+        hits(&dir, "--ray 30,40,50,40", &["event", "point"]),
+        json!(["enter", [30.0, 40.0]])
+    );
     let lines = dir.run("query a.json --ray 110,50,30,50").exits(0).stdout;
-    assert!(lines.starts_with("9.999 px: hits obstacle fence at (100.001, 50)\n50 px: enters zone camp at (60, 50)\n"));
+    assert!(lines.starts_with(
+        "9.999 px: hits obstacle fence at (100.001, 50)\n50 px: enters zone camp at (60, 50)\n"
+    ));
 }
 
 #[test]
 fn a_swept_circle_says_whether_a_player_fits_through() {
     let dir = yard();
-    dir.run("query a.json --ray 50,40,130,40 --radius 5 --expect-clear").exits(0);
-    dir.run("query a.json --ray 50,40,130,40 --radius 5.01 --expect-clear").exits(1).says("crate");
-    dir.run("query a.json --ray 50,40,130,40 --radius 6 --expect-clear --ignore main").exits(1).says("fence");
-    dir.run("query a.json --ray 50,40,130,40 --radius 6 --expect-clear --ignore main --ignore fence").exits(0);
-    assert_eq!(dir.run("query a.json --point 40,50 --expect-clear --report json").exits(1).json()["ok"], false);
+    dir.run("query a.json --ray 50,40,130,40 --radius 5 --expect-clear")
+        .exits(0);
+    dir.run("query a.json --ray 50,40,130,40 --radius 5.01 --expect-clear")
+        .exits(1)
+        .says("crate");
+    dir.run("query a.json --ray 50,40,130,40 --radius 6 --expect-clear --ignore main")
+        .exits(1)
+        .says("fence");
+    dir.run(
+        "query a.json --ray 50,40,130,40 --radius 6 --expect-clear --ignore main --ignore fence",
+    )
+    .exits(0);
+    assert_eq!(
+        dir.run("query a.json --point 40,50 --expect-clear --report json")
+            .exits(1)
+            .json()["ok"],
+        false
+    );
 }
 
 #[test]
@@ -67,8 +99,13 @@ fn a_wrapped_canvas_repeats_along_the_ray() {
     dir.write("a.json", layout.to_string());
     let found = hits(&dir, "--ray 50,50,250,50", &["name", "distance"]);
     assert_eq!(found, json!(["belt", 0.0, "ball", 47.0, "ball", 147.0]));
-    assert_eq!(hits(&dir, "--point 99,50", &["name"]), json!(["ball", "belt"]));
-    dir.run("query a.json --ray 0,0,9999999,0").exits(2).says("limit");
+    assert_eq!(
+        hits(&dir, "--point 99,50", &["name"]),
+        json!(["ball", "belt"])
+    );
+    dir.run("query a.json --ray 0,0,9999999,0")
+        .exits(2)
+        .says("limit");
 }
 
 #[test]
@@ -83,7 +120,11 @@ fn long_sweeps_through_a_crowd_agree_with_brute_force() {
             let along = (((x - x1) * dx + (y - y1) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
             distance([x, y], [x1 + along * dx, y1 + along * dy]) < 10.0 + radius
         };
-        let found = hits(&dir, &format!("--ray {x1},{y1},{x2},{y2} --radius {radius}"), &["placement"]);
+        let found = hits(
+            &dir,
+            &format!("--ray {x1},{y1},{x2},{y2} --radius {radius}"),
+            &["placement"],
+        );
         let mut found: Vec<usize> = serde_json::from_value(found).unwrap();
         found.sort_unstable();
         assert!(!found.is_empty() && found.into_iter().eq((0..all.len()).filter(is_hit)));
@@ -104,6 +145,8 @@ fn a_question_that_makes_no_sense_is_refused() {
         ("--point 1,1 --ignore fense", "did you mean `fence`?"),
     ];
     for (question, words) in cases {
-        dir.run(&format!("query a.json {question}")).exits(2).says(words);
+        dir.run(&format!("query a.json {question}"))
+            .exits(2)
+            .says(words);
     }
 }

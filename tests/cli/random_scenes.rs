@@ -52,12 +52,21 @@ const CANVAS: Choices = &[
 ];
 
 const LAYER: Choices = &[
-    ("strategy", 1.0, &["'random'", "'grid'", "'clustered'", "'poisson'"]),
+    (
+        "strategy",
+        1.0,
+        &["'random'", "'grid'", "'clustered'", "'poisson'"],
+    ),
     ("min-ratio", 1.0, &["0", "0.1"]),
     (
         "sprites",
         0.75,
-        &["['art']", "['art/tree.png:3', 'art/crescent.png']", "['sheets/garden.json']", "['art/ring.png']"],
+        &[
+            "['art']",
+            "['art/tree.png:3', 'art/crescent.png']",
+            "['sheets/garden.json']",
+            "['art/ring.png']",
+        ],
     ),
     ("size", 0.8, &["12", "17.5", "30"]),
     ("gap", 0.5, &["0.5", "2", "7"]),
@@ -67,18 +76,30 @@ const LAYER: Choices = &[
     ("rotate-step", 0.2, &["15", "30"]),
     ("flip", 0.4, &["'x'", "'y'", "'both'"]),
     ("tint", 0.2, &["['tomato', '#88ccff']"]),
-    ("collider", 0.7, &["'circle'", "'box'", "'capsule'", "'hull'", "'outline'"]),
+    (
+        "collider",
+        0.7,
+        &["'circle'", "'box'", "'capsule'", "'hull'", "'outline'"],
+    ),
     ("alpha-threshold", 0.1, &["1", "20"]),
     ("footprint", 0.15, &["0.3"]),
     ("pivot", 0.3, &["'center'", "'bottom'", "'0.2,0.9'"]),
     ("snap", 0.4, &["0", "0.5", "1", "3", "8"]),
-    ("lattice", 0.5, &["'square'", "'hex'", "'brick'", "'half-drop'"]),
+    (
+        "lattice",
+        0.5,
+        &["'square'", "'hex'", "'brick'", "'half-drop'"],
+    ),
     ("jitter", 0.5, &["0.3", "1"]),
     ("clusters", 0.5, &["1", "4"]),
     ("cluster-radius", 0.3, &["90"]),
     ("mask", 0.2, &["'slope.png'"]),
     ("invert-mask", 0.5, &["true"]),
-    ("inside", 0.2, &["['meadow']", "['camp', 'meadow']", "['art/bush.png']"]),
+    (
+        "inside",
+        0.2,
+        &["['meadow']", "['camp', 'meadow']", "['art/bush.png']"],
+    ),
     ("avoid", 0.2, &["['camp']", "['art/crescent.png']"]),
     ("ground", 0.12, &["'hill'", "'road'"]),
     ("max-slope", 0.5, &["20", "60"]),
@@ -86,14 +107,27 @@ const LAYER: Choices = &[
 ];
 
 const LATER_LAYER: Choices = &[
-    ("near", 0.3, &["{ to = 'layer0', within = 12 }", "{ to = 'pond', within = 50 }", "{ to = 'camp', within = 5 }"]),
-    ("gap-to", 0.3, &["{ layer0 = 1 }", "{ layer0 = 9, pond = 15 }"]),
+    (
+        "near",
+        0.3,
+        &[
+            "{ to = 'layer0', within = 12 }",
+            "{ to = 'pond', within = 50 }",
+            "{ to = 'camp', within = 5 }",
+        ],
+    ),
+    (
+        "gap-to",
+        0.3,
+        &["{ layer0 = 1 }", "{ layer0 = 9, pond = 15 }"],
+    ),
     ("ignore", 0.3, &["['layer0']", "['road', 'ruin']"]),
 ];
 
 fn keys(dice: &mut Dice, choices: Choices) -> String {
     let line = |&(key, chance, values): &(&str, f64, &[&str])| {
-        dice.chance(chance).then(|| format!("{key} = {}\n", dice.pick(values)))
+        dice.chance(chance)
+            .then(|| format!("{key} = {}\n", dice.pick(values)))
     };
     choices.iter().filter_map(line).collect()
 }
@@ -102,8 +136,17 @@ pub fn scene(seed: u64) -> String {
     let dice = &mut Dice::new(seed);
     let mut scene = format!("seed = '{seed}'\n{}{REGIONS}", keys(dice, CANVAS));
     for index in 0..dice.pick(&[1, 2, 3]) {
-        let amount = dice.pick(&["count = 8", "count = 40", "coverage = 0.1", "coverage = 0.2", "fill = true"]);
-        scene += &format!("\n[[layer]]\nname = 'layer{index}'\n{amount}\n{}", keys(dice, LAYER));
+        let amount = dice.pick(&[
+            "count = 8",
+            "count = 40",
+            "coverage = 0.1",
+            "coverage = 0.2",
+            "fill = true",
+        ]);
+        scene += &format!(
+            "\n[[layer]]\nname = 'layer{index}'\n{amount}\n{}",
+            keys(dice, LAYER)
+        );
         scene += &keys(dice, if index > 0 { LATER_LAYER } else { &[] });
     }
     scene
@@ -113,7 +156,9 @@ pub fn scene(seed: u64) -> String {
 pub fn folder_for_scenes() -> Folder {
     let dir = Folder::with_art();
     dir.copy(&repo("fixtures/sheets"), "sheets");
-    dir.paint("slope.png", 64, 64, |x, _| [4 * x as u8, 4 * x as u8, 4 * x as u8, 255]);
+    dir.paint("slope.png", 64, 64, |x, _| {
+        [4 * x as u8, 4 * x as u8, 4 * x as u8, 255]
+    });
     dir
 }
 
@@ -121,7 +166,13 @@ pub fn folder_for_scenes() -> Folder {
 fn faults(dir: &Folder, name: &str) -> Vec<Value> {
     let report = dir.run(&format!("check {name} --report json")).json();
     assert_eq!(report["layouts"][0]["stale_tags"], json!([]));
-    report["faults"].as_array().unwrap().iter().filter(|fault| fault["kind"] != "threshold").cloned().collect()
+    report["faults"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|fault| fault["kind"] != "threshold")
+        .cloned()
+        .collect()
 }
 
 #[test]
@@ -134,14 +185,24 @@ fn check_passes_all_that_place_and_fix_write() {
         dir.write(&format!("{seed}.toml"), &scene);
         let run = dir.run(&format!("place {seed}.toml --partial -o {seed}.json"));
         assert!(matches!(run.code, Some(0 | 1)), "{}\n{scene}", run.stderr);
-        assert_eq!(dir.run(&format!("check {seed}.json")).code, run.code, "{scene}");
-        assert_eq!(faults(&dir, &format!("{seed}.json")), [Value::Null; 0], "{scene}");
+        assert_eq!(
+            dir.run(&format!("check {seed}.json")).code,
+            run.code,
+            "{scene}"
+        );
+        assert_eq!(
+            faults(&dir, &format!("{seed}.json")),
+            [Value::Null; 0],
+            "{scene}"
+        );
 
         let mut layout = dir.json(&format!("{seed}.json"));
         assert!(fits_scene_schema(&scene) && fits_schema(&layout), "{scene}");
         Dice::new(seed).disturb(&mut layout, 5.0);
         dir.write(&format!("{seed}-disturbed.json"), layout.to_string());
-        let run = dir.run(&format!("fix {seed}-disturbed.json --drop --partial -o {fixed} --report json"));
+        let run = dir.run(&format!(
+            "fix {seed}-disturbed.json --drop --partial -o {fixed} --report json"
+        ));
         assert_eq!(dir.run(&format!("check {fixed}")).code, run.code, "{scene}");
         assert_eq!(faults(&dir, &fixed), [Value::Null; 0], "{scene}");
         placed += positions(&layout).len();
@@ -150,5 +211,8 @@ fn check_passes_all_that_place_and_fix_write() {
     if let Ok(folder) = env::var("BEANS_SCENES_TO") {
         dir.copy(&dir.path(""), &folder);
     }
-    assert!(placed as u64 > 50 * count && dropped * 50 < placed, "placed {placed}, dropped {dropped}");
+    assert!(
+        placed as u64 > 50 * count && dropped * 50 < placed,
+        "placed {placed}, dropped {dropped}"
+    );
 }

@@ -24,16 +24,25 @@ struct Answer {
 
 impl Build {
     fn new(binary: PathBuf) -> Self {
-        Self { binary, folder: folder_for_scenes() }
+        Self {
+            binary,
+            folder: folder_for_scenes(),
+        }
     }
 
     fn answer(&self, line: &str) -> Answer {
         let mut command = assert_cmd::Command::new(&self.binary);
-        command.current_dir(self.folder.path("")).args(line.split(' ')).args(["--report", "json"]);
+        command
+            .current_dir(self.folder.path(""))
+            .args(line.split(' '))
+            .args(["--report", "json"]);
         let run = Run::of(&mut command);
         let mut report = run.json();
         remove_what_may_change(&mut report);
-        Answer { code: run.code, report }
+        Answer {
+            code: run.code,
+            report,
+        }
     }
 
     fn bytes(&self, name: &str) -> Vec<u8> {
@@ -53,7 +62,10 @@ fn remove_what_may_change(report: &mut Value) {
 fn assert_alike([this, released]: &[Build; 2], line: &str, outputs: &[&str], scene: &str) {
     assert_eq!(this.answer(line), released.answer(line), "{line}\n{scene}");
     for output in outputs {
-        assert!(this.bytes(output) == released.bytes(output), "{output} differs after {line}\n{scene}");
+        assert!(
+            this.bytes(output) == released.bytes(output),
+            "{output} differs after {line}\n{scene}"
+        );
     }
 }
 
@@ -62,18 +74,42 @@ fn assert_alike([this, released]: &[Build; 2], line: &str, outputs: &[&str], sce
 fn random_scenes_give_the_bytes_that_they_gave() {
     let count: u64 = env::var("BEANS_SCENES").unwrap().parse().unwrap();
     let builds = [binary(), env::var_os("BEANS_RELEASED").unwrap().into()].map(Build::new);
-    let write = |name: &str, text: &str| builds.iter().for_each(|build| build.folder.write(name, text));
+    let write = |name: &str, text: &str| {
+        builds
+            .iter()
+            .for_each(|build| build.folder.write(name, text))
+    };
     for seed in 0..count {
         let scene = scene(seed);
         write("scene.toml", &scene);
-        assert_alike(&builds, "place scene.toml --partial -o a.json -o a.png", &["a.json", "a.png"], &scene);
+        assert_alike(
+            &builds,
+            "place scene.toml --partial -o a.json -o a.png",
+            &["a.json", "a.png"],
+            &scene,
+        );
 
         let mut layout = builds[0].folder.json("a.json");
         Dice::new(seed).disturb(&mut layout, 3.0);
         write("disturbed.json", &layout.to_string());
         assert_alike(&builds, "check disturbed.json", &[], &scene);
-        assert_alike(&builds, "query disturbed.json --ray=-50,10,700,400 --radius 6", &[], &scene);
-        assert_alike(&builds, "fix disturbed.json --drop --partial -o fixed.json", &["fixed.json"], &scene);
-        assert_alike(&builds, "place scene.toml --keep disturbed.json --partial -o kept.json", &["kept.json"], &scene);
+        assert_alike(
+            &builds,
+            "query disturbed.json --ray=-50,10,700,400 --radius 6",
+            &[],
+            &scene,
+        );
+        assert_alike(
+            &builds,
+            "fix disturbed.json --drop --partial -o fixed.json",
+            &["fixed.json"],
+            &scene,
+        );
+        assert_alike(
+            &builds,
+            "place scene.toml --keep disturbed.json --partial -o kept.json",
+            &["kept.json"],
+            &scene,
+        );
     }
 }

@@ -7,10 +7,18 @@ fn a_hopeless_count_ends_and_writes_nothing() {
     let folder = Folder::new();
     folder.write("beans.json", "earlier");
     for strategy in STRATEGIES {
-        let run =
-            folder.run(&format!("place --count 10000000 --width 100 --height 100 --strategy {strategy} --report json"));
-        let report = run.exits(1).says("required 9000000, requested 10000000").says("try --count").json();
-        assert!(report["ok"] == false && report["layers"][0]["stats"]["candidates"].as_u64().unwrap() < 1_000_000);
+        let run = folder.run(&format!(
+            "place --count 10000000 --width 100 --height 100 --strategy {strategy} --report json"
+        ));
+        let report = run
+            .exits(1)
+            .says("required 9000000, requested 10000000")
+            .says("try --count")
+            .json();
+        assert!(
+            report["ok"] == false
+                && report["layers"][0]["stats"]["candidates"].as_u64().unwrap() < 1_000_000
+        );
     }
     assert!(folder.text("beans.json") == "earlier" && !folder.path("beans.png").exists());
 }
@@ -18,7 +26,9 @@ fn a_hopeless_count_ends_and_writes_nothing() {
 #[test]
 fn partial_writes_the_layout_and_still_fails() {
     let folder = Folder::new();
-    folder.run("place --count 113 --strategy grid --size 10 --width 100 --height 100 --partial -q").exits(1);
+    folder
+        .run("place --count 113 --strategy grid --size 10 --width 100 --height 100 --partial -q")
+        .exits(1);
     assert_eq!(placements(&folder.json("beans.json")).len(), 100);
 }
 
@@ -30,9 +40,15 @@ fn the_suggested_count_passes_and_a_tenth_more_does_not() {
             let run = |count: u64| {
                 folder.run(&format!("place {sprites} --strategy {strategy} --width 400 --height 400 --count {count} -o a.json --report json"))
             };
-            let suggested = run(5000).exits(1).json()["layers"][0]["suggested_count"].as_u64().unwrap();
+            let suggested = run(5000).exits(1).json()["layers"][0]["suggested_count"]
+                .as_u64()
+                .unwrap();
             run(suggested).exits(0);
-            assert!((suggested + 1..=suggested + suggested / 10 + 1).rev().any(|count| run(count).code == Some(1)));
+            assert!(
+                (suggested + 1..=suggested + suggested / 10 + 1)
+                    .rev()
+                    .any(|count| run(count).code == Some(1))
+            );
         }
     }
 }
@@ -41,7 +57,9 @@ fn the_suggested_count_passes_and_a_tenth_more_does_not() {
 fn a_sprite_that_cannot_fit_is_named() {
     let folder = Folder::with_art();
     for strategy in STRATEGIES {
-        let run = folder.run(&format!("place art/tree.png --count 3 --width 20 --height 20 --strategy {strategy}"));
+        let run = folder.run(&format!(
+            "place art/tree.png --count 3 --width 20 --height 20 --strategy {strategy}"
+        ));
         run.exits(1).says("tree (0 of 3)").says("no count passes");
     }
 }
@@ -49,13 +67,20 @@ fn a_sprite_that_cannot_fit_is_named() {
 #[test]
 fn the_fit_estimate_warns_without_deciding() {
     let folder = Folder::new();
-    folder.run("place --coverage 0.5").exits(0).says("warning: layer `scatter` asks for 1669");
+    folder
+        .run("place --coverage 0.5")
+        .exits(0)
+        .says("warning: layer `scatter` asks for 1669");
     assert_eq!(folder.run("place --coverage 0.5 -q").exits(0).stderr, "");
 }
 
 #[test]
 fn nothing_asked_is_nothing_missed() {
-    for amount in ["--count 0", "--coverage 0", "--count 5 --size 5000 --min-ratio 0"] {
+    for amount in [
+        "--count 0",
+        "--coverage 0",
+        "--count 5 --size 5000 --min-ratio 0",
+    ] {
         assert!(placements(&Folder::new().place(amount)).is_empty());
     }
 }

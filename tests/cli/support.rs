@@ -48,7 +48,10 @@ impl Folder {
             return self.write(name, fs::read(source).unwrap());
         }
         for entry in fs::read_dir(source).unwrap().map(Result::unwrap) {
-            self.copy(&entry.path(), &format!("{name}/{}", entry.file_name().to_str().unwrap()));
+            self.copy(
+                &entry.path(),
+                &format!("{name}/{}", entry.file_name().to_str().unwrap()),
+            );
         }
     }
 
@@ -72,7 +75,9 @@ impl Folder {
     /// Paints an image pixel by pixel.
     pub fn paint(&self, name: &str, width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        image::RgbaImage::from_fn(width, height, |x, y| image::Rgba(pixel(x, y))).save(self.path(name)).unwrap();
+        image::RgbaImage::from_fn(width, height, |x, y| image::Rgba(pixel(x, y)))
+            .save(self.path(name))
+            .unwrap();
     }
 
     /// `beans`, set to run here.
@@ -97,8 +102,15 @@ impl Folder {
             return self.run(line);
         }
         let mut shell = assert_cmd::Command::new("sh");
-        shell.args(["-c", "ulimit -v 1000000 && exec \"$@\"", "sh"]).arg(binary()).args(line.split_whitespace());
-        Run::of(shell.current_dir(self.0.path()).env("RAYON_NUM_THREADS", "2"))
+        shell
+            .args(["-c", "ulimit -v 1000000 && exec \"$@\"", "sh"])
+            .arg(binary())
+            .args(line.split_whitespace());
+        Run::of(
+            shell
+                .current_dir(self.0.path())
+                .env("RAYON_NUM_THREADS", "2"),
+        )
     }
 
     /// The layout that `beans place` makes with these arguments. It must succeed.
@@ -110,8 +122,14 @@ impl Folder {
 
 impl Run {
     pub fn of(command: &mut assert_cmd::Command) -> Self {
-        let (output, text) = (command.output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        let (output, text) = (command.output().unwrap(), |bytes| {
+            String::from_utf8(bytes).unwrap()
+        });
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -123,7 +141,11 @@ impl Run {
     /// Asserts that stderr has this text.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "no `{text}` in:\n{}",
+            self.stderr
+        );
         self
     }
 
@@ -138,7 +160,10 @@ pub fn placements(layout: &Value) -> &[Value] {
 }
 
 pub fn position(placement: &Value) -> (f64, f64) {
-    (placement["x"].as_f64().unwrap(), placement["y"].as_f64().unwrap())
+    (
+        placement["x"].as_f64().unwrap(),
+        placement["y"].as_f64().unwrap(),
+    )
 }
 
 pub fn positions(layout: &Value) -> Vec<(f64, f64)> {

@@ -1,6 +1,9 @@
 //! Checks of our exports in the real programs. `make test-clients` runs them.
 
-#[allow(dead_code, reason = "the helpers are shared with the main tests, which use them all")]
+#[allow(
+    dead_code,
+    reason = "the helpers are shared with the main tests, which use them all"
+)]
 #[path = "../cli/support.rs"]
 mod support;
 mod tiled;

@@ -9,7 +9,11 @@ const TURNED: &str = "art --size 40 --count 40 --snap 0 --rotate 0..360 --scale 
 
 /// Draws `place` with these options, and gives how far each pixel of Tiled's picture is off ours, for either format.
 fn differences(folder: &Folder, options: &str) -> [Vec<u8>; 2] {
-    folder.run(&format!("place {options} --width 400 --height 300 -o ours.png -o maps/a.tmx -o maps/a.tmj")).exits(0);
+    folder
+        .run(&format!(
+            "place {options} --width 400 --height 300 -o ours.png -o maps/a.tmx -o maps/a.tmj"
+        ))
+        .exits(0);
     let ours = folder.picture("ours.png");
     assert!(ours.pixels().filter(|pixel| pixel[3] > 0).count() > 5000);
     ["maps/a.tmx", "maps/a.tmj"].map(|map| difference(&ours, &rasterize(folder, map)))
@@ -18,18 +22,30 @@ fn differences(folder: &Folder, options: &str) -> [Vec<u8>; 2] {
 fn difference(ours: &RgbaImage, theirs: &RgbaImage) -> Vec<u8> {
     assert_eq!(ours.dimensions(), theirs.dimensions());
     let shown = |&Rgba([red, green, blue, alpha]): &Rgba<u8>| {
-        [red, green, blue, 255].map(|channel| (f32::from(channel) * f32::from(alpha) / 255.0).round() as u8)
+        [red, green, blue, 255]
+            .map(|channel| (f32::from(channel) * f32::from(alpha) / 255.0).round() as u8)
     };
-    let widest = |(a, b)| shown(a).into_iter().zip(shown(b)).map(|(a, b)| a.abs_diff(b)).max().unwrap();
+    let widest = |(a, b)| {
+        shown(a)
+            .into_iter()
+            .zip(shown(b))
+            .map(|(a, b)| a.abs_diff(b))
+            .max()
+            .unwrap()
+    };
     ours.pixels().zip(theirs.pixels()).map(widest).collect()
 }
 
 /// Shifting these sprites by half a pixel gives a mean of about 3 or more, and over 50 pixels that are far off.
 #[track_caller]
 fn assert_within_filtering(differences: &[u8]) {
-    let mean = differences.iter().map(|&off| f64::from(off)).sum::<f64>() / differences.len() as f64;
+    let mean =
+        differences.iter().map(|&off| f64::from(off)).sum::<f64>() / differences.len() as f64;
     let far_off = differences.iter().filter(|&&off| off > 128).count();
-    assert!(mean < 2.0 && far_off * 5000 <= differences.len(), "mean {mean}, {far_off} far off");
+    assert!(
+        mean < 2.0 && far_off * 5000 <= differences.len(),
+        "mean {mean}, {far_off} far off"
+    );
 }
 
 #[test]
@@ -39,10 +55,18 @@ fn unturned_sprites_have_our_pixels_in_our_order_and_across_seams() {
     folder.copy(&crate::support::repo("fixtures/sheets"), "sheets");
     folder.paint("paper.png", 400, 300, |x, y| [x as u8, y as u8, 90, 255]);
     let overlapping = "art --count 90 --footprint 0.2 --flip both --tint white --tint tan";
-    for options in [overlapping, &format!("{overlapping} --wrap"), "sheets/garden.json --background paper.png"] {
+    for options in [
+        overlapping,
+        &format!("{overlapping} --wrap"),
+        "sheets/garden.json --background paper.png",
+    ] {
         for off in differences(&folder, options) {
             // Qt rounds differently where soft edges blend.
-            assert!(off.iter().all(|&off| off <= 2), "{options}: {:?}", off.iter().max());
+            assert!(
+                off.iter().all(|&off| off <= 2),
+                "{options}: {:?}",
+                off.iter().max()
+            );
         }
     }
 }
@@ -51,7 +75,9 @@ fn unturned_sprites_have_our_pixels_in_our_order_and_across_seams() {
 #[ignore = "needs tmxrasterizer"]
 fn turned_scaled_and_flipped_sprites_differ_only_by_filtering() {
     for options in [TURNED, "--size 30 --count 40"] {
-        differences(&Folder::with_art(), options).iter().for_each(|off| assert_within_filtering(off));
+        differences(&Folder::with_art(), options)
+            .iter()
+            .for_each(|off| assert_within_filtering(off));
     }
 }
 
@@ -59,8 +85,14 @@ fn turned_scaled_and_flipped_sprites_differ_only_by_filtering() {
 #[ignore = "needs tmxrasterizer"]
 fn turned_sprites_leave_no_seam() {
     for off in differences(&Folder::with_art(), &format!("{TURNED} --wrap")) {
-        let near_edge = |at: &usize| !(8..392).contains(&(at % 400)) || !(8..292).contains(&(at / 400));
-        assert_within_filtering(&(0..off.len()).filter(near_edge).map(|at| off[at]).collect::<Vec<_>>());
+        let near_edge =
+            |at: &usize| !(8..392).contains(&(at % 400)) || !(8..292).contains(&(at / 400));
+        assert_within_filtering(
+            &(0..off.len())
+                .filter(near_edge)
+                .map(|at| off[at])
+                .collect::<Vec<_>>(),
+        );
     }
 }
 
@@ -68,10 +100,16 @@ fn turned_sprites_leave_no_seam() {
 #[ignore = "needs tiled"]
 fn a_map_that_tiled_saved_again_is_not_edited_and_gives_back_the_exact_poses() {
     let (folder, options) = (Folder::with_art(), format!("{TURNED} --width 20000 --wrap"));
-    let layout = folder.run(&format!("place {options} -o a.tmx -o -")).exits(0).json();
+    let layout = folder
+        .run(&format!("place {options} -o a.tmx -o -"))
+        .exits(0)
+        .json();
     for saved in ["b.tmx", "b.tmj"] {
         save_as(&folder, "a.tmx", saved);
-        assert_eq!(folder.place(&format!("{options} --keep {saved} --seed other"))["placements"], layout["placements"]);
+        assert_eq!(
+            folder.place(&format!("{options} --keep {saved} --seed other"))["placements"],
+            layout["placements"]
+        );
         folder.run(&format!("place {options} -o {saved}")).exits(0);
     }
 }
@@ -80,10 +118,15 @@ fn a_map_that_tiled_saved_again_is_not_edited_and_gives_back_the_exact_poses() {
 #[ignore = "needs tmxrasterizer"]
 fn selected_tiles_lie_where_tiled_draws_them() {
     let folder = Folder::new();
-    folder.paint("flag.png", 40, 24, |x, y| [255, 0, 0, if y < 12 || x < 14 { 255 } else { 0 }]);
+    folder.paint("flag.png", 40, 24, |x, y| {
+        [255, 0, 0, if y < 12 || x < 14 { 255 } else { 0 }]
+    });
     let object = |index: u32| {
         let (gid, x, y) = (1 | index << 29, 70 + index % 4 * 120, 80 + index / 4 * 130);
-        format!(r#"<object gid="{gid}" x="{x}" y="{y}" width="70" height="50" rotation="{}"/>"#, index * 25)
+        format!(
+            r#"<object gid="{gid}" x="{x}" y="{y}" width="70" height="50" rotation="{}"/>"#,
+            index * 25
+        )
     };
     let objects: String = (0..8).map(object).collect();
     for alignment in ["unspecified", "center", "topright"] {
@@ -97,6 +140,11 @@ fn selected_tiles_lie_where_tiled_draws_them() {
         let drawn = rasterize(&folder, "map.tmx");
         let layout = folder.place("--map map.tmx --inside flags --size 4 --count 400");
         let is_on_flag = |(x, y): (f64, f64)| drawn.get_pixel(x as u32, y as u32)[3] > 128;
-        assert!(crate::support::positions(&layout).into_iter().all(is_on_flag), "{alignment}");
+        assert!(
+            crate::support::positions(&layout)
+                .into_iter()
+                .all(is_on_flag),
+            "{alignment}"
+        );
     }
 }

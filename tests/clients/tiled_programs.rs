@@ -8,19 +8,36 @@ use crate::support::Folder;
 
 fn run(folder: &Folder, program: &str, arguments: &str) {
     let mut command = Command::new(program);
-    command.args(arguments.split_whitespace()).current_dir(folder.path("")).env("QT_QPA_PLATFORM", "offscreen");
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(folder.path(""))
+        .env("QT_QPA_PLATFORM", "offscreen");
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 /// What `tmxrasterizer` draws, given its options and a map.
 pub fn rasterize(folder: &Folder, arguments: &str) -> RgbaImage {
-    run(folder, "tmxrasterizer", &format!("{arguments} rasterized.png"));
+    run(
+        folder,
+        "tmxrasterizer",
+        &format!("{arguments} rasterized.png"),
+    );
     folder.picture("rasterized.png")
 }
 
 /// Opens a map in Tiled and saves it under the name `to`.
 pub fn save_as(folder: &Folder, from: &str, to: &str) {
     let format = if to.ends_with(".tmx") { "tmx" } else { "json" };
-    run(folder, "tiled", &format!("--export-map {format} {from} {to}"));
+    run(
+        folder,
+        "tiled",
+        &format!("--export-map {format} {from} {to}"),
+    );
 }

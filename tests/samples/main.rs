@@ -3,7 +3,10 @@
 mod pngsuite;
 mod sheets;
 mod sprites;
-#[allow(dead_code, reason = "the helpers are shared with the main tests, which use them all")]
+#[allow(
+    dead_code,
+    reason = "the helpers are shared with the main tests, which use them all"
+)]
 #[path = "../cli/support.rs"]
 mod support;
 mod tiled;

@@ -11,14 +11,20 @@ const OUTSIDE: &str = "maps/orthogonal-outside.tmx";
 const SANDBOX: &str = "maps/sticker-knight/map/sandbox.tmx";
 
 fn with_maps() -> Folder {
-    let (folder, samples) = (Folder::new(), PathBuf::from(std::env::var_os("BEANS_SAMPLES").unwrap()));
+    let (folder, samples) = (
+        Folder::new(),
+        PathBuf::from(std::env::var_os("BEANS_SAMPLES").unwrap()),
+    );
     folder.copy(&samples.join("tiled"), "maps");
     folder.copy(&samples.join("sprites/pixel"), "art");
     folder
 }
 
 fn solid_pixels(picture: &RgbaImage) -> impl Iterator<Item = (u32, u32)> {
-    picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 128).map(|(x, y, _)| (x, y))
+    picture
+        .enumerate_pixels()
+        .filter(|(_, _, pixel)| pixel[3] > 128)
+        .map(|(x, y, _)| (x, y))
 }
 
 #[test]
@@ -28,19 +34,29 @@ fn each_map_and_its_json_export_draws_as_before_with_our_layer_hidden() {
     for xml in [OUTSIDE, SANDBOX, "maps/forest/forest.tmx"] {
         let json = xml.replace(".tmx", ".tmj");
         save_as(&folder, xml, &json);
-        let layouts = [(xml, "out/dressed.tmx"), (&json, "out/dressed.tmj")].map(|(map, dressed)| {
-            let dress = |map: &str| folder.run(&format!("place art --count 20 --map {map} -o {dressed} -o -")).exits(0);
-            let (layout, first) = (dress(map).json(), folder.text(dressed));
-            let before = rasterize(&folder, map);
-            assert!(rasterize(&folder, &format!("--hide-layer beans {dressed}")) == before, "{map}");
-            assert!(rasterize(&folder, dressed) != before, "{map}");
-            dress(dressed);
-            assert_eq!(folder.text(dressed), first);
-            // Merely saving it in Tiled is no edit, so this needs no --force.
-            save_as(&folder, dressed, dressed);
-            dress(map);
-            layout
-        });
+        let layouts =
+            [(xml, "out/dressed.tmx"), (&json, "out/dressed.tmj")].map(|(map, dressed)| {
+                let dress = |map: &str| {
+                    folder
+                        .run(&format!(
+                            "place art --count 20 --map {map} -o {dressed} -o -"
+                        ))
+                        .exits(0)
+                };
+                let (layout, first) = (dress(map).json(), folder.text(dressed));
+                let before = rasterize(&folder, map);
+                assert!(
+                    rasterize(&folder, &format!("--hide-layer beans {dressed}")) == before,
+                    "{map}"
+                );
+                assert!(rasterize(&folder, dressed) != before, "{map}");
+                dress(dressed);
+                assert_eq!(folder.text(dressed), first);
+                // Merely saving it in Tiled is no edit, so this needs no --force.
+                save_as(&folder, dressed, dressed);
+                dress(map);
+                layout
+            });
         assert_eq!(layouts[0], layouts[1]);
     }
 }
@@ -50,16 +66,22 @@ fn each_map_and_its_json_export_draws_as_before_with_our_layer_hidden() {
 fn trees_land_on_grass_and_not_on_the_trees_that_are_there() {
     let folder = with_maps();
     let options = "--inside terrain:Grass --avoid Fringe --fill -o trees.png";
-    let layout = folder.place(&format!("art/tree-1.png art/tree-2.png --size 32 --map {OUTSIDE} {options}"));
+    let layout = folder.place(&format!(
+        "art/tree-1.png art/tree-2.png --size 32 --map {OUTSIDE} {options}"
+    ));
     assert!(placements(&layout).len() >= 30);
-    let [ground, fringe] =
-        ["Ground", "Fringe"].map(|name| rasterize(&folder, &format!("--show-layer {name} {OUTSIDE}")));
+    let [ground, fringe] = ["Ground", "Fringe"]
+        .map(|name| rasterize(&folder, &format!("--show-layer {name} {OUTSIDE}")));
     let trees = folder.picture("trees.png");
     assert!(solid_pixels(&trees).all(|(x, y)| fringe.get_pixel(x, y)[3] == 0));
     // The art's own border between two terrains wanders a little about the middle of a tile.
-    let is_green =
-        |&(x, y): &(u32, u32)| ground.get_pixel(x, y)[1] > ground.get_pixel(x, y)[0].max(ground.get_pixel(x, y)[2]);
-    let (green, all) = (solid_pixels(&trees).filter(is_green).count(), solid_pixels(&trees).count());
+    let is_green = |&(x, y): &(u32, u32)| {
+        ground.get_pixel(x, y)[1] > ground.get_pixel(x, y)[0].max(ground.get_pixel(x, y)[2])
+    };
+    let (green, all) = (
+        solid_pixels(&trees).filter(is_green).count(),
+        solid_pixels(&trees).count(),
+    );
     assert!(green * 100 >= all * 98, "{green} of {all}");
 }
 
@@ -68,13 +90,17 @@ fn trees_land_on_grass_and_not_on_the_trees_that_are_there() {
 fn signs_stand_on_the_platforms_and_not_on_buried_decoration() {
     let folder = with_maps();
     let sign = SANDBOX.replace("sandbox.tmx", "sign.png");
-    let layout =
-        folder.place(&format!("{sign} --map {SANDBOX} --ground ground[bodyType=static] --pivot bottom --count 12"));
+    let layout = folder.place(&format!(
+        "{sign} --map {SANDBOX} --ground ground[bodyType=static] --pivot bottom --count 12"
+    ));
     let ground = rasterize(&folder, &format!("--show-layer ground {SANDBOX}"));
     assert_eq!(placements(&layout).len(), 12);
     for (x, y) in positions(&layout) {
         let is_solid = |y: f64| ground.get_pixel(x as u32, y as u32)[3] > 128;
         // The buried stones all lie below the top of the lowest platform, at 991.
-        assert!(is_solid(y + 3.0) && !is_solid(y - 3.0) && y < 995.0, "{x}, {y}");
+        assert!(
+            is_solid(y + 3.0) && !is_solid(y - 3.0) && y < 995.0,
+            "{x}, {y}"
+        );
     }
 }

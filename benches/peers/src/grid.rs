@@ -9,7 +9,8 @@ use crate::Result;
 pub fn scatter(count: usize, size: f32, side: f32, output: &str) -> Result<()> {
     let cell_of = |at: f32| (at / (3.0 * size)) as u32;
     let mut random = fastrand::Rng::with_seed(0);
-    let mut cells: HashMap<(u32, u32), Vec<[f32; 2]>> = HashMap::with_capacity((cell_of(side) as usize + 1).pow(2));
+    let mut cells: HashMap<(u32, u32), Vec<[f32; 2]>> =
+        HashMap::with_capacity((cell_of(side) as usize + 1).pow(2));
     let mut placed = Vec::with_capacity(count);
     while placed.len() < count {
         let [x, y] = [(); 2].map(|()| size / 2.0 + random.f32() * (side - size));
@@ -21,7 +22,10 @@ pub fn scatter(count: usize, size: f32, side: f32, output: &str) -> Result<()> {
             .flatten()
             .any(|other| (other[0] - x).powi(2) + (other[1] - y).powi(2) < size * size);
         if !is_blocked {
-            cells.entry((cell_of(x), cell_of(y))).or_default().push([x, y]);
+            cells
+                .entry((cell_of(x), cell_of(y)))
+                .or_default()
+                .push([x, y]);
             placed.push([x, y]);
         }
     }

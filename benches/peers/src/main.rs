@@ -13,11 +13,15 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["grid", count, size, side, output] => grid::scatter(count.parse()?, size.parse()?, side.parse()?, output)?,
+        ["grid", count, size, side, output] => {
+            grid::scatter(count.parse()?, size.parse()?, side.parse()?, output)?
+        }
         ["draw", layout, sprite, output] => draw::draw(&read(layout)?, sprite, output)?,
         ["parry2d", layout] => pairs::time(&read(layout)?, pairs::with_parry),
         ["rstar", layout] => pairs::time(&read(layout)?, pairs::with_rstar),
-        _ => Err("usage: peers grid COUNT SIZE SIDE OUT | draw LAYOUT SPRITE OUT | parry2d LAYOUT | rstar LAYOUT")?,
+        _ => Err(
+            "usage: peers grid COUNT SIZE SIDE OUT | draw LAYOUT SPRITE OUT | parry2d LAYOUT | rstar LAYOUT",
+        )?,
     }
     Ok(())
 }
@@ -27,7 +31,9 @@ fn read(layout: &str) -> Result<Value> {
 }
 
 fn placements(layout: &Value) -> &[Value] {
-    layout["placements"].as_array().expect("a layout has placements")
+    layout["placements"]
+        .as_array()
+        .expect("a layout has placements")
 }
 
 fn number(value: &Value) -> f32 {

@@ -16,5 +16,8 @@ pub fn report(count_pairs: impl Fn() -> usize) {
         times.push(start.elapsed());
     }
     times.sort();
-    println!(r#"{{"seconds": {}, "pairs": {pairs}}}"#, times[times.len() / 2].as_secs_f64());
+    println!(
+        r#"{{"seconds": {}, "pairs": {pairs}}}"#,
+        times[times.len() / 2].as_secs_f64()
+    );
 }

@@ -19,17 +19,38 @@ use shapes::{Part, Shapes};
 const DEEPEST: f64 = 4095.0;
 
 /// Writes the scene. With `bodies`, each sprite is a static body that has its collider.
-pub fn save(layout: &Layout, output: &Path, bodies: bool, reads: &Reads, sink: &mut Sink) -> Result<()> {
+pub fn save(
+    layout: &Layout,
+    output: &Path,
+    bodies: bool,
+    reads: &Reads,
+    sink: &mut Sink,
+) -> Result<()> {
     let files = SpriteFiles::new(layout, output, reads, sink)?;
     let background = files::background(layout, output, reads, sink)?;
-    let in_use = layout.placements.iter().map(|placement| files.of(placement)).chain(&background);
+    let in_use = layout
+        .placements
+        .iter()
+        .map(|placement| files.of(placement))
+        .chain(&background);
     let mut textures = BTreeMap::new();
     for file in in_use {
         let id = textures.len() + 1;
         textures.entry(file.path.as_str()).or_insert(id);
     }
-    let scene = Scene { layout, files: &files, background: background.as_ref(), textures, bodies };
-    sink.file(output, |out| scene.write(&plain_name(&output.file_stem().unwrap_or_default().to_string_lossy()), out))
+    let scene = Scene {
+        layout,
+        files: &files,
+        background: background.as_ref(),
+        textures,
+        bodies,
+    };
+    sink.file(output, |out| {
+        scene.write(
+            &plain_name(&output.file_stem().unwrap_or_default().to_string_lossy()),
+            out,
+        )
+    })
 }
 
 struct Scene<'a> {
@@ -46,32 +67,57 @@ impl Scene<'_> {
         let stage = &self.layout.stage;
         writeln!(out, "[gd_scene format=3]\n")?;
         for (path, id) in &self.textures {
-            writeln!(out, r#"[ext_resource type="Texture2D" path={} id="{id}"]"#, Quoted(path))?;
+            writeln!(
+                out,
+                r#"[ext_resource type="Texture2D" path={} id="{id}"]"#,
+                Quoted(path)
+            )?;
         }
 
         // Resources must come before the first node.
         let mut shapes = Shapes::default();
         let bodied = stage.sprites.iter().filter(|_| self.bodies);
-        let colliders: Vec<_> = bodied.map(|sprite| shapes.parts([&sprite.collider], -sprite.pivot)).collect();
+        let colliders: Vec<_> = bodied
+            .map(|sprite| shapes.parts([&sprite.collider], -sprite.pivot))
+            .collect();
         let shifts = stage.canvas.shifts();
         let [obstacles, zones] = [&stage.obstacles, &stage.zones].map(|areas| {
             let canvas = Rect::new(Point::ZERO, stage.canvas.size());
             let parts = |area: &Area| {
                 let copies = shifts.iter().flat_map(|&shift| {
-                    let shows = move |bounds: Rect| bounds.shifted(shift).intersection(canvas).area() > 0.0;
-                    shapes
-                        .parts(area.shapes.iter().filter(|shape| shift == Point::ZERO || shows(shape.bounds())), shift)
+                    let shows =
+                        move |bounds: Rect| bounds.shifted(shift).intersection(canvas).area() > 0.0;
+                    shapes.parts(
+                        area.shapes
+                            .iter()
+                            .filter(|shape| shift == Point::ZERO || shows(shape.bounds())),
+                        shift,
+                    )
                 });
                 copies.collect()
             };
-            areas.iter().zip(areas.iter().map(parts).collect::<Vec<_>>())
+            areas
+                .iter()
+                .zip(areas.iter().map(parts).collect::<Vec<_>>())
         });
         shapes.write(out)?;
 
         // Linear with mipmaps, for the textures that were imported with any.
-        let filter = if stage.picture.filter == Filter::Nearest { 1 } else { 4 };
-        writeln!(out, "\n[node name={} type=\"Node2D\"]\ny_sort_enabled = true", Quoted(name))?;
-        writeln!(out, "texture_filter = {filter}\nmetadata/seed = {}", Quoted(&stage.seed))?;
+        let filter = if stage.picture.filter == Filter::Nearest {
+            1
+        } else {
+            4
+        };
+        writeln!(
+            out,
+            "\n[node name={} type=\"Node2D\"]\ny_sort_enabled = true",
+            Quoted(name)
+        )?;
+        writeln!(
+            out,
+            "texture_filter = {filter}\nmetadata/seed = {}",
+            Quoted(&stage.seed)
+        )?;
 
         let z_indices = self.z_indices();
         self.write_background(z_indices.iter().copied().fold(0.0, f64::min) - 1.0, out)?;
@@ -83,13 +129,34 @@ impl Scene<'_> {
         for ((layer, z_index), members) in stage.layers.iter().zip(z_indices).zip(members) {
             let parent = unique(plain_name(&layer.name), &mut taken);
             node(&parent, "Node2D", ".", out)?;
-            writeln!(out, "y_sort_enabled = true\nz_index = {z_index}\nmetadata/layer = {}", Quoted(&layer.name))?;
+            writeln!(
+                out,
+                "y_sort_enabled = true\nz_index = {z_index}\nmetadata/layer = {}",
+                Quoted(&layer.name)
+            )?;
             let mut names = BTreeSet::new();
             for appearance in members {
                 let sprite = appearance.placement(self.layout).sprite;
-                let name = format!("{}_{}", plain_name(&stage.sprites[usize::from(sprite)].name), appearance.index);
-                let name = unique(if appearance.is_copy() { name + "_copy" } else { name }, &mut names);
-                self.write_sprite(appearance, &name, &parent, colliders.get(usize::from(sprite)), out)?;
+                let name = format!(
+                    "{}_{}",
+                    plain_name(&stage.sprites[usize::from(sprite)].name),
+                    appearance.index
+                );
+                let name = unique(
+                    if appearance.is_copy() {
+                        name + "_copy"
+                    } else {
+                        name
+                    },
+                    &mut names,
+                );
+                self.write_sprite(
+                    appearance,
+                    &name,
+                    &parent,
+                    colliders.get(usize::from(sprite)),
+                    out,
+                )?;
             }
         }
         write_areas("Obstacles", "StaticBody2D", obstacles, out)?;
@@ -98,24 +165,39 @@ impl Scene<'_> {
 
     /// Each layer's own `z` if Godot can take them all, or else just their order.
     fn z_indices(&self) -> Vec<f64> {
-        let own: Vec<f64> = self.layout.stage.layers.iter().map(|layer| layer.z + 0.0).collect();
+        let own: Vec<f64> = self
+            .layout
+            .stage
+            .layers
+            .iter()
+            .map(|layer| layer.z + 0.0)
+            .collect();
         if own.iter().all(|z| z.fract() == 0.0 && z.abs() <= DEEPEST) {
             return own;
         }
-        depths(self.layout).into_iter().map(|depth| f64::from(depth).min(DEEPEST)).collect()
+        depths(self.layout)
+            .into_iter()
+            .map(|depth| f64::from(depth).min(DEEPEST))
+            .collect()
     }
 
     fn write_background(&self, z_index: f64, out: &mut dyn Write) -> io::Result<()> {
         let size = self.layout.stage.canvas.size();
         if let Some(file) = self.background {
             node("Background", "Sprite2D", ".", out)?;
-            let scale = Point::new(size.x / f64::from(file.width), size.y / f64::from(file.height));
+            let scale = Point::new(
+                size.x / f64::from(file.width),
+                size.y / f64::from(file.height),
+            );
             writeln!(out, "z_index = {z_index}\nscale = {}", Vector(scale))?;
             self.write_texture(file, Point::ZERO, out)?;
         } else if let Background::Colour(colour) = self.layout.stage.picture.background {
             node("Background", "Polygon2D", ".", out)?;
             let [red, green, blue, alpha] = colour.0.map(|channel| f32::from(channel) / 255.0);
-            writeln!(out, "z_index = {z_index}\ncolor = Color({red}, {green}, {blue}, {alpha})")?;
+            writeln!(
+                out,
+                "z_index = {z_index}\ncolor = Color({red}, {green}, {blue}, {alpha})"
+            )?;
             shapes::write_polygon(&Rect::new(Point::ZERO, size).corners(), out)?;
         }
         Ok(())
@@ -129,27 +211,56 @@ impl Scene<'_> {
         collider: Option<&Vec<Part>>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let (placement, pose) = (appearance.placement(self.layout), appearance.pose(self.layout));
-        let (sprite, file) = (self.layout.stage.sprite(placement), self.files.of(placement));
+        let (placement, pose) = (
+            appearance.placement(self.layout),
+            appearance.pose(self.layout),
+        );
+        let (sprite, file) = (
+            self.layout.stage.sprite(placement),
+            self.files.of(placement),
+        );
         let density = f64::from(file.width) / f64::from(sprite.width);
-        node(name, if collider.is_some() { "StaticBody2D" } else { "Sprite2D" }, parent, out)?;
+        node(
+            name,
+            if collider.is_some() {
+                "StaticBody2D"
+            } else {
+                "Sprite2D"
+            },
+            parent,
+            out,
+        )?;
         writeln!(out, "position = {}", Vector(pose.at))?;
         if pose.rotation != 0.0 {
             writeln!(out, "rotation = {}", pose.rotation.to_radians() as f32)?;
         }
         // Unlike `flip_h`, a negative scale mirrors about the pivot and takes the collider along.
-        let size = if collider.is_some() { pose.scale } else { pose.scale / density };
-        let scale = Point::from([pose.flip_x, pose.flip_y].map(|flip| if flip { -size } else { size }));
+        let size = if collider.is_some() {
+            pose.scale
+        } else {
+            pose.scale / density
+        };
+        let scale =
+            Point::from([pose.flip_x, pose.flip_y].map(|flip| if flip { -size } else { size }));
         if scale != Point::new(1.0, 1.0) {
             writeln!(out, "scale = {}", Vector(scale))?;
         }
         writeln!(out, "metadata/sprite = {}", Quoted(&sprite.name))?;
-        let zones: Vec<_> =
-            self.layout.zones_of(appearance.index as usize).map(|zone| Quoted(zone).to_string()).collect();
+        let zones: Vec<_> = self
+            .layout
+            .zones_of(appearance.index as usize)
+            .map(|zone| Quoted(zone).to_string())
+            .collect();
         if !zones.is_empty() {
-            writeln!(out, "metadata/zones = PackedStringArray({})", zones.join(", "))?;
+            writeln!(
+                out,
+                "metadata/zones = PackedStringArray({})",
+                zones.join(", ")
+            )?;
         }
-        let Some(parts) = collider else { return self.write_texture(file, sprite.pivot * density, out) };
+        let Some(parts) = collider else {
+            return self.write_texture(file, sprite.pivot * density, out);
+        };
         let body = format!("{parent}/{name}");
         node("Sprite", "Sprite2D", &body, out)?;
         if density != 1.0 {
@@ -159,9 +270,18 @@ impl Scene<'_> {
         shapes::write_parts(parts, &body, out)
     }
 
-    fn write_texture(&self, file: &SpriteFile, pivot: Point, out: &mut dyn Write) -> io::Result<()> {
+    fn write_texture(
+        &self,
+        file: &SpriteFile,
+        pivot: Point,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let id = self.textures[file.path.as_str()];
-        writeln!(out, "texture = ExtResource(\"{id}\")\ncentered = false\noffset = {}", Vector(-pivot))
+        writeln!(
+            out,
+            "texture = ExtResource(\"{id}\")\ncentered = false\noffset = {}",
+            Vector(-pivot)
+        )
     }
 }
 
@@ -185,7 +305,12 @@ fn write_areas<'a>(
 }
 
 fn node(name: &str, kind: &str, parent: &str, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "\n[node name={} type=\"{kind}\" parent={}]", Quoted(name), Quoted(parent))
+    writeln!(
+        out,
+        "\n[node name={} type=\"{kind}\" parent={}]",
+        Quoted(name),
+        Quoted(parent)
+    )
 }
 
 struct Vector(Point);

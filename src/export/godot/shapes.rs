@@ -24,14 +24,24 @@ pub struct Shapes(Vec<(f64, f64)>);
 
 impl Shapes {
     /// The nodes that make up the colliders, moved by `shift`.
-    pub fn parts<'a>(&mut self, colliders: impl IntoIterator<Item = &'a Collider>, shift: Point) -> Vec<Part> {
+    pub fn parts<'a>(
+        &mut self,
+        colliders: impl IntoIterator<Item = &'a Collider>,
+        shift: Point,
+    ) -> Vec<Part> {
         let mut parts = Vec::new();
         for collider in colliders {
             match *collider {
-                Collider::Circle { center, radius } => parts.push(self.round(center + shift, center + shift, radius)),
-                Collider::Capsule { a, b, radius } => parts.push(self.round(a + shift, b + shift, radius)),
+                Collider::Circle { center, radius } => {
+                    parts.push(self.round(center + shift, center + shift, radius))
+                }
+                Collider::Capsule { a, b, radius } => {
+                    parts.push(self.round(a + shift, b + shift, radius))
+                }
                 _ => {
-                    let shifted = |ring: Ring| Part::Polygon(ring.into_iter().map(|point| point + shift).collect());
+                    let shifted = |ring: Ring| {
+                        Part::Polygon(ring.into_iter().map(|point| point + shift).collect())
+                    };
                     parts.extend(without_holes(&collider.rings()).into_iter().map(shifted));
                 }
             }
@@ -42,14 +52,30 @@ impl Shapes {
     fn round(&mut self, a: Point, b: Point, radius: f64) -> Part {
         self.0.push((radius, a.distance(b)));
         // Godot's capsule stands upright.
-        let radians = if a == b { 0.0 } else { libm::atan2(b.y - a.y, b.x - a.x) - FRAC_PI_2 };
-        Part::Round { id: self.0.len(), centre: (a + b) * 0.5, radians }
+        let radians = if a == b {
+            0.0
+        } else {
+            libm::atan2(b.y - a.y, b.x - a.x) - FRAC_PI_2
+        };
+        Part::Round {
+            id: self.0.len(),
+            centre: (a + b) * 0.5,
+            radians,
+        }
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         for (id, &(radius, length)) in (1..).zip(&self.0) {
-            let kind = if length > 0.0 { "CapsuleShape2D" } else { "CircleShape2D" };
-            writeln!(out, "\n[sub_resource type=\"{kind}\" id=\"{id}\"]\nradius = {}", short(radius))?;
+            let kind = if length > 0.0 {
+                "CapsuleShape2D"
+            } else {
+                "CircleShape2D"
+            };
+            writeln!(
+                out,
+                "\n[sub_resource type=\"{kind}\" id=\"{id}\"]\nradius = {}",
+                short(radius)
+            )?;
             if length > 0.0 {
                 writeln!(out, "height = {}", short(length + 2.0 * radius))?;
             }
@@ -62,9 +88,18 @@ pub fn write_parts(parts: &[Part], parent: &str, out: &mut dyn Write) -> io::Res
     for (number, part) in (1..).zip(parts) {
         let name = format!("Shape{number}");
         match part {
-            Part::Round { id, centre, radians } => {
+            Part::Round {
+                id,
+                centre,
+                radians,
+            } => {
                 node(&name, "CollisionShape2D", parent, out)?;
-                writeln!(out, "position = {}\nrotation = {}", Vector(*centre), short(*radians))?;
+                writeln!(
+                    out,
+                    "position = {}\nrotation = {}",
+                    Vector(*centre),
+                    short(*radians)
+                )?;
                 writeln!(out, "shape = SubResource(\"{id}\")")?;
             }
             Part::Polygon(ring) => {
@@ -77,6 +112,10 @@ pub fn write_parts(parts: &[Part], parent: &str, out: &mut dyn Write) -> io::Res
 }
 
 pub fn write_polygon(ring: &[Point], out: &mut dyn Write) -> io::Result<()> {
-    let numbers: Vec<_> = ring.iter().flat_map(|point| [point.x, point.y]).map(|v| short(v).to_string()).collect();
+    let numbers: Vec<_> = ring
+        .iter()
+        .flat_map(|point| [point.x, point.y])
+        .map(|v| short(v).to_string())
+        .collect();
     writeln!(out, "polygon = PackedVector2Array({})", numbers.join(", "))
 }

@@ -15,17 +15,28 @@ use crate::tiled::Map;
 /// The sprites on our layer of `map`, for a run on `stage`. Those that were moved or added by hand are pinned.
 pub fn read_dressed(map: &Map, stage: &Stage) -> Result<Layout> {
     if !map.is_dressed() {
-        return Err(Error::content(map.path(), "this map has no layer that beans added, so there is nothing to keep"));
+        return Err(Error::content(
+            map.path(),
+            "this map has no layer that beans added, so there is nothing to keep",
+        ));
     }
     // Otherwise its rules are unknown, and it has only the layers and sprites that are in use.
-    let unknown = || Stage { layers: Vec::new(), sprites: Vec::new(), zones: Vec::new(), ..stage.clone() };
+    let unknown = || Stage {
+        layers: Vec::new(),
+        sprites: Vec::new(),
+        zones: Vec::new(),
+        ..stage.clone()
+    };
     let mut stage = unchanged(map, stage).unwrap_or_else(unknown);
     let mut layers = Listing::new(&mut stage.layers, |layer| &layer.name);
     let mut sprites = Listing::new(&mut stage.sprites, |sprite| &sprite.name);
     let mut placements = Vec::new();
     for standing in map.sprites() {
         let stamp = standing.stamp;
-        let layer = layers.index(&stamp.layer, || Layer { name: stamp.layer.clone(), ..Layer::default() })?;
+        let layer = layers.index(&stamp.layer, || Layer {
+            name: stamp.layer.clone(),
+            ..Layer::default()
+        })?;
         let sprite = sprites.index(&stamp.sprite, || Sprite {
             name: stamp.sprite.clone(),
             image: stamp.source.as_deref().map(paths::absolute),
@@ -52,16 +63,29 @@ pub fn read_dressed(map: &Map, stage: &Stage) -> Result<Layout> {
 /// can tell that they are its own, and so that a full layer is best left as it is.
 pub fn rules_summary(stage: &Stage) -> String {
     let mut rules = stage.rules();
-    rules.sprites.iter_mut().for_each(|sprite| sprite.image = None);
+    rules
+        .sprites
+        .iter_mut()
+        .for_each(|sprite| sprite.image = None);
     let mut checksum = CrcWriter::new(std::io::sink());
     let written = Layout::new(rules, Vec::new()).write_json(Path::new(""), &mut checksum);
-    let counts: String = stage.layers.iter().map(|layer| format!(" {}", layer.requested)).collect();
-    format!("{:08x}{counts}", written.map_or(0, |()| checksum.crc().sum()))
+    let counts: String = stage
+        .layers
+        .iter()
+        .map(|layer| format!(" {}", layer.requested))
+        .collect();
+    format!(
+        "{:08x}{counts}",
+        written.map_or(0, |()| checksum.crc().sum())
+    )
 }
 
 /// `stage` with the counts that were asked for, if the map was dressed under its rules and not edited since.
 fn unchanged(map: &Map, stage: &Stage) -> Option<Stage> {
-    let (summary, mut stage) = (map.rules_summary().filter(|_| !map.was_edited())?, stage.clone());
+    let (summary, mut stage) = (
+        map.rules_summary().filter(|_| !map.was_edited())?,
+        stage.clone(),
+    );
     for (layer, count) in stage.layers.iter_mut().zip(summary.split(' ').skip(1)) {
         layer.requested = count.parse().ok()?;
     }
@@ -76,7 +100,14 @@ struct Listing<'a, T> {
 
 impl<'a, T> Listing<'a, T> {
     fn new(items: &'a mut Vec<T>, name: impl Fn(&T) -> &String) -> Self {
-        Self { indices: items.iter().map(|item| name(item).clone()).zip(0..=u16::MAX).collect(), items }
+        Self {
+            indices: items
+                .iter()
+                .map(|item| name(item).clone())
+                .zip(0..=u16::MAX)
+                .collect(),
+            items,
+        }
     }
 
     fn index(&mut self, name: &str, make: impl FnOnce() -> T) -> Result<u16> {

@@ -38,48 +38,93 @@ pub fn save(
     sink: &mut Sink,
 ) -> Result<()> {
     let (stage, blank) = (&layout.stage, blank_map(layout, output, syntax)?);
-    let Dress { map, above } = dress.unwrap_or(Dress { map: &blank, above: None });
+    let Dress { map, above } = dress.unwrap_or(Dress {
+        map: &blank,
+        above: None,
+    });
     let room = map.room(output, above)?;
     let files = SpriteFiles::new(layout, output, reads, sink)?;
     // A map is its own background.
-    let backdrop = if dress.is_none() { background(layout, output, reads, sink)? } else { None };
+    let backdrop = if dress.is_none() {
+        background(layout, output, reads, sink)?
+    } else {
+        None
+    };
     let tiles = Tiles::new(layout, &files, backdrop, room.first_gid);
     if room.first_gid + tiles.count() > Gid::LAST.into() {
-        return Err(Error::content(map.path(), "its tilesets leave no tile ids free for the sprites"));
+        return Err(Error::content(
+            map.path(),
+            "its tilesets leave no tile ids free for the sprites",
+        ));
     }
 
-    let mut layers = Layers { room: &room, rules: keep::rules_summary(stage), all: Vec::new(), objects: 0 };
+    let mut layers = Layers {
+        room: &room,
+        rules: keep::rules_summary(stage),
+        all: Vec::new(),
+        objects: 0,
+    };
     if let Some(backdrop) = tiles.backdrop() {
-        layers.add("background", json!({ "locked": true }), vec![backdrop].into_iter());
+        layers.add(
+            "background",
+            json!({ "locked": true }),
+            vec![backdrop].into_iter(),
+        );
     }
-    let sprites = appearances(layout).into_iter().map(|appearance| tiles.object(appearance, map.origin()));
+    let sprites = appearances(layout)
+        .into_iter()
+        .map(|appearance| tiles.object(appearance, map.origin()));
     layers.add(SPRITES, room.look.clone().into(), sprites);
     let theirs: BTreeSet<_> = map.area_names().collect();
-    for (role, class, areas) in [("obstacles", "obstacle", &stage.obstacles), ("zones", "zone", &stage.zones)] {
+    for (role, class, areas) in [
+        ("obstacles", "obstacle", &stage.obstacles),
+        ("zones", "zone", &stage.zones),
+    ] {
         let new = areas.iter().filter(|area| !theirs.contains(&area.name));
-        let objects: Vec<_> = new.flat_map(|area| area_objects(area, class, map)).collect();
+        let objects: Vec<_> = new
+            .flat_map(|area| area_objects(area, class, map))
+            .collect();
         if !objects.is_empty() {
             // Hidden, since Tiled draws shapes into the pictures that it exports.
-            layers.add(role, json!({ "visible": false, "locked": true }), objects.into_iter());
+            layers.add(
+                role,
+                json!({ "visible": false, "locked": true }),
+                objects.into_iter(),
+            );
         }
     }
     let folder = paths::folder(output);
-    let additions = Additions { tileset: tiles.tileset(folder), layers: layers.all, objects: layers.objects };
+    let additions = Additions {
+        tileset: tiles.tileset(folder),
+        layers: layers.all,
+        objects: layers.objects,
+    };
     let edits = map.splice(&room, additions, folder)?;
     sink.file(output, |out| edits.write(out))
 }
 
 fn blank_map(layout: &Layout, output: &Path, syntax: Syntax) -> Result<Map> {
     let (canvas, background) = (&layout.stage.canvas, &layout.stage.picture.background);
-    let colour = if let Background::Colour(colour) = background { Some(*colour) } else { None };
+    let colour = if let Background::Colour(colour) = background {
+        Some(*colour)
+    } else {
+        None
+    };
     Map::blank(output, syntax, (canvas.width, canvas.height), colour)
 }
 
-fn area_objects<'a>(area: &'a Area, class: &'a str, map: &'a Map) -> impl Iterator<Item = Value> + 'a {
-    area.shapes.iter().flat_map(|shape| shapes::objects(shape, 1.0, map.origin())).map(move |shape| {
-        let object = joined(json!({ "name": area.name, "type": class }), shape);
-        joined(object, json!({ "properties": [property(MARK, class)] }))
-    })
+fn area_objects<'a>(
+    area: &'a Area,
+    class: &'a str,
+    map: &'a Map,
+) -> impl Iterator<Item = Value> + 'a {
+    area.shapes
+        .iter()
+        .flat_map(|shape| shapes::objects(shape, 1.0, map.origin()))
+        .map(move |shape| {
+            let object = joined(json!({ "name": area.name, "type": class }), shape);
+            joined(object, json!({ "properties": [property(MARK, class)] }))
+        })
 }
 
 /// Our layers from bottom to top, numbered as they are added.
@@ -92,11 +137,23 @@ struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     fn add(&mut self, role: &str, look: Value, objects: impl ExactSizeIterator<Item = Value> + 'a) {
-        let Room { first_layer_id, first_object_id, offset, .. } = *self.room;
-        let name = if role == SPRITES { MARK.into() } else { format!("{MARK} {role}") };
+        let Room {
+            first_layer_id,
+            first_object_id,
+            offset,
+            ..
+        } = *self.room;
+        let name = if role == SPRITES {
+            MARK.into()
+        } else {
+            format!("{MARK} {role}")
+        };
         let mut properties = vec![property(MARK, role), property(COUNT, objects.len())];
         if role == SPRITES {
-            properties.extend([property(FINGERPRINT, &*self.room.fingerprint), property(RULES, &*self.rules)]);
+            properties.extend([
+                property(FINGERPRINT, &*self.room.fingerprint),
+                property(RULES, &*self.rules),
+            ]);
         }
         let mut fields = json!({
             "id": first_layer_id + self.all.len() as u64, "name": name, "type": "objectgroup", "draworder": "index",
@@ -104,7 +161,10 @@ impl<'a> Layers<'a> {
             "properties": properties,
         });
         if offset != Point::ZERO {
-            fields = joined(fields, json!({ "offsetx": short(-offset.x), "offsety": short(-offset.y) }));
+            fields = joined(
+                fields,
+                json!({ "offsetx": short(-offset.x), "offsety": short(-offset.y) }),
+            );
         }
         let first_id = first_object_id + self.objects;
         self.objects += objects.len() as u64;
@@ -117,9 +177,16 @@ impl<'a> Layers<'a> {
 }
 
 /// The objects with their ids, and with the other fields that readers of JSON count on.
-fn numbered<'a>(objects: impl Iterator<Item = Value> + 'a, first_id: u64) -> Box<dyn Iterator<Item = Value> + 'a> {
+fn numbered<'a>(
+    objects: impl Iterator<Item = Value> + 'a,
+    first_id: u64,
+) -> Box<dyn Iterator<Item = Value> + 'a> {
     let usual = |id| json!({ "id": id, "name": "", "type": "", "visible": true, "rotation": 0 });
-    Box::new((first_id..).zip(objects).map(move |(id, object)| joined(usual(id), object)))
+    Box::new(
+        (first_id..)
+            .zip(objects)
+            .map(move |(id, object)| joined(usual(id), object)),
+    )
 }
 
 /// The fields of both JSON objects; the second's where both have one.

@@ -14,14 +14,24 @@ pub fn objects(collider: &Collider, scale: f64, shift: Point) -> Vec<Value> {
         json!({ "x": short(at.x), "y": short(at.y), "width": short(size.x), "height": short(size.y) })
     };
     let polygon = |ring: Ring| {
-        let points: Vec<_> =
-            ring.iter().map(|&p| json!({ "x": short(p.x * scale), "y": short(p.y * scale) })).collect();
-        joined(frame(Rect::around(Point::ZERO, 0.0)), json!({ "polygon": points }))
+        let points: Vec<_> = ring
+            .iter()
+            .map(|&p| json!({ "x": short(p.x * scale), "y": short(p.y * scale) }))
+            .collect();
+        joined(
+            frame(Rect::around(Point::ZERO, 0.0)),
+            json!({ "polygon": points }),
+        )
     };
     match collider {
         Collider::Box { .. } => vec![frame(collider.bounds())],
-        Collider::Circle { .. } => vec![joined(frame(collider.bounds()), json!({ "ellipse": true }))],
+        Collider::Circle { .. } => {
+            vec![joined(frame(collider.bounds()), json!({ "ellipse": true }))]
+        }
         Collider::Hull { points } => vec![polygon(points.clone())],
-        _ => without_holes(&merge(std::slice::from_ref(collider), &[Point::ZERO])).into_iter().map(polygon).collect(),
+        _ => without_holes(&merge(std::slice::from_ref(collider), &[Point::ZERO]))
+            .into_iter()
+            .map(polygon)
+            .collect(),
     }
 }

@@ -36,9 +36,19 @@ fn key(placement: &Placement) -> (u16, u16, Tint) {
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(layout: &'a Layout, files: &'a SpriteFiles, backdrop: Option<SpriteFile>, first_gid: u64) -> Self {
+    pub fn new(
+        layout: &'a Layout,
+        files: &'a SpriteFiles,
+        backdrop: Option<SpriteFile>,
+        first_gid: u64,
+    ) -> Self {
         let mut examples = BTreeMap::new();
-        examples.extend(layout.placements.iter().map(|placement| (key(placement), placement)));
+        examples.extend(
+            layout
+                .placements
+                .iter()
+                .map(|placement| (key(placement), placement)),
+        );
         let tile = |(id, (key, example))| {
             let (layer, sprite) = (layout.stage.layer(example), layout.stage.sprite(example));
             let stamp = Stamp {
@@ -50,9 +60,22 @@ impl<'a> Tiles<'a> {
                 frame: sprite.frame,
                 source: sprite.image.clone(),
             };
-            (key, Tile { id, stamp, file: files.of(example), example })
+            (
+                key,
+                Tile {
+                    id,
+                    stamp,
+                    file: files.of(example),
+                    example,
+                },
+            )
         };
-        Self { layout, tiles: (0..).zip(examples).map(tile).collect(), backdrop, first_gid }
+        Self {
+            layout,
+            tiles: (0..).zip(examples).map(tile).collect(),
+            backdrop,
+            first_gid,
+        }
     }
 
     pub fn count(&self) -> u64 {
@@ -60,7 +83,10 @@ impl<'a> Tiles<'a> {
     }
 
     fn files(&self) -> impl Iterator<Item = &SpriteFile> {
-        self.tiles.values().map(|tile| tile.file).chain(&self.backdrop)
+        self.tiles
+            .values()
+            .map(|tile| tile.file)
+            .chain(&self.backdrop)
     }
 
     /// `folder` is the map's.
@@ -81,14 +107,24 @@ impl<'a> Tiles<'a> {
             let stamp = json!({ "properties": properties });
             joined(joined(stamp, picture(tile.id as usize, tile.file)), json!({ "objectgroup": self.collision(tile) }))
         });
-        let backdrop = self.backdrop.iter().map(move |file| picture(self.tiles.len(), file));
-        Element { tag: "tileset", fields, members: Box::new(sprites.chain(backdrop)) }
+        let backdrop = self
+            .backdrop
+            .iter()
+            .map(move |file| picture(self.tiles.len(), file));
+        Element {
+            tag: "tileset",
+            fields,
+            members: Box::new(sprites.chain(backdrop)),
+        }
     }
 
     fn collision(&self, tile: &Tile) -> Value {
         let sprite = self.layout.stage.sprite(tile.example);
-        let shapes =
-            shapes::objects(&sprite.collider, f64::from(tile.file.width) / f64::from(sprite.width), Point::ZERO);
+        let shapes = shapes::objects(
+            &sprite.collider,
+            f64::from(tile.file.width) / f64::from(sprite.width),
+            Point::ZERO,
+        );
         json!({
             "name": "", "type": "objectgroup", "draworder": "index", "visible": true, "opacity": 1, "x": 0, "y": 0,
             "objects": numbered(shapes.into_iter(), 1).collect::<Vec<_>>(),
@@ -97,10 +133,22 @@ impl<'a> Tiles<'a> {
 
     /// `origin` is where the canvas starts on the map.
     pub fn object(&self, appearance: Appearance, origin: Point) -> Value {
-        let (placement, pose) = (appearance.placement(self.layout), shifted(appearance.pose(self.layout), origin));
+        let (placement, pose) = (
+            appearance.placement(self.layout),
+            shifted(appearance.pose(self.layout), origin),
+        );
         let Tile { id, stamp, .. } = &self.tiles[&key(placement)];
-        let record = Record { index: appearance.index, tile: *id, pose, is_copy: appearance.is_copy() };
-        let zones = self.layout.zones_of(appearance.index as usize).collect::<Vec<_>>().join("\n");
+        let record = Record {
+            index: appearance.index,
+            tile: *id,
+            pose,
+            is_copy: appearance.is_copy(),
+        };
+        let zones = self
+            .layout
+            .zones_of(appearance.index as usize)
+            .collect::<Vec<_>>()
+            .join("\n");
         let mut properties = vec![property(MARK, record.to_text())];
         properties.extend(placement.pinned.then(|| property(PINNED, true)));
         properties.extend((!zones.is_empty()).then(|| property(ZONES, zones)));
@@ -115,7 +163,10 @@ impl<'a> Tiles<'a> {
 
     /// The background as an object, since an image layer cannot be stretched over the canvas.
     pub fn backdrop(&self) -> Option<Value> {
-        let (canvas, gid) = (&self.layout.stage.canvas, self.first_gid + self.tiles.len() as u64);
+        let (canvas, gid) = (
+            &self.layout.stage.canvas,
+            self.first_gid + self.tiles.len() as u64,
+        );
         self.backdrop.as_ref().map(|_| {
             json!({
                 "gid": gid, "x": 0, "y": canvas.height, "width": canvas.width, "height": canvas.height,

@@ -39,12 +39,28 @@ pub struct Board<'a> {
 impl<'a> Board<'a> {
     pub fn new(world: World<'a>) -> Self {
         let (stage, placements) = (world.stage, world.crowd.placements());
-        let states = placements.iter().map(|one| if one.pinned { State::Pinned } else { State::Free }).collect();
-        let tallies = Tally::all(stage, placements, &stage.tags(placements)).into_iter().map(|tally| {
-            let region = stage.region(&stage.zones[usize::from(tally.zone)]);
-            (tally, region)
-        });
-        Self { tallies: tallies.collect(), states, world, moves_since_rebuild: 0 }
+        let states = placements
+            .iter()
+            .map(|one| {
+                if one.pinned {
+                    State::Pinned
+                } else {
+                    State::Free
+                }
+            })
+            .collect();
+        let tallies = Tally::all(stage, placements, &stage.tags(placements))
+            .into_iter()
+            .map(|tally| {
+                let region = stage.region(&stage.zones[usize::from(tally.zone)]);
+                (tally, region)
+            });
+        Self {
+            tallies: tallies.collect(),
+            states,
+            world,
+            moves_since_rebuild: 0,
+        }
     }
 
     pub fn placement(&self, id: u32) -> Placement {
@@ -61,13 +77,22 @@ impl<'a> Board<'a> {
 
     /// The sprites at fault that may be moved or dropped, in order.
     pub fn caught(&self) -> Vec<u32> {
-        let is_caught = |&id: &u32| matches!(self.state(id), State::Free | State::Hopeless) && self.is_at_fault(id);
-        (0..self.states.len() as u32).into_par_iter().filter(is_caught).collect()
+        let is_caught = |&id: &u32| {
+            matches!(self.state(id), State::Free | State::Hopeless) && self.is_at_fault(id)
+        };
+        (0..self.states.len() as u32)
+            .into_par_iter()
+            .filter(is_caught)
+            .collect()
     }
 
     /// Up to `count` of `caught`, no two of them a pair: the most entangled, and of equals the latest.
     pub fn worst(&self, caught: &[u32], count: usize) -> Vec<u32> {
-        let hopeless: Vec<u32> = caught.iter().copied().filter(|&id| self.state(id) == State::Hopeless).collect();
+        let hopeless: Vec<u32> = caught
+            .iter()
+            .copied()
+            .filter(|&id| self.state(id) == State::Hopeless)
+            .collect();
         if !hopeless.is_empty() {
             return hopeless;
         }
@@ -83,7 +108,12 @@ impl<'a> Board<'a> {
         ranked.sort_unstable();
         let mut chosen = std::collections::BTreeSet::new();
         for (_, id, partners) in ranked.into_iter().rev() {
-            if chosen.len() < count && !partners.iter().flatten().any(|other| chosen.contains(other)) {
+            if chosen.len() < count
+                && !partners
+                    .iter()
+                    .flatten()
+                    .any(|other| chosen.contains(other))
+            {
                 chosen.insert(id);
             }
         }
@@ -99,7 +129,9 @@ impl<'a> Board<'a> {
         let canvas = &self.world.stage.canvas;
         let found = self.deflected(id, placement).or_else(|| {
             let start = canvas.interior().nearest(canvas.wrapped(placement.pose.at));
-            self.search(id, start, canvas.size().length(), |spot| self.world.first_lone_fault(spot).is_none())
+            self.search(id, start, canvas.size().length(), |spot| {
+                self.world.first_lone_fault(spot).is_none()
+            })
         });
         let Some(spot) = found else {
             self.states[id as usize] = State::Hopeless;
@@ -123,7 +155,10 @@ impl<'a> Board<'a> {
 
     fn try_move(&mut self, id: u32, spot: Placement) -> bool {
         let is_free = self.state(id) == State::Free;
-        let spot = is_free.then(|| self.deflected(id, spot)).flatten().filter(|&spot| spot != self.placement(id));
+        let spot = is_free
+            .then(|| self.deflected(id, spot))
+            .flatten()
+            .filter(|&spot| spot != self.placement(id));
         spot.map(|spot| self.put(id, spot)).is_some()
     }
 
@@ -154,7 +189,9 @@ impl<'a> Board<'a> {
         if self.moves_since_rebuild > 4 * self.states.len() + 1000 {
             self.moves_since_rebuild = 0;
             self.world.crowd.split_off(self.states.len());
-            let removed = (0..).zip(&self.states).filter(|(_, state)| **state == State::Removed);
+            let removed = (0..)
+                .zip(&self.states)
+                .filter(|(_, state)| **state == State::Removed);
             removed.for_each(|(id, _)| self.world.crowd.withdraw(id));
         }
     }
@@ -163,8 +200,9 @@ impl<'a> Board<'a> {
     fn counts_after(&self, id: u32, spot: Option<&Placement>) -> impl Iterator<Item = u64> {
         let before = (self.state(id) != State::Removed).then(|| self.placement(id));
         self.tallies.iter().map(move |(tally, zone)| {
-            let counts =
-                |one: &Placement| tally.concerns(one) && zone.within(&self.world.crowd.figure(one).posed(), 0.0);
+            let counts = |one: &Placement| {
+                tally.concerns(one) && zone.within(&self.world.crowd.figure(one).posed(), 0.0)
+            };
             (tally.count + u64::from(spot.is_some_and(counts)))
                 .saturating_sub(before.as_ref().is_some_and(counts).into())
         })
@@ -172,7 +210,10 @@ impl<'a> Board<'a> {
 
     fn recount(&mut self, id: u32, spot: Option<&Placement>) {
         let counts: Vec<u64> = self.counts_after(id, spot).collect();
-        self.tallies.iter_mut().zip(counts).for_each(|((tally, _), count)| tally.count = count);
+        self.tallies
+            .iter_mut()
+            .zip(counts)
+            .for_each(|((tally, _), count)| tally.count = count);
     }
 
     fn suits_zones(&self, id: u32, spot: &Placement) -> bool {
@@ -192,17 +233,28 @@ impl<'a> Board<'a> {
     }
 
     /// The nearest spot that `accepts`, among rings around `start`.
-    fn search(&self, id: u32, start: Point, limit: f64, accepts: impl Fn(&Placement) -> bool) -> Option<Placement> {
+    fn search(
+        &self,
+        id: u32,
+        start: Point,
+        limit: f64,
+        accepts: impl Fn(&Placement) -> bool,
+    ) -> Option<Placement> {
         let placement = self.placement(id);
         let finest = self.step(&placement).max(self.size(id).min(limit) / 16.0);
         let grain = |radius: f64| finest.max(radius * SEARCH_GRAIN);
         let rings = std::iter::successors(Some(0.0), |&radius| Some(radius + grain(radius)));
-        let spots = rings.take_while(|&radius| radius <= limit).flat_map(|radius| {
-            let count = (TAU * radius / grain(radius) / 4.0).ceil() * 4.0;
-            let count = count.max(1.0);
-            (0..count as u32).map(move |index| start + direction(360.0 * f64::from(index) / count) * radius)
-        });
-        spots.map(|at| self.landed(placement, at)).find(|spot| accepts(spot) && self.suits_zones(id, spot))
+        let spots = rings
+            .take_while(|&radius| radius <= limit)
+            .flat_map(|radius| {
+                let count = (TAU * radius / grain(radius) / 4.0).ceil() * 4.0;
+                let count = count.max(1.0);
+                (0..count as u32)
+                    .map(move |index| start + direction(360.0 * f64::from(index) / count) * radius)
+            });
+        spots
+            .map(|at| self.landed(placement, at))
+            .find(|spot| accepts(spot) && self.suits_zones(id, spot))
     }
 
     fn size(&self, id: u32) -> f64 {
@@ -210,7 +262,9 @@ impl<'a> Board<'a> {
     }
 
     fn step(&self, placement: &Placement) -> f64 {
-        Some(self.world.stage.layer(placement).snap).filter(|&snap| snap > 0.0).unwrap_or(FINE_STEP)
+        Some(self.world.stage.layer(placement).snap)
+            .filter(|&snap| snap > 0.0)
+            .unwrap_or(FINE_STEP)
     }
 
     /// The placement at the allowed position nearest to `at`: on the canvas if it wraps, snapped, and on its ground.
@@ -233,8 +287,15 @@ impl<'a> Board<'a> {
     fn landed_past(&self, placement: Placement, way: Point) -> Placement {
         let (step, target) = (self.step(&placement), placement.pose.at + way);
         let corner = target.map(|value| (value / step + 1e-9).floor() * step);
-        let corners = [[0.0, 0.0], [step, 0.0], [0.0, step], [step, step]].map(|offset| corner + offset.into());
-        let past = corners.into_iter().filter(|&corner| (corner - target).dot(way.unit()) > -1e-8);
-        self.landed(placement, past.min_by(|a, b| a.distance(target).total_cmp(&b.distance(target))).unwrap_or(target))
+        let corners = [[0.0, 0.0], [step, 0.0], [0.0, step], [step, step]]
+            .map(|offset| corner + offset.into());
+        let past = corners
+            .into_iter()
+            .filter(|&corner| (corner - target).dot(way.unit()) > -1e-8);
+        self.landed(
+            placement,
+            past.min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))
+                .unwrap_or(target),
+        )
     }
 }

@@ -71,18 +71,31 @@ impl Layout {
         dropped.retain(|&id| !board.hop(id));
 
         let ids = 0..self.placements.len() as u32;
-        let kept: Vec<u32> = ids.filter(|id| dropped.binary_search(id).is_err()).collect();
+        let kept: Vec<u32> = ids
+            .filter(|id| dropped.binary_search(id).is_err())
+            .collect();
         let distance = |&id: &u32| {
             let way = board.placement(id).pose.at - self.placements[id as usize].pose.at;
             let half = self.stage.canvas.size() / 2.0;
             let length = (self.stage.canvas.wrapped(way + half) - half).length();
-            (way.length() > 0.0).then(|| Move { placement: id as usize, distance: rounded(length, 1e4) })
+            (way.length() > 0.0).then(|| Move {
+                placement: id as usize,
+                distance: rounded(length, 1e4),
+            })
         };
         let moved = kept.iter().filter_map(distance).collect();
-        let mut layout = Layout::new(self.stage.clone(), kept.iter().map(|&id| board.placement(id)).collect());
+        let mut layout = Layout::new(
+            self.stage.clone(),
+            kept.iter().map(|&id| board.placement(id)).collect(),
+        );
         drop(board);
         layout.inherit(self, &kept);
-        Fixed { remaining: layout.check(), layout, moved, dropped: dropped.iter().map(|&id| id as usize).collect() }
+        Fixed {
+            remaining: layout.check(),
+            layout,
+            moved,
+            dropped: dropped.iter().map(|&id| id as usize).collect(),
+        }
     }
 }
 

@@ -65,25 +65,44 @@ fn neighbours(board: &Board, id: u32) -> Vec<(u32, f64)> {
 fn part(board: &mut Board, pair: [u32; 2], gap: f64, round: u32, pushed: &mut Vec<u32>) -> f64 {
     let area = |id| {
         let figure = board.world.crowd.figure_of(id);
-        figure.body.shape.area() * figure.transform.scale * figure.transform.scale + f64::MIN_POSITIVE
+        figure.body.shape.area() * figure.transform.scale * figure.transform.scale
+            + f64::MIN_POSITIVE
     };
-    let [large, small] = if area(pair[0]) >= area(pair[1]) { pair } else { [pair[1], pair[0]] };
+    let [large, small] = if area(pair[0]) >= area(pair[1]) {
+        pair
+    } else {
+        [pair[1], pair[0]]
+    };
     let share = area(small) / (area(small) + area(large));
-    let Some(way) = way_apart(board, large, small, gap) else { return 0.0 };
+    let Some(way) = way_apart(board, large, small, gap) else {
+        return 0.0;
+    };
     let warmth = f64::from(round.min(WARM_UP)) / f64::from(WARM_UP);
     let extra = warmth * (OVERSHOOT * way.length() + SLACK * area(small).sqrt());
     // Multiples of the golden ratio spread evenly, and are the same on every system.
-    let chance = (f64::from(large ^ small.rotate_left(7) ^ round.rotate_left(13)) * 0.618_033_988_749_895).fract();
+    let chance = (f64::from(large ^ small.rotate_left(7) ^ round.rotate_left(13))
+        * 0.618_033_988_749_895)
+        .fract();
     let stray = direction(warmth * STRAY_DEGREES * (2.0 * chance - 1.0));
     let push = |way: Point, extra: f64| (way + way.unit() * extra).turned(stray);
 
     // Both take their share of one push. If the second went only what was left, crowds would churn and not spread.
     for (mover, share) in [(large, share), (small, share - 1.0)] {
-        pushed.extend(board.nudge(mover, push(way, extra) * share).then_some(mover));
+        pushed.extend(
+            board
+                .nudge(mover, push(way, extra) * share)
+                .then_some(mover),
+        );
     }
     for (mover, other) in [(small, large), (large, small)] {
-        let Some(rest) = way_apart(board, mover, other, gap) else { break };
-        pushed.extend(board.shove(mover, push(rest, extra * (1.0 - share))).then_some(mover));
+        let Some(rest) = way_apart(board, mover, other, gap) else {
+            break;
+        };
+        pushed.extend(
+            board
+                .shove(mover, push(rest, extra * (1.0 - share)))
+                .then_some(mover),
+        );
     }
     way.length()
 }

@@ -26,19 +26,28 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a Text) -> Self {
-        Self { text, rest: text.content.trim_ascii_start() }
+        Self {
+            text,
+            rest: text.content.trim_ascii_start(),
+        }
     }
 
     #[cold]
     pub fn mistake(&self, reason: impl ToString) -> Error {
-        self.text.mistake(self.text.content.len() - self.rest.len(), reason)
+        self.text
+            .mistake(self.text.content.len() - self.rest.len(), reason)
     }
 
     #[cold]
     fn expected(&self, what: &str) -> Error {
-        if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| self.rest.starts_with(marker)) {
+        if ["<<<<<<<", "=======", ">>>>>>>"]
+            .iter()
+            .any(|marker| self.rest.starts_with(marker))
+        {
             self.mistake("a merge conflict has not been resolved")
-        } else if self.rest.is_empty() || !self.text.content.trim_ascii_end().ends_with('}') && self.is_on_last_line() {
+        } else if self.rest.is_empty()
+            || !self.text.content.trim_ascii_end().ends_with('}') && self.is_on_last_line()
+        {
             self.mistake("the file ends too soon; it may be truncated")
         } else {
             self.mistake(format!("expected {what}"))
@@ -65,7 +74,11 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn end(&self) -> Result<()> {
-        if self.rest.is_empty() { Ok(()) } else { Err(self.mistake("expected the end of the file")) }
+        if self.rest.is_empty() {
+            Ok(())
+        } else {
+            Err(self.mistake("expected the end of the file"))
+        }
     }
 
     /// Reads a list, calling `item` at each of its values.
@@ -76,10 +89,17 @@ impl<'a> Cursor<'a> {
 
     /// Reads an object, calling `member` with each key, at its value.
     #[inline]
-    pub fn members(&mut self, mut member: impl FnMut(Cow<'a, str>, &mut Self) -> Result<()>) -> Result<()> {
+    pub fn members(
+        &mut self,
+        mut member: impl FnMut(Cow<'a, str>, &mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.sequence("{", "}", "an object", |cursor| {
             let key = cursor.string()?;
-            if cursor.skip(":") { member(key, cursor) } else { Err(cursor.expected("`:`")) }
+            if cursor.skip(":") {
+                member(key, cursor)
+            } else {
+                Err(cursor.expected("`:`"))
+            }
         })
     }
 
@@ -99,7 +119,9 @@ impl<'a> Cursor<'a> {
             let comma = *self;
             match (self.skip(","), self.rest.starts_with(close)) {
                 (false, false) => return Err(self.expected(&format!("`,` or `{close}`"))),
-                (true, true) => return Err(comma.mistake(format!("JSON allows no comma before `{close}`"))),
+                (true, true) => {
+                    return Err(comma.mistake(format!("JSON allows no comma before `{close}`")));
+                }
                 _ => {}
             }
         }
@@ -120,19 +142,34 @@ impl<'a> Cursor<'a> {
                 Ok(raw.get())
             }
             Err(error) => {
-                let lines = self.rest.split_inclusive('\n').take(error.line().saturating_sub(1));
+                let lines = self
+                    .rest
+                    .split_inclusive('\n')
+                    .take(error.line().saturating_sub(1));
                 let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-                self.advance(if error.is_eof() { self.rest.len() } else { self.rest.floor_char_boundary(offset) });
+                self.advance(if error.is_eof() {
+                    self.rest.len()
+                } else {
+                    self.rest.floor_char_boundary(offset)
+                });
                 let message = error.to_string();
-                Err(self.expected(&format!("valid JSON ({})", message.split(" at line ").next().unwrap_or_default())))
+                Err(self.expected(&format!(
+                    "valid JSON ({})",
+                    message.split(" at line ").next().unwrap_or_default()
+                )))
             }
         }
     }
 
     #[inline]
     pub fn string(&mut self) -> Result<Cow<'a, str>> {
-        let Some(inside) = self.rest.strip_prefix('"') else { return Err(self.expected("text in double quotes")) };
-        match inside.bytes().position(|byte| matches!(byte, b'"' | b'\\' | b'\n')) {
+        let Some(inside) = self.rest.strip_prefix('"') else {
+            return Err(self.expected("text in double quotes"));
+        };
+        match inside
+            .bytes()
+            .position(|byte| matches!(byte, b'"' | b'\\' | b'\n'))
+        {
             Some(end) if inside.as_bytes()[end] == b'"' => {
                 self.advance(end + 2);
                 Ok(inside[..end].into())
@@ -144,7 +181,8 @@ impl<'a> Cursor<'a> {
     #[cold]
     fn escaped_string(&mut self) -> Result<String> {
         let start = *self;
-        serde_json::from_str(self.raw()?).map_err(|_| start.mistake("this text escapes half of a character"))
+        serde_json::from_str(self.raw()?)
+            .map_err(|_| start.mistake("this text escapes half of a character"))
     }
 
     /// A string, in the Unicode form that names are compared in.
@@ -155,20 +193,31 @@ impl<'a> Cursor<'a> {
     /// The value that a string stands for in `named`.
     pub fn choice<T: Copy>(&mut self, kind: &str, named: &[(&str, T)]) -> Result<T> {
         let (start, name) = (*self, self.string()?);
-        let found = named.iter().find(|(known, _)| *known == name).map(|&(_, value)| value);
-        found.ok_or_else(|| start.mistake(unknown(kind, &name, named.iter().map(|&(known, _)| known))))
+        let found = named
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|&(_, value)| value);
+        found.ok_or_else(|| {
+            start.mistake(unknown(kind, &name, named.iter().map(|&(known, _)| known)))
+        })
     }
 
     /// A string such as a colour.
     pub fn parsed<T: std::str::FromStr<Err = String>>(&mut self) -> Result<T> {
         let start = *self;
-        self.string()?.parse().map_err(|reason| start.mistake(reason))
+        self.string()?
+            .parse()
+            .map_err(|reason| start.mistake(reason))
     }
 
     #[inline]
     pub fn flag(&mut self) -> Result<bool> {
         let is_set = self.skip("true");
-        if is_set || self.skip("false") { Ok(is_set) } else { Err(self.expected("`true` or `false`")) }
+        if is_set || self.skip("false") {
+            Ok(is_set)
+        } else {
+            Err(self.expected("`true` or `false`"))
+        }
     }
 
     #[inline]
@@ -178,7 +227,11 @@ impl<'a> Cursor<'a> {
                 self.advance(length);
                 Ok(value)
             }
-            Some(_) => Err(self.expected(&format!("a number from {} to {}", range.start(), range.end()))),
+            Some(_) => Err(self.expected(&format!(
+                "a number from {} to {}",
+                range.start(),
+                range.end()
+            ))),
             None => Err(self.expected("a number")),
         }
     }
@@ -186,7 +239,11 @@ impl<'a> Cursor<'a> {
     /// A number without a fraction; `2.0` is one.
     pub fn whole(&mut self, range: RangeInclusive<f64>) -> Result<f64> {
         let (start, value) = (*self, self.number(range)?);
-        if value.fract() == 0.0 { Ok(value) } else { Err(start.mistake("expected a whole number")) }
+        if value.fract() == 0.0 {
+            Ok(value)
+        } else {
+            Err(start.mistake("expected a whole number"))
+        }
     }
 
     pub fn point(&mut self) -> Result<Point> {

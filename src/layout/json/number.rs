@@ -2,7 +2,9 @@
 
 /// Below 2^53, so that the digits as an integer, and the power of ten that divides them, are both exact.
 const EXACT_DIGITS: usize = 15;
-const POWERS: [f64; EXACT_DIGITS] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+const POWERS: [f64; EXACT_DIGITS] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14,
+];
 
 /// Appends the shortest decimal that reads back as `value`, with no exponent and no `.0`.
 pub fn push_number(out: &mut Vec<u8>, value: f64) {
@@ -19,7 +21,11 @@ pub fn push_number(out: &mut Vec<u8>, value: f64) {
     let fraction = eight_digits((millionths % 1_000_000) as u64) >> 8;
     if fraction != 0 {
         // Six digits leave one leading zero, which becomes the point.
-        push_bytes(out, (fraction | ASCII) - u64::from(b'0' - b'.'), 8 - fraction.leading_zeros() / 8);
+        push_bytes(
+            out,
+            (fraction | ASCII) - u64::from(b'0' - b'.'),
+            8 - fraction.leading_zeros() / 8,
+        );
     }
 }
 
@@ -48,14 +54,20 @@ pub fn leading_number(text: &str) -> Option<(f64, usize)> {
     let mut digits = 0u64;
     let mut end_of_digits = |mut at: usize| {
         while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
-            digits = digits.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+            digits = digits
+                .wrapping_mul(10)
+                .wrapping_add(u64::from(digit - b'0'));
             at += 1;
         }
         at
     };
     let start = usize::from(bytes.first() == Some(&b'-'));
     let point = end_of_digits(start);
-    let end = if bytes.get(point) == Some(&b'.') { end_of_digits(point + 1) } else { point };
+    let end = if bytes.get(point) == Some(&b'.') {
+        end_of_digits(point + 1)
+    } else {
+        point
+    };
     if point == start || end == point + 1 {
         return None;
     }
@@ -63,7 +75,11 @@ pub fn leading_number(text: &str) -> Option<(f64, usize)> {
         let size = digits as i64 as f64 / POWERS[(end - point).saturating_sub(1)];
         return Some((if start == 0 { size } else { 0.0 - size }, end));
     }
-    let end = end + bytes[end..].iter().take_while(|byte| byte.is_ascii_digit() || b"eE+-".contains(byte)).count();
+    let end = end
+        + bytes[end..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit() || b"eE+-".contains(byte))
+            .count();
     Some((text[..end].parse().ok()?, end))
 }
 
@@ -78,7 +94,10 @@ mod tests {
         push_number(&mut written, value);
         let written = String::from_utf8(written).unwrap();
         assert_eq!(written, (value + 0.0).to_string());
-        assert_eq!(leading_number(&format!("{written}, 7")), Some((value, written.len())));
+        assert_eq!(
+            leading_number(&format!("{written}, 7")),
+            Some((value, written.len()))
+        );
     }
 
     proptest! {
@@ -93,8 +112,22 @@ mod tests {
 
     #[test]
     fn edge_cases_read_back_exactly() {
-        [0.0, -0.0, 1e-6, 1e-7, 0.1 + 0.2, 99_999_999.999_999, 1e8, 1e300].into_iter().for_each(assert_round_trip);
+        [
+            0.0,
+            -0.0,
+            1e-6,
+            1e-7,
+            0.1 + 0.2,
+            99_999_999.999_999,
+            1e8,
+            1e300,
+        ]
+        .into_iter()
+        .for_each(assert_round_trip);
         assert_eq!(leading_number("-1.5E+2]"), Some((-150.0, 7)));
-        assert_eq!(["", "-", "1.", ".5", "1e", "NaN"].map(leading_number), [None; 6]);
+        assert_eq!(
+            ["", "-", "1.", ".5", "1e", "NaN"].map(leading_number),
+            [None; 6]
+        );
     }
 }

@@ -28,7 +28,9 @@ impl Layout {
                 _ if is_empty => "the file is empty",
                 "toml" => "this is a scene, not a layout; `beans place` makes one from it",
                 "json" => "this is not a layout, which is a JSON object",
-                _ => "this is not a layout; `beans place` writes one to an output that ends in .json",
+                _ => {
+                    "this is not a layout; `beans place` writes one to an output that ends in .json"
+                }
             };
             return Err(Error::content(&text.path, reason));
         }
@@ -44,9 +46,11 @@ impl Layout {
                 }
                 *value = start;
             }
-            value.raw().map(drop).map_err(|error| match std::mem::replace(&mut placements, Ok(Placements::default())) {
-                Err(earlier) => earlier,
-                Ok(_) => error,
+            value.raw().map(drop).map_err(|error| {
+                match std::mem::replace(&mut placements, Ok(Placements::default())) {
+                    Err(earlier) => earlier,
+                    Ok(_) => error,
+                }
             })
         })?;
         cursor.end()?;
@@ -61,8 +65,14 @@ impl Layout {
 }
 
 fn check_format(fields: &mut Fields, path: &Path) -> Result<()> {
-    if fields.optional("format", |value| Ok(value.string().is_ok_and(|format| format == FORMAT)))? != Some(true) {
-        return Err(Error::content(path, format!("this is not a layout: it lacks \"format\": \"{FORMAT}\"")));
+    if fields.optional("format", |value| {
+        Ok(value.string().is_ok_and(|format| format == FORMAT))
+    })? != Some(true)
+    {
+        return Err(Error::content(
+            path,
+            format!("this is not a layout: it lacks \"format\": \"{FORMAT}\""),
+        ));
     }
     fields.required("version", |value| match { *value }.whole(1.0..=f64::from(u32::MAX))? as u64 {
         ..=VERSION => Ok(()),

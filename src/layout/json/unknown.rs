@@ -17,10 +17,16 @@ impl Unknown {
     /// The fields of a layout that starts with the placements that were at the indices `kept`.
     pub fn of_kept(&self, kept: &[u32]) -> Self {
         let carried = |(index, earlier): (u32, &u32)| {
-            let found = self.placements.binary_search_by_key(earlier, |&(index, _)| index).ok()?;
+            let found = self
+                .placements
+                .binary_search_by_key(earlier, |&(index, _)| index)
+                .ok()?;
             Some((index, self.placements[found].1.clone()))
         };
-        Self { stage: self.stage.clone(), placements: (0..).zip(kept).filter_map(carried).collect() }
+        Self {
+            stage: self.stage.clone(),
+            placements: (0..).zip(kept).filter_map(carried).collect(),
+        }
     }
 }
 

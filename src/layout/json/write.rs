@@ -17,21 +17,35 @@ const CHUNKS_AT_ONCE: usize = 8;
 impl Layout {
     /// Image paths are written relative to `folder`.
     pub(crate) fn write_json(&self, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
-        write!(out, "{{\n{},\n  \"placements\": [", stage_members(self, folder))?;
+        write!(
+            out,
+            "{{\n{},\n  \"placements\": [",
+            stage_members(self, folder)
+        )?;
         let lines = Lines::new(self);
-        let (mut ready, mut next) = (vec![Vec::new(); CHUNKS_AT_ONCE], vec![Vec::new(); CHUNKS_AT_ONCE]);
-        let mut flush = |chunks: &[Vec<u8>]| chunks.iter().try_for_each(|chunk| out.write_all(chunk));
+        let (mut ready, mut next) = (
+            vec![Vec::new(); CHUNKS_AT_ONCE],
+            vec![Vec::new(); CHUNKS_AT_ONCE],
+        );
+        let mut flush =
+            |chunks: &[Vec<u8>]| chunks.iter().try_for_each(|chunk| out.write_all(chunk));
         for first in (0..self.placements.len()).step_by(CHUNK * CHUNKS_AT_ONCE) {
             rayon::in_place_scope(|scope| {
                 scope.spawn(|_| {
-                    next.par_iter_mut().enumerate().for_each(|(index, text)| lines.chunk(first + index * CHUNK, text));
+                    next.par_iter_mut()
+                        .enumerate()
+                        .for_each(|(index, text)| lines.chunk(first + index * CHUNK, text));
                 });
                 flush(&ready)
             })?;
             std::mem::swap(&mut ready, &mut next);
         }
         flush(&ready)?;
-        out.write_all(if self.placements.is_empty() { b"]\n}\n" } else { b"\n  ]\n}\n" })
+        out.write_all(if self.placements.is_empty() {
+            b"]\n}\n"
+        } else {
+            b"\n  ]\n}\n"
+        })
     }
 }
 
@@ -48,8 +62,16 @@ impl<'a> Lines<'a> {
         let stage = &layout.stage;
         Self {
             layout,
-            layers: stage.layers.iter().map(|layer| format!("\n    {{\"layer\": {}", quoted(&layer.name))).collect(),
-            sprites: stage.sprites.iter().map(|one| format!(", \"sprite\": {}, \"x\": ", quoted(&one.name))).collect(),
+            layers: stage
+                .layers
+                .iter()
+                .map(|layer| format!("\n    {{\"layer\": {}", quoted(&layer.name)))
+                .collect(),
+            sprites: stage
+                .sprites
+                .iter()
+                .map(|one| format!(", \"sprite\": {}, \"x\": ", quoted(&one.name)))
+                .collect(),
             zones: stage.zones.iter().map(|zone| quoted(&zone.name)).collect(),
         }
     }
@@ -59,14 +81,25 @@ impl<'a> Lines<'a> {
         // Neighbouring vectors share a cache line, which threads would fight over at every push.
         let mut out = std::mem::take(text);
         out.clear();
-        let Layout { placements, tags, unknown, .. } = self.layout;
+        let Layout {
+            placements,
+            tags,
+            unknown,
+            ..
+        } = self.layout;
         let mut tags = &tags[tags.partition_point(|tag| (tag.placement as usize) < first)..];
-        let mut unknown = &unknown.placements[unknown.placements.partition_point(|own| (own.0 as usize) < first)..];
+        let mut unknown = &unknown.placements[unknown
+            .placements
+            .partition_point(|own| (own.0 as usize) < first)..];
         for (index, placement) in placements.iter().enumerate().skip(first).take(CHUNK) {
             let pose = &placement.pose;
             push_if(&mut out, index > 0, ",");
             out.extend_from_slice(self.layers[usize::from(placement.layer)].as_bytes());
-            push_after(&mut out, &self.sprites[usize::from(placement.sprite)], pose.at.x);
+            push_after(
+                &mut out,
+                &self.sprites[usize::from(placement.sprite)],
+                pose.at.x,
+            );
             push_after(&mut out, ", \"y\": ", pose.at.y);
             push_after(&mut out, ", \"rotation\": ", pose.rotation);
             push_after(&mut out, ", \"scale\": ", pose.scale);
@@ -76,7 +109,11 @@ impl<'a> Lines<'a> {
                 push_tint(&mut out, placement.tint);
             }
             let own;
-            (own, tags) = tags.split_at(tags.iter().take_while(|tag| tag.placement as usize == index).count());
+            (own, tags) = tags.split_at(
+                tags.iter()
+                    .take_while(|tag| tag.placement as usize == index)
+                    .count(),
+            );
             for (nth, tag) in own.iter().enumerate() {
                 out.extend_from_slice(if nth == 0 { b", \"zones\": [" } else { b", " });
                 out.extend_from_slice(self.zones[usize::from(tag.zone)].as_bytes());
@@ -109,7 +146,8 @@ fn push_after(out: &mut Vec<u8>, text: &str, number: f64) {
 }
 
 fn push_tint(out: &mut Vec<u8>, Tint(channels): Tint) {
-    let digits = channels.map(|byte| [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+    let digits = channels
+        .map(|byte| [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
     out.extend_from_slice(b", \"tint\": \"#");
     out.extend_from_slice(digits.as_flattened());
     out.push(b'"');

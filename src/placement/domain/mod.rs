@@ -50,25 +50,53 @@ pub struct Aim {
 impl<'a> Domain<'a> {
     pub fn new(world: &World<'a>, layer: u16, mask: Option<&'a Mask>) -> Self {
         let (stage, rules) = (world.stage, &world.stage.layers[usize::from(layer)]);
-        let ledges = world.terrain(layer).map(|terrain| Ledges::new(terrain, &stage.canvas));
+        let ledges = world
+            .terrain(layer)
+            .map(|terrain| Ledges::new(terrain, &stage.canvas));
         let (mut frame, mut wrap) = (stage.canvas.interior(), stage.canvas.wrap);
         if let Some(ledges) = &ledges {
-            (frame, wrap) = (Rect::new(Point::ZERO, Point::new(ledges.length(), 0.0)), Axes::default());
+            (frame, wrap) = (
+                Rect::new(Point::ZERO, Point::new(ledges.length(), 0.0)),
+                Axes::default(),
+            );
         } else if !rules.inside.is_empty() {
-            let shapes = rules.inside.iter().filter_map(|name| stage.area_named(name)).flat_map(|area| &area.shapes);
+            let shapes = rules
+                .inside
+                .iter()
+                .filter_map(|name| stage.area_named(name))
+                .flat_map(|area| &area.shapes);
             let inside = shapes.fold(Rect::EMPTY, |bounds, shape| bounds.union(shape.bounds()));
             // Along an axis that wraps, a region may come round from the far side.
             let across = |inside: Point, whole: Point| {
-                Point::new(if wrap.x { whole.x } else { inside.x }, if wrap.y { whole.y } else { inside.y })
+                Point::new(
+                    if wrap.x { whole.x } else { inside.x },
+                    if wrap.y { whole.y } else { inside.y },
+                )
             };
-            frame = frame.intersection(Rect::new(across(inside.min, frame.min), across(inside.max, frame.max)));
+            frame = frame.intersection(Rect::new(
+                across(inside.min, frame.min),
+                across(inside.max, frame.max),
+            ));
         }
-        Self { stage, layer, frame, wrap, steps: Steps::of(rules.snap), mask, is_whitened: false, ledges, fence: None }
+        Self {
+            stage,
+            layer,
+            frame,
+            wrap,
+            steps: Steps::of(rules.snap),
+            mask,
+            is_whitened: false,
+            ledges,
+            fence: None,
+        }
     }
 
     /// The part of the domain where a sprite's position lies within `fence`.
     pub fn fenced(&self, fence: Region) -> Self {
-        Self { fence: Some(fence), ..self.clone() }
+        Self {
+            fence: Some(fence),
+            ..self.clone()
+        }
     }
 
     /// Whether the frame is a line, along a ground.
@@ -78,7 +106,10 @@ impl<'a> Domain<'a> {
 
     /// The same domain, where all of its mask that is not black is white.
     pub fn whitened(&self) -> Self {
-        Self { is_whitened: true, ..self.clone() }
+        Self {
+            is_whitened: true,
+            ..self.clone()
+        }
     }
 
     /// Whether its density may lie between none and full.
@@ -89,21 +120,34 @@ impl<'a> Domain<'a> {
     /// The density of the mask at a point of the canvas, from 0 to 1.
     #[inline]
     pub fn painted(&self, at: Point) -> f64 {
-        self.mask.map_or(1.0, |mask| if self.is_whitened { mask.density(at).ceil() } else { mask.density(at) })
+        self.mask.map_or(1.0, |mask| {
+            if self.is_whitened {
+                mask.density(at).ceil()
+            } else {
+                mask.density(at)
+            }
+        })
     }
 
     /// The mean room that a sprite of this quota takes, with a gap around it: an area, or on a line a length.
     pub fn room_taken(&self, world: &World, quota: &Quota, gap: f64) -> f64 {
         if self.is_line() {
-            return world.crowd.body(quota.sprite).shape.bounds().size().x * quota.scales.span().at(0.5) + gap;
+            return world.crowd.body(quota.sprite).shape.bounds().size().x
+                * quota.scales.span().at(0.5)
+                + gap;
         }
         // A band of half the gap all round, as if the collider were a circle.
-        quota.area + gap * (std::f64::consts::PI * quota.area).sqrt() + gap * gap * std::f64::consts::FRAC_PI_4
+        quota.area
+            + gap * (std::f64::consts::PI * quota.area).sqrt()
+            + gap * gap * std::f64::consts::FRAC_PI_4
     }
 
     /// [`Domain::room_taken`], averaged over a layer's quotas by their shares.
     pub fn mean_room(&self, world: &World, quotas: &[Quota], gap: f64) -> f64 {
-        quotas.iter().map(|quota| quota.share * self.room_taken(world, quota, gap)).sum()
+        quotas
+            .iter()
+            .map(|quota| quota.share * self.room_taken(world, quota, gap))
+            .sum()
     }
 
     /// The gap between the layer's own sprites; none if they may overlap.
@@ -114,9 +158,16 @@ impl<'a> Domain<'a> {
 
     pub fn aim(&self, world: &World, quota: &Quota) -> Aim {
         let (body, scales) = (world.crowd.body(quota.sprite), quota.scales.span());
-        let (pivot, heart) = (self.stage.sprites[usize::from(quota.sprite)].pivot, quota.heart);
+        let (pivot, heart) = (
+            self.stage.sprites[usize::from(quota.sprite)].pivot,
+            quota.heart,
+        );
         let is_steady = heart.center == pivot || quota.is_rigid();
-        let rounding = if is_steady { 0.0 } else { self.steps.rounding() };
+        let rounding = if is_steady {
+            0.0
+        } else {
+            self.steps.rounding()
+        };
         let offset = self.offset(quota, &quota.placement(0).pose, heart.center);
         Aim {
             probe: Probe {
@@ -125,7 +176,11 @@ impl<'a> Domain<'a> {
                 inner: heart.radius * scales.low - rounding,
                 outer: body.reach_from(heart.center) * scales.high + rounding,
             },
-            drift: if is_steady { offset + (-offset).map(|v| self.steps.round(v)) } else { Point::ZERO },
+            drift: if is_steady {
+                offset + (-offset).map(|v| self.steps.round(v))
+            } else {
+                Point::ZERO
+            },
             pivot_reach: heart.center.distance(pivot) * scales.high + self.steps.step(),
             is_exact: body.is_round && is_steady && scales.is_fixed(),
         }
@@ -134,7 +189,12 @@ impl<'a> Domain<'a> {
     /// The radius around its point that a sprite is sure to cover, if it is proposed by its heart.
     pub fn core(&self, quota: &Quota) -> Option<f64> {
         // Rounding may move it twice: onto the steps, and again across a seam.
-        let rounding = self.steps.rounding() * if self.stage.canvas.wrap.any() { 2.0 } else { 1.0 };
+        let rounding = self.steps.rounding()
+            * if self.stage.canvas.wrap.any() {
+                2.0
+            } else {
+                1.0
+            };
         (!self.is_line()).then(|| quota.heart.radius * quota.scales.span().low - rounding)
     }
 
@@ -142,17 +202,28 @@ impl<'a> Domain<'a> {
     #[inline]
     fn offset(&self, quota: &Quota, pose: &Pose, anchor: Point) -> Point {
         let pivot = self.stage.sprites[usize::from(quota.sprite)].pivot;
-        if anchor == pivot { Point::ZERO } else { pose.transform(pivot).apply_to_offset(anchor - pivot) }
+        if anchor == pivot {
+            Point::ZERO
+        } else {
+            pose.transform(pivot).apply_to_offset(anchor - pivot)
+        }
     }
 
     /// The thrown sprite, with the point `anchor` of its image at the throw's point or standing there on a ground,
     /// and the painted density where it lands.
     #[inline(always)]
-    pub fn pose(&self, world: &World, quota: &Quota, anchor: Point, throw: Throw) -> (Placement, f64) {
+    pub fn pose(
+        &self,
+        world: &World,
+        quota: &Quota,
+        anchor: Point,
+        throw: Throw,
+    ) -> (Placement, f64) {
         let mut placement = quota.placement(throw.look);
         placement.pose.at = match &self.ledges {
             Some(ledges) => ledges.position(world, &placement, throw.point.x, self.steps),
-            None => (throw.point - self.offset(quota, &placement.pose, anchor)).map(|v| self.steps.round(v)),
+            None => (throw.point - self.offset(quota, &placement.pose, anchor))
+                .map(|v| self.steps.round(v)),
         };
         if self.stage.canvas.wrap.any() {
             placement.pose.at = self.onto_canvas(placement.pose.at);
@@ -162,7 +233,13 @@ impl<'a> Domain<'a> {
 
     fn onto_canvas(&self, at: Point) -> Point {
         let wrapped = self.stage.canvas.wrapped(at);
-        let tidy = |before: f64, after: f64| if before == after { before } else { self.steps.round(after) };
+        let tidy = |before: f64, after: f64| {
+            if before == after {
+                before
+            } else {
+                self.steps.round(after)
+            }
+        };
         Point::new(tidy(at.x, wrapped.x), tidy(at.y, wrapped.y))
     }
 
@@ -170,7 +247,11 @@ impl<'a> Domain<'a> {
     #[inline]
     pub fn density(&self, placement: &Placement, point: Point) -> f64 {
         let at = placement.pose.at;
-        if self.fence.as_ref().is_some_and(|fence| !fence.reaches(if self.is_line() { point } else { at }, 0.0)) {
+        if self
+            .fence
+            .as_ref()
+            .is_some_and(|fence| !fence.reaches(if self.is_line() { point } else { at }, 0.0))
+        {
             return 0.0;
         }
         self.painted(at)
@@ -186,22 +267,30 @@ impl<'a> Domain<'a> {
     pub fn peak_density(&self, aim: &Aim, area: Rect) -> f64 {
         let Some(mask) = self.mask else { return 1.0 };
         let area = area.grown(aim.pivot_reach);
-        let is_plain = !self.is_line() && (!self.wrap.any() || self.stage.canvas.interior().encloses(area));
-        if is_plain { mask.peak_in(area) } else { mask.peak() }
+        let is_plain =
+            !self.is_line() && (!self.wrap.any() || self.stage.canvas.interior().encloses(area));
+        if is_plain {
+            mask.peak_in(area)
+        } else {
+            mask.peak()
+        }
     }
 
     /// Quickly drops some of the squares that [`Domain::rules_out`] would. None reaches farther than `slack` from its centre.
     pub fn sift(&self, world: &World, aim: &Aim, squares: &mut Vec<Square>, slack: f64) {
         if !self.is_line() {
-            world.sift(self.layer, aim.probe.inner - slack, squares, |square| square.area.center() + aim.drift);
+            world.sift(self.layer, aim.probe.inner - slack, squares, |square| {
+                square.area.center() + aim.drift
+            });
         }
     }
 
     /// Whether no sprite that is proposed within `area` can be placed.
     #[inline]
     pub fn rules_out(&self, world: &World, aim: &Aim, scope: Scope, area: Rect) -> bool {
-        let is_fenced_off =
-            |fence: &Region| !fence.reaches(area.center(), area.size().length() / 2.0 + aim.pivot_reach);
+        let is_fenced_off = |fence: &Region| {
+            !fence.reaches(area.center(), area.size().length() / 2.0 + aim.pivot_reach)
+        };
         (!self.is_line() && world.rules_out(&aim.probe, scope, area.shifted(aim.drift)))
             || self.peak_density(aim, area) == 0.0
             || self.fence.as_ref().is_some_and(is_fenced_off)

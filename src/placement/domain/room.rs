@@ -39,20 +39,43 @@ impl Room {
         if !domain.is_line() && !frame.is_empty() {
             // Rounded outward, the frame stays the same through small edits of a region, and so do the throws.
             let coarse = f64::from(((frame.size().length() / 8.0) as u32).next_power_of_two());
-            let rough = Rect::new((frame.min / coarse).map(f64::floor), (frame.max / coarse).map(f64::ceil));
+            let rough = Rect::new(
+                (frame.min / coarse).map(f64::floor),
+                (frame.max / coarse).map(f64::ceil),
+            );
             frame = Rect::new(rough.min * coarse, rough.max * coarse).intersection(whole);
         }
         let axis = |low: f64, high: f64, wraps: bool| {
-            let (first, end) = (steps.ceil(low), if wraps { steps.ceil(high) } else { steps.floor(high) + 1 });
+            let (first, end) = (
+                steps.ceil(low),
+                if wraps {
+                    steps.ceil(high)
+                } else {
+                    steps.floor(high) + 1
+                },
+            );
             (first, (end - first).clamp(0, 1 << 31) as u32)
         };
         let ((left, columns), (top, rows)) = if frame.is_empty() {
             ((0, 0), (0, 0))
         } else {
-            (axis(frame.min.x, frame.max.x, domain.wrap.x), axis(frame.min.y, frame.max.y, domain.wrap.y))
+            (
+                axis(frame.min.x, frame.max.x, domain.wrap.x),
+                axis(frame.min.y, frame.max.y, domain.wrap.y),
+            )
         };
-        let squares = if columns > 0 && rows > 0 { vec![[0, 0]] } else { Vec::new() };
-        Self { steps, first: [left, top], size: [columns, rows], side: columns.max(rows).next_power_of_two(), squares }
+        let squares = if columns > 0 && rows > 0 {
+            vec![[0, 0]]
+        } else {
+            Vec::new()
+        };
+        Self {
+            steps,
+            first: [left, top],
+            size: [columns, rows],
+            side: columns.max(rows).next_power_of_two(),
+            squares,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -76,14 +99,20 @@ impl Room {
 
     /// The area that throws are spread over, in pixels.
     pub fn area(&self) -> f64 {
-        self.span().map(|span| self.steps.value(span.into())).iter().product::<f64>() * self.squares.len() as f64
+        self.span()
+            .map(|span| self.steps.value(span.into()))
+            .iter()
+            .product::<f64>()
+            * self.squares.len() as f64
     }
 
     #[inline]
     fn position(&self, [column, row]: [u32; 2]) -> Point {
         // Off by a last digit at times, but free of a division. Posing rounds it.
-        Point::new((self.first[0] + i64::from(column)) as f64, (self.first[1] + i64::from(row)) as f64)
-            * self.steps.step()
+        Point::new(
+            (self.first[0] + i64::from(column)) as f64,
+            (self.first[1] + i64::from(row)) as f64,
+        ) * self.steps.step()
     }
 
     /// The position that `bits` pick, all being equally likely; none if it lies past the frame's edge.
@@ -99,10 +128,16 @@ impl Room {
     pub fn point_in(&self, square: usize, bits: u64) -> Option<Point> {
         let ([left, top], [columns, rows]) = (*self.squares.get(square)?, self.span());
         let (column, row) = if self.squares.len() == 1 {
-            (pick(bits, 32, 32, columns.into()), pick(bits, 0, 32, rows.into()))
+            (
+                pick(bits, 32, 32, columns.into()),
+                pick(bits, 0, 32, rows.into()),
+            )
         } else {
             let product = u128::from(bits) * u128::from(columns);
-            ((product >> 64) as u64, pick(product as u64, 32, 32, rows.into()))
+            (
+                (product >> 64) as u64,
+                pick(product as u64, 32, 32, rows.into()),
+            )
         };
         let [column, row] = [left + column as u32, top + row as u32];
         (column < self.size[0] && row < self.size[1]).then(|| self.position([column, row]))
@@ -124,19 +159,32 @@ impl Room {
             for &[left, top] in squares {
                 for part in 0..parts * parts {
                     let first @ [x, y] = [left + (part & 1) * side, top + (part >> 1) * side];
-                    let last = [(x + (side - 1)).min(columns - 1), (y + (side - 1)).min(rows - 1)];
+                    let last = [
+                        (x + (side - 1)).min(columns - 1),
+                        (y + (side - 1)).min(rows - 1),
+                    ];
                     if x < columns && y < rows {
-                        cut.push(Square { first, area: Rect::new(self.position(first), self.position(last)) });
+                        cut.push(Square {
+                            first,
+                            area: Rect::new(self.position(first), self.position(last)),
+                        });
                     }
                 }
             }
             sift(&mut cut, self.side() * 0.71);
-            cut.iter().filter(|square| !rules_out(square.area)).map(|square| square.first).collect::<Vec<_>>()
+            cut.iter()
+                .filter(|square| !rules_out(square.area))
+                .map(|square| square.first)
+                .collect::<Vec<_>>()
         };
         self.squares = if self.squares.len() < SHARE {
             survivors(&self.squares)
         } else {
-            self.squares.par_chunks(SHARE / 8).map(survivors).collect::<Vec<_>>().concat()
+            self.squares
+                .par_chunks(SHARE / 8)
+                .map(survivors)
+                .collect::<Vec<_>>()
+                .concat()
         };
     }
 }

@@ -25,7 +25,12 @@ impl SpatialHash {
     /// Drops the items whose disc of this radius is sure to overlap an entry, as far as the nearest cells can tell.
     /// Returns how many entries they were compared with.
     #[inline]
-    pub fn sift<T: Copy>(&self, radius: f64, items: &mut Vec<T>, center: impl Fn(&T) -> Point) -> u64 {
+    pub fn sift<T: Copy>(
+        &self,
+        radius: f64,
+        items: &mut Vec<T>,
+        center: impl Fn(&T) -> Point,
+    ) -> u64 {
         let sure = self.sure_units(radius).pow(2);
         if sure == 0 || self.cells.array().is_empty() {
             return 0;
@@ -38,7 +43,11 @@ impl SpatialHash {
     #[inline(always)]
     pub(super) fn block_around(&self, point: Point, reach: i32) -> Option<[(&Cell, [i16; 2]); 4]> {
         let ((index, [x, y]), columns) = (self.spot::<2>(point), self.cells.columns());
-        let cells = self.cells.array().get(index..index + columns + 2).filter(|_| reach <= i32::from(CELL / 2))?;
+        let cells = self
+            .cells
+            .array()
+            .get(index..index + columns + 2)
+            .filter(|_| reach <= i32::from(CELL / 2))?;
         let (right, below) = (x - CELL, y - CELL);
         Some([
             (&cells[0], [x, y]),
@@ -51,12 +60,21 @@ impl SpatialHash {
     /// Whether [`SpatialHash::sift`] would drop this one disc.
     #[inline(always)]
     pub fn surely_meets(&self, center: Point, radius: f64, pair_tests: &mut u64) -> bool {
-        self.meets::<2>(self.spot::<2>(center), self.sure_units(radius).pow(2), pair_tests)
+        self.meets::<2>(
+            self.spot::<2>(center),
+            self.sure_units(radius).pow(2),
+            pair_tests,
+        )
     }
 
     /// One pass, over the nearest `SIDE` by `SIDE` cells. It has no branch that depends on the answer.
     #[inline]
-    fn sift_by<const SIDE: usize, T: Copy>(&self, sure: i32, items: &mut Vec<T>, center: impl Fn(&T) -> Point) -> u64 {
+    fn sift_by<const SIDE: usize, T: Copy>(
+        &self,
+        sure: i32,
+        items: &mut Vec<T>,
+        center: impl Fn(&T) -> Point,
+    ) -> u64 {
         let (mut kept, mut pair_tests) = (0, 0);
         for first in (0..items.len()).step_by(BURST) {
             let spots = self.fetched::<SIDE>(items[first..].iter().map(&center));
@@ -71,10 +89,21 @@ impl SpatialHash {
 
     /// Whether the cells from this spot on hold a centre whose squared distance is below `sure`.
     #[inline(always)]
-    fn meets<const SIDE: usize>(&self, (index, [x, y]): Spot, sure: i32, pair_tests: &mut u64) -> bool {
+    fn meets<const SIDE: usize>(
+        &self,
+        (index, [x, y]): Spot,
+        sure: i32,
+        pair_tests: &mut u64,
+    ) -> bool {
         let mut met = 0;
         for (row, column) in block::<SIDE>() {
-            let Some(cell) = self.cells.array().get(index + row * self.cells.columns() + column) else { continue };
+            let Some(cell) = self
+                .cells
+                .array()
+                .get(index + row * self.cells.columns() + column)
+            else {
+                continue;
+            };
             met |= cell.within([x - CELL * column as i16, y - CELL * row as i16], sure);
             *pair_tests += u64::from(cell.len);
         }
@@ -87,7 +116,10 @@ impl SpatialHash {
         let units = self.units(point);
         let first = key(units, (1 - SIDE as i64) * i64::from(CELL / 2));
         // A block that ran past the last column would go on in the next row.
-        let index = self.cells.index(first).filter(|_| first.0 as usize + SIDE <= self.cells.columns());
+        let index = self
+            .cells
+            .index(first)
+            .filter(|_| first.0 as usize + SIDE <= self.cells.columns());
         index.map_or(NOWHERE, |index| (index, relative(units, first)))
     }
 
@@ -95,11 +127,17 @@ impl SpatialHash {
     #[inline(always)]
     fn fetched<const SIDE: usize>(&self, points: impl Iterator<Item = Point>) -> [Spot; BURST] {
         let mut spots = [NOWHERE; BURST];
-        spots.iter_mut().zip(points).for_each(|(spot, point)| *spot = self.spot::<SIDE>(point));
+        spots
+            .iter_mut()
+            .zip(points)
+            .for_each(|(spot, point)| *spot = self.spot::<SIDE>(point));
         // Plain reads, since a processor may ignore hints to prefetch that come this fast.
         let cells = spots.iter().flat_map(|(index, _)| {
-            block::<SIDE>()
-                .filter_map(move |(row, column)| self.cells.array().get(index + row * self.cells.columns() + column))
+            block::<SIDE>().filter_map(move |(row, column)| {
+                self.cells
+                    .array()
+                    .get(index + row * self.cells.columns() + column)
+            })
         });
         std::hint::black_box(cells.fold(0, |all, cell| all | cell.len));
         spots

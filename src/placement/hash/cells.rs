@@ -26,7 +26,12 @@ pub struct Cells {
 
 impl Cells {
     pub fn new(columns: u32, rows: u32) -> Self {
-        Self { extent: (columns, rows), covered: (0, 0), array: Vec::new(), map: HashMap::default() }
+        Self {
+            extent: (columns, rows),
+            covered: (0, 0),
+            array: Vec::new(),
+            map: HashMap::default(),
+        }
     }
 
     /// The cells of the canvas row by row, or none while they are few.
@@ -83,7 +88,9 @@ struct KeyHasher(u64);
 
 impl Hasher for KeyHasher {
     fn write(&mut self, bytes: &[u8]) {
-        let word = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let word = bytes
+            .iter()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte));
         self.0 = (self.0.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
 

@@ -37,8 +37,12 @@ impl Cell {
     #[cfg(any(test, not(target_arch = "x86_64")))]
     fn within_portable(&self, point: [i16; 2], limit: i32) -> u32 {
         let square = |a: i16, b: i16| i32::from(a.wrapping_sub(b)).pow(2);
-        let is_within = |&[x, y]: &[i16; 2]| square(x, point[0]).wrapping_add(square(y, point[1])) < limit;
-        self.points.iter().rev().fold(0, |lanes, point| lanes << 1 | u32::from(is_within(point)))
+        let is_within =
+            |&[x, y]: &[i16; 2]| square(x, point[0]).wrapping_add(square(y, point[1])) < limit;
+        self.points
+            .iter()
+            .rev()
+            .fold(0, |lanes, point| lanes << 1 | u32::from(is_within(point)))
     }
 
     #[cfg(target_arch = "x86_64")]

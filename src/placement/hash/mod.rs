@@ -36,12 +36,20 @@ pub struct Discs {
 
 impl Discs {
     pub fn exact(center: Point, radius: f64) -> Self {
-        Self { center, inner: radius, outer: radius }
+        Self {
+            center,
+            inner: radius,
+            outer: radius,
+        }
     }
 
     /// A search that is sure of nothing, and so hands every entry within `outer` to its test.
     pub fn unsure(center: Point, outer: f64) -> Self {
-        Self { center, inner: f64::NEG_INFINITY, outer }
+        Self {
+            center,
+            inner: f64::NEG_INFINITY,
+            outer,
+        }
     }
 }
 
@@ -71,7 +79,14 @@ impl SpatialHash {
         let cell = size * CELL_SIZES;
         let cells = Cells::new((canvas.x / cell) as u32 + 1, (canvas.y / cell) as u32 + 1);
         let units_per_pixel = f64::from(1 << UNIT_BITS) / cell;
-        Self { size, units_per_pixel, cells, entries: Vec::new(), inner: f64::INFINITY, outer: 0.0 }
+        Self {
+            size,
+            units_per_pixel,
+            cells,
+            entries: Vec::new(),
+            inner: f64::INFINITY,
+            outer: 0.0,
+        }
     }
 
     pub fn size(&self) -> f64 {
@@ -89,8 +104,11 @@ impl SpatialHash {
 
     #[inline(always)]
     fn units(&self, point: Point) -> (i64, i64) {
-        let convert =
-            |value: f64| (value * self.units_per_pixel + WHOLES).to_bits().wrapping_sub(WHOLES.to_bits()) as i64;
+        let convert = |value: f64| {
+            (value * self.units_per_pixel + WHOLES)
+                .to_bits()
+                .wrapping_sub(WHOLES.to_bits()) as i64
+        };
         (convert(point.x), convert(point.y))
     }
 
@@ -103,7 +121,11 @@ impl SpatialHash {
         (self.inner, self.outer) = (self.inner.min(discs.inner), self.outer.max(discs.outer));
         let units = self.units(discs.center);
         let key = key(units, 0);
-        self.entries.push(Entry { id, earlier: 0, point: relative(units, key) });
+        self.entries.push(Entry {
+            id,
+            earlier: 0,
+            point: relative(units, key),
+        });
         self.link(key, self.entries.len() - 1);
     }
 
@@ -121,8 +143,9 @@ impl SpatialHash {
     pub fn remove(&mut self, id: u32, center: Point) {
         let key = key(self.units(center), 0);
         let cell = std::mem::take(self.cells.get_mut(key));
-        let chain =
-            std::iter::successors(Some(cell.head), |&index| self.entries.get(index as usize).map(|e| e.earlier));
+        let chain = std::iter::successors(Some(cell.head), |&index| {
+            self.entries.get(index as usize).map(|e| e.earlier)
+        });
         let chain: Vec<u32> = chain.take(cell.len as usize).collect();
         for index in chain.into_iter().rev().map(|index| index as usize) {
             if self.entries[index].id == id {
@@ -137,30 +160,50 @@ impl SpatialHash {
     #[inline(always)]
     fn sure_units(&self, radius: f64) -> i32 {
         let sure = (radius + self.inner) * self.units_per_pixel - ROUNDING;
-        if sure > 0.0 { sure.min(LANE_REACH) as i32 } else { 0 }
+        if sure > 0.0 {
+            sure.min(LANE_REACH) as i32
+        } else {
+            0
+        }
     }
 
     /// Whether an entry overlaps `discs`: surely, by their inner radii, or as `test` says of one that the outer
     /// radii cannot clear. `pair_tests` counts the entries compared.
     #[inline(always)]
-    pub fn any(&self, discs: Discs, pair_tests: &mut u64, mut test: impl FnMut(u32) -> bool) -> bool {
+    pub fn any(
+        &self,
+        discs: Discs,
+        pair_tests: &mut u64,
+        mut test: impl FnMut(u32) -> bool,
+    ) -> bool {
         let reach = (discs.outer + self.outer) * self.units_per_pixel + ROUNDING;
         if self.entries.is_empty() || reach <= 0.0 {
             return false;
         }
-        let (sure, whole) = (self.sure_units(discs.inner).pow(2), reach.min(LANE_REACH) as i32 + 1);
+        let (sure, whole) = (
+            self.sure_units(discs.inner).pow(2),
+            reach.min(LANE_REACH) as i32 + 1,
+        );
         let Some(block) = self.block_around(discs.center, whole) else {
             return self.any_far(discs.center, reach, pair_tests, test);
         };
-        *pair_tests += block.iter().map(|(cell, _)| u64::from(cell.len)).sum::<u64>();
+        *pair_tests += block
+            .iter()
+            .map(|(cell, _)| u64::from(cell.len))
+            .sum::<u64>();
         // Which cell holds what is near cannot be predicted, so all four are compared before any branch.
-        let near =
-            block.map(|(cell, point)| cell.within(point, whole * whole) | u32::from(cell.is_overfull()) << LANES);
+        let near = block.map(|(cell, point)| {
+            cell.within(point, whole * whole) | u32::from(cell.is_overfull()) << LANES
+        });
         if near == [0; 4] {
             return false;
         }
-        block.iter().fold(0, |blocked, (cell, point)| blocked | cell.within(*point, sure)) != 0
-            || (0..4).any(|index| near[index] != 0 && self.any_near(block[index], near[index], whole, &mut test))
+        block.iter().fold(0, |blocked, (cell, point)| {
+            blocked | cell.within(*point, sure)
+        }) != 0
+            || (0..4).any(|index| {
+                near[index] != 0 && self.any_near(block[index], near[index], whole, &mut test)
+            })
     }
 
     /// Hands `test` the entries of a cell that are within `reach` of a point. `lanes` tells of those that have one.
@@ -174,31 +217,55 @@ impl SpatialHash {
     ) -> bool {
         let is_near = |lane: u32, entry: &Entry| match lane as usize {
             ..LANES => lanes >> lane & 1 == 1,
-            _ => i32::from(entry.point[0] - x).pow(2) + i32::from(entry.point[1] - y).pow(2) < reach * reach,
+            _ => {
+                i32::from(entry.point[0] - x).pow(2) + i32::from(entry.point[1] - y).pow(2)
+                    < reach * reach
+            }
         };
-        let mut entries = (lanes.trailing_zeros()..cell.len).rev().zip(self.chain(cell));
+        let mut entries = (lanes.trailing_zeros()..cell.len)
+            .rev()
+            .zip(self.chain(cell));
         entries.any(|(lane, entry)| is_near(lane, entry) && test(entry.id))
     }
 
     /// The plain search, for a long reach or cells that are not in the array.
     #[inline(never)]
-    fn any_far(&self, center: Point, reach: f64, pair_tests: &mut u64, mut test: impl FnMut(u32) -> bool) -> bool {
+    fn any_far(
+        &self,
+        center: Point,
+        reach: f64,
+        pair_tests: &mut u64,
+        mut test: impl FnMut(u32) -> bool,
+    ) -> bool {
         let units = self.units(center);
         let span = 2.0 * reach / f64::from(1 << UNIT_BITS);
         if span * span > self.entries.len() as f64 + 16.0 {
             *pair_tests += self.entries.len() as u64;
-            return self.entries.iter().any(|entry| entry.id != REMOVED && test(entry.id));
+            return self
+                .entries
+                .iter()
+                .any(|entry| entry.id != REMOVED && test(entry.id));
         }
-        let (low, high) = (key(units, -(reach as i64) - 1), key(units, reach as i64 + 1));
+        let (low, high) = (
+            key(units, -(reach as i64) - 1),
+            key(units, reach as i64 + 1),
+        );
         for row in low.1..high.1 + 1 {
             for column in low.0..high.0 + 1 {
-                let Some(cell) = self.cells.get((column, row)) else { continue };
-                let corner = |whole: i64, cell: i32| (whole - (i64::from(cell) << UNIT_BITS)) as f64;
+                let Some(cell) = self.cells.get((column, row)) else {
+                    continue;
+                };
+                let corner =
+                    |whole: i64, cell: i32| (whole - (i64::from(cell) << UNIT_BITS)) as f64;
                 let center = Point::new(corner(units.0, column), corner(units.1, row));
-                let is_near =
-                    |[x, y]: [i16; 2]| (Point::new(x.into(), y.into()) - center).length_squared() < reach * reach;
+                let is_near = |[x, y]: [i16; 2]| {
+                    (Point::new(x.into(), y.into()) - center).length_squared() < reach * reach
+                };
                 *pair_tests += u64::from(cell.len);
-                if self.chain(cell).any(|entry| is_near(entry.point) && test(entry.id)) {
+                if self
+                    .chain(cell)
+                    .any(|entry| is_near(entry.point) && test(entry.id))
+                {
                     return true;
                 }
             }
@@ -226,7 +293,10 @@ fn key((x, y): (i64, i64), offset: i64) -> Key {
 
 #[inline(always)]
 fn relative((x, y): (i64, i64), (column, row): Key) -> [i16; 2] {
-    [(x - (i64::from(column) << UNIT_BITS)) as i16, (y - (i64::from(row) << UNIT_BITS)) as i16]
+    [
+        (x - (i64::from(column) << UNIT_BITS)) as i16,
+        (y - (i64::from(row) << UNIT_BITS)) as i16,
+    ]
 }
 
 #[cfg(test)]
@@ -239,7 +309,8 @@ mod tests {
     fn disc() -> impl Strategy<Value = Discs> {
         let half = |steps: i32| f64::from(steps) / 2.0;
         let radius = prop_oneof![8 => 1..7, 1 => 7..90];
-        (-30..150, -30..150, radius).prop_map(move |(x, y, r)| Discs::exact(Point::new(half(x), half(y)), half(r)))
+        (-30..150, -30..150, radius)
+            .prop_map(move |(x, y, r)| Discs::exact(Point::new(half(x), half(y)), half(r)))
     }
 
     proptest! {

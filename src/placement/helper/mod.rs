@@ -50,7 +50,14 @@ pub fn generate(
     goal: Goal,
     progress: &mut dyn FnMut(u64),
 ) -> Tally {
-    let mut helper = Helper { world, quotas, generator, progress, accepted: Vec::new(), tally: Tally::default() };
+    let mut helper = Helper {
+        world,
+        quotas,
+        generator,
+        progress,
+        accepted: Vec::new(),
+        tally: Tally::default(),
+    };
     match goal {
         Goal::Counts { enough } => {
             for (index, quota) in quotas.iter().enumerate() {
@@ -59,11 +66,17 @@ pub fn generate(
         }
         Goal::Fill => {
             // Positive numbers are ordered as their bits are.
-            let turn =
-                |index: usize, had: u64| Reverse((((had as f64 + 0.5) / quotas[index].share).to_bits(), index, had));
+            let turn = |index: usize, had: u64| {
+                Reverse((
+                    ((had as f64 + 0.5) / quotas[index].share).to_bits(),
+                    index,
+                    had,
+                ))
+            };
             let mut turns: BinaryHeap<_> = (0..quotas.len()).map(|index| turn(index, 0)).collect();
             while let Some(Reverse((_, index, had))) = turns.pop() {
-                let room = limits::PLACEMENTS.saturating_sub(helper.world.crowd.placements().len() as u64);
+                let room =
+                    limits::PLACEMENTS.saturating_sub(helper.world.crowd.placements().len() as u64);
                 if turns.is_empty() {
                     helper.take(index, room);
                 } else if room > 0 && helper.take(index, 1) {
@@ -100,11 +113,15 @@ impl Helper<'_, '_> {
             } else {
                 self.filter_in_turn(quota, batch, wanted)
             };
-            let (used, placed) = (last.map_or(batch.len, |last| last.index + 1), self.accepted.len() as u64);
+            let (used, placed) = (
+                last.map_or(batch.len, |last| last.index + 1),
+                self.accepted.len() as u64,
+            );
             wanted -= placed;
             self.tally.placed += placed;
             self.tally.candidates += u64::from(used);
-            self.generator.learn(self.world, quota, used, &self.accepted);
+            self.generator
+                .learn(self.world, quota, used, &self.accepted);
             (self.progress)(self.tally.placed);
             // While most throws are accepted, looking for those that are sure to fail is wasted work.
             (size, is_crowded) = (LAST_BATCH.min(size * 2), u64::from(used) > 2 * placed);
@@ -117,10 +134,14 @@ impl Helper<'_, '_> {
         let layer = self.quotas[quota].layer;
         let shares = self.sifted(quota, batch, |_, _, throws, _| throws);
         for burst in shares.iter().flat_map(|throws| throws.chunks(BURST)) {
-            self.world.crowd.prefetch(layer, burst.iter().map(|throw| throw.point));
+            self.world
+                .crowd
+                .prefetch(layer, burst.iter().map(|throw| throw.point));
             for &throw in burst {
                 let (world, pair_tests) = (&*self.world, &mut self.tally.pair_tests);
-                if !batch.core.is_some_and(|core| world.surely_blocks(layer, core, throw.point, pair_tests))
+                if !batch
+                    .core
+                    .is_some_and(|core| world.surely_blocks(layer, core, throw.point, pair_tests))
                     && let Some(candidate) = self.generator.candidate(world, quota, throw)
                     && fits(world, &candidate, pair_tests)
                     && self.accept(&candidate) == wanted
@@ -138,16 +159,32 @@ impl Helper<'_, '_> {
         let layer = self.quotas[quota].layer;
         let shares = self.sifted(quota, batch, |world, generator, throws, pair_tests| {
             let mut candidates = Vec::with_capacity(throws.len());
-            candidates.extend(throws.into_iter().filter_map(|throw| generator.candidate(world, quota, throw)));
+            candidates.extend(
+                throws
+                    .into_iter()
+                    .filter_map(|throw| generator.candidate(world, quota, throw)),
+            );
             if batch.core.is_none() {
-                world.crowd.prefetch(layer, candidates.iter().map(|candidate| candidate.throw.point));
+                world.crowd.prefetch(
+                    layer,
+                    candidates.iter().map(|candidate| candidate.throw.point),
+                );
             }
             candidates.retain(|candidate| fits(world, candidate, pair_tests));
             candidates
         });
-        let mut recent = Recent::new(self.world, &self.quotas[quota], shares.iter().map(Vec::len).sum());
-        for burst in shares.iter().flat_map(|candidates| candidates.chunks(BURST)) {
-            self.world.crowd.prefetch_homes(layer, burst.iter().map(|candidate| candidate.throw.point));
+        let mut recent = Recent::new(
+            self.world,
+            &self.quotas[quota],
+            shares.iter().map(Vec::len).sum(),
+        );
+        for burst in shares
+            .iter()
+            .flat_map(|candidates| candidates.chunks(BURST))
+        {
+            self.world
+                .crowd
+                .prefetch_homes(layer, burst.iter().map(|candidate| candidate.throw.point));
             for candidate in burst {
                 let at = candidate.placement.pose.at;
                 let is_in_doubt = candidate.spacing > 0.0 || recent.may_reach(at);
@@ -174,7 +211,9 @@ impl Helper<'_, '_> {
         let sift = |indices: Range<u32>| {
             let mut throws = Vec::with_capacity(indices.len());
             generator.throw(quota, indices, &mut throws);
-            let mut pair_tests = batch.core.map_or(0, |core| world.sift(layer, core, &mut throws, |throw| throw.point));
+            let mut pair_tests = batch.core.map_or(0, |core| {
+                world.sift(layer, core, &mut throws, |throw| throw.point)
+            });
             (then(world, generator, throws, &mut pair_tests), pair_tests)
         };
         let share = self.share(quota);
@@ -182,14 +221,20 @@ impl Helper<'_, '_> {
             [sift(0..batch.len)].into_iter().unzip()
         } else {
             let firsts = (0..batch.len).into_par_iter().step_by(share as usize);
-            firsts.map(|first| sift(first..batch.len.min(first + share))).unzip()
+            firsts
+                .map(|first| sift(first..batch.len.min(first + share)))
+                .unzip()
         };
         self.tally.pair_tests += pair_tests.iter().sum::<u64>();
         shares
     }
 
     fn share(&self, quota: usize) -> u32 {
-        if self.world.crowd.body(self.quotas[quota].sprite).is_round { ROUND_SHARE } else { SHAPED_SHARE }
+        if self.world.crowd.body(self.quotas[quota].sprite).is_round {
+            ROUND_SHARE
+        } else {
+            SHAPED_SHARE
+        }
     }
 
     /// Returns how many the batch has placed.
@@ -204,5 +249,6 @@ impl Helper<'_, '_> {
 
 #[inline]
 fn fits(world: &World, candidate: &Candidate, pair_tests: &mut u64) -> bool {
-    !world.is_crowded(candidate.throw.point, candidate.spacing.into()) && world.admits(&candidate.placement, pair_tests)
+    !world.is_crowded(candidate.throw.point, candidate.spacing.into())
+        && world.admits(&candidate.placement, pair_tests)
 }

@@ -18,12 +18,19 @@ pub struct Recent {
 impl Recent {
     pub fn new(world: &World, quota: &Quota, sprites: usize) -> Self {
         let (stage, body) = (world.stage, world.crowd.body(quota.sprite));
-        let (layer, pivot) = (&stage.layers[usize::from(quota.layer)], stage.sprites[usize::from(quota.sprite)].pivot);
+        let (layer, pivot) = (
+            &stage.layers[usize::from(quota.layer)],
+            stage.sprites[usize::from(quota.sprite)].pivot,
+        );
         let gap = layer.gap_to_layer(layer).unwrap_or(0.0).max(layer.same_gap);
         let reach = 2.0 * body.reach_from(pivot) * quota.scales.span().high + gap + 0.01;
-        let inland =
-            Rect::new(Point::ZERO, stage.canvas.size()).grown(if stage.canvas.wrap.any() { -reach } else { 0.0 });
-        Self { bits: vec![0; (sprites * BITS_EACH / 64).next_power_of_two()], reach, inland }
+        let inland = Rect::new(Point::ZERO, stage.canvas.size())
+            .grown(if stage.canvas.wrap.any() { -reach } else { 0.0 });
+        Self {
+            bits: vec![0; (sprites * BITS_EACH / 64).next_power_of_two()],
+            reach,
+            inland,
+        }
     }
 
     #[inline]
@@ -36,7 +43,12 @@ impl Recent {
     #[inline]
     pub fn may_reach(&self, at: Point) -> bool {
         let [column, row] = self.square(at, -0.5);
-        let squares = [[column, row], [column + 1, row], [column, row + 1], [column + 1, row + 1]];
+        let squares = [
+            [column, row],
+            [column + 1, row],
+            [column, row + 1],
+            [column + 1, row + 1],
+        ];
         let found = squares
             .map(|square| self.place(square))
             .iter()
@@ -53,6 +65,9 @@ impl Recent {
     #[inline]
     fn place(&self, [column, row]: [u32; 2]) -> (usize, u64) {
         let index = row.wrapping_mul(0x9e37_79b9).wrapping_add(column);
-        ((index as usize / 64) & (self.bits.len() - 1), 1 << (index % 64))
+        (
+            (index as usize / 64) & (self.bits.len() - 1),
+            1 << (index % 64),
+        )
     }
 }

@@ -19,7 +19,10 @@ struct Witness<'g> {
 
 impl Witness<'_> {
     fn fits(&self, world: &World, new: &Candidate) -> bool {
-        let (figure, gap) = (world.crowd.figure(&new.placement), world.stage.layers[0].gap);
+        let (figure, gap) = (
+            world.crowd.figure(&new.placement),
+            world.stage.layers[0].gap,
+        );
         let wrapped = |candidate: &Candidate| world.stage.canvas.wrapped(candidate.throw.point);
         let meets = |old: &Candidate, shift: Point| {
             (wrapped(old) + shift).distance(wrapped(new)) < f64::from(new.spacing)
@@ -27,7 +30,10 @@ impl Witness<'_> {
         };
         let shifts = world.stage.canvas.shifts();
         world.first_lone_fault(&new.placement).is_none()
-            && !self.placed.iter().any(|old| shifts.iter().any(|&shift| meets(old, shift)))
+            && !self
+                .placed
+                .iter()
+                .any(|old| shifts.iter().any(|&shift| meets(old, shift)))
     }
 }
 
@@ -48,10 +54,17 @@ impl Generator for Witness<'_> {
         let (mut throws, before) = (Vec::new(), self.placed.len());
         self.throw(quota, 0..used, &mut throws);
         for throw in throws {
-            let fitting = self.candidate(world, quota, throw).filter(|candidate| self.fits(world, candidate));
+            let fitting = self
+                .candidate(world, quota, throw)
+                .filter(|candidate| self.fits(world, candidate));
             self.placed.extend(fitting);
         }
-        let placements = |candidates: &[Candidate]| candidates.iter().map(|one| one.placement).collect::<Vec<_>>();
+        let placements = |candidates: &[Candidate]| {
+            candidates
+                .iter()
+                .map(|one| one.placement)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(placements(accepted), placements(&self.placed[before..]));
         self.longest_batch = self.longest_batch.max(used);
         self.generator.learn(world, quota, used, accepted);
@@ -61,30 +74,70 @@ impl Generator for Witness<'_> {
 /// Places a layer before the witness, and gives its longest batch.
 fn witnessed(options: &str) -> u32 {
     let pairs = options.split(' ').filter_map(|pair| pair.split_once('='));
-    let scene = Scene::new(&pairs.fold(Options::new(), |options, (key, value)| options.set(key, value))).unwrap();
-    let (plan, stream, mut world) = (&scene.plans[0], Stream::new(&["test"]), World::new(&scene.stage));
+    let scene = Scene::new(&pairs.fold(Options::new(), |options, (key, value)| {
+        options.set(key, value)
+    }))
+    .unwrap();
+    let (plan, stream, mut world) = (
+        &scene.plans[0],
+        Stream::new(&["test"]),
+        World::new(&scene.stage),
+    );
     let mut quotas = Quota::all_for(&world, 0, plan, &stream);
-    let count = if let Amount::Count(count) = plan.amount { Some(count) } else { None };
+    let count = if let Amount::Count(count) = plan.amount {
+        Some(count)
+    } else {
+        None
+    };
     share_out(&mut quotas, plan, count.unwrap_or(0), &[]);
     let domain = Domain::new(&world, 0, None);
-    let brief =
-        Brief { plan, domain: &domain, quotas: &quotas, stream: &stream, count, free_area: domain.frame.area() };
+    let brief = Brief {
+        plan,
+        domain: &domain,
+        quotas: &quotas,
+        stream: &stream,
+        count,
+        free_area: domain.frame.area(),
+    };
     let generator = strategy::generator(scene.stage.layers[0].strategy, &mut world, brief);
-    let mut witness = Witness { generator, placed: Vec::new(), longest_batch: 0 };
-    let goal = if count.is_some() { Goal::Counts { enough: u64::MAX } } else { Goal::Fill };
+    let mut witness = Witness {
+        generator,
+        placed: Vec::new(),
+        longest_batch: 0,
+    };
+    let goal = if count.is_some() {
+        Goal::Counts { enough: u64::MAX }
+    } else {
+        Goal::Fill
+    };
     let tally = generate(&mut world, &quotas, &mut witness, goal, &mut |_| ());
-    assert!(tally.placed > 20 && tally.placed == witness.placed.len() as u64, "{options}");
+    assert!(
+        tally.placed > 20 && tally.placed == witness.placed.len() as u64,
+        "{options}"
+    );
     witness.longest_batch
 }
 
 #[test]
 fn crowded_circles_are_accepted_by_the_plain_rule() {
     let longest = ["random", "grid", "clustered", "poisson"].map(|strategy| {
-        let extras = ["fill=true", "count=400 snap=1 gap=2", "fill=true wrap=both snap=3", "count=300 scale=0.3..2"];
-        extras.map(|extra| witnessed(&format!("strategy={strategy} width=250 height=250 size=10 {extra}")))
+        let extras = [
+            "fill=true",
+            "count=400 snap=1 gap=2",
+            "fill=true wrap=both snap=3",
+            "count=300 scale=0.3..2",
+        ];
+        extras.map(|extra| {
+            witnessed(&format!(
+                "strategy={strategy} width=250 height=250 size=10 {extra}"
+            ))
+        })
     });
     assert!(
-        longest.as_flattened().iter().any(|&len| len >= SHARES * ROUND_SHARE),
+        longest
+            .as_flattened()
+            .iter()
+            .any(|&len| len >= SHARES * ROUND_SHARE),
         "no batch was shared between threads"
     );
 }
@@ -93,8 +146,11 @@ fn crowded_circles_are_accepted_by_the_plain_rule() {
 fn crowded_outlines_are_accepted_by_the_plain_rule() {
     for strategy in ["random", "clustered", "poisson"] {
         for extra in ["fill=true", "count=200 gap=1.5 flip=x pivot=bottom"] {
-            let options = format!("strategy={strategy} width=250 height=250 size=30 rotate=0..360 {extra}");
-            assert!(witnessed(&format!("sprites=fixtures/sprites {options}")) >= SHARES * SHAPED_SHARE);
+            let options =
+                format!("strategy={strategy} width=250 height=250 size=30 rotate=0..360 {extra}");
+            assert!(
+                witnessed(&format!("sprites=fixtures/sprites {options}")) >= SHARES * SHAPED_SHARE
+            );
         }
     }
 }

@@ -21,7 +21,9 @@ impl LayerRun<'_> {
 
     /// [`LayerRun::count_at`] with the layer's own gap; without end if it ignores itself.
     pub(super) fn room_at(&self, world: &World, coverage: f64) -> u64 {
-        self.domain.own_gap().map_or(u64::MAX, |gap| self.count_at(world, coverage, gap))
+        self.domain
+            .own_gap()
+            .map_or(u64::MAX, |gap| self.count_at(world, coverage, gap))
     }
 
     /// How many are asked for; none for a fill.
@@ -31,7 +33,9 @@ impl LayerRun<'_> {
             Amount::Coverage(0.0) => Some(0),
             Amount::Coverage(coverage) => Some(self.count_at(world, coverage, 0.0).max(1)),
             Amount::Unstated(coverage) => {
-                let mut count = self.count_at(world, coverage, self.domain.own_gap().unwrap_or(0.0)).max(1);
+                let mut count = self
+                    .count_at(world, coverage, self.domain.own_gap().unwrap_or(0.0))
+                    .max(1);
                 // A grid that is asked for its own number of sites may settle on another.
                 for _ in 0..3 {
                     match self.whole_pattern(world, count) {
@@ -47,49 +51,83 @@ impl LayerRun<'_> {
 
     /// The count near `count` that leaves no site of a grid empty. For other strategies, any count is whole.
     fn whole_pattern(&mut self, world: &World, count: u64) -> u64 {
-        if self.layer.strategy != Strategy::Grid || self.free_area == 0.0 || !(1..=limits::PLACEMENTS).contains(&count)
+        if self.layer.strategy != Strategy::Grid
+            || self.free_area == 0.0
+            || !(1..=limits::PLACEMENTS).contains(&count)
         {
             return count;
         }
         share_out(&mut self.quotas, self.plan, count, &[]);
         // Kept sprites close their own sites, so the grid is measured without them.
-        let (all, is_earlier) = (world.crowd.placements(), |one: &Placement| one.layer < self.index);
+        let (all, is_earlier) = (world.crowd.placements(), |one: &Placement| {
+            one.layer < self.index
+        });
         let earlier = || all.iter().copied().filter(is_earlier).collect();
         let cleared = (!all.iter().all(is_earlier)).then(|| World::holding(world.stage, earlier()));
         strategy::open_sites(cleared.as_ref().unwrap_or(world), self.brief(Some(count))).max(1)
     }
 
     /// How many will be placed if all goes well. Refuses too many, and warns of what is likely to go badly.
-    pub(super) fn estimate(&mut self, world: &World, count: Option<u64>, hear: &mut dyn FnMut(Event)) -> Result<u64> {
-        let (name, coverage) = (self.layer.name.as_str(), strategy::expected_coverage(self.layer.strategy));
+    pub(super) fn estimate(
+        &mut self,
+        world: &World,
+        count: Option<u64>,
+        hear: &mut dyn FnMut(Event),
+    ) -> Result<u64> {
+        let (name, coverage) = (
+            self.layer.name.as_str(),
+            strategy::expected_coverage(self.layer.strategy),
+        );
         let likely = self.room_at(world, coverage);
         // A fill goes on until not even the smallest sprite fits.
-        let (gap, smallest) = (self.domain.own_gap().unwrap_or(0.0), &self.quotas[self.quotas.len() - 1]);
+        let (gap, smallest) = (
+            self.domain.own_gap().unwrap_or(0.0),
+            &self.quotas[self.quotas.len() - 1],
+        );
         let Span { low, high } = smallest.scales.span();
-        let least = self.domain.room_taken(world, smallest, gap * high / low) * (low / high) * (low / high);
+        let least =
+            self.domain.room_taken(world, smallest, gap * high / low) * (low / high) * (low / high);
         // However small they are, sprites stand on different steps.
         let least = least.max(self.domain.steps.step() * self.domain.steps.step() * coverage);
         let is_even = self.layer.strategy == Strategy::Grid || self.domain.is_line();
-        let expected = count.unwrap_or(if is_even { likely } else { (coverage * self.free_area / least) as u64 });
-        if expected.saturating_add((world.crowd.placements().len() - self.kept.len()) as u64) > limits::PLACEMENTS {
-            return Err(Error::limit(format!("layer `{name}`, with about {expected} sprites,"), "50 million sprites"));
+        let expected = count.unwrap_or(if is_even {
+            likely
+        } else {
+            (coverage * self.free_area / least) as u64
+        });
+        if expected.saturating_add((world.crowd.placements().len() - self.kept.len()) as u64)
+            > limits::PLACEMENTS
+        {
+            return Err(Error::limit(
+                format!("layer `{name}`, with about {expected} sprites,"),
+                "50 million sprites",
+            ));
         }
         let held = expected.min(self.room_at(world, DENSEST));
-        limits::check_memory(held * BYTES_EACH, format!("layer `{name}`, with about {held} sprites,"))?;
+        limits::check_memory(
+            held * BYTES_EACH,
+            format!("layer `{name}`, with about {held} sprites,"),
+        )?;
         let mut warn = |warning: String| hear(Event::Warning(&format!("layer `{name}` {warning}")));
         match count {
             Some(0) => {}
             _ if self.free_area == 0.0 => warn(format!("has no free area: {}", self.limits())),
             None if expected > SPECKS.saturating_mul(likely.max(1)) => {
-                warn(format!("fills its gaps with up to {expected} of its smallest sprites, which may take long"));
+                warn(format!(
+                    "fills its gaps with up to {expected} of its smallest sprites, which may take long"
+                ));
             }
-            Some(count) if count > likely.max(1) => {
-                warn(format!("asks for {count}, where about {likely} fit with ease"))
-            }
-            Some(count) if self.domain.wrap.any() && self.kept.is_empty() && self.plan.mask.is_none() => {
+            Some(count) if count > likely.max(1) => warn(format!(
+                "asks for {count}, where about {likely} fit with ease"
+            )),
+            Some(count)
+                if self.domain.wrap.any() && self.kept.is_empty() && self.plan.mask.is_none() =>
+            {
                 let whole = self.whole_pattern(world, count);
                 if whole > count && self.whole_pattern(world, whole) == whole {
-                    warn(format!("leaves holes in its repeat; a count of {whole} would not"));
+                    warn(format!(
+                        "leaves holes in its repeat; a count of {whole} would not"
+                    ));
                 }
             }
             _ => {}
@@ -99,13 +137,25 @@ impl LayerRun<'_> {
 
     /// What confines the layer, in words.
     fn limits(&self) -> String {
-        let Layer { inside, avoid, near, ground, .. } = self.layer;
+        let Layer {
+            inside,
+            avoid,
+            near,
+            ground,
+            ..
+        } = self.layer;
         let named = (inside.iter().map(|name| format!("inside `{name}`")))
             .chain(avoid.iter().map(|name| format!("outside `{name}`")))
             .chain(near.iter().map(|near| format!("near `{}`", near.to)))
-            .chain(ground.iter().map(|ground| format!("on top of `{}`", ground.region)))
+            .chain(
+                ground
+                    .iter()
+                    .map(|ground| format!("on top of `{}`", ground.region)),
+            )
             .chain(self.plan.mask.iter().map(|_| "under its mask".into()));
-        let all: Vec<String> = named.chain(["clear of obstacles and earlier layers".into()]).collect();
+        let all: Vec<String> = named
+            .chain(["clear of obstacles and earlier layers".into()])
+            .collect();
         format!("no part of the canvas is {}", all.join(" and "))
     }
 }

@@ -36,21 +36,57 @@ impl<'r> LayerRun<'r> {
         let layer = &world.stage.layers[usize::from(index)];
         let stream = Stream::new(&[&world.stage.seed, &layer.name]);
         let mut quotas = Quota::all_for(world, index, plan, &stream);
-        world.crowd.expect(quotas.iter().map(|quota| ((index, quota.sprite), quota.scales.span().high)));
+        world.crowd.expect(
+            quotas
+                .iter()
+                .map(|quota| ((index, quota.sprite), quota.scales.span().high)),
+        );
         let domain = Domain::new(world, index, plan.mask.as_ref());
-        let free_area = domain.survey(world, Scope::Free, quotas[0].extent / 2.0).area;
-        let kept: Vec<_> =
-            world.crowd.placements().iter().filter(|placement| placement.layer == index).copied().collect();
+        let free_area = domain
+            .survey(world, Scope::Free, quotas[0].extent / 2.0)
+            .area;
+        let kept: Vec<_> = world
+            .crowd
+            .placements()
+            .iter()
+            .filter(|placement| placement.layer == index)
+            .copied()
+            .collect();
         if !kept.is_empty() {
             // The same throws again would put a sprite that was deleted by hand back on its spot.
-            quotas.iter_mut().for_each(|quota| quota.stream = quota.stream.branch(&format!("kept {}", kept.len())));
+            quotas.iter_mut().for_each(|quota| {
+                quota.stream = quota.stream.branch(&format!("kept {}", kept.len()))
+            });
         }
-        Self { index, layer, plan, domain, quotas, stream, kept, free_area }
+        Self {
+            index,
+            layer,
+            plan,
+            domain,
+            quotas,
+            stream,
+            kept,
+            free_area,
+        }
     }
 
     fn brief(&self, count: Option<u64>) -> Brief<'_> {
-        let Self { plan, domain, quotas, stream, free_area, .. } = self;
-        Brief { plan, domain, quotas, stream, count, free_area: *free_area }
+        let Self {
+            plan,
+            domain,
+            quotas,
+            stream,
+            free_area,
+            ..
+        } = self;
+        Brief {
+            plan,
+            domain,
+            quotas,
+            stream,
+            count,
+            free_area: *free_area,
+        }
     }
 
     /// Places the layer. `settled` is the count that an unchanged earlier layout asked for, if there is one.
@@ -63,15 +99,24 @@ impl<'r> LayerRun<'r> {
         let (name, count) = (self.layer.name.as_str(), self.count(world));
         let expected = self.estimate(world, count, hear)?;
         let start = world.crowd.placements().len();
-        world.crowd.reserve(Some(self.index), self.room_at(world, DENSEST).min(count.unwrap_or(u64::MAX)) as usize);
+        world.crowd.reserve(
+            Some(self.index),
+            self.room_at(world, DENSEST).min(count.unwrap_or(u64::MAX)) as usize,
+        );
         let is_settled = settled == Some(count.unwrap_or(self.kept.len() as u64));
         let enough = if is_settled { 0 } else { u64::MAX };
-        let tally =
-            self.generate(world, count, enough, &mut |placed| hear(Event::Progress { layer: name, placed, expected }));
+        let tally = self.generate(world, count, enough, &mut |placed| {
+            hear(Event::Progress {
+                layer: name,
+                placed,
+                expected,
+            })
+        });
         let mut report = self.report(world, count, tally);
 
         if report.placed < report.required {
-            report.suggested_count = count.map(|count| self.suggest(world, start, count, report.placed));
+            report.suggested_count =
+                count.map(|count| self.suggest(world, start, count, report.placed));
         } else if count.is_some() {
             warn_of_missed_shares(&report, hear);
         }
@@ -79,13 +124,26 @@ impl<'r> LayerRun<'r> {
     }
 
     /// Runs the layer's strategy through the helper, for a count or to fill, but stops after `enough`.
-    fn generate(&mut self, world: &mut World, count: Option<u64>, enough: u64, progress: &mut dyn FnMut(u64)) -> Tally {
+    fn generate(
+        &mut self,
+        world: &mut World,
+        count: Option<u64>,
+        enough: u64,
+        progress: &mut dyn FnMut(u64),
+    ) -> Tally {
         share_out(&mut self.quotas, self.plan, count.unwrap_or(0), &self.kept);
-        if enough == 0 || self.free_area == 0.0 || count.is_some_and(|count| count <= self.kept.len() as u64) {
+        if enough == 0
+            || self.free_area == 0.0
+            || count.is_some_and(|count| count <= self.kept.len() as u64)
+        {
             return Tally::default();
         }
         let mut generator = strategy::generator(self.layer.strategy, world, self.brief(count));
-        let goal = if count.is_some() { Goal::Counts { enough } } else { Goal::Fill };
+        let goal = if count.is_some() {
+            Goal::Counts { enough }
+        } else {
+            Goal::Fill
+        };
         let tally = generate(world, &self.quotas, &mut *generator, goal, progress);
         world.spread_by(None);
         tally
@@ -94,7 +152,9 @@ impl<'r> LayerRun<'r> {
     /// Tries smaller counts for real, and then puts the layer back as it was from `start` on.
     fn suggest(&mut self, world: &mut World, start: usize, failed: u64, placed: u64) -> u64 {
         let ratio = self.plan.min_ratio;
-        let edge = (((placed as f64 / ratio) as u64)..).take_while(|&count| required(count, ratio) <= placed).last();
+        let edge = (((placed as f64 / ratio) as u64)..)
+            .take_while(|&count| required(count, ratio) <= placed)
+            .last();
         if self.layer.strategy == Strategy::Random && self.quotas.len() == 1 {
             // These throws do not depend on the count, so any count places what this one did, as far as it goes.
             return edge.unwrap_or(placed);
@@ -106,33 +166,61 @@ impl<'r> LayerRun<'r> {
             world.crowd.split_off(start);
             tally.placed >= needed
         });
-        own.into_iter().for_each(|placement| world.crowd.add(placement));
+        own.into_iter()
+            .for_each(|placement| world.crowd.add(placement));
         suggestion
     }
 
     fn report(&mut self, world: &World, count: Option<u64>, tally: Tally) -> LayerReport {
         let (mut counts, mut covered) = (vec![0; world.stage.sprites.len()], 0.0);
-        for placement in world.crowd.placements().iter().filter(|placement| placement.layer == self.index) {
-            let (shape, scale) = (&world.crowd.body(placement.sprite).shape, placement.pose.scale);
+        for placement in world
+            .crowd
+            .placements()
+            .iter()
+            .filter(|placement| placement.layer == self.index)
+        {
+            let (shape, scale) = (
+                &world.crowd.body(placement.sprite).shape,
+                placement.pose.scale,
+            );
             counts[usize::from(placement.sprite)] += 1;
-            covered += scale * if self.domain.is_line() { shape.bounds().size().x } else { shape.area() * scale };
+            covered += scale
+                * if self.domain.is_line() {
+                    shape.bounds().size().x
+                } else {
+                    shape.area() * scale
+                };
         }
         let placed = counts.iter().sum();
         let requested = count.unwrap_or(placed);
         let shares = share_out(&mut self.quotas, self.plan, requested, &[]);
         let sprites = self.plan.members.iter().zip(shares).map(|(member, share)| {
-            let (name, placed) =
-                (world.stage.sprites[usize::from(member.sprite)].name.clone(), counts[usize::from(member.sprite)]);
-            SpriteReport { name, requested: if count.is_some() { share } else { placed }, placed }
+            let (name, placed) = (
+                world.stage.sprites[usize::from(member.sprite)].name.clone(),
+                counts[usize::from(member.sprite)],
+            );
+            SpriteReport {
+                name,
+                requested: if count.is_some() { share } else { placed },
+                placed,
+            }
         });
-        let cells = world.crowd.hashes(Group::Layer(self.index)).iter().map(|hash| rounded(hash.cell_size(), 1e3));
+        let cells = world
+            .crowd
+            .hashes(Group::Layer(self.index))
+            .iter()
+            .map(|hash| rounded(hash.cell_size(), 1e3));
         let is_stated = matches!(self.plan.amount, Amount::Count(_) | Amount::Coverage(_));
         LayerReport {
             name: self.layer.name.clone(),
             requested,
             required: required(if is_stated { requested } else { 1 }, self.plan.min_ratio),
             placed,
-            coverage: if self.free_area > 0.0 { rounded(covered / self.free_area, 1e6) } else { 0.0 },
+            coverage: if self.free_area > 0.0 {
+                rounded(covered / self.free_area, 1e6)
+            } else {
+                0.0
+            },
             sprites: sprites.collect(),
             stats: Stats {
                 cell_size: cells.fold(0.0, f64::max),
@@ -145,9 +233,17 @@ impl<'r> LayerRun<'r> {
 }
 
 fn warn_of_missed_shares(report: &LayerReport, hear: &mut dyn FnMut(Event)) {
-    let short: Vec<_> = report.sprites.iter().filter(|sprite| sprite.placed < sprite.requested).collect();
+    let short: Vec<_> = report
+        .sprites
+        .iter()
+        .filter(|sprite| sprite.placed < sprite.requested)
+        .collect();
     if let ([first, ..], [_, _, ..]) = (&short[..], &report.sprites[..]) {
-        let SpriteReport { name, requested, placed } = first;
+        let SpriteReport {
+            name,
+            requested,
+            placed,
+        } = first;
         let others = if short.len() > 1 {
             format!(", and {} other sprites are short too", short.len() - 1)
         } else {

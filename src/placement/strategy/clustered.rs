@@ -20,15 +20,31 @@ const WIDEST: f64 = 3.0;
 pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
     let groves = Groves::new(world, brief);
     let fence = brief.plan.cluster_radius.map(|radius| {
-        let circles: Vec<_> =
-            groves.groves.iter().map(|grove| Collider::Circle { center: grove.center, radius }).collect();
-        let shifts = if brief.domain.wrap.any() { world.stage.canvas.shifts() } else { vec![Point::ZERO] };
+        let circles: Vec<_> = groves
+            .groves
+            .iter()
+            .map(|grove| Collider::Circle {
+                center: grove.center,
+                radius,
+            })
+            .collect();
+        let shifts = if brief.domain.wrap.any() {
+            world.stage.canvas.shifts()
+        } else {
+            vec![Point::ZERO]
+        };
         brief.domain.fenced(Region::new(&circles, &shifts))
     });
     let domain = fence.unwrap_or_else(|| brief.domain.clone());
     let darts = Darts::following_mask(world, brief, domain.clone());
-    let apart = (0..brief.quotas.len()).map(|quota| darts.apart(world, quota, 0)).collect();
-    Box::new(Relay::new(brief, Clustered::new(brief, domain, groves, apart), darts))
+    let apart = (0..brief.quotas.len())
+        .map(|quota| darts.apart(world, quota, 0))
+        .collect();
+    Box::new(Relay::new(
+        brief,
+        Clustered::new(brief, domain, groves, apart),
+        darts,
+    ))
 }
 
 struct Clustered<'b> {
@@ -53,10 +69,25 @@ impl<'b> Clustered<'b> {
             sum += grove.weight;
             lottery.resize((sum / total * tickets).round() as usize, index);
         }
-        let directions =
-            [360.0, 360.0 / 256.0].map(|arc| (0..256).map(|i| direction(arc * f64::from(i) / 256.0)).collect());
-        let streams = brief.quotas.iter().map(|quota| (quota.stream.branch("clustered"), 0)).collect();
-        Self { brief, domain, groves, lottery, directions, streams, apart }
+        let directions = [360.0, 360.0 / 256.0].map(|arc| {
+            (0..256)
+                .map(|i| direction(arc * f64::from(i) / 256.0))
+                .collect()
+        });
+        let streams = brief
+            .quotas
+            .iter()
+            .map(|quota| (quota.stream.branch("clustered"), 0))
+            .collect();
+        Self {
+            brief,
+            domain,
+            groves,
+            lottery,
+            directions,
+            streams,
+            apart,
+        }
     }
 
     /// The share of its first area that a grove gains with each throw of a quota.
@@ -69,24 +100,37 @@ impl<'b> Clustered<'b> {
 impl Generator for Clustered<'_> {
     fn propose(&mut self, _: &World, quota: usize, most: u32) -> Batch {
         let is_bounded = self.brief.plan.cluster_radius.is_some();
-        let end = (WIDEST / if is_bounded { 1.0 } else { self.groves.share } - 1.0) / self.growth(quota);
-        let len = if self.lottery.is_empty() { 0 } else { most.min((end - self.streams[quota].1 as f64) as u32) };
+        let end =
+            (WIDEST / if is_bounded { 1.0 } else { self.groves.share } - 1.0) / self.growth(quota);
+        let len = if self.lottery.is_empty() {
+            0
+        } else {
+            most.min((end - self.streams[quota].1 as f64) as u32)
+        };
         Batch::scattered(len, self.domain.core(&self.brief.quotas[quota]))
     }
 
     fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
         let ((stream, next), growth) = (&self.streams[quota], self.growth(quota));
         let area = |index: u32| 1.0 + growth * (*next as f64 + f64::from(index));
-        for (index, bits) in indices.clone().zip(stream.throws_from(next + u64::from(indices.start))) {
-            let grove =
-                &self.groves.groves[self.lottery[pick(bits.place, 0, 26, self.lottery.len() as u64) as usize] as usize];
+        for (index, bits) in indices
+            .clone()
+            .zip(stream.throws_from(next + u64::from(indices.start)))
+        {
+            let grove = &self.groves.groves[self.lottery
+                [pick(bits.place, 0, 26, self.lottery.len() as u64) as usize]
+                as usize];
             let [coarse, fine] = [26, 34].map(|first| pick(bits.place, first, 8, 256) as usize);
             // Density falls from the centre to the rim as a parabola.
             let radius = ((1.0 - share(bits.place, 42, 22).sqrt()) * area(index)).sqrt();
             let offset = self.directions[0][coarse].turned(self.directions[1][fine]) * radius;
             let point = grove.center + grove.axes[0] * offset.x + grove.axes[1] * offset.y;
             if !self.domain.is_line() || self.domain.frame.contains(point) {
-                out.push(Throw { point, look: bits.look, index });
+                out.push(Throw {
+                    point,
+                    look: bits.look,
+                    index,
+                });
             }
         }
     }
@@ -95,7 +139,13 @@ impl Generator for Clustered<'_> {
         let quota = &self.brief.quotas[index];
         let (placement, density) = self.domain.pose(world, quota, quota.heart.center, throw);
         let spacing = self.apart[index].at(density);
-        self.domain.lets_through(density, throw.look).then_some(Candidate { placement, throw, spacing })
+        self.domain
+            .lets_through(density, throw.look)
+            .then_some(Candidate {
+                placement,
+                throw,
+                spacing,
+            })
     }
 
     fn learn(&mut self, _: &World, quota: usize, used: u32, _: &[Candidate]) {

@@ -40,15 +40,32 @@ struct Thrown {
 impl<'b> Grid<'b> {
     pub fn new(world: &World, brief: Brief<'b>, lattice: Lattice, jitter: f64) -> Self {
         let lattices = Lattices::new(world, brief, lattice);
-        let Scan { grid, open: mut sites, doubtful, .. } = choose(world, brief, &lattices);
-        let pattern_len = if brief.count.is_some() { sites.len().min(brief.wanted() as usize) } else { sites.len() };
-        let can_shift = lattice == Lattice::Square && sites.len() as u64 == grid.columns * grid.rows;
+        let Scan {
+            grid,
+            open: mut sites,
+            doubtful,
+            ..
+        } = choose(world, brief, &lattices);
+        let pattern_len = if brief.count.is_some() {
+            sites.len().min(brief.wanted() as usize)
+        } else {
+            sites.len()
+        };
+        let can_shift =
+            lattice == Lattice::Square && sites.len() as u64 == grid.columns * grid.rows;
         balance_last_row(&mut sites, pattern_len, can_shift.then_some(grid.pitch.x));
         if brief.quotas.len() > 1 {
-            brief.stream.branch("grid").shuffle(&mut sites[..pattern_len]);
+            brief
+                .stream
+                .branch("grid")
+                .shuffle(&mut sites[..pattern_len]);
         }
         sites.extend(doubtful);
-        let cursors = brief.quotas.iter().map(|quota| (quota.stream.branch("grid"), 0)).collect();
+        let cursors = brief
+            .quotas
+            .iter()
+            .map(|quota| (quota.stream.branch("grid"), 0))
+            .collect();
         let (taken, jitter) = (vec![false; sites.len()], grid.play * jitter);
         Self {
             brief,
@@ -66,14 +83,22 @@ impl<'b> Grid<'b> {
 
 /// How many sites are open in the grid that this count would get.
 pub fn open_sites(world: &World, brief: Brief) -> u64 {
-    choose(world, brief, &Lattices::new(world, brief, brief.plan.lattice)).open.len() as u64
+    choose(
+        world,
+        brief,
+        &Lattices::new(world, brief, brief.plan.lattice),
+    )
+    .open
+    .len() as u64
 }
 
 /// The widest grid with enough open sites, or else the tightest.
 fn choose<'s>(world: &'s World, brief: Brief<'s>, lattices: &Lattices) -> Scan<'s> {
     let scan = |sites: u64| Scan::new(world, brief, lattices.holding(sites));
     let (capacity, wanted) = (lattices.capacity(), brief.wanted() as usize);
-    let Some(count) = brief.count else { return scan(capacity) };
+    let Some(count) = brief.count else {
+        return scan(capacity);
+    };
     if brief.domain.wrap.any() && count <= capacity && brief.free_area < brief.domain.frame.area() {
         // The second motif of a repeat goes between the first.
         let between = Scan::new(world, brief, lattices.between(count));
@@ -81,11 +106,20 @@ fn choose<'s>(world: &'s World, brief: Brief<'s>, lattices: &Lattices) -> Scan<'
             return between;
         }
     }
-    let frame = if brief.domain.is_line() { brief.domain.frame.size().x } else { brief.domain.frame.area() };
+    let frame = if brief.domain.is_line() {
+        brief.domain.frame.size().x
+    } else {
+        brief.domain.frame.area()
+    };
     // The estimate of the free area is a little uncertain, so the search starts a little wide.
     let estimate = (0.97 * count as f64 * frame / brief.free_area) as u64;
     // Sprites that may overlap have no tightest grid to end the search.
-    let capacity = brief.domain.own_gap().map_or(capacity.min(estimate.max(count).saturating_mul(16)), |_| capacity);
+    let capacity = brief
+        .domain
+        .own_gap()
+        .map_or(capacity.min(estimate.max(count).saturating_mul(16)), |_| {
+            capacity
+        });
     let mut enough = estimate.max(count).min(capacity);
     let (mut too_few, mut best) = (enough, scan(enough));
     while best.open.len() < wanted && enough < capacity {
@@ -106,12 +140,16 @@ fn choose<'s>(world: &'s World, brief: Brief<'s>, lattices: &Lattices) -> Scan<'
 /// Arranges that the first `len` sites end with the middle of their last row. With a `pitch`, that row may move
 /// half of it to be centred exactly.
 fn balance_last_row(sites: &mut Vec<Point>, len: usize, pitch: Option<f64>) {
-    let Some(y) = sites.get(len).map(|site| site.y) else { return };
+    let Some(y) = sites.get(len).map(|site| site.y) else {
+        return;
+    };
     let row = sites.partition_point(|site| site.y < y)..sites.partition_point(|site| site.y <= y);
     let spare = row.end - len;
     sites[row.clone()].rotate_left(spare / 2);
     if let Some(pitch) = pitch.filter(|_| spare % 2 == 1) {
-        sites[row.start..len].iter_mut().for_each(|site| site.x += pitch / 2.0);
+        sites[row.start..len]
+            .iter_mut()
+            .for_each(|site| site.x += pitch / 2.0);
         sites.drain(len..row.end);
     }
 }
@@ -134,20 +172,32 @@ impl<'s> Scan<'s> {
     fn new(world: &World, brief: Brief<'s>, grid: Sites) -> Self {
         let (largest, smallest) = (&brief.quotas[0], &brief.quotas[brief.quotas.len() - 1]);
         let aim = brief.domain.aim(world, smallest);
-        let slack = anchor(world, smallest).distance(smallest.heart.center) * smallest.scales.span().high;
-        let mut scan =
-            Self { brief, grid, anchor: anchor(world, largest), aim, slack, open: Vec::new(), doubtful: Vec::new() };
+        let slack =
+            anchor(world, smallest).distance(smallest.heart.center) * smallest.scales.span().high;
+        let mut scan = Self {
+            brief,
+            grid,
+            anchor: anchor(world, largest),
+            aim,
+            slack,
+            open: Vec::new(),
+            doubtful: Vec::new(),
+        };
         if !brief.domain.frame.is_empty() {
             scan.visit(world, 0..grid.columns, 0..grid.rows);
         }
-        scan.open.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+        scan.open
+            .sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
         scan
     }
 
     /// Halves a block of sites until it is ruled out or small, so that far-flung islands cost little.
     fn visit(&mut self, world: &World, columns: Range<u64>, rows: Range<u64>) {
         let (grid, domain, largest) = (self.grid, self.brief.domain, &self.brief.quotas[0]);
-        let corners = [grid.point(columns.start, rows.start), grid.point(columns.end - 1, rows.end - 1)];
+        let corners = [
+            grid.point(columns.start, rows.start),
+            grid.point(columns.end - 1, rows.end - 1),
+        ];
         // Half a pitch takes in the rows that are staggered.
         let block = Rect::enclosing(corners).grown(grid.pitch.x / 2.0 + self.slack);
         if domain.rules_out(world, &self.aim, Scope::All, block) {
@@ -156,24 +206,48 @@ impl<'s> Scan<'s> {
         let (width, height) = (columns.end - columns.start, rows.end - rows.start);
         if width * height > 256 {
             let halves = |range: Range<u64>| {
-                [range.start..range.start.midpoint(range.end), range.start.midpoint(range.end)..range.end]
+                [
+                    range.start..range.start.midpoint(range.end),
+                    range.start.midpoint(range.end)..range.end,
+                ]
             };
             if width > height {
-                halves(columns).into_iter().for_each(|half| self.visit(world, half, rows.clone()));
+                halves(columns)
+                    .into_iter()
+                    .for_each(|half| self.visit(world, half, rows.clone()));
             } else {
-                halves(rows).into_iter().for_each(|half| self.visit(world, columns.clone(), half));
+                halves(rows)
+                    .into_iter()
+                    .for_each(|half| self.visit(world, columns.clone(), half));
             }
             return;
         }
         for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
             // An even scatter of thresholds (the R2 sequence) dithers a mask's greys without clumps.
-            let look = column.wrapping_mul(0xc13f_a9a9_02a6_328f).wrapping_add(row.wrapping_mul(0x91e1_0da5_c79e_7b1d));
+            let look = column
+                .wrapping_mul(0xc13f_a9a9_02a6_328f)
+                .wrapping_add(row.wrapping_mul(0x91e1_0da5_c79e_7b1d));
             let point = grid.point(column, row);
-            let (placement, density) = domain.pose(world, largest, self.anchor, Throw { point, look, index: 0 });
+            let (placement, density) = domain.pose(
+                world,
+                largest,
+                self.anchor,
+                Throw {
+                    point,
+                    look,
+                    index: 0,
+                },
+            );
             if domain.lets_through(density, look) && world.admits(&placement, &mut 0) {
                 self.open.push(point);
-            } else if domain.lets_through(density, if self.brief.count.is_some() { 0 } else { look })
-                && !domain.rules_out(world, &self.aim, Scope::All, Rect::around(point, self.slack))
+            } else if domain
+                .lets_through(density, if self.brief.count.is_some() { 0 } else { look })
+                && !domain.rules_out(
+                    world,
+                    &self.aim,
+                    Scope::All,
+                    Rect::around(point, self.slack),
+                )
             {
                 self.doubtful.push(point);
             }
@@ -184,7 +258,11 @@ impl<'s> Scan<'s> {
 impl Generator for Grid<'_> {
     fn propose(&mut self, world: &World, index: usize, most: u32) -> Batch {
         let (quota, (stream, start)) = (&self.brief.quotas[index], &mut self.cursors[index]);
-        let passes = if quota.is_rigid() && self.jitter == Point::ZERO { 1 } else { PASSES };
+        let passes = if quota.is_rigid() && self.jitter == Point::ZERO {
+            1
+        } else {
+            PASSES
+        };
         let over_pattern = passes * self.pattern_len;
         self.anchor = anchor(world, quota);
         let spares = self.sites.len() - self.pattern_len;
@@ -210,7 +288,11 @@ impl Generator for Grid<'_> {
             );
             let point = self.sites[site] + wobble * (1.0 - pass as f64 / (PASSES - 1) as f64);
             self.thrown.push(Thrown {
-                throw: Throw { point, look: bits.look, index: self.thrown.len() as u32 },
+                throw: Throw {
+                    point,
+                    look: bits.look,
+                    index: self.thrown.len() as u32,
+                },
                 site,
                 cursor,
             });
@@ -223,13 +305,25 @@ impl Generator for Grid<'_> {
     }
 
     fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate> {
-        let (placement, density) = self.brief.domain.pose(world, &self.brief.quotas[quota], self.anchor, throw);
-        (density > 0.0).then_some(Candidate { placement, throw, spacing: 0.0 })
+        let (placement, density) =
+            self.brief
+                .domain
+                .pose(world, &self.brief.quotas[quota], self.anchor, throw);
+        (density > 0.0).then_some(Candidate {
+            placement,
+            throw,
+            spacing: 0.0,
+        })
     }
 
     fn learn(&mut self, _: &World, quota: usize, used: u32, accepted: &[Candidate]) {
         self.cursors[quota].1 = self.thrown[used as usize - 1].cursor;
-        accepted.iter().for_each(|candidate| self.taken[self.thrown[candidate.throw.index as usize].site] = true);
-        self.first_free += self.taken[self.first_free..].iter().take_while(|&&taken| taken).count();
+        accepted.iter().for_each(|candidate| {
+            self.taken[self.thrown[candidate.throw.index as usize].site] = true
+        });
+        self.first_free += self.taken[self.first_free..]
+            .iter()
+            .take_while(|&&taken| taken)
+            .count();
     }
 }

@@ -39,19 +39,27 @@ pub struct Brief<'b> {
 impl Brief<'_> {
     /// The room that one sprite takes with its gap, on average.
     pub fn mean_room(&self, world: &World) -> f64 {
-        self.domain.mean_room(world, self.quotas, self.domain.own_gap().unwrap_or(0.0))
+        self.domain
+            .mean_room(world, self.quotas, self.domain.own_gap().unwrap_or(0.0))
     }
 
     /// What the layer has before it is placed.
     fn kept<'w>(&self, world: &'w World) -> impl Iterator<Item = &'w Placement> + use<'w> {
         let layer = self.quotas[0].layer;
-        world.crowd.placements().iter().filter(move |placement| placement.layer == layer)
+        world
+            .crowd
+            .placements()
+            .iter()
+            .filter(move |placement| placement.layer == layer)
     }
 
     /// Starts to keep the layer's points apart by about `spacing`, from kept sprites too.
     fn spread(&self, world: &mut World, spacing: f64) {
         world.spread_by(Some(spacing));
-        let kept: Vec<_> = self.kept(world).map(|placement| world.crowd.figure(placement).discs().center).collect();
+        let kept: Vec<_> = self
+            .kept(world)
+            .map(|placement| world.crowd.figure(placement).discs().center)
+            .collect();
         kept.into_iter().for_each(|point| world.mark(point));
     }
 
@@ -70,16 +78,30 @@ pub fn expected_coverage(strategy: Strategy) -> f64 {
     }
 }
 
-pub fn generator<'b>(strategy: Strategy, world: &mut World, brief: Brief<'b>) -> Box<dyn Generator + 'b> {
+pub fn generator<'b>(
+    strategy: Strategy,
+    world: &mut World,
+    brief: Brief<'b>,
+) -> Box<dyn Generator + 'b> {
     // Spacing thins a fill of equal circles evenly. In any other, the smaller sprites would crowd into the greys.
-    let is_equal_circles = brief.quotas.len() == 1 && world.crowd.body(brief.quotas[0].sprite).is_round;
+    let is_equal_circles =
+        brief.quotas.len() == 1 && world.crowd.body(brief.quotas[0].sprite).is_round;
     let is_spaced = strategy == Strategy::Grid || (is_equal_circles && !brief.domain.is_line());
     if brief.count.is_none() && brief.domain.has_greys() && !is_spaced {
         return Box::new(thinning::thinned_fill(strategy, world, brief));
     }
     match strategy {
-        Strategy::Random => Box::new(random::Darts::following_mask(world, brief, brief.domain.clone())),
-        Strategy::Grid => Box::new(grid::Grid::new(world, brief, brief.plan.lattice, brief.plan.jitter)),
+        Strategy::Random => Box::new(random::Darts::following_mask(
+            world,
+            brief,
+            brief.domain.clone(),
+        )),
+        Strategy::Grid => Box::new(grid::Grid::new(
+            world,
+            brief,
+            brief.plan.lattice,
+            brief.plan.jitter,
+        )),
         Strategy::Clustered => clustered::generator(world, brief),
         Strategy::Poisson => poisson::generator(world, brief),
     }
@@ -94,18 +116,27 @@ struct Relay<A, B> {
 
 impl<A: Generator, B: Generator> Relay<A, B> {
     fn new(brief: Brief, first: A, second: B) -> Self {
-        Self { first, second, handed_over: vec![false; brief.quotas.len()] }
+        Self {
+            first,
+            second,
+            handed_over: vec![false; brief.quotas.len()],
+        }
     }
 
     fn proposer(&self, quota: usize) -> &dyn Generator {
-        if self.handed_over[quota] { &self.second } else { &self.first }
+        if self.handed_over[quota] {
+            &self.second
+        } else {
+            &self.first
+        }
     }
 }
 
 impl<A: Generator, B: Generator> Generator for Relay<A, B> {
     fn propose(&mut self, world: &World, quota: usize, most: u32) -> Batch {
-        let first =
-            (!self.handed_over[quota]).then(|| self.first.propose(world, quota, most)).filter(|own| own.len > 0);
+        let first = (!self.handed_over[quota])
+            .then(|| self.first.propose(world, quota, most))
+            .filter(|own| own.len > 0);
         self.handed_over[quota] = first.is_none();
         first.unwrap_or_else(|| self.second.propose(world, quota, most))
     }
@@ -119,7 +150,11 @@ impl<A: Generator, B: Generator> Generator for Relay<A, B> {
     }
 
     fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]) {
-        let proposer: &mut dyn Generator = if self.handed_over[quota] { &mut self.second } else { &mut self.first };
+        let proposer: &mut dyn Generator = if self.handed_over[quota] {
+            &mut self.second
+        } else {
+            &mut self.first
+        };
         proposer.learn(world, quota, used, accepted);
     }
 }

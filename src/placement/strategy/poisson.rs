@@ -35,7 +35,10 @@ pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator +
     };
     let each = brief.free_area / count.max(1) as f64;
     let hexagonal = (each * 2.0 / 3f64.sqrt()).sqrt();
-    if brief.domain.own_gap().is_some() && brief.mean_room(world) > JAMMED * each && brief.wanted() == count {
+    if brief.domain.own_gap().is_some()
+        && brief.mean_room(world) > JAMMED * each
+        && brief.wanted() == count
+    {
         let replay = Replay::new(brief, rehearse(world, brief, hexagonal));
         return Box::new(Relay::new(brief, replay, darts(Spacing::None)));
     }
@@ -47,9 +50,16 @@ pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator +
 fn rehearse(world: &mut World, brief: Brief, hexagonal: f64) -> Vec<Placement> {
     let wanted = brief.wanted() as f64;
     let mut grow = |spacing: f64| {
-        let brief = Brief { count: None, ..brief };
+        let brief = Brief {
+            count: None,
+            ..brief
+        };
         brief.spread(world, hexagonal);
-        let mut growth = Growth::new(world, brief, Darts::new(brief, brief.domain.clone(), Spacing::Even(spacing)));
+        let mut growth = Growth::new(
+            world,
+            brief,
+            Darts::new(brief, brief.domain.clone(), Spacing::Even(spacing)),
+        );
         rehearse_fill(world, brief, &mut growth)
     };
     let suffices = |packing: &[Placement]| Replay::new(brief, packing.to_vec()).meets(brief.quotas);
@@ -58,7 +68,9 @@ fn rehearse(world: &mut World, brief: Brief, hexagonal: f64) -> Vec<Placement> {
     let mut spacing = 0.9 * hexagonal;
     for _ in 1..if suffices(&best) { REHEARSALS } else { 0 } {
         let packing = grow(spacing);
-        spacing *= (packing.len() as f64 / wanted / 1.01).sqrt().clamp(0.8, 1.2);
+        spacing *= (packing.len() as f64 / wanted / 1.01)
+            .sqrt()
+            .clamp(0.8, 1.2);
         if packing.len() < best.len() && suffices(&packing) {
             best = packing;
         }

@@ -85,7 +85,14 @@ impl<'b> Darts<'b> {
             Some(*sum)
         });
         let throwers = brief.quotas.iter().map(|_| None).collect();
-        Self { brief, domain, spacing, easings: 0, throwers, shares_so_far: sums.collect() }
+        Self {
+            brief,
+            domain,
+            spacing,
+            easings: 0,
+            throwers,
+            shares_so_far: sums.collect(),
+        }
     }
 
     /// Throws whose density follows the domain's mask, if it has one.
@@ -101,30 +108,50 @@ impl<'b> Darts<'b> {
     pub fn apart(&self, world: &World, quota: usize, easings: u32) -> Apart {
         let (full, only_grey) = match self.spacing {
             Spacing::None => (0.0, false),
-            Spacing::Even(spacing) if self.brief.count.is_some() => {
-                (spacing * (TIER / self.shares_so_far[quota].sqrt()).max(1.0), false)
-            }
+            Spacing::Even(spacing) if self.brief.count.is_some() => (
+                spacing * (TIER / self.shares_so_far[quota].sqrt()).max(1.0),
+                false,
+            ),
             Spacing::Even(spacing) => (spacing, false),
             Spacing::ByMask => {
                 let gap = self.domain.own_gap().unwrap_or(0.0);
-                ((self.domain.room_taken(world, &self.brief.quotas[quota], gap) / FRAC_PI_4).sqrt(), true)
+                (
+                    (self
+                        .domain
+                        .room_taken(world, &self.brief.quotas[quota], gap)
+                        / FRAC_PI_4)
+                        .sqrt(),
+                    true,
+                )
             }
         };
         // Each easing is bolder than the last, so that a hopeless count is found out quickly.
         let eased = (0..easings * (easings + 1) / 2).fold(full, |spacing, _| spacing * 0.975);
-        Apart { full: if easings < EASINGS { eased } else { 0.0 }, only_grey }
+        Apart {
+            full: if easings < EASINGS { eased } else { 0.0 },
+            only_grey,
+        }
     }
 
     /// Whether smaller squares would rule out enough to pay for themselves.
     fn can_halve(&self, world: &World, quota: usize, aim: &Aim, room: &Room) -> bool {
-        let finest = if aim.is_exact { 0.0 } else { self.brief.quotas[quota].extent * FINEST };
-        room.side() > finest && room.len() < (4 * world.crowd.placements().len()).max(1 << 18) && !self.domain.is_line()
+        let finest = if aim.is_exact {
+            0.0
+        } else {
+            self.brief.quotas[quota].extent * FINEST
+        };
+        room.side() > finest
+            && room.len() < (4 * world.crowd.placements().len()).max(1 << 18)
+            && !self.domain.is_line()
     }
 
     /// The throws between two reviews. Aiming costs about a test for each square, so it waits until that many were spent.
     fn window(&self, world: &World, quota: usize, thrower: &Thrower) -> u64 {
         let squares = thrower.room.len() as u64;
-        match (thrower.is_aimed, self.can_halve(world, quota, &thrower.aim, &thrower.room)) {
+        match (
+            thrower.is_aimed,
+            self.can_halve(world, quota, &thrower.aim, &thrower.room),
+        ) {
             (false, _) => (world.crowd.placements().len() as u64 / 4).max(8 * PLAIN_STALL),
             (true, true) => (squares / 2).max(4 * AIMED_STALL),
             (true, false) => (2 * squares).max(2 * BUDGET),
@@ -136,10 +163,25 @@ impl<'b> Darts<'b> {
         if thrower.thrown < self.window(world, quota, thrower) {
             return !thrower.room.is_empty();
         }
-        let Thrower { ref aim, ref mut room, apart, .. } = *thrower;
+        let Thrower {
+            ref aim,
+            ref mut room,
+            apart,
+            ..
+        } = *thrower;
         let can_halve = |room: &Room| self.can_halve(world, quota, aim, room);
-        let (thrown, accepted) = (std::mem::take(&mut thrower.thrown), std::mem::take(&mut thrower.accepted));
-        if accepted * if thrower.is_aimed { AIMED_STALL } else { PLAIN_STALL } >= thrown {
+        let (thrown, accepted) = (
+            std::mem::take(&mut thrower.thrown),
+            std::mem::take(&mut thrower.accepted),
+        );
+        if accepted
+            * if thrower.is_aimed {
+                AIMED_STALL
+            } else {
+                PLAIN_STALL
+            }
+            >= thrown
+        {
             return true;
         }
         if thrower.is_aimed && !can_halve(room) && accepted * BUDGET < thrown {
@@ -148,9 +190,11 @@ impl<'b> Darts<'b> {
         let rules_out = |area: Rect| {
             let spacing = f64::from(apart.at(self.domain.peak_density(aim, area)));
             self.domain.rules_out(world, aim, Scope::All, area)
-                || (spacing > 0.0 && world.is_crowded(area.center(), spacing - area.size().length() / 2.0))
+                || (spacing > 0.0
+                    && world.is_crowded(area.center(), spacing - area.size().length() / 2.0))
         };
-        let sift = |squares: &mut Vec<Square>, slack: f64| self.domain.sift(world, aim, squares, slack);
+        let sift =
+            |squares: &mut Vec<Square>, slack: f64| self.domain.sift(world, aim, squares, slack);
         let before = room.area();
         if thrower.is_aimed {
             room.narrow(1, sift, rules_out);
@@ -164,8 +208,16 @@ impl<'b> Darts<'b> {
 
     /// Whether a smaller spacing could let more of this quota in. A fill has no count to make room for.
     fn can_ease(&self, thrower: &Thrower) -> bool {
-        let widest = thrower.apart.at(if self.domain.has_greys() { 1.0 / 255.0 } else { 1.0 });
-        let moot = self.domain.own_gap().map_or(0.0, |gap| 2.0 * thrower.aim.probe.inner + gap).max(0.0);
+        let widest = thrower.apart.at(if self.domain.has_greys() {
+            1.0 / 255.0
+        } else {
+            1.0
+        });
+        let moot = self
+            .domain
+            .own_gap()
+            .map_or(0.0, |gap| 2.0 * thrower.aim.probe.inner + gap)
+            .max(0.0);
         self.brief.count.is_some() && f64::from(widest) > moot
     }
 }
@@ -193,16 +245,25 @@ impl Generator for Darts<'_> {
             thrower = fresh(thrower.next, thrower.easings + 1);
         }
         // A batch ends when the next review is due.
-        let len = self.window(world, index, &thrower).saturating_sub(thrower.thrown).clamp(1, most.into()) as u32;
+        let len = self
+            .window(world, index, &thrower)
+            .saturating_sub(thrower.thrown)
+            .clamp(1, most.into()) as u32;
         self.throwers[index] = Some(thrower);
         Batch::scattered(len, domain.core(quota))
     }
 
     fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
-        let Some(thrower) = &self.throwers[quota] else { return };
-        let bits = self.brief.quotas[quota].stream.throws_from(thrower.next + u64::from(indices.start));
+        let Some(thrower) = &self.throwers[quota] else {
+            return;
+        };
+        let bits = self.brief.quotas[quota]
+            .stream
+            .throws_from(thrower.next + u64::from(indices.start));
         for (index, Bits { place, look }) in indices.zip(bits) {
-            let Some(point) = thrower.room.point(place) else { continue };
+            let Some(point) = thrower.room.point(place) else {
+                continue;
+            };
             out.push(Throw { point, look, index });
         }
     }
@@ -210,12 +271,20 @@ impl Generator for Darts<'_> {
     fn candidate(&self, world: &World, index: usize, throw: Throw) -> Option<Candidate> {
         let (quota, thrower) = (&self.brief.quotas[index], self.throwers[index].as_ref()?);
         let (placement, density) = self.domain.pose(world, quota, quota.heart.center, throw);
-        let passes = self.domain.lets_through(density, if thrower.thins { throw.look } else { 0 });
-        passes.then(|| Candidate { placement, throw, spacing: thrower.apart.at(density) })
+        let passes = self
+            .domain
+            .lets_through(density, if thrower.thins { throw.look } else { 0 });
+        passes.then(|| Candidate {
+            placement,
+            throw,
+            spacing: thrower.apart.at(density),
+        })
     }
 
     fn learn(&mut self, _: &World, quota: usize, used: u32, accepted: &[Candidate]) {
-        let Some(thrower) = &mut self.throwers[quota] else { return };
+        let Some(thrower) = &mut self.throwers[quota] else {
+            return;
+        };
         thrower.next += u64::from(used);
         thrower.thrown += u64::from(used);
         thrower.accepted += accepted.len() as u64;

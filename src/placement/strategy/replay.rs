@@ -10,7 +10,11 @@ use crate::placement::quota::Quota;
 use crate::placement::world::World;
 
 /// What `generator` fills the layer with. The world is left as it was.
-pub fn rehearse_fill(world: &mut World, brief: Brief, generator: &mut dyn Generator) -> Vec<Placement> {
+pub fn rehearse_fill(
+    world: &mut World,
+    brief: Brief,
+    generator: &mut dyn Generator,
+) -> Vec<Placement> {
     let start = world.crowd.placements().len();
     generate(world, brief.quotas, generator, Goal::Fill, &mut |_| ());
     world.spread_by(None);
@@ -29,16 +33,21 @@ impl Replay {
         let mut lists = vec![Vec::new(); brief.quotas.len()];
         for placement in packing {
             let mut quotas = brief.quotas.iter();
-            let own = quotas
-                .position(|quota| quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale);
-            own.into_iter().for_each(|index| lists[index].push(placement));
+            let own = quotas.position(|quota| {
+                quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale
+            });
+            own.into_iter()
+                .for_each(|index| lists[index].push(placement));
         }
         Self { lists }
     }
 
     /// Whether it has enough for every quota.
     pub fn meets(&self, quotas: &[Quota]) -> bool {
-        self.lists.iter().zip(quotas).all(|(list, quota)| list.len() as u64 >= quota.count)
+        self.lists
+            .iter()
+            .zip(quotas)
+            .all(|(list, quota)| list.len() as u64 >= quota.count)
     }
 }
 
@@ -49,12 +58,20 @@ impl Generator for Replay {
 
     fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
         let next = self.lists[quota].iter().rev().skip(indices.start as usize);
-        out.extend(indices.zip(next).map(|(index, placement)| Throw { point: placement.pose.at, look: 0, index }));
+        out.extend(indices.zip(next).map(|(index, placement)| Throw {
+            point: placement.pose.at,
+            look: 0,
+            index,
+        }));
     }
 
     fn candidate(&self, _: &World, quota: usize, throw: Throw) -> Option<Candidate> {
         let placement = *self.lists[quota].iter().nth_back(throw.index as usize)?;
-        Some(Candidate { placement, throw, spacing: 0.0 })
+        Some(Candidate {
+            placement,
+            throw,
+            spacing: 0.0,
+        })
     }
 
     fn learn(&mut self, _: &World, quota: usize, used: u32, _: &[Candidate]) {

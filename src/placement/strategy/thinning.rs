@@ -20,7 +20,10 @@ struct Patch {
 }
 
 pub fn thinned_fill(strategy: Strategy, world: &mut World, brief: Brief) -> Replay {
-    let white = Brief { domain: &brief.domain.whitened(), ..brief };
+    let white = Brief {
+        domain: &brief.domain.whitened(),
+        ..brief
+    };
     let mut filler = generator(strategy, world, white);
     let packing = rehearse_fill(world, white, &mut *filler);
 
@@ -30,8 +33,12 @@ pub fn thinned_fill(strategy: Strategy, world: &mut World, brief: Brief) -> Repl
         (at.x as i64, at.y as i64)
     };
     let mut patches: BTreeMap<_, Patch> = BTreeMap::new();
-    packing.iter().for_each(|new| patches.entry(key(new)).or_default().offered += grey(new));
-    brief.kept(world).for_each(|kept| patches.entry(key(kept)).or_default().excess += 1.0 - grey(kept));
+    packing
+        .iter()
+        .for_each(|new| patches.entry(key(new)).or_default().offered += grey(new));
+    brief
+        .kept(world)
+        .for_each(|kept| patches.entry(key(kept)).or_default().excess += 1.0 - grey(kept));
     // Chance left some patches thin and others dense, so topping up every thin one would darken the whole.
     let lacks = || patches.values().map(|patch| patch.offered - patch.excess);
     let overall = lacks().sum::<f64>() / lacks().filter(|&lack| lack > 0.0).sum::<f64>();
@@ -41,7 +48,11 @@ pub fn thinned_fill(strategy: Strategy, world: &mut World, brief: Brief) -> Repl
     };
 
     let mut chance = brief.stream.branch("thinning");
-    let mut left: Vec<_> = packing.iter().copied().filter(|new| chance.share() < odds(new)).collect();
+    let mut left: Vec<_> = packing
+        .iter()
+        .copied()
+        .filter(|new| chance.share() < odds(new))
+        .collect();
     if left.is_empty() && brief.kept(world).next().is_none() {
         left.extend(packing.first());
     }

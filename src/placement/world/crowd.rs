@@ -37,7 +37,11 @@ pub struct Crowd<'a> {
 
 impl<'a> Crowd<'a> {
     pub fn new(stage: &'a Stage) -> Self {
-        let bodies: Vec<Body> = stage.sprites.iter().map(|sprite| Body::new(&sprite.collider)).collect();
+        let bodies: Vec<Body> = stage
+            .sprites
+            .iter()
+            .map(|sprite| Body::new(&sprite.collider))
+            .collect();
         let turning_matters = (stage.sprites.iter().zip(&bodies))
             .map(|(sprite, body)| {
                 !body.is_round
@@ -46,11 +50,19 @@ impl<'a> Crowd<'a> {
                     || sprite.base.is_some()
             })
             .collect();
-        let widest_same_gap = stage.layers.iter().map(|layer| layer.same_gap).fold(0.0, f64::max);
+        let widest_same_gap = stage
+            .layers
+            .iter()
+            .map(|layer| layer.same_gap)
+            .fold(0.0, f64::max);
         let mut first_of = BTreeMap::new();
         let originals: Vec<usize> = (stage.sprites.iter().enumerate())
             .filter(|_| widest_same_gap > 0.0)
-            .map(|(index, sprite)| *first_of.entry((&sprite.image, sprite.frame)).or_insert(index))
+            .map(|(index, sprite)| {
+                *first_of
+                    .entry((&sprite.image, sprite.frame))
+                    .or_insert(index)
+            })
             .collect();
         Self {
             stage,
@@ -94,28 +106,40 @@ impl<'a> Crowd<'a> {
     /// Brings into the cache what searches of this layer around the points will read.
     #[inline]
     pub fn prefetch(&self, layer: u16, points: impl ExactSizeIterator<Item = Point> + Clone) {
-        self.hashes(Group::Layer(layer)).iter().for_each(|hash| hash.prefetch::<2>(points.clone()));
+        self.hashes(Group::Layer(layer))
+            .iter()
+            .for_each(|hash| hash.prefetch::<2>(points.clone()));
     }
 
     /// The same, for what adding placements there will write.
     #[inline]
     pub fn prefetch_homes(&self, layer: u16, points: impl ExactSizeIterator<Item = Point> + Clone) {
-        self.hashes(Group::Layer(layer)).iter().for_each(|hash| hash.prefetch::<1>(points.clone()));
+        self.hashes(Group::Layer(layer))
+            .iter()
+            .for_each(|hash| hash.prefetch::<1>(points.clone()));
     }
 
     #[inline]
     fn index_of(&self, group: Group) -> usize {
         match group {
             Group::Layer(layer) => layer.into(),
-            Group::CopiesOf(sprite) => self.stage.layers.len() + self.originals[usize::from(sprite)],
+            Group::CopiesOf(sprite) => {
+                self.stage.layers.len() + self.originals[usize::from(sprite)]
+            }
         }
     }
 
     /// The groups that a sprite of this layer belongs to, each with the gap that is kept within it.
     #[inline]
     fn groups_of(&self, layer: u16, sprite: u16) -> impl Iterator<Item = (Group, f64)> + use<> {
-        let copies = (self.widest_same_gap > 0.0).then_some((Group::CopiesOf(sprite), self.widest_same_gap));
-        [(Group::Layer(layer), self.stage.layers[usize::from(layer)].gap)].into_iter().chain(copies)
+        let copies =
+            (self.widest_same_gap > 0.0).then_some((Group::CopiesOf(sprite), self.widest_same_gap));
+        [(
+            Group::Layer(layer),
+            self.stage.layers[usize::from(layer)].gap,
+        )]
+        .into_iter()
+        .chain(copies)
     }
 
     /// The group's hash for sprites of this size, made if there is none.
@@ -123,7 +147,9 @@ impl<'a> Crowd<'a> {
     fn hash_for(&mut self, group: Group, size: f64) -> &mut SpatialHash {
         let index = self.index_of(group);
         let hashes = &mut self.groups[index];
-        let suits = |hash: &SpatialHash| size <= hash.size() * 1.001 && size.max(0.01) * SIZE_SPREAD > hash.size();
+        let suits = |hash: &SpatialHash| {
+            size <= hash.size() * 1.001 && size.max(0.01) * SIZE_SPREAD > hash.size()
+        };
         let index = hashes.iter().position(suits).unwrap_or_else(|| {
             hashes.push(SpatialHash::new(size, self.stage.canvas.size()));
             hashes.len() - 1
@@ -133,7 +159,9 @@ impl<'a> Crowd<'a> {
 
     /// Sizes the hashes for what is to come: layers and sprites, each with its largest scale.
     pub fn expect(&mut self, coming: impl IntoIterator<Item = ((u16, u16), f64)>) {
-        let extent = |((layer, sprite), scale)| (layer, sprite, 2.0 * self.body(sprite).outer.radius * scale);
+        let extent = |((layer, sprite), scale)| {
+            (layer, sprite, 2.0 * self.body(sprite).outer.radius * scale)
+        };
         let mut coming: Vec<_> = coming.into_iter().map(extent).collect();
         coming.sort_by(|a, b| b.2.total_cmp(&a.2));
         for (layer, sprite, extent) in coming {
@@ -163,8 +191,13 @@ impl<'a> Crowd<'a> {
 
     #[inline(always)]
     fn figure_turned(&self, placement: &Placement, turn: Point) -> Figure<'_> {
-        let transform = placement.pose.transform_turned(self.stage.sprite(placement).pivot, turn);
-        let figure = Figure { body: self.body(placement.sprite), transform };
+        let transform = placement
+            .pose
+            .transform_turned(self.stage.sprite(placement).pivot, turn);
+        let figure = Figure {
+            body: self.body(placement.sprite),
+            transform,
+        };
         if self.shifts.len() == 1 {
             return figure;
         }
@@ -180,7 +213,10 @@ impl<'a> Crowd<'a> {
     /// The figure of a placement that was added.
     #[inline]
     pub fn figure_of(&self, id: u32) -> Figure<'_> {
-        self.figure_turned(&self.placements[id as usize], self.turns.get(id as usize).copied().unwrap_or(UNTURNED))
+        self.figure_turned(
+            &self.placements[id as usize],
+            self.turns.get(id as usize).copied().unwrap_or(UNTURNED),
+        )
     }
 
     #[inline]
@@ -212,16 +248,22 @@ impl<'a> Crowd<'a> {
         }
         let discs = self.figure_turned(&placement, turn).discs();
         for (group, gap) in self.groups_of(placement.layer, placement.sprite) {
-            self.hash_for(group, 2.0 * discs.outer + gap).insert(id, discs);
+            self.hash_for(group, 2.0 * discs.outer + gap)
+                .insert(id, discs);
         }
     }
 
     /// Hides a placement from every search. It keeps its place in the list.
     pub fn withdraw(&mut self, id: u32) {
-        let (placement, center) = (self.placements[id as usize], self.figure_of(id).discs().center);
+        let (placement, center) = (
+            self.placements[id as usize],
+            self.figure_of(id).discs().center,
+        );
         for (group, _) in self.groups_of(placement.layer, placement.sprite) {
             let index = self.index_of(group);
-            self.groups[index].iter_mut().for_each(|hash| hash.remove(id, center));
+            self.groups[index]
+                .iter_mut()
+                .for_each(|hash| hash.remove(id, center));
         }
     }
 
@@ -275,14 +317,26 @@ impl<'a> Crowd<'a> {
         pair_tests: &mut u64,
         test: &mut dyn FnMut(u32, Point) -> bool,
     ) -> bool {
-        let Point { x: width, y: height } = self.stage.canvas.size();
+        let Point {
+            x: width,
+            y: height,
+        } = self.stage.canvas.size();
         let reach = Rect::around(discs.center, (discs.outer + hash.outer()).max(0.0));
         self.seam_shifts().iter().any(|&shift| {
             let Rect { min, max } = reach.shifted(-shift);
-            let crosses = |shift: f64, min: f64, max: f64, side: f64| shift == 0.0 || (max >= 0.0 && min <= side);
+            let crosses = |shift: f64, min: f64, max: f64, side: f64| {
+                shift == 0.0 || (max >= 0.0 && min <= side)
+            };
             crosses(shift.x, min.x, max.x, width)
                 && crosses(shift.y, min.y, max.y, height)
-                && hash.any(Discs { center: discs.center - shift, ..discs }, pair_tests, |id| test(id, shift))
+                && hash.any(
+                    Discs {
+                        center: discs.center - shift,
+                        ..discs
+                    },
+                    pair_tests,
+                    |id| test(id, shift),
+                )
         })
     }
 }

@@ -16,7 +16,10 @@ impl<'a> Figure<'a> {
     }
 
     pub fn shifted(self, by: Point) -> Self {
-        Self { transform: self.transform.shifted(by), ..self }
+        Self {
+            transform: self.transform.shifted(by),
+            ..self
+        }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -26,12 +29,19 @@ impl<'a> Figure<'a> {
     #[inline]
     pub fn discs(&self) -> Discs {
         let Circle { center, radius } = self.place(self.body.outer);
-        Discs { center, inner: self.body.center_depth * self.transform.scale, outer: radius }
+        Discs {
+            center,
+            inner: self.body.center_depth * self.transform.scale,
+            outer: radius,
+        }
     }
 
     #[inline]
     fn place(&self, circle: Circle) -> Circle {
-        Circle { center: self.transform.apply(circle.center), radius: circle.radius * self.transform.scale }
+        Circle {
+            center: self.transform.apply(circle.center),
+            radius: circle.radius * self.transform.scale,
+        }
     }
 
     /// Whether the two overlap, or stand less than `gap` apart.
@@ -48,7 +58,11 @@ impl<'a> Figure<'a> {
         }
         let meets_other = |own: &Circle| {
             let own = self.place(*own);
-            other.body.inner.iter().any(|&circle| meet(own, other.place(circle)))
+            other
+                .body
+                .inner
+                .iter()
+                .any(|&circle| meet(own, other.place(circle)))
         };
         self.body.inner.iter().any(meets_other) || self.posed().closer_than(&other.posed(), gap)
     }

@@ -67,27 +67,51 @@ pub enum Rule {
 impl Rule {
     /// The rules of a layer, those likeliest to fail first.
     pub fn all_for(stage: &Stage, layer: &Layer) -> Vec<Self> {
-        let barrier = |kind, name: &str, region, gap| Self::Clear(Barrier { kind, name: name.into(), region, gap });
+        let barrier = |kind, name: &str, region, gap| {
+            Self::Clear(Barrier {
+                kind,
+                name: name.into(),
+                region,
+                gap,
+            })
+        };
         let apart = |(index, other): (usize, &Layer)| {
-            layer.gap_to_layer(other).map(|gap| Self::Apart { layer: index as u16, gap })
+            layer.gap_to_layer(other).map(|gap| Self::Apart {
+                layer: index as u16,
+                gap,
+            })
         };
         let mut rules: Vec<Self> = stage.layers.iter().enumerate().filter_map(apart).collect();
         rules.push(Self::Within(stage.canvas.walls()));
         if !layer.inside.is_empty() {
-            rules.push(barrier(BarrierKind::Outside, &layer.inside.join(", "), outside(stage, &layer.inside), 0.0));
+            rules.push(barrier(
+                BarrierKind::Outside,
+                &layer.inside.join(", "),
+                outside(stage, &layer.inside),
+                0.0,
+            ));
         }
         for area in &stage.obstacles {
             let gap = layer.gap_to_obstacle(&area.name);
-            rules.extend(gap.map(|gap| barrier(BarrierKind::Obstacle, &area.name, stage.region(area), gap)));
+            rules.extend(
+                gap.map(|gap| barrier(BarrierKind::Obstacle, &area.name, stage.region(area), gap)),
+            );
         }
         for area in layer.avoid.iter().filter_map(|name| stage.area_named(name)) {
-            rules.push(barrier(BarrierKind::Avoided, &area.name, stage.region(area), 0.0));
+            rules.push(barrier(
+                BarrierKind::Avoided,
+                &area.name,
+                stage.region(area),
+                0.0,
+            ));
         }
         if stage.layers.iter().any(|layer| layer.same_gap > 0.0) {
             rules.push(Self::CopiesApart);
         }
         if stage.canvas.wrap.any() {
-            rules.push(Self::ClearOfItself { gap: layer.gap_to_layer(layer) });
+            rules.push(Self::ClearOfItself {
+                gap: layer.gap_to_layer(layer),
+            });
         }
         if layer.snap > 0.0 {
             rules.push(Self::Snapped(layer.snap));
@@ -95,13 +119,25 @@ impl Rule {
         if let Some(near) = &layer.near {
             let within = near.within;
             rules.extend(match stage.layer_named(&near.to) {
-                Some(index) => Some(Self::NearLayer { layer: index as u16, within }),
-                None => stage.area_named(&near.to).map(|area| Self::NearRegion { region: stage.region(area), within }),
+                Some(index) => Some(Self::NearLayer {
+                    layer: index as u16,
+                    within,
+                }),
+                None => stage.area_named(&near.to).map(|area| Self::NearRegion {
+                    region: stage.region(area),
+                    within,
+                }),
             });
         }
         if let Some(ground) = &layer.ground {
-            let shapes = stage.area_named(&ground.region).map_or(&[][..], |area| &area.shapes);
-            rules.push(Self::Standing(Terrain::new(shapes, &stage.canvas.shifts(), ground.max_slope)));
+            let shapes = stage
+                .area_named(&ground.region)
+                .map_or(&[][..], |area| &area.shapes);
+            rules.push(Self::Standing(Terrain::new(
+                shapes,
+                &stage.canvas.shifts(),
+                ground.max_slope,
+            )));
         }
         rules
     }
@@ -113,6 +149,10 @@ fn outside(stage: &Stage, names: &[String]) -> Region {
     let shapes: Vec<Collider> = areas.flat_map(|area| area.shapes.iter().cloned()).collect();
     let mut rings = merge(&shapes, &stage.canvas.shifts());
     let all = Rect::enclosing(rings.iter().flatten().copied()).union(stage.canvas.interior());
-    rings.push(all.grown(2.0 * stage.canvas.size().length()).corners().into());
+    rings.push(
+        all.grown(2.0 * stage.canvas.size().length())
+            .corners()
+            .into(),
+    );
     Region::new(&[Collider::Outline { rings }], &[Point::ZERO])
 }

@@ -15,7 +15,8 @@ use crate::geometry::Point;
 use crate::limits;
 
 const SHEET_BYTES: u64 = 16 << 20;
-const POLYGON_MODE: &str = "it is packed as polygons, whose rectangles overlap; export it with the trim mode `Trim`";
+const POLYGON_MODE: &str =
+    "it is packed as polygons, whose rectangles overlap; export it with the trim mode `Trim`";
 
 /// One picture and the frames in it.
 pub(super) struct Page {
@@ -46,9 +47,18 @@ impl Entry {
                 .chain(&["aseprite", "ase", "psd", "tga", "svg"])
                 .any(|known| known.eq_ignore_ascii_case(extension))
         };
-        let stem = written.rsplit_once('.').filter(|(stem, extension)| !stem.is_empty() && is_art(extension));
+        let stem = written
+            .rsplit_once('.')
+            .filter(|(stem, extension)| !stem.is_empty() && is_art(extension));
         let name = composed(stem.map_or(written, |(stem, _)| stem));
-        Self { name, aliases: vec![composed(written).into()], frame, size, pivot: None, is_spare: false }
+        Self {
+            name,
+            aliases: vec![composed(written).into()],
+            frame,
+            size,
+            pivot: None,
+            is_spare: false,
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -88,7 +98,9 @@ pub(super) fn read(path: &Path, reads: &Reads) -> Result<Vec<Page>> {
     let mut seen = vec![paths::real(path)];
     for related in sheet.related {
         let other = locate(paths::folder(path), &related);
-        let other = other.map_err(|error| Error::content(path, format!("one of its pages is missing: {error}")))?;
+        let other = other.map_err(|error| {
+            Error::content(path, format!("one of its pages is missing: {error}"))
+        })?;
         if !seen.contains(&paths::real(&other)) {
             seen.push(paths::real(&other));
             pages.extend(find_pictures(&other, parse(&other, reads)?.pages)?);
@@ -104,15 +116,28 @@ fn parse(path: &Path, reads: &Reads) -> Result<Sheet> {
         Some(_) => json::parse(&text)?,
         None => return Err(Error::content(path, "this file is empty")),
     };
-    let mut entries = sheet.pages.iter().flat_map(|(_, entries)| entries).peekable();
+    let mut entries = sheet
+        .pages
+        .iter()
+        .flat_map(|(_, entries)| entries)
+        .peekable();
     if entries.peek().is_none() {
-        let hint =
-            if text.content.contains("beans-layout") { "; give a layout to `beans render` or --keep" } else { "" };
-        return Err(Error::content(path, format!("this is not a sprite sheet: it lists no frames{hint}")));
+        let hint = if text.content.contains("beans-layout") {
+            "; give a layout to `beans render` or --keep"
+        } else {
+            ""
+        };
+        return Err(Error::content(
+            path,
+            format!("this is not a sprite sheet: it lists no frames{hint}"),
+        ));
     }
     let is_near = |pivot: Point| pivot.x.abs() <= limits::LENGTH && pivot.y.abs() <= limits::LENGTH;
     if let Some(entry) = entries.find(|entry| !entry.pivot.is_none_or(is_near)) {
-        return Err(Error::limit(format!("the pivot of `{}` in {}", entry.name, path.display()), "10,000,000 pixels"));
+        return Err(Error::limit(
+            format!("the pivot of `{}` in {}", entry.name, path.display()),
+            "10,000,000 pixels",
+        ));
     }
     Ok(sheet)
 }
@@ -123,17 +148,38 @@ fn find_pictures(sheet: &Path, pages: Vec<(Option<String>, Vec<Entry>)>) -> Resu
     let namesake = (pages.len() == 1).then(|| sheet.with_extension("png"));
     let find = |written: Option<&str>| {
         let bare = written.and_then(|written| written.rsplit(['/', '\\']).next());
-        let stated = written.into_iter().chain(bare).filter(|name| !name.is_empty()).map(|name| locate(folder, name));
+        let stated = written
+            .into_iter()
+            .chain(bare)
+            .filter(|name| !name.is_empty())
+            .map(|name| locate(folder, name));
         let tries = stated.chain(namesake.iter().map(|path| paths::existing(path)));
-        match tries.reduce(|first, next| if first.is_err() && next.is_ok() { next } else { first }) {
-            Some(found) => found.map_err(|error| Error::content(sheet, format!("its picture is missing: {error}"))),
+        match tries.reduce(|first, next| {
+            if first.is_err() && next.is_ok() {
+                next
+            } else {
+                first
+            }
+        }) {
+            Some(found) => found
+                .map_err(|error| Error::content(sheet, format!("its picture is missing: {error}"))),
             None => Err(Error::content(sheet, "one of its pages names no picture")),
         }
     };
-    pages.into_iter().map(|(written, entries)| Ok(Page { image: find(written.as_deref())?, entries })).collect()
+    pages
+        .into_iter()
+        .map(|(written, entries)| {
+            Ok(Page {
+                image: find(written.as_deref())?,
+                entries,
+            })
+        })
+        .collect()
 }
 
 /// The nearest whole number of pixels, if `T` can hold it.
 fn pixels<T: TryFrom<i64>>(number: f64) -> Option<T> {
-    T::try_from(number.round() as i64).ok().filter(|_| number.is_finite())
+    T::try_from(number.round() as i64)
+        .ok()
+        .filter(|_| number.is_finite())
 }

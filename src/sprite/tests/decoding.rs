@@ -5,8 +5,13 @@ use image::{ImageEncoder, Rgb, RgbImage};
 
 use super::*;
 
-const FORMATS: [ImageFormat; 5] =
-    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp];
+const FORMATS: [ImageFormat; 5] = [
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::WebP,
+    ImageFormat::Gif,
+    ImageFormat::Bmp,
+];
 
 /// White on the left and black on the right.
 fn flag() -> RgbImage {
@@ -27,7 +32,10 @@ fn decoded(bytes: &[u8]) -> Result<RgbaImage> {
 fn every_format_is_told_by_its_content() {
     for format in FORMATS {
         let image = decoded(&encoded(format)).unwrap();
-        assert!(image.dimensions() == (32, 16) && image[(4, 4)][0] > 250 && image[(28, 4)][0] < 5, "{format:?}");
+        assert!(
+            image.dimensions() == (32, 16) && image[(4, 4)][0] > 250 && image[(28, 4)][0] < 5,
+            "{format:?}"
+        );
     }
 }
 
@@ -38,7 +46,10 @@ fn a_truncated_image_is_refused_by_name_wherever_it_ends() {
         let whole = decoded(&bytes).unwrap();
         for length in 0..bytes.len() {
             match decoded(&bytes[..length]) {
-                Ok(image) => assert!(image == whole && length + 20 > bytes.len(), "{format:?} at {length}"),
+                Ok(image) => assert!(
+                    image == whole && length + 20 > bytes.len(),
+                    "{format:?} at {length}"
+                ),
                 Err(error) => assert!(error.to_string().contains("flag.png"), "{error}"),
             }
         }
@@ -47,7 +58,8 @@ fn a_truncated_image_is_refused_by_name_wherever_it_ends() {
 
 #[test]
 fn a_photograph_is_turned_upright() {
-    const TURN_CLOCKWISE: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    const TURN_CLOCKWISE: &[u8] =
+        b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let mut bytes = Vec::new();
     let mut encoder = JpegEncoder::new(&mut bytes);
     encoder.set_exif_metadata(TURN_CLOCKWISE.into()).unwrap();
@@ -59,7 +71,11 @@ fn a_photograph_is_turned_upright() {
 
 #[test]
 fn a_small_file_that_declares_a_huge_size_meets_the_limit() {
-    for (width, height) in [(16_385, 16_384), (2_000_000_000, 2_000_000_000), (1, 1 << 30)] {
+    for (width, height) in [
+        (16_385, 16_384),
+        (2_000_000_000, 2_000_000_000),
+        (1, 1 << 30),
+    ] {
         let mut bytes = Vec::new();
         png::Encoder::new(&mut bytes, width, height)
             .write_header()
@@ -67,11 +83,19 @@ fn a_small_file_that_declares_a_huge_size_meets_the_limit() {
             .write_chunk(png::chunk::IDAT, &[0])
             .unwrap();
         let message = decoded(&bytes).unwrap_err().to_string();
-        assert!(message.contains("flag.png") && message.contains("2^28"), "{message}");
+        assert!(
+            message.contains("flag.png") && message.contains("2^28"),
+            "{message}"
+        );
     }
 }
 
 #[test]
 fn an_image_that_git_has_not_fetched_is_explained() {
-    assert!(decoded(b"version https://git-lfs.github.com/spec/v1").unwrap_err().to_string().contains("git lfs pull"));
+    assert!(
+        decoded(b"version https://git-lfs.github.com/spec/v1")
+            .unwrap_err()
+            .to_string()
+            .contains("git lfs pull")
+    );
 }

@@ -3,14 +3,35 @@ use super::*;
 #[test]
 fn a_folder_gives_its_art_in_composed_order_and_skips_the_rest() {
     let folder = Folder::new();
-    folder.squares(&["f.PNG", "e\u{301}.png", "bare", "._f.png", "f.png.bak", "output.png", "deep/g.png"]);
+    folder.squares(&[
+        "f.PNG",
+        "e\u{301}.png",
+        "bare",
+        "._f.png",
+        "f.png.bak",
+        "output.png",
+        "deep/g.png",
+    ]);
     folder.file("Thumbs.db", "junk");
     folder.file("f.png.import", "[remap]");
     folder.file("package.json", "{");
-    let layout = folder.file("beans.json", r#"{"format": "beans-layout", "name": "frames", "frame": {}}"#);
-    let mut encoder = png::Encoder::new(fs::File::create(folder.file("beans.png", "")).unwrap(), 1, 1);
-    encoder.add_text_chunk("Software".into(), "beans".into()).unwrap();
-    encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+    let layout = folder.file(
+        "beans.json",
+        r#"{"format": "beans-layout", "name": "frames", "frame": {}}"#,
+    );
+    let mut encoder = png::Encoder::new(
+        fs::File::create(folder.file("beans.png", "")).unwrap(),
+        1,
+        1,
+    );
+    encoder
+        .add_text_chunk("Software".into(), "beans".into())
+        .unwrap();
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&[0])
+        .unwrap();
     assert_eq!(folder.names("."), ["bare", "f", "\u{e9}"]);
     assert_eq!(folder.names("beans.png"), ["beans"]);
     let reads = Reads::default();
@@ -21,13 +42,26 @@ fn a_folder_gives_its_art_in_composed_order_and_skips_the_rest() {
 #[test]
 fn patterns_expand_without_a_shell() {
     let folder = Folder::new();
-    folder.squares(&["art/oak1.png", "art/oak22.png", "art/fir/pine.png", "art/fir/old/stump.png", "art/.git/x.png"]);
+    folder.squares(&[
+        "art/oak1.png",
+        "art/oak22.png",
+        "art/fir/pine.png",
+        "art/fir/old/stump.png",
+        "art/.git/x.png",
+    ]);
     assert_eq!(folder.names("art/*.png"), ["oak1", "oak22"]);
     assert_eq!(folder.names("art\\oak?.png"), ["oak1"]);
     assert_eq!(folder.names("*/f*"), ["pine"]);
     assert_eq!(folder.names("**/*.png"), ["oak1", "oak22", "pine", "stump"]);
     assert_eq!(folder.names("art/**").len(), 4);
-    assert!(folder.gather("art/oak*:2.5").unwrap().sources.iter().all(|source| source.weight == 2.5));
+    assert!(
+        folder
+            .gather("art/oak*:2.5")
+            .unwrap()
+            .sources
+            .iter()
+            .all(|source| source.weight == 2.5)
+    );
     folder.refuses("art/*.gif", &["*.gif", "found no"]);
     folder.refuses("arts/*.png", &["does not exist", "did you mean"]);
     folder.refuses(".", &["`**`"]);
@@ -53,7 +87,10 @@ fn a_col_image_collides_in_place_of_its_art() {
     assert_eq!(folder.names("."), ["ch\u{ea}ne", "lone_col"]);
     let oak = &folder.boxes("ch\u{ea}ne.webp")[0];
     assert!(oak.collider == rectangle([6, 12, 10, 16]) && oak.art_hull.is_some());
-    assert_eq!(folder.boxes("ch\u{ea}ne.webp#8,8,8,8")[0].collider, rectangle([0, 4, 2, 8]));
+    assert_eq!(
+        folder.boxes("ch\u{ea}ne.webp#8,8,8,8")[0].collider,
+        rectangle([0, 4, 2, 8])
+    );
     assert!(folder.names("ch\u{ea}ne_col.png").is_empty());
     folder.image("lone.png", (8, 8), [0, 0, 8, 8]);
     folder.refuses("lone.png", &["lone_col.png", "16 x 16", "8 x 8"]);
@@ -67,16 +104,27 @@ fn cells_are_named_by_column_and_row_and_empty_ones_are_skipped() {
     let whole = cells("sheets/cells.png", (32, 24)).unwrap();
     assert!(whole.warnings.is_empty());
     assert_eq!(names(whole), ["cells_0_0", "cells_1_0", "cells_1_1"]);
-    assert_eq!(names(cells("sheets/cells.png#*_0", (32, 24)).unwrap()), ["cells_0_0", "cells_1_0"]);
+    assert_eq!(
+        names(cells("sheets/cells.png#*_0", (32, 24)).unwrap()),
+        ["cells_0_0", "cells_1_0"]
+    );
     assert!(cells("sheets/cells.png", (30, 24)).unwrap().warnings[0].contains("does not divide"));
-    assert!(cells("sheets/cells.png", (65, 1)).unwrap_err().to_string().contains("too small"));
+    assert!(
+        cells("sheets/cells.png", (65, 1))
+            .unwrap_err()
+            .to_string()
+            .contains("too small")
+    );
 }
 
 #[test]
 fn a_rectangle_must_lie_in_its_image() {
     let folder = Folder::new();
     folder.image("a.png", (16, 16), [4, 4, 8, 8]);
-    assert_eq!(folder.boxes("a.png#2,3,10,10")[0].collider, rectangle([2, 1, 6, 5]));
+    assert_eq!(
+        folder.boxes("a.png#2,3,10,10")[0].collider,
+        rectangle([2, 1, 6, 5])
+    );
     folder.refuses("a.png#8,8,9,8", &["a.png", "outside", "16 x 16"]);
     folder.refuses("a.png#4294967295,0,2,2", &["outside"]);
     folder.refuses("a.png#8,8,8,8", &["fully transparent"]);

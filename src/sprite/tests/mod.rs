@@ -16,9 +16,17 @@ use super::*;
 use crate::error::Result;
 use crate::files::Reads;
 
-const OUTLINE: Fitting =
-    Fitting { collider: ColliderKind::Outline, alpha_threshold: None, footprint: None, pivot: None, stands: false };
-const BOX: Fitting = Fitting { collider: ColliderKind::Box, ..OUTLINE };
+const OUTLINE: Fitting = Fitting {
+    collider: ColliderKind::Outline,
+    alpha_threshold: None,
+    footprint: None,
+    pivot: None,
+    stands: false,
+};
+const BOX: Fitting = Fitting {
+    collider: ColliderKind::Box,
+    ..OUTLINE
+};
 
 /// A scratch folder of art.
 struct Folder(TempDir);
@@ -38,16 +46,28 @@ impl Folder {
     /// A PNG that is opaque in the rectangle `[left, top, right, bottom]`.
     fn image(&self, name: &str, (width, height): (u32, u32), [left, top, right, bottom]: [u32; 4]) {
         let is_solid = |x, y| (left..right).contains(&x) && (top..bottom).contains(&y);
-        let image = RgbaImage::from_fn(width, height, |x, y| Rgba([9, 9, 9, if is_solid(x, y) { 255 } else { 0 }]));
-        image.save_with_format(self.file(name, ""), ImageFormat::Png).unwrap();
+        let image = RgbaImage::from_fn(width, height, |x, y| {
+            Rgba([9, 9, 9, if is_solid(x, y) { 255 } else { 0 }])
+        });
+        image
+            .save_with_format(self.file(name, ""), ImageFormat::Png)
+            .unwrap();
     }
 
     fn squares(&self, names: &[&str]) {
-        names.iter().for_each(|name| self.image(name, (16, 16), [0, 0, 16, 16]));
+        names
+            .iter()
+            .for_each(|name| self.image(name, (16, 16), [0, 0, 16, 16]));
     }
 
     fn gather(&self, input: &str) -> Result<Gathered> {
-        gather(input, self.0.path(), None, &|path| path.ends_with("output.png"), &Reads::default())
+        gather(
+            input,
+            self.0.path(),
+            None,
+            &|path| path.ends_with("output.png"),
+            &Reads::default(),
+        )
     }
 
     fn names(&self, input: &str) -> Vec<String> {
@@ -55,7 +75,12 @@ impl Folder {
     }
 
     fn boxes(&self, input: &str) -> Vec<Sprite> {
-        self.gather(input).unwrap().sources.iter().map(|source| source.fit(&BOX).unwrap().sprite).collect()
+        self.gather(input)
+            .unwrap()
+            .sources
+            .iter()
+            .map(|source| source.fit(&BOX).unwrap().sprite)
+            .collect()
     }
 
     #[track_caller]
@@ -66,13 +91,26 @@ impl Folder {
 }
 
 fn fixture(input: &str, cell: Option<(u32, u32)>) -> Result<Gathered> {
-    gather(input, &Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"), cell, &|_| false, &Reads::default())
+    gather(
+        input,
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"),
+        cell,
+        &|_| false,
+        &Reads::default(),
+    )
 }
 
 fn names(gathered: Gathered) -> Vec<String> {
-    gathered.sources.into_iter().map(|source| source.name).collect()
+    gathered
+        .sources
+        .into_iter()
+        .map(|source| source.name)
+        .collect()
 }
 
 fn rectangle([left, top, right, bottom]: [u32; 4]) -> Collider {
-    Collider::Box { min: Point::new(left.into(), top.into()), max: Point::new(right.into(), bottom.into()) }
+    Collider::Box {
+        min: Point::new(left.into(), top.into()),
+        max: Point::new(right.into(), bottom.into()),
+    }
 }

@@ -23,16 +23,40 @@ fn trimmed_and_turned_frames_give_back_the_pictures_that_were_packed() {
     let read = |path: &Path| read_image(path, &Reads::default()).unwrap();
     for sheet in ["sheets/garden.json", "sheets/garden.xml"] {
         let sources = fixture(sheet, None).unwrap().sources;
-        let sprites: Vec<Sprite> = sources.iter().map(|source| source.fit(&BOX).unwrap().sprite).collect();
-        assert_eq!((sprites.len(), &sprites[0].collider), (3, &rectangle([16, 56, 32, 64])));
+        let sprites: Vec<Sprite> = sources
+            .iter()
+            .map(|source| source.fit(&BOX).unwrap().sprite)
+            .collect();
+        assert_eq!(
+            (sprites.len(), &sprites[0].collider),
+            (3, &rectangle([16, 56, 32, 64]))
+        );
         assert_eq!(sprites[0].pivot, Point::new(24.0, 64.0));
-        for Sprite { name, image, frame, width, height, .. } in sprites {
-            let original = &fixture(&format!("sprites/{name}.png"), None).unwrap().sources[0];
-            let visible =
-                |image: RgbaImage| image.pixels().map(|&pixel| (pixel[3] > 0).then_some(pixel)).collect::<Vec<_>>();
+        for Sprite {
+            name,
+            image,
+            frame,
+            width,
+            height,
+            ..
+        } in sprites
+        {
+            let original = &fixture(&format!("sprites/{name}.png"), None)
+                .unwrap()
+                .sources[0];
+            let visible = |image: RgbaImage| {
+                image
+                    .pixels()
+                    .map(|&pixel| (pixel[3] > 0).then_some(pixel))
+                    .collect::<Vec<_>>()
+            };
             assert!(
-                visible(frame.unwrap().cut(&read(&image.unwrap()), width, height).unwrap())
-                    == visible(read(&original.image))
+                visible(
+                    frame
+                        .unwrap()
+                        .cut(&read(&image.unwrap()), width, height)
+                        .unwrap()
+                ) == visible(read(&original.image))
             );
         }
     }
@@ -40,16 +64,28 @@ fn trimmed_and_turned_frames_give_back_the_pictures_that_were_packed() {
 
 #[test]
 fn a_folder_gives_a_sheets_frames_once_and_not_its_picture() {
-    assert_eq!(names(fixture("sheets", None).unwrap()), ["cells", "tree", "rock", "bush"]);
+    assert_eq!(
+        names(fixture("sheets", None).unwrap()),
+        ["cells", "tree", "rock", "bush"]
+    );
 }
 
 #[test]
 fn frames_are_picked_by_name_or_pattern() {
     for pick in ["rock", "rock.png", "r*:3"] {
-        assert_eq!(names(fixture(&format!("sheets/garden.json#{pick}"), None).unwrap()), ["rock"]);
+        assert_eq!(
+            names(fixture(&format!("sheets/garden.json#{pick}"), None).unwrap()),
+            ["rock"]
+        );
     }
-    let refusal = |pick| fixture(&format!("sheets/garden.json#{pick}"), None).unwrap_err().to_string();
-    assert!(refusal("rokc").contains("did you mean `rock`") && refusal("0,0,4,4").contains("by name"));
+    let refusal = |pick| {
+        fixture(&format!("sheets/garden.json#{pick}"), None)
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(
+        refusal("rokc").contains("did you mean `rock`") && refusal("0,0,4,4").contains("by name")
+    );
 }
 
 #[test]
@@ -65,22 +101,37 @@ fn tags_count_frames_in_the_order_of_the_file() {
 fn inner_padding_is_left_out() {
     let padded = json!({"frame": area([0, 0, 6, 7]), "spriteSourceSize": area([3, 2, 4, 5]), "sourceSize": {"w": 10, "h": 10.0}, "anchor": {"x": 0.5, "y": 1}});
     let sprite = &sheet(json!({"frames": [padded]})).boxes("s.json")[0];
-    assert_eq!(sprite.frame, Some(Frame { offset: [3, 2], ..Frame::plain([1, 1, 4, 5]) }));
-    assert_eq!((&sprite.collider, sprite.pivot), (&rectangle([3, 2, 7, 7]), Point::new(5.0, 10.0)));
+    assert_eq!(
+        sprite.frame,
+        Some(Frame {
+            offset: [3, 2],
+            ..Frame::plain([1, 1, 4, 5])
+        })
+    );
+    assert_eq!(
+        (&sprite.collider, sprite.pivot),
+        (&rectangle([3, 2, 7, 7]), Point::new(5.0, 10.0))
+    );
 }
 
 #[test]
 fn the_slices_of_a_lone_frame_are_the_sprites_and_other_slices_give_pivots() {
-    let slice =
-        |name, bounds| json!({"name": name, "keys": [{"frame": 0, "bounds": area(bounds), "pivot": {"x": 1, "y": 2}}]});
+    let slice = |name, bounds| json!({"name": name, "keys": [{"frame": 0, "bounds": area(bounds), "pivot": {"x": 1, "y": 2}}]});
     let meta = json!({"slices": [slice("left", [2, 0, 6, 8]), slice("right", [16, 10, 8, 8])]});
     let trimmed = json!({"frame": area([0, 0, 16, 16]), "spriteSourceSize": area([4, 4, 16, 16]), "sourceSize": {"w": 24, "h": 24}});
     let slices = sheet(json!({"frames": [trimmed], "meta": meta})).boxes("s.json");
     assert_eq!((slices.len(), slices[0].pivot), (2, Point::new(1.0, 2.0)));
-    assert_eq!([&slices[0].collider, &slices[1].collider], [&rectangle([2, 4, 6, 8]), &rectangle([0, 0, 4, 8])]);
+    assert_eq!(
+        [&slices[0].collider, &slices[1].collider],
+        [&rectangle([2, 4, 6, 8]), &rectangle([0, 0, 4, 8])]
+    );
     let animation = sheet(json!({"frames": [trimmed, trimmed], "meta": meta}));
     assert_eq!(
-        animation.boxes("s.json").iter().map(|sprite| sprite.pivot).collect::<Vec<_>>(),
+        animation
+            .boxes("s.json")
+            .iter()
+            .map(|sprite| sprite.pivot)
+            .collect::<Vec<_>>(),
         [Point::new(3.0, 2.0); 2]
     );
     assert_eq!(animation.names("s.json#right"), ["right"]);
@@ -113,7 +164,11 @@ fn a_misnamed_picture_is_looked_for_beside_the_sheet() {
     };
     for (written, found) in [("sprites.png", "s.png"), (r"C:\art\t.png", "t.png")] {
         folder.file("s.xml", atlas(written));
-        assert!(folder.gather("s.xml").unwrap().sources[0].image.ends_with(found));
+        assert!(
+            folder.gather("s.xml").unwrap().sources[0]
+                .image
+                .ends_with(found)
+        );
     }
     folder.file("lost.xml", atlas("gone.png"));
     folder.refuses("lost.xml", &["lost.xml", "gone.png", "missing"]);
@@ -142,13 +197,22 @@ fn both_kinds_of_xml_give_pivots_and_turned_frames() {
 fn a_faulty_sheet_is_refused_with_its_cause() {
     let at = area([0, 0, 4, 4]);
     let one = |record: Value| json!({"frames": [record]}).to_string();
-    let xml = |attributes| format!("<TextureAtlas><SubTexture name='a' {attributes}/></TextureAtlas>");
+    let xml =
+        |attributes| format!("<TextureAtlas><SubTexture name='a' {attributes}/></TextureAtlas>");
     let cases = [
         (one(frame("a", [14, 0, 4, 4])), "outside"),
         (one(frame("a", [-1, 0, 4, 4])), "outside"),
         (one(frame("a", [0, 0, -4, 4])), "out of range"),
-        (one(json!({"frame": at, "sourceSize": {"w": 4_000_000_000_u32, "h": 4_000_000_000_u32}})), "limit"),
-        (one(json!({"frame": at, "pivot": {"x": 1e308, "y": 0}})), "pivot"),
+        (
+            one(
+                json!({"frame": at, "sourceSize": {"w": 4_000_000_000_u32, "h": 4_000_000_000_u32}}),
+            ),
+            "limit",
+        ),
+        (
+            one(json!({"frame": at, "pivot": {"x": 1e308, "y": 0}})),
+            "pivot",
+        ),
         (one(json!({"frame": at, "vertices": []})), "polygons"),
         (one(frame("a", [0, 0, 4, 4]))[..30].into(), "truncated"),
         ("{}".into(), "no frames"),
@@ -156,7 +220,10 @@ fn a_faulty_sheet_is_refused_with_its_cause() {
         (format!("{{\"extra\": {}", "[".repeat(100_000)), "truncated"),
         ("<a>".repeat(100_000), "truncated"),
         (xml("x='0' y='0' width='4'"), "no `height`"),
-        (xml("x='NaN' y='0' width='4' height='4'"), "`x` must be a number"),
+        (
+            xml("x='NaN' y='0' width='4' height='4'"),
+            "`x` must be a number",
+        ),
         (xml("x=0"), "broken XML"),
         ("<!DOCTYPE a [<!ENTITY b 'c'>]><a/>".into(), "entities"),
     ];
