@@ -19,21 +19,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assets;
 mod colour;
-mod dressing;
 mod error;
 mod export;
+mod field;
 mod files;
 mod geometry;
 mod inspect;
 mod layout;
 mod limits;
+mod maps;
 mod placement;
 mod render;
-mod run;
 mod scene;
-mod sprite;
-mod tiled;
+mod session;
+mod world;
 
 pub use error::{Error, Location, Result};
 pub use geometry::Point;
@@ -42,8 +43,8 @@ pub use inspect::{
 };
 pub use layout::{Layout, Placed};
 pub use placement::{Changes, Event, LayerReport, SpriteReport, Stats};
-pub use run::{Outcome, Report, Saved};
 pub use scene::{Options, Scene};
+pub use session::{Outcome, Report, Saved};
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]
 pub use {

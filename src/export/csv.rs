@@ -17,8 +17,8 @@ pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let flag = |set| if set { "true" } else { "false" };
     for (index, placement) in layout.placements.iter().enumerate() {
         let pose = placement.pose;
-        table.write_field(&*inert(&layout.stage.layer(placement).name))?;
-        table.write_field(&*inert(&layout.stage.sprite(placement).name))?;
+        table.write_field(&*inert(&layout.setup.layer(placement).name))?;
+        table.write_field(&*inert(&layout.setup.sprite(placement).name))?;
         for number in [pose.at.x, pose.at.y, pose.rotation, pose.scale] {
             digits.clear();
             push_number(&mut digits, number);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use flate2::write::DeflateEncoder;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
-use super::Compression;
+use super::png::Compression;
 
 /// What comes before the first piece.
 pub const HEADER: [u8; 2] = [0x78, 0x01];

@@ -7,23 +7,32 @@ use image::RgbaImage;
 use png::chunk::IDAT;
 use rayon::prelude::*;
 
-use super::Compression;
 use super::deflate::{HEADER, Piece, Trailer};
-use crate::layout::Stage;
+use crate::layout::Setup;
 use crate::render::{Band, Renderer, picture_size};
 
 const CHANNELS: usize = 4;
 
+/// How hard to work at making a picture's file small. The pixels are the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compression {
+    /// Quick to write.
+    #[default]
+    Fast,
+    /// Smaller, and several times slower to write.
+    Small,
+}
+
 /// Writes the picture of a layout.
 pub fn write(
-    stage: &Stage,
+    setup: &Setup,
     renderer: &Renderer,
     compression: Compression,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     encode(
-        picture_size(stage),
-        stage.picture.dpi,
+        picture_size(setup),
+        setup.picture.dpi,
         compression,
         |rows| renderer.draw(rows).into_bytes(),
         out,

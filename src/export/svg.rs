@@ -8,14 +8,14 @@ use std::path::Path;
 use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
 
-use super::files::{Encoded, look_name};
+use super::sprite_files::{Encoded, look_name};
+use crate::assets::read_image;
 use crate::colour::{Colour, Tint};
 use crate::error::Result;
 use crate::files::{Escaped, Reads, Sink};
 use crate::geometry::{Point, Pose, rounded};
 use crate::layout::{Background, Filter, Layout};
 use crate::render::{Art, Look, appearances, picture_size};
-use crate::sprite::read_image;
 
 pub fn save(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<()> {
     let art = Art::new(layout);
@@ -27,7 +27,7 @@ pub fn save(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> R
         .into_iter()
         .map(|(look, png)| (look, (look_name(&art, look, &mut taken), png.bytes)));
     let images = images.collect();
-    let background = match &layout.stage.picture.background {
+    let background = match &layout.setup.picture.background {
         Background::Image(path) => embeddable(path, output, reads)?,
         _ => Vec::new(),
     };
@@ -67,10 +67,10 @@ struct Drawing<'a> {
 
 impl Drawing<'_> {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let stage = &self.layout.stage;
-        let (width, height) = (stage.canvas.width, stage.canvas.height);
-        let (across, down) = picture_size(stage);
-        let [across, down] = [across, down].map(|pixels| match stage.picture.dpi {
+        let setup = &self.layout.setup;
+        let (width, height) = (setup.canvas.width, setup.canvas.height);
+        let (across, down) = picture_size(setup);
+        let [across, down] = [across, down].map(|pixels| match setup.picture.dpi {
             Some(dpi) => format!("{}in", rounded(f64::from(pixels) / dpi, 1e6)),
             None => pixels.to_string(),
         });
@@ -96,7 +96,7 @@ impl Drawing<'_> {
         }
         writeln!(out, "</defs>")?;
 
-        match stage.picture.background {
+        match setup.picture.background {
             Background::Transparent => {}
             Background::Colour(Colour([red, green, blue, alpha])) => {
                 let (fill, opacity) = (
@@ -116,7 +116,7 @@ impl Drawing<'_> {
 
         for appearance in appearances(self.layout) {
             let placement = appearance.placement(self.layout);
-            let (sprite, layer) = (stage.sprite(placement), stage.layer(placement));
+            let (sprite, layer) = (setup.sprite(placement), setup.layer(placement));
             let id = Id(&self.images[&self.art.look(placement)].0);
             let transform = Placing(appearance.pose(self.layout), sprite.pivot);
             write!(
@@ -144,7 +144,7 @@ impl Drawing<'_> {
             out,
             r#"<image id="{id}" width="{width}" height="{height}" preserveAspectRatio="none" "#
         )?;
-        if self.layout.stage.picture.filter == Filter::Nearest {
+        if self.layout.setup.picture.filter == Filter::Nearest {
             // Editors know the first, and browsers the second.
             write!(
                 out,

@@ -1,7 +1,7 @@
 //! The rules that are about numbers of sprites: thresholds, and what zones expect.
 
 use super::{Fault, FaultKind};
-use crate::layout::{Expectation, Layout, Placement, Stage, Tag};
+use crate::layout::{Expectation, Layout, Placement, Setup, Tag};
 
 /// One expectation of a zone, with the count that it is held against.
 pub struct Tally<'a> {
@@ -12,12 +12,12 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn all(stage: &'a Stage, placements: &[Placement], tags: &[Tag]) -> Vec<Self> {
+    pub fn all(setup: &'a Setup, placements: &[Placement], tags: &[Tag]) -> Vec<Self> {
         let tally = |zone, expect: &'a Expectation| {
             let layer = expect
                 .layer
                 .as_ref()
-                .and_then(|name| stage.layer_named(name));
+                .and_then(|name| setup.layer_named(name));
             let tally = Self {
                 zone,
                 expect,
@@ -32,7 +32,7 @@ impl<'a> Tally<'a> {
                 ..tally
             }
         };
-        let zones = stage.zones.iter().zip(0..);
+        let zones = setup.zones.iter().zip(0..);
         zones
             .flat_map(|(area, zone)| area.expect.iter().map(move |expect| tally(zone, expect)))
             .collect()
@@ -52,11 +52,11 @@ impl<'a> Tally<'a> {
         min.saturating_sub(count).max(count.saturating_sub(max))
     }
 
-    fn fault(&self, stage: &Stage) -> Option<Fault> {
+    fn fault(&self, setup: &Setup) -> Option<Fault> {
         let (miss, count, zone) = (
             self.miss(self.count),
             self.count,
-            &stage.zones[usize::from(self.zone)].name,
+            &setup.zones[usize::from(self.zone)].name,
         );
         let bound = match *self.expect {
             Expectation { min: Some(min), .. } if count < min => format!("at least {min}"),
@@ -76,8 +76,8 @@ impl<'a> Tally<'a> {
 
 /// `tags` are the true ones, which those saved in the layout may not be.
 pub fn count_faults(layout: &Layout, tags: &[Tag]) -> Vec<Fault> {
-    let stage = &layout.stage;
-    let short = stage
+    let setup = &layout.setup;
+    let short = setup
         .layers
         .iter()
         .zip(layout.counts())
@@ -94,8 +94,8 @@ pub fn count_faults(layout: &Layout, tags: &[Tag]) -> Vec<Fault> {
             message,
         )
     });
-    let tallies = Tally::all(stage, &layout.placements, tags);
+    let tallies = Tally::all(setup, &layout.placements, tags);
     thresholds
-        .chain(tallies.iter().filter_map(|tally| tally.fault(stage)))
+        .chain(tallies.iter().filter_map(|tally| tally.fault(setup)))
         .collect()
 }

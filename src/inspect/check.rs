@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::Fault;
 use super::census::count_faults;
 use super::measure::partner;
-use crate::layout::{Layout, Placement, Stage, Tag};
-use crate::placement::World;
-use crate::placement::world::BURST;
+use crate::layout::{Layout, Placement, Setup, Tag};
+use crate::world::BURST;
+use crate::world::World;
 
 /// A pile of sprites has a fault for each pair, which no memory would hold.
 const MOST_FAULTS: usize = 1_000_000;
@@ -35,8 +35,8 @@ impl Layout {
     /// Holds the placements against every rule that the layout stores. Touching is not overlapping.
     pub fn check(&self) -> Checked {
         let (tags, (world, suspects)) = rayon::join(
-            || self.stage.tags(&self.placements),
-            || replay(&self.stage, &self.placements),
+            || self.setup.tags(&self.placements),
+            || replay(&self.setup, &self.placements),
         );
         let mut found = Vec::new();
         for id in suspects {
@@ -69,8 +69,8 @@ impl Layout {
 
 /// Adds the placements in order, and notes those that placing would have turned away. Every fault involves one of
 /// these, and asking only yes or no lets the hash take its fast path for all the others.
-pub(super) fn replay<'a>(stage: &'a Stage, placements: &[Placement]) -> (World<'a>, Vec<u32>) {
-    let (mut world, mut suspects) = (World::new(stage), Vec::new());
+pub(super) fn replay<'a>(setup: &'a Setup, placements: &[Placement]) -> (World<'a>, Vec<u32>) {
+    let (mut world, mut suspects) = (World::new(setup), Vec::new());
     world.expect(placements);
     for (index, placement) in placements.iter().enumerate() {
         if index % BURST == 0 {

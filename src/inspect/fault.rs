@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::measure::{clearance, partner, way_to_mend};
 use crate::geometry::{Point, rounded};
-use crate::placement::World;
-use crate::placement::world::{self, BarrierKind};
+use crate::world::World;
+use crate::world::{self, BarrierKind};
 
 /// A rule that a layout breaks. It displays as one sentence, and serializes as in `beans check --report json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -79,7 +79,7 @@ impl Fault {
     /// Measures and words what the world found wrong with the placement `id`.
     pub(super) fn describe(world: &World, id: u32, fault: &world::Fault) -> Self {
         let placement = &world.crowd.placements()[id as usize];
-        let layer = world.stage.layer(placement);
+        let layer = world.setup.layer(placement);
         let amount = way_to_mend(world, placement, fault).map(|way| short(way.length()));
         let by = amount
             .map(|amount| format!(" by {amount} px"))
@@ -113,7 +113,7 @@ impl Fault {
                 format!("are {apart} px apart, but their same-gap is {gap}"),
             ),
             world::Fault::OffCanvas { .. } => {
-                let what = if world.stage.canvas.margin > 0.0 {
+                let what = if world.setup.canvas.margin > 0.0 {
                     "crosses the margin"
                 } else {
                     "leaves the canvas"
@@ -195,7 +195,7 @@ impl Fault {
 
 fn subject(world: &World, index: usize) -> String {
     let placement = &world.crowd.placements()[index];
-    let (name, Point { x, y }) = (&world.stage.sprite(placement).name, placement.pose.at);
+    let (name, Point { x, y }) = (&world.setup.sprite(placement).name, placement.pose.at);
     format!(
         "{}{name} #{index} at ({x}, {y})",
         if placement.pinned { "pinned " } else { "" }

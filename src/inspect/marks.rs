@@ -11,11 +11,11 @@ const HALO: f64 = 6.0;
 
 /// The collider of each sprite at fault with a ring around it, and each zone that lacks what it expects.
 pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
-    let stage = &layout.stage;
+    let setup = &layout.setup;
     let unmet = faults
         .iter()
         .filter(|fault| fault.kind == FaultKind::Expectation);
-    let zones = unmet.filter_map(|fault| stage.area_named(fault.name.as_ref()?));
+    let zones = unmet.filter_map(|fault| setup.area_named(fault.name.as_ref()?));
     let mut shapes: Vec<Collider> = zones.flat_map(|zone| zone.shapes.iter().cloned()).collect();
     let indices: BTreeSet<usize> = faults
         .iter()
@@ -25,10 +25,10 @@ pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
         .into_iter()
         .filter_map(|index| layout.placements.get(index))
     {
-        let home = stage.canvas.wrapped(placement.pose.at) - placement.pose.at;
+        let home = setup.canvas.topology().home(placement.pose.at) - placement.pose.at;
         let collider = posed(
-            &stage.sprite(placement).collider,
-            &stage.transform(placement).shifted(home),
+            &setup.sprite(placement).collider,
+            &setup.transform(placement).shifted(home),
         );
         let bounds = collider.bounds();
         shapes.push(Collider::Circle {

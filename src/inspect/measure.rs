@@ -2,8 +2,8 @@
 
 use crate::geometry::{Point, Posed, Rect, Region, shortest_move};
 use crate::layout::Placement;
-use crate::placement::World;
-use crate::placement::world::{Discs, Fault, Group, Rule, Stance};
+use crate::world::World;
+use crate::world::{Discs, Fault, Group, Rule, Stance};
 
 /// The other placement, if the fault is a pair's.
 pub fn partner(fault: &Fault) -> Option<u32> {
@@ -35,14 +35,14 @@ pub fn clearance(world: &World, placement: &Placement, fault: &Fault) -> f64 {
 pub fn way_to_mend(world: &World, placement: &Placement, fault: &Fault) -> Option<Point> {
     let (posed, layer) = (
         world.crowd.figure(placement).posed(),
-        world.stage.layer(placement),
+        world.setup.layer(placement),
     );
     match *fault {
         Fault::TooClose { other, shift, gap } | Fault::CopyTooClose { other, shift, gap } => {
             posed.way_out(&world.crowd.figure_of(other).posed().shifted(shift), gap)
         }
         Fault::OffCanvas { bounds } => {
-            let walls = world.stage.canvas.walls();
+            let walls = world.setup.canvas.walls();
             Some(Rect::new(walls.min - bounds.min, walls.max - bounds.max).nearest(Point::ZERO))
         }
         Fault::Barred(barrier) => way_out_of(&barrier.region, &posed, barrier.gap),
@@ -68,7 +68,7 @@ pub fn way_to_mend(world: &World, placement: &Placement, fault: &Fault) -> Optio
 pub fn fall(world: &World, placement: &Placement) -> Option<f64> {
     let terrain = world.terrain(placement.layer)?;
     let foot = Stance::of(
-        world.stage.sprite(placement),
+        world.setup.sprite(placement),
         &world.crowd.figure(placement),
     )
     .foot;
@@ -134,7 +134,7 @@ fn way_to_company(world: &World, placement: &Placement) -> Option<Point> {
         }
         found
     };
-    let within = world.stage.layer(placement).near.as_ref()?.within;
+    let within = world.setup.layer(placement).near.as_ref()?.within;
     let mut reaches =
         std::iter::successors(Some(discs.outer + within), |reach| Some(reach * 2.0)).take(40);
     reaches.find_map(|reach| {

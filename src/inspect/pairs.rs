@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::measure::partner;
 use crate::layout::Layout;
-use crate::placement::World;
+use crate::world::World;
 
 /// Placements that one thread takes at a time.
 const SHARE: usize = 256;
@@ -17,7 +17,7 @@ impl Layout {
         // Neighbours that are near in memory too are found in the cache.
         let order = self.row_by_row();
         let world = World::holding(
-            &self.stage,
+            &self.setup,
             order.iter().map(|&index| self.placements[index]).collect(),
         );
         let add_pairs = |mut pairs: Vec<(usize, usize)>, id: usize| {
@@ -39,7 +39,7 @@ impl Layout {
         let mut strips = vec![Vec::new(); 1 + self.placements.len() / SHARE];
         let (last, per_pixel) = (
             strips.len() - 1,
-            strips.len() as f64 / self.stage.canvas.size().y,
+            strips.len() as f64 / self.setup.canvas.size().y,
         );
         for (index, placement) in self.placements.iter().enumerate() {
             strips[last.min((placement.pose.at.y * per_pixel) as usize)].push(index);

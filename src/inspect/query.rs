@@ -9,8 +9,8 @@ use crate::files::composed;
 use crate::geometry::{Point, Posed, Rect, Region, Shape, Span, Sweep, Transform, rounded};
 use crate::layout::{Area, Layout};
 use crate::limits;
-use crate::placement::World;
-use crate::placement::world::{Discs, Group};
+use crate::world::World;
+use crate::world::{Discs, Group};
 
 /// How many times a question may go round a canvas that wraps.
 const MOST_LAPS: f64 = 32.0;
@@ -80,10 +80,10 @@ pub enum Crossing {
 impl Layout {
     /// Indexes the layout for questions about points, rectangles and rays.
     pub fn query(&self) -> Query<'_> {
-        let stage = &self.stage;
+        let setup = &self.setup;
         let kinds = [
-            (Target::Obstacle, &stage.obstacles),
-            (Target::Zone, &stage.zones),
+            (Target::Obstacle, &setup.obstacles),
+            (Target::Zone, &setup.zones),
         ];
         let areas = kinds.into_iter().flat_map(|(kind, areas)| {
             areas.iter().map(move |Area { name, shapes, .. }| {
@@ -91,8 +91,8 @@ impl Layout {
             })
         });
         Query {
-            world: World::holding(stage, self.placements.clone()),
-            layers: (0..stage.layers.len() as u16).collect(),
+            world: World::holding(setup, self.placements.clone()),
+            layers: (0..setup.layers.len() as u16).collect(),
             areas: areas.collect(),
         }
     }
@@ -104,13 +104,13 @@ impl<'a> Query<'a> {
     /// # Errors
     /// If the layout has none of this name.
     pub fn ignore(&mut self, name: &str) -> Result<()> {
-        let (stage, name) = (self.world.stage, composed(name));
-        let areas = stage
+        let (setup, name) = (self.world.setup, composed(name));
+        let areas = setup
             .obstacles
             .iter()
-            .chain(&stage.zones)
+            .chain(&setup.zones)
             .map(|area| area.name.as_str());
-        let known = stage
+        let known = setup
             .layers
             .iter()
             .map(|layer| layer.name.as_str())
@@ -122,7 +122,7 @@ impl<'a> Query<'a> {
             ));
         }
         self.layers
-            .retain(|&layer| stage.layers[usize::from(layer)].name != name);
+            .retain(|&layer| setup.layers[usize::from(layer)].name != name);
         self.areas.retain(|area| area.1 != name);
         Ok(())
     }
@@ -162,7 +162,7 @@ impl<'a> Query<'a> {
         check_numbers("ray", [from, to], radius)?;
         let sweep = Sweep::new(from, to, radius);
         let mut laps = self.laps(sweep.bounds())?;
-        let canvas = Rect::new(Point::ZERO, self.world.stage.canvas.size());
+        let canvas = Rect::new(Point::ZERO, self.world.setup.canvas.size());
         laps.retain(|&lap| {
             lap == Point::ZERO || sweep.passes(canvas.grown(canvas.size().length()).shifted(lap))
         });
@@ -251,7 +251,7 @@ impl<'a> Query<'a> {
 
     /// The offsets of the repeats of the canvas whose contents may reach into `bounds`.
     fn laps(&self, bounds: Rect) -> Result<Vec<Point>> {
-        let canvas = &self.world.stage.canvas;
+        let canvas = &self.world.setup.canvas;
         let along = |wraps: bool, min: f64, max: f64, side: f64| {
             if wraps && max - min > MOST_LAPS * side {
                 return Err(Error::limit(
@@ -295,14 +295,14 @@ impl<'a> Query<'a> {
     }
 
     fn sprite_hit(&self, id: u32) -> Hit<'a> {
-        let (stage, placement) = (
-            self.world.stage,
+        let (setup, placement) = (
+            self.world.setup,
             &self.world.crowd.placements()[id as usize],
         );
-        let sprite = Hit::of(Target::Sprite, &stage.sprite(placement).name);
+        let sprite = Hit::of(Target::Sprite, &setup.sprite(placement).name);
         Hit {
             placement: Some(id as usize),
-            layer: Some(&stage.layer(placement).name),
+            layer: Some(&setup.layer(placement).name),
             ..sprite
         }
     }

@@ -5,19 +5,20 @@ mod json;
 mod layer;
 mod view;
 
-pub use canvas::{Axes, Background, Canvas, Filter, Picture};
+pub use crate::geometry::Axes;
+pub use canvas::{Background, Canvas, Filter, Picture};
 pub use json::push_number;
 pub use layer::{Area, Expectation, Ground, Layer, Near, Strategy};
 pub use view::Placed;
 
+use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::geometry::{Pose, Region, Transform};
-use crate::sprite::Sprite;
 
 /// Placed sprites, with every hard rule and all the geometry needed to check them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
-    pub(crate) stage: Stage,
+    pub(crate) setup: Setup,
     /// In the order of placing.
     pub(crate) placements: Vec<Placement>,
     /// Which placements touch which zones, in order.
@@ -29,7 +30,7 @@ pub struct Layout {
 
 /// All of a layout but its placements.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stage {
+pub struct Setup {
     pub seed: String,
     pub canvas: Canvas,
     pub picture: Picture,
@@ -67,7 +68,7 @@ pub fn name_of<T: PartialEq>(named: &[(&'static str, T)], value: &T) -> &'static
         .map_or("", |(name, _)| name)
 }
 
-impl Stage {
+impl Setup {
     pub fn sprite(&self, placement: &Placement) -> &Sprite {
         &self.sprites[usize::from(placement.sprite)]
     }
@@ -81,7 +82,7 @@ impl Stage {
         placement.pose.transform(self.sprite(placement).pivot)
     }
 
-    /// The stage without its picture and its counts, neither of which decides where a sprite may stand.
+    /// The setup without its picture and its counts, neither of which decides where a sprite may stand.
     pub fn rules(&self) -> Self {
         let mut rules = Self {
             picture: Picture::default(),
@@ -109,7 +110,7 @@ impl Stage {
 
     /// An area ready for tests, repeated across the seams.
     pub fn region(&self, area: &Area) -> Region {
-        Region::new(&area.shapes, &self.canvas.shifts())
+        Region::new(&area.shapes, &self.canvas.topology().shifts())
     }
 
     /// The zones that the placements touch.
@@ -125,7 +126,7 @@ impl Stage {
             .collect();
         let mut tags = Vec::new();
         for (index, placement) in (0..).zip(placements) {
-            let home = self.canvas.wrapped(placement.pose.at) - placement.pose.at;
+            let home = self.canvas.topology().shift_home(placement.pose.at);
             let posed = shapes[usize::from(placement.sprite)]
                 .posed(self.transform(placement).shifted(home));
             let touched = (0..)
@@ -142,11 +143,11 @@ impl Stage {
 
 impl Layout {
     /// Tags the placements with the zones that they touch.
-    pub(crate) fn new(stage: Stage, placements: Vec<Placement>) -> Self {
+    pub(crate) fn new(setup: Setup, placements: Vec<Placement>) -> Self {
         Self {
-            tags: stage.tags(&placements),
+            tags: setup.tags(&placements),
             saved_len: placements.len() as u64,
-            stage,
+            setup,
             placements,
             unknown: json::Unknown::default(),
         }
@@ -165,12 +166,12 @@ impl Layout {
         let own = self.tags[first..]
             .iter()
             .take_while(move |tag| tag.placement as usize == index);
-        own.map(|tag| self.stage.zones[usize::from(tag.zone)].name.as_str())
+        own.map(|tag| self.setup.zones[usize::from(tag.zone)].name.as_str())
     }
 
     /// How many placements each layer has.
     pub(crate) fn counts(&self) -> Vec<u64> {
-        let mut counts = vec![0; self.stage.layers.len()];
+        let mut counts = vec![0; self.setup.layers.len()];
         self.placements
             .iter()
             .for_each(|placement| counts[usize::from(placement.layer)] += 1);

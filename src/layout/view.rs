@@ -54,8 +54,8 @@ impl Layout {
         } = *placement;
         let Point { x, y } = pose.at;
         Placed {
-            layer: &self.stage.layer(placement).name,
-            sprite: &self.stage.sprite(placement).name,
+            layer: &self.setup.layer(placement).name,
+            sprite: &self.setup.sprite(placement).name,
             x,
             y,
             rotation: pose.rotation,

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::world::World;
 use crate::geometry::Point;
 use crate::layout::Placement;
+use crate::world::World;
 
 /// Where a sprite might go. In a crowd most throws are refused as they are, before any sprite is posed.
 #[derive(Clone, Copy, Debug)]

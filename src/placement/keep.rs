@@ -1,61 +1,61 @@
 //! Sifting an earlier layout for the placements that are still valid.
 
-use super::world::World;
-use crate::layout::{Layer, Layout, Placement, Stage};
-use crate::scene::{Plan, Scene};
-use crate::sprite::Sprite;
+use super::Plan;
+use crate::assets::Sprite;
+use crate::layout::{Layer, Layout, Placement, Setup};
+use crate::world::World;
 
 /// What stays of an earlier layout.
 #[derive(Default)]
 pub struct Kept {
-    /// In their earlier order, with this stage's layer and sprite indices.
+    /// In their earlier order, with this setup's layer and sprite indices.
     pub placements: Vec<Placement>,
     /// The index of each in the earlier layout.
     pub origins: Vec<u32>,
-    /// For each layer of this stage, how many of its placements were dropped.
+    /// For each layer of this setup, how many of its placements were dropped.
     pub dropped: Vec<u64>,
     /// How many belonged to layers that are gone.
     pub orphans: u64,
 }
 
-/// Adds to the stage the layers and sprites that pinned placements use and the scene no longer has.
-pub fn make_room_for_pins(stage: &mut Stage, earlier: &Layout) {
+/// Adds to the setup the layers and sprites that pinned placements use and the scene no longer has.
+pub fn make_room_for_pins(setup: &mut Setup, earlier: &Layout) {
     for placement in earlier
         .placements
         .iter()
         .filter(|placement| placement.pinned)
     {
         let (layer, sprite) = (
-            earlier.stage.layer(placement),
-            earlier.stage.sprite(placement),
+            earlier.setup.layer(placement),
+            earlier.setup.sprite(placement),
         );
-        if stage.layer_named(&layer.name).is_none() {
+        if setup.layer_named(&layer.name).is_none() {
             let (name, gap, z) = (layer.name.clone(), layer.gap, layer.z);
-            stage.layers.push(Layer {
+            setup.layers.push(Layer {
                 name,
                 gap,
                 z,
                 ..Default::default()
             });
         }
-        if !stage
+        if !setup
             .sprites
             .iter()
             .any(|own| own.name == sprite.name || own.shares_art_with(sprite))
         {
-            stage.sprites.push(sprite.clone());
+            setup.sprites.push(sprite.clone());
         }
     }
 }
 
-/// Which of the first `among` sprites of this stage an earlier one has become. Names change as layers come and go, so a layer's own
+/// Which of the first `among` sprites of this setup an earlier one has become. Names change as layers come and go, so a layer's own
 /// sprite with the same picture comes first.
-fn successor(stage: &Stage, plan: Option<&Plan>, earlier: &Sprite, among: usize) -> Option<u16> {
+fn successor(setup: &Setup, plan: Option<&Plan>, earlier: &Sprite, among: usize) -> Option<u16> {
     let members = plan
         .into_iter()
         .flat_map(|plan| &plan.members)
         .map(|member| member.sprite);
-    let sprite = |index: &u16| &stage.sprites[usize::from(*index)];
+    let sprite = |index: &u16| &setup.sprites[usize::from(*index)];
     let all = 0..among as u16;
     let is_same =
         |index: &u16| sprite(index).name == earlier.name && sprite(index).shares_art_with(earlier);
@@ -68,18 +68,17 @@ fn successor(stage: &Stage, plan: Option<&Plan>, earlier: &Sprite, among: usize)
         .or_else(|| all.clone().find(|index| sprite(index).name == earlier.name))
 }
 
-/// `stage` is the scene's, with room made for pins.
-pub fn sift(stage: &Stage, scene: &Scene, earlier: &Layout) -> Kept {
-    let plans = &scene.plans;
+/// `setup` is the scene's, with room made for pins.
+pub fn sift(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layout) -> Kept {
     let mut kept = Kept {
-        dropped: vec![0; stage.layers.len()],
+        dropped: vec![0; setup.layers.len()],
         ..Kept::default()
     };
     let layers: Vec<_> = earlier
-        .stage
+        .setup
         .layers
         .iter()
-        .map(|layer| stage.layer_named(&layer.name))
+        .map(|layer| setup.layer_named(&layer.name))
         .collect();
     let mut successors = std::collections::BTreeMap::new();
     let mut waiting = Vec::new();
@@ -90,18 +89,12 @@ pub fn sift(stage: &Stage, scene: &Scene, earlier: &Layout) -> Kept {
             kept.orphans += 1;
             continue;
         };
-        let among = if placement.pinned {
-            stage
-        } else {
-            &scene.stage
-        }
-        .sprites
-        .len();
+        let among = if placement.pinned { setup } else { scene }.sprites.len();
         let find = || {
             successor(
-                stage,
+                setup,
                 plans.get(layer),
-                earlier.stage.sprite(placement),
+                earlier.setup.sprite(placement),
                 among,
             )
         };
@@ -122,7 +115,7 @@ pub fn sift(stage: &Stage, scene: &Scene, earlier: &Layout) -> Kept {
     }
     // Pinned sprites have the right of way, and then earlier layers, which later ones may need to be near.
     waiting.sort_by_key(|(_, placement)| (!placement.pinned, placement.layer));
-    let mut world = World::new(stage);
+    let mut world = World::new(setup);
     world.expect(
         &waiting
             .iter()
@@ -144,10 +137,10 @@ pub fn sift(stage: &Stage, scene: &Scene, earlier: &Layout) -> Kept {
 }
 
 /// What a user should know of the sifting.
-pub fn warnings(stage: &Stage, earlier: &Layout, kept: &Kept) -> Vec<String> {
+pub fn warnings(setup: &Setup, earlier: &Layout, kept: &Kept) -> Vec<String> {
     let has_new_recipe = |layer: &Layer| {
         let old = earlier
-            .stage
+            .setup
             .layers
             .iter()
             .find(|old| old.name == layer.name);
@@ -155,7 +148,7 @@ pub fn warnings(stage: &Stage, earlier: &Layout, kept: &Kept) -> Vec<String> {
             old.recipe != layer.recipe && !old.recipe.is_empty() && !layer.recipe.is_empty()
         })
     };
-    let changed = stage.layers.iter().filter(|layer| has_new_recipe(layer)).map(|Layer { name, .. }| {
+    let changed = setup.layers.iter().filter(|layer| has_new_recipe(layer)).map(|Layer { name, .. }| {
         format!("layer `{name}` has new settings, but kept sprites keep their place, scale, turn and tint")
     });
     let orphans = format!(
@@ -169,6 +162,6 @@ pub fn warnings(stage: &Stage, earlier: &Layout, kept: &Kept) -> Vec<String> {
 
 /// Whether the earlier layout was made under the same rules and has lost nothing. A layer that ran out of room
 /// then stays as it is, rather than gaining a few more from each run's fresh throws.
-pub fn is_settled(stage: &Stage, earlier: &Layout, kept: &Kept) -> bool {
-    kept.placements.len() as u64 == earlier.saved_len && stage.rules() == earlier.stage.rules()
+pub fn is_settled(setup: &Setup, earlier: &Layout, kept: &Kept) -> bool {
+    kept.placements.len() as u64 == earlier.saved_len && setup.rules() == earlier.setup.rules()
 }

@@ -2,52 +2,51 @@
 
 mod domain;
 mod generator;
-mod hash;
 mod helper;
 mod keep;
 mod layer;
+mod plan;
 mod quota;
 mod report;
-mod steps;
 mod strategy;
 mod stream;
 mod suggest;
 mod threshold;
-pub mod world;
 
 use layer::LayerRun;
+pub use plan::{Amount, Lattice, Member, Plan, Span};
 pub use report::{Changes, Event, LayerReport, SpriteReport, Stats};
-pub use steps::Steps;
-pub use world::World;
 
 use crate::error::Result;
 use crate::layout::Layout;
-use crate::scene::Scene;
+use crate::layout::Setup;
+use crate::world::World;
 
 /// Places every layer in order, after whatever is kept of an earlier layout.
 pub fn place(
-    scene: &Scene,
+    scene: &Setup,
+    plans: &[Plan],
     earlier: Option<&Layout>,
     hear: &mut dyn FnMut(Event),
 ) -> Result<(Layout, Vec<LayerReport>)> {
-    let mut stage = scene.stage.clone();
+    let mut setup = scene.clone();
     earlier
         .into_iter()
-        .for_each(|earlier| keep::make_room_for_pins(&mut stage, earlier));
+        .for_each(|earlier| keep::make_room_for_pins(&mut setup, earlier));
     let kept = earlier
-        .map(|earlier| keep::sift(&stage, scene, earlier))
+        .map(|earlier| keep::sift(&setup, scene, plans, earlier))
         .unwrap_or_default();
     let warnings = earlier
         .into_iter()
-        .flat_map(|earlier| keep::warnings(&stage, earlier, &kept));
+        .flat_map(|earlier| keep::warnings(&setup, earlier, &kept));
     warnings.for_each(|warning| hear(Event::Warning(&warning)));
-    let mut settled = earlier.filter(|earlier| keep::is_settled(&stage, earlier, &kept));
+    let mut settled = earlier.filter(|earlier| keep::is_settled(&setup, earlier, &kept));
 
-    let mut world = World::holding(&stage, kept.placements);
+    let mut world = World::holding(&setup, kept.placements);
     let mut reports = Vec::new();
-    for (index, plan) in scene.plans.iter().enumerate() {
+    for (index, plan) in plans.iter().enumerate() {
         let before = world.crowd.placements().len();
-        let requested = settled.map(|earlier| earlier.stage.layers[index].requested);
+        let requested = settled.map(|earlier| earlier.setup.layers[index].requested);
         let mut report =
             LayerRun::new(&mut world, index as u16, plan).place(&mut world, requested, hear)?;
         let added = (world.crowd.placements().len() - before) as u64;
@@ -61,10 +60,10 @@ pub fn place(
     }
 
     let placements = world.crowd.into_placements();
-    for (layer, report) in stage.layers.iter_mut().zip(&reports) {
+    for (layer, report) in setup.layers.iter_mut().zip(&reports) {
         (layer.requested, layer.required) = (report.requested, report.required);
     }
-    let mut layout = Layout::new(stage, placements);
+    let mut layout = Layout::new(setup, placements);
     earlier
         .into_iter()
         .for_each(|earlier| layout.inherit(earlier, &kept.origins));

@@ -1,12 +1,12 @@
 //! A layer's count, shared out among its sprites and the bands of its scale range.
 
-use super::steps::Steps;
 use super::stream::{Stream, pick};
-use super::world::World;
 use crate::colour::Tint;
+use crate::geometry::Steps;
 use crate::geometry::{Circle, Point, Pose};
 use crate::layout::{Axes, Placement};
-use crate::scene::{Plan, Span};
+use crate::placement::{Plan, Span};
+use crate::world::World;
 
 /// A scale range is cut into this many quotas, or small sprites would crowd out large ones.
 const BANDS: usize = 8;

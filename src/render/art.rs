@@ -6,12 +6,12 @@ use std::path::Path;
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use crate::assets::{Sprite, bean, read_image};
 use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::Reads;
 use crate::geometry::Transform;
 use crate::layout::{Filter, Layout, Placement};
-use crate::sprite::{Sprite, bean, read_image};
 
 /// A picture in one tint. Placements that look alike have the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +33,7 @@ impl<'a> Art<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let mut first = BTreeMap::new();
         let originals = (0..=u16::MAX)
-            .zip(&layout.stage.sprites)
+            .zip(&layout.setup.sprites)
             .map(|(index, sprite)| {
                 *first
                     .entry((&sprite.image, sprite.frame, sprite.width, sprite.height))
@@ -66,7 +66,7 @@ impl<'a> Art<'a> {
     }
 
     pub fn sprite(&self, look: Look) -> &'a Sprite {
-        &self.layout.stage.sprites[usize::from(look.sprite)]
+        &self.layout.setup.sprites[usize::from(look.sprite)]
     }
 
     /// Pixels of the art to one of the sprite: 1, except for beans, which are drawn as finely as they are needed.
@@ -140,15 +140,15 @@ fn bean_side(layout: &Layout) -> u32 {
     // Small beans are drawn twice as large as they show, so that turning does not blur them.
     const DOUBLED_UP_TO: f64 = 512.0;
     const LARGEST: f64 = 1024.0;
-    let stage = &layout.stage;
+    let setup = &layout.setup;
     let beans = layout
         .placements
         .iter()
-        .filter(|placement| stage.sprite(placement).image.is_none());
+        .filter(|placement| setup.sprite(placement).image.is_none());
     let sides = beans
-        .map(|bean| f64::from(stage.sprite(bean).width) * bean.pose.scale * stage.picture.zoom);
+        .map(|bean| f64::from(setup.sprite(bean).width) * bean.pose.scale * setup.picture.zoom);
     let shown = sides.fold(1.0, f64::max).round();
-    let side = match stage.picture.filter {
+    let side = match setup.picture.filter {
         Filter::Smooth => (2.0 * shown.max(bean::SIZE.into()))
             .min(DOUBLED_UP_TO)
             .max(shown),

@@ -7,10 +7,10 @@ use image::RgbaImage;
 use super::Band;
 use super::pixel::{Pixel, blend};
 use super::resample::{Taps, averages, row};
+use crate::assets::read_image;
 use crate::error::Result;
 use crate::files::Reads;
 use crate::layout::{Background, Filter, Picture};
-use crate::sprite::read_image;
 
 pub enum Backdrop {
     Plain(Pixel),

@@ -26,14 +26,14 @@ use crate::colour::Tint;
 use crate::error::Result;
 use crate::files::Reads;
 use crate::geometry::{Point, Transform};
-use crate::layout::{Layout, Placement, Stage};
+use crate::layout::{Layout, Placement, Setup};
 use backdrop::Backdrop;
 use overlay::Overlay;
 use stamp::{Sampling, Stamp};
 
 /// The width and height of a layout's picture.
-pub fn picture_size(stage: &Stage) -> (u32, u32) {
-    let size = (stage.canvas.size() * stage.picture.zoom).map(|side| side.round().max(1.0));
+pub fn picture_size(setup: &Setup) -> (u32, u32) {
+    let size = (setup.canvas.size() * setup.picture.zoom).map(|side| side.round().max(1.0));
     (size.x as u32, size.y as u32)
 }
 
@@ -51,12 +51,12 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     /// Reads the art. The picture must be within the limits.
     pub fn new(layout: &'a Layout, debug: bool, marks: &[Mark], reads: &Reads) -> Result<Self> {
-        let (width, height) = picture_size(&layout.stage);
+        let (width, height) = picture_size(&layout.setup);
         let mut renderer = Self {
             layout,
             art: Art::new(layout),
             stamps: BTreeMap::new(),
-            backdrop: Backdrop::new(&layout.stage.picture, (width, height), reads)?,
+            backdrop: Backdrop::new(&layout.setup.picture, (width, height), reads)?,
             overlay: Overlay::new(layout, debug, marks),
             bands: Vec::new(),
         };
@@ -67,7 +67,7 @@ impl<'a> Renderer<'a> {
 
     /// Draws one of the picture's [`Band::rows`].
     pub fn draw(&self, rows: Range<u32>) -> Band {
-        let width = picture_size(&self.layout.stage).0;
+        let width = picture_size(&self.layout.setup).0;
         let showing = &self.bands[(rows.start / Band::height(width)) as usize];
         let mut band = self.backdrop.band(width, rows);
         for (placement, transform) in showing.iter().map(|appearance| self.posed(appearance)) {
@@ -87,37 +87,26 @@ impl<'a> Renderer<'a> {
 
     /// The placement, and what takes its sprite to the picture.
     fn posed(&self, appearance: &Appearance) -> (&'a Placement, Transform) {
-        let (stage, placement) = (&self.layout.stage, appearance.placement(self.layout));
+        let (setup, placement) = (&self.layout.setup, appearance.placement(self.layout));
         let mut pose = appearance.pose(self.layout);
         pose.at = self.to_picture(pose.at);
-        pose.scale *= stage.picture.zoom;
-        (placement, pose.transform(stage.sprite(placement).pivot))
+        pose.scale *= setup.picture.zoom;
+        (placement, pose.transform(setup.sprite(placement).pivot))
     }
 
     fn to_picture(&self, point: Point) -> Point {
-        let Stage {
+        let Setup {
             canvas, picture, ..
-        } = &self.layout.stage;
-        // A tile repeats after whole pixels, even where the zoom does not give it a whole size.
-        let along = |wraps: bool, side: f64, value: f64| {
-            if wraps {
-                value * ((side * picture.zoom).round().max(1.0) / side)
-            } else {
-                value * picture.zoom
-            }
-        };
-        Point::new(
-            along(canvas.wrap.x, canvas.size().x, point.x),
-            along(canvas.wrap.y, canvas.size().y, point.y),
-        )
+        } = &self.layout.setup;
+        point.times(canvas.topology().seamless_zoom(picture.zoom))
     }
 
     /// Which stamp draws a placement, and in what tint. One stamp serves all tints of an image.
     fn stamp_for(&self, placement: &Placement) -> (Look, Sampling, Tint) {
-        let (stage, look) = (&self.layout.stage, self.art.look(placement));
-        let scale = placement.pose.scale * stage.picture.zoom / self.art.density(look);
-        let sampling = Sampling::new(stage.picture.filter, scale, placement.pose.rotation);
-        match stage.sprite(placement).image {
+        let (setup, look) = (&self.layout.setup, self.art.look(placement));
+        let scale = placement.pose.scale * setup.picture.zoom / self.art.density(look);
+        let sampling = Sampling::new(setup.picture.filter, scale, placement.pose.rotation);
+        match setup.sprite(placement).image {
             Some(_) => (
                 Look {
                     tint: Tint::NONE,
@@ -148,15 +137,15 @@ impl<'a> Renderer<'a> {
     fn sort_into_bands(&self) -> Vec<Vec<Appearance>> {
         // Filtering and the overlay's lines spread this far past a sprite.
         const SPREAD: f64 = 4.0;
-        let stage = &self.layout.stage;
-        let (width, height) = picture_size(stage);
-        let reaches: Vec<f64> = stage.sprites.iter().map(order::reach).collect();
+        let setup = &self.layout.setup;
+        let (width, height) = picture_size(setup);
+        let reaches: Vec<f64> = setup.sprites.iter().map(order::reach).collect();
         let mut bands = vec![Vec::new(); Band::rows(width, height).count()];
         let band_at = |y: f64| y as usize / Band::height(width) as usize;
         for appearance in appearances(self.layout) {
             let pose = appearance.pose(self.layout);
             let sprite = usize::from(appearance.placement(self.layout).sprite);
-            let reach = reaches[sprite] * pose.scale * stage.picture.zoom + SPREAD;
+            let reach = reaches[sprite] * pose.scale * setup.picture.zoom + SPREAD;
             let y = self.to_picture(pose.at).y;
             let touched = bands
                 .iter_mut()

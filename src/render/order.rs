@@ -2,17 +2,16 @@
 
 use rayon::prelude::*;
 
-use crate::geometry::{Point, Pose, Rect};
+use crate::assets::Sprite;
+use crate::geometry::{Point, Pose, Rect, Tile};
 use crate::layout::{Layout, Placement};
-use crate::sprite::Sprite;
 
 /// A placement, or its copy on the other side of a seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Appearance {
     /// Its place in the layout's list.
     pub index: u32,
-    /// How many canvases across and down it is repeated.
-    shift: [i8; 2],
+    tile: Tile,
 }
 
 impl Appearance {
@@ -21,31 +20,26 @@ impl Appearance {
     }
 
     pub fn is_copy(&self) -> bool {
-        self.shift != [0, 0]
+        self.tile != Tile::HOME
     }
 
     pub fn pose(&self, layout: &Layout) -> Pose {
-        let (canvas, pose) = (&layout.stage.canvas, self.placement(layout).pose);
-        let [across, down] = self.shift.map(f64::from);
-        Pose {
-            at: canvas.wrapped(pose.at)
-                + Point::new(across * canvas.size().x, down * canvas.size().y),
-            ..pose
-        }
+        let topology = layout.setup.canvas.topology();
+        let pose = self.placement(layout).pose;
+        let at = topology.home(pose.at) + topology.shift_to(self.tile);
+        Pose { at, ..pose }
     }
 }
 
 /// From back to front: by layer `z`, then `y`, then list order. A copy is sorted by its own `y`.
 pub fn appearances(layout: &Layout) -> Vec<Appearance> {
-    let stage = &layout.stage;
-    let canvas = Rect::new(Point::ZERO, stage.canvas.size());
-    let steps =
-        |shift: Point| [shift.x / canvas.max.x, shift.y / canvas.max.y].map(|steps| steps as i8);
-    let shifts: Vec<_> = stage.canvas.shifts().into_iter().map(steps).collect();
-    let reaches: Vec<f64> = stage.sprites.iter().map(reach).collect();
+    let setup = &layout.setup;
+    let canvas = Rect::new(Point::ZERO, setup.canvas.size());
+    let topology = setup.canvas.topology();
+    let reaches: Vec<f64> = setup.sprites.iter().map(reach).collect();
     let shows = |appearance: &Appearance| {
         let (placement, pose) = (appearance.placement(layout), appearance.pose(layout));
-        let sprite = stage.sprite(placement);
+        let sprite = setup.sprite(placement);
         Rect::around(pose.at, reaches[usize::from(placement.sprite)] * pose.scale).meets(canvas)
             && pose
                 .transform(sprite.pivot)
@@ -59,11 +53,11 @@ pub fn appearances(layout: &Layout) -> Vec<Appearance> {
     let depths = depths(layout);
     let mut keyed = Vec::with_capacity(layout.placements.len());
     for (index, placement) in (0..).zip(&layout.placements) {
-        let all = shifts.iter().map(|&shift| Appearance { index, shift });
+        let all = topology.tiles().map(|tile| Appearance { index, tile });
         let shown = all.filter(|appearance| !appearance.is_copy() || shows(appearance));
         let depth = depths[usize::from(placement.layer)];
         keyed.extend(
-            shown.map(|appearance| (depth, appearance.pose(layout).at.y, index, appearance.shift)),
+            shown.map(|appearance| (depth, appearance.pose(layout).at.y, index, appearance.tile)),
         );
     }
     keyed.par_sort_unstable_by(|a, b| {
@@ -73,16 +67,16 @@ pub fn appearances(layout: &Layout) -> Vec<Appearance> {
     });
     keyed
         .iter()
-        .map(|&(_, _, index, shift)| Appearance { index, shift })
+        .map(|&(_, _, index, tile)| Appearance { index, tile })
         .collect()
 }
 
 /// For each layer, how many lie behind it.
 pub fn depths(layout: &Layout) -> Vec<u16> {
-    let mut sorted: Vec<f64> = layout.stage.layers.iter().map(|layer| layer.z).collect();
+    let mut sorted: Vec<f64> = layout.setup.layers.iter().map(|layer| layer.z).collect();
     sorted.sort_by(f64::total_cmp);
     layout
-        .stage
+        .setup
         .layers
         .iter()
         .map(|layer| sorted.partition_point(|&z| z < layer.z) as u16)

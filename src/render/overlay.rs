@@ -3,10 +3,10 @@
 use super::Band;
 use super::band::centred;
 use super::pixel::{Paint, blend, paint};
+use crate::assets::Sprite;
 use crate::colour::Colour;
 use crate::geometry::{Collider, Point, Rect, Segment, Transform, ring_edges};
 use crate::layout::{Area, Layout, Placement};
-use crate::sprite::Sprite;
 
 const COLLIDER: Colour = Colour([0xff, 0x00, 0xc8, 0xff]);
 const PIVOT: Colour = Colour([0x00, 0xe0, 0xff, 0xff]);
@@ -36,14 +36,20 @@ pub struct Overlay<'a> {
 
 impl<'a> Overlay<'a> {
     pub fn new(layout: &'a Layout, debug: bool, marks: &[Mark]) -> Self {
-        let (stage, zoom) = (&layout.stage, layout.stage.picture.zoom);
+        let (setup, zoom) = (&layout.setup, layout.setup.picture.zoom);
         let view = |shift: Point| Transform {
             x_axis: Point::new(zoom, 0.0),
             y_axis: Point::new(0.0, zoom),
             origin: shift * zoom,
             scale: zoom,
         };
-        let views = stage.canvas.shifts().into_iter().map(view).collect();
+        let views = setup
+            .canvas
+            .topology()
+            .shifts()
+            .into_iter()
+            .map(view)
+            .collect();
         let mut overlay = Self {
             marks: Vec::new(),
             views,
@@ -52,16 +58,16 @@ impl<'a> Overlay<'a> {
         };
         if debug {
             for (areas, colour) in [
-                (&stage.areas, OTHER_AREA),
-                (&stage.zones, ZONE),
-                (&stage.obstacles, OBSTACLE),
+                (&setup.areas, OTHER_AREA),
+                (&setup.zones, ZONE),
+                (&setup.obstacles, OBSTACLE),
             ] {
                 let shapes = areas.iter().flat_map(|area: &Area| &area.shapes);
                 overlay
                     .marks
                     .extend(shapes.map(|shape| (Figure::new(shape), paint(colour.0))));
             }
-            overlay.sprites = stage
+            overlay.sprites = setup
                 .sprites
                 .iter()
                 .map(|sprite| (sprite, Figure::new(&sprite.collider)))
@@ -71,7 +77,7 @@ impl<'a> Overlay<'a> {
                     .1
                     .bounds
                     .size();
-                extent.x.max(extent.y) * placement.pose.scale + stage.layer(placement).gap
+                extent.x.max(extent.y) * placement.pose.scale + setup.layer(placement).gap
             };
             let cell = 3.0 * layout.placements.iter().map(size).fold(0.0, f64::max) * zoom;
             // Finer lines would only grey the picture.

@@ -2,10 +2,10 @@ use image::{Rgba, RgbaImage, imageops};
 use tempfile::TempDir;
 
 use super::*;
+use crate::assets::Sprite;
 use crate::colour::Colour;
 use crate::geometry::{Collider, Pose};
 use crate::layout::{Axes, Background, Canvas, Filter, Layer, Picture};
-use crate::sprite::Sprite;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
@@ -28,7 +28,7 @@ impl Easel {
             radius: pivot.x,
         };
         let (name, image) = ("art".into(), Some(image));
-        let stage = Stage {
+        let setup = Setup {
             seed: String::new(),
             canvas: Canvas {
                 width: side,
@@ -60,7 +60,7 @@ impl Easel {
             areas: Vec::new(),
         };
         Self {
-            layout: Layout::new(stage, Vec::new()),
+            layout: Layout::new(setup, Vec::new()),
             folder,
         }
     }
@@ -82,7 +82,7 @@ impl Easel {
 
     fn marked(&self, debug: bool, marks: &[Mark]) -> RgbaImage {
         let renderer = Renderer::new(&self.layout, debug, marks, &Reads::default()).unwrap();
-        let (width, height) = picture_size(&self.layout.stage);
+        let (width, height) = picture_size(&self.layout.setup);
         let bytes = Band::rows(width, height).flat_map(|rows| renderer.draw(rows).into_bytes());
         RgbaImage::from_raw(width, height, bytes.collect()).unwrap()
     }
@@ -174,7 +174,7 @@ fn a_thin_stem_keeps_its_weight_wherever_it_falls_when_shrunk() {
 fn enlarged_art_ends_sharply_at_the_edge_of_its_image() {
     let mut easel = Easel::new(8, &plain(4, RED));
     easel.put(4.0, 4.0, 0.0, 1.0);
-    easel.layout.stage.picture.zoom = 8.0;
+    easel.layout.setup.picture.zoom = 8.0;
     let mut expected = RgbaImage::new(64, 64);
     imageops::replace(&mut expected, &plain(32, RED), 16, 16);
     assert!(easel.picture() == expected);
@@ -185,7 +185,7 @@ fn nearest_makes_no_new_colours() {
     let art = motley(9, 7);
     let mut easel = Easel::new(64, &art);
     easel.put(30.2, 31.0, 17.0, 2.7);
-    easel.layout.stage.picture.filter = Filter::Nearest;
+    easel.layout.setup.picture.filter = Filter::Nearest;
     let colours = |image: &RgbaImage| {
         image
             .pixels()
@@ -220,7 +220,7 @@ fn tinted_sprites_are_drawn_by_z_then_y_then_list_order() {
 fn a_wrapped_picture_is_the_same_wherever_its_seam_is() {
     let picture = |shift: f64| {
         let mut easel = Easel::new(64, &motley(20, 20));
-        easel.layout.stage.canvas.wrap = Axes { x: true, y: true };
+        easel.layout.setup.canvas.wrap = Axes { x: true, y: true };
         for (x, y, rotation) in [(30.0, 29.0, 20.0), (35.0, 36.0, 0.0), (28.0, 34.0, 135.0)] {
             easel.put(x + shift, y + shift, rotation, 1.0);
         }
@@ -242,11 +242,11 @@ fn a_background_image_is_copied_or_stretched_and_stays_opaque() {
     let ground = RgbaImage::from_fn(40, 40, |x, _| Rgba(if x < 20 { RED } else { BLUE }));
     let path = easel.folder.path().join("ground.png");
     ground.save(&path).unwrap();
-    easel.layout.stage.picture.background = Background::Image(path);
+    easel.layout.setup.picture.background = Background::Image(path);
     assert!(easel.picture() == ground);
     easel.put(20.0, 20.0, 45.0, 1.3);
     for zoom in [0.3, 4.5] {
-        easel.layout.stage.picture.zoom = zoom;
+        easel.layout.setup.picture.zoom = zoom;
         let picture = easel.picture();
         let last = picture.width() - 1;
         assert!(picture.pixels().all(|pixel| pixel[3] == 255));

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::value::Value;
 use super::{Member, Table, unique};
+use crate::assets::{ColliderKind, Fitted, Fitting, Pivot, Source, Sprite, fit_bean, gather};
 use crate::error::{Error, Result};
 use crate::files::{Reads, composed, paths};
 use crate::geometry::Point;
 use crate::limits;
-use crate::sprite::{ColliderKind, Fitted, Fitting, Pivot, Source, Sprite, fit_bean, gather};
 
 /// The sprites of all layers so far.
 pub struct Cast<'c> {

@@ -3,12 +3,12 @@
 use super::regions::{Cover, Regions, cover, one_of};
 use super::value::{COORDINATE, Data, LENGTH, Value};
 use super::{Amount, Lattice, Mask, Member, Plan, Span, Table, axes};
+use crate::assets::{bean, read_image};
 use crate::colour::Tint;
 use crate::error::Result;
 use crate::files::{Reads, composed, paths};
-use crate::layout::{Ground, Layer, Near, Stage, Strategy};
+use crate::layout::{Ground, Layer, Near, Setup, Strategy};
 use crate::limits;
-use crate::sprite::{bean, read_image};
 
 /// The keys of a `[[layer]]` that no flag has.
 pub const OWN_KEYS: [&str; 5] = ["name", "z", "ignore", "gap-to", "near"];
@@ -18,23 +18,23 @@ pub const AMOUNTS: [&str; 3] = ["count", "coverage", "fill"];
 const USUAL_COVERAGE: f64 = 0.25;
 const SCALES: std::ops::RangeInclusive<f64> = 1e-5..=1e5;
 
-/// The rules of the stage's layer at `index`, which so far has only its name.
+/// The rules of the setup's layer at `index`, which so far has only its name.
 pub fn rules(
     table: &Table,
     index: usize,
-    stage: &mut Stage,
+    setup: &mut Setup,
     regions: &mut Regions,
     warnings: &mut Vec<String>,
 ) -> Result<Layer> {
-    let name = stage.layers[index].name.clone();
+    let name = setup.layers[index].name.clone();
     let mut confine = |key: &str, useless: Cover| -> Result<Vec<String>> {
         let values = table.list(key);
         let names = values
             .iter()
-            .map(|value| regions.find(value, stage))
+            .map(|value| regions.find(value, setup))
             .collect::<Result<Vec<_>>>()?;
         for (value, region) in values.iter().zip(&names) {
-            let (text, cover) = (value.text()?, cover(stage, region));
+            let (text, cover) = (value.text()?, cover(setup, region));
             let extent = if cover == Cover::Nothing {
                 "none"
             } else {
@@ -60,13 +60,13 @@ pub fn rules(
         .read("max-slope", |value| value.number(0.0..=90.0))?
         .unwrap_or(45.0);
     let ground = table
-        .read("ground", |value| regions.find(value, stage))?
+        .read("ground", |value| regions.find(value, setup))?
         .map(|region| Ground { region, max_slope });
-    let near = table.read("near", |value| near(value, index, stage, regions))?;
+    let near = table.read("near", |value| near(value, index, setup, regions))?;
 
-    let layers = stage.layers.iter().map(|layer| layer.name.as_str());
+    let layers = setup.layers.iter().map(|layer| layer.name.as_str());
     let solids: Vec<&str> = layers
-        .chain(stage.obstacles.iter().map(|area| area.name.as_str()))
+        .chain(setup.obstacles.iter().map(|area| area.name.as_str()))
         .collect();
     let solid = |value: &Value, name: &str| one_of(value, name, "layer or obstacle", &solids);
     let gap_to = table.read("gap-to", |value| {
@@ -111,22 +111,22 @@ fn is_beans(table: &Table) -> bool {
     table.get("sprites").is_none()
 }
 
-fn near(value: &Value, index: usize, stage: &mut Stage, regions: &mut Regions) -> Result<Near> {
+fn near(value: &Value, index: usize, setup: &mut Setup, regions: &mut Regions) -> Result<Near> {
     let table = value.table(&["to", "within"])?;
     let (to, within) = (table.need("to")?, table.need("within")?.number(LENGTH)?);
     let name = to.name()?;
-    let earlier: Vec<String> = stage.layers[..index]
+    let earlier: Vec<String> = setup.layers[..index]
         .iter()
         .map(|layer| layer.name.clone())
         .collect();
-    let to = match stage.layer_named(&name) {
+    let to = match setup.layer_named(&name) {
         Some(other) if other < index => name,
         Some(_) => {
             return Err(to.error(format!(
                 "layer `{name}` must come earlier in the scene than this one"
             )));
         }
-        None => regions.find(to, stage).map_err(|error| {
+        None => regions.find(to, setup).map_err(|error| {
             let meant = crate::error::nearest(&name, earlier.iter().map(String::as_str));
             meant.map_or(error, |meant| {
                 to.error(crate::error::unknown("layer", &name, [meant]))
@@ -141,7 +141,7 @@ pub fn plan(
     table: &Table,
     layer: &Layer,
     members: Vec<Member>,
-    stage: &Stage,
+    setup: &Setup,
     reads: &Reads,
     warnings: &mut Vec<String>,
 ) -> Result<Plan> {
@@ -230,7 +230,7 @@ pub fn plan(
                 )));
             }
             let image = read_image(&value.path()?, reads).map_err(|error| value.blame(error))?;
-            let mask = Mask::new(&image, table.switch("invert-mask")?, stage.canvas.size());
+            let mask = Mask::new(&image, table.switch("invert-mask")?, setup.canvas.size());
             let allowed = if mask.peak() == 0.0 {
                 Some("nothing")
             } else {

@@ -5,20 +5,20 @@ use std::collections::BTreeSet;
 use super::unique;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Transform};
-use crate::layout::{Area, Layer, Stage};
+use crate::layout::{Area, Layer, Setup};
 use crate::limits;
-use crate::tiled::Map;
+use crate::maps::tiled::Map;
 
-/// Adds the map's obstacles and zones to a stage that has none yet, and says what was taken.
-pub fn add_areas(map: &Map, stage: &mut Stage) -> Result<String> {
-    let mut taken: BTreeSet<String> = stage
+/// Adds the map's obstacles and zones to a setup that has none yet, and says what was taken.
+pub fn add_areas(map: &Map, setup: &mut Setup) -> Result<String> {
+    let mut taken: BTreeSet<String> = setup
         .layers
         .iter()
         .map(|layer| layer.name.clone())
         .collect();
     for (areas, found) in [
-        (&mut stage.obstacles, map.obstacles()?),
-        (&mut stage.zones, map.zones()?),
+        (&mut setup.obstacles, map.obstacles()?),
+        (&mut setup.zones, map.zones()?),
     ] {
         if found.len() > limits::KINDS {
             return Err(Error::limit(
@@ -43,8 +43,8 @@ pub fn add_areas(map: &Map, stage: &mut Stage) -> Result<String> {
         format!(" from ({x}, {y})")
     };
     let (obstacles, zones) = (
-        listed("obstacle", &stage.obstacles),
-        listed("zone", &stage.zones),
+        listed("obstacle", &setup.obstacles),
+        listed("zone", &setup.zones),
     );
     let ours = if map.is_dressed() {
         format!(
@@ -80,16 +80,16 @@ fn listed(kind: &str, areas: &[Area]) -> String {
 
 /// Lets a layer touch the obstacles that are part of its ground, such as the collision shapes of the platforms'
 /// own tiles. With a gap to those, nothing could stand there.
-pub fn allow_standing(layer: &mut Layer, stage: &Stage) {
+pub fn allow_standing(layer: &mut Layer, setup: &Setup) {
     let ground = layer
         .ground
         .as_ref()
-        .and_then(|ground| stage.area_named(&ground.region));
+        .and_then(|ground| setup.area_named(&ground.region));
     let Some(ground) = ground.filter(|_| layer.gap > 0.0) else {
         return;
     };
-    let region = stage.region(ground);
-    for obstacle in stage
+    let region = setup.region(ground);
+    for obstacle in setup
         .obstacles
         .iter()
         .filter(|obstacle| obstacle.name != ground.name)

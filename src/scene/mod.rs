@@ -4,8 +4,6 @@ mod cast;
 mod delivery;
 mod layer;
 mod map;
-mod mask;
-mod plan;
 mod regions;
 mod settings;
 mod shapes;
@@ -15,21 +13,21 @@ mod value;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
+use crate::field::Mask;
+use crate::placement::{Amount, Lattice, Member, Plan, Span};
 use cast::Cast;
 pub use delivery::{Delivery, picture};
-pub use mask::Mask;
-pub use plan::{Amount, Lattice, Member, Plan, Span};
 use regions::Regions;
 pub use settings::{Group, Setting, Takes};
 pub use table::{Options, Table};
 use value::{Data, LENGTH, Value};
 
+use crate::assets::read_image;
 use crate::error::Result;
 use crate::files::{Reads, composed, paths};
-use crate::layout::{Axes, Background, Canvas, Layer, Picture, Stage};
+use crate::layout::{Axes, Background, Canvas, Layer, Picture, Setup};
 use crate::limits;
-use crate::sprite::read_image;
-use crate::tiled::Map;
+use crate::maps::tiled::Map;
 
 const USUAL_SIDE: u32 = 1024;
 /// The tables of a scene, beside its options.
@@ -38,8 +36,8 @@ const SECTIONS: [&str; 3] = ["layer", "obstacle", "zone"];
 /// Everything that is needed to place and to write a layout, read and checked.
 #[derive(Debug)]
 pub struct Scene {
-    pub(crate) stage: Stage,
-    /// One for each of the stage's layers.
+    pub(crate) setup: Setup,
+    /// One for each of the setup's layers.
     pub(crate) plans: Vec<Plan>,
     pub(crate) delivery: Delivery,
     pub(crate) map: Option<Map>,
@@ -64,7 +62,7 @@ impl Scene {
         let picture = picture(&top, Picture::default())?;
         let seed = top.read("seed", Value::text)?.unwrap_or("0");
         let is_seed_random = seed == "random";
-        let mut stage = Stage {
+        let mut setup = Setup {
             seed: if is_seed_random {
                 (RandomState::new().hash_one(0) % 1_000_000_000).to_string()
             } else {
@@ -80,9 +78,9 @@ impl Scene {
         };
         let map_summary = map
             .as_ref()
-            .map(|map| map::add_areas(map, &mut stage))
+            .map(|map| map::add_areas(map, &mut setup))
             .transpose()?;
-        regions::add_areas(&top, &mut stage, &reads)?;
+        regions::add_areas(&top, &mut setup, &reads)?;
 
         let others = other_images(&top, &layers);
         let skip = |path: &Path| others.contains(&paths::real(path));
@@ -91,13 +89,13 @@ impl Scene {
             (Cast::new(&skip, &reads), Regions::new(map.as_ref(), &reads));
         let (mut plans, mut warnings) = (Vec::new(), Vec::new());
         for (index, table) in layers.iter().enumerate() {
-            let mut layer = layer::rules(table, index, &mut stage, &mut regions, &mut warnings)?;
+            let mut layer = layer::rules(table, index, &mut setup, &mut regions, &mut warnings)?;
             if map.is_some() {
-                map::allow_standing(&mut layer, &stage);
+                map::allow_standing(&mut layer, &setup);
             }
             let members = cast.enlist(table, &layer.name, &mut warnings)?;
-            let plan = layer::plan(table, &layer, members, &stage, &reads, &mut warnings)?;
-            stage.layers[index] = Layer {
+            let plan = layer::plan(table, &layer, members, &setup, &reads, &mut warnings)?;
+            setup.layers[index] = Layer {
                 recipe: plan.recipe(),
                 ..layer
             };
@@ -119,18 +117,18 @@ impl Scene {
                 "50 million sprites",
             ));
         }
-        stage.sprites = cast.sprites;
+        setup.sprites = cast.sprites;
         if delivery.above.is_some() && map.is_none() {
             warnings.push("above does nothing without a map".into());
         }
-        if stage.canvas.margin > 0.0 && stage.canvas.wrap.x && stage.canvas.wrap.y {
+        if setup.canvas.margin > 0.0 && setup.canvas.wrap.x && setup.canvas.wrap.y {
             warnings.push("margin does nothing where both axes wrap".into());
         }
         let keep = top.read("keep", |value| {
             paths::existing(&value.path()?).map_err(|error| value.blame(error))
         })?;
         Ok(Self {
-            stage,
+            setup,
             plans,
             delivery,
             map,

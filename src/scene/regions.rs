@@ -8,13 +8,13 @@ use super::{Table, shapes, unique};
 use crate::error::{Result, unknown};
 use crate::files::{Reads, composed, paths};
 use crate::geometry::{Collider, Point, Rect, Region, Shape, Transform, merge};
-use crate::layout::{Area, Expectation, Stage};
+use crate::layout::{Area, Expectation, Setup};
 use crate::limits;
-use crate::tiled::Map;
+use crate::maps::tiled::Map;
 
-/// Adds the scene's `[[obstacle]]` and `[[zone]]` tables to the stage. Those of one name are one area.
-pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
-    let canvas = Rect::new(Point::ZERO, stage.canvas.size());
+/// Adds the scene's `[[obstacle]]` and `[[zone]]` tables to the setup. Those of one name are one area.
+pub fn add_areas(top: &Table, setup: &mut Setup, reads: &Reads) -> Result<()> {
+    let canvas = Rect::new(Point::ZERO, setup.canvas.size());
     for (kind, own_keys) in [("obstacle", &["name"][..]), ("zone", &["name", "expect"])] {
         for (index, value) in top.list(kind).iter().enumerate() {
             let table = value.table(&[own_keys, &shapes::KINDS].concat())?;
@@ -24,13 +24,13 @@ pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
             let expect = table
                 .list("expect")
                 .iter()
-                .map(|value| expectation(value, stage))
+                .map(|value| expectation(value, setup))
                 .collect::<Result<Vec<_>>>()?;
-            let is_taken = stage.layer_named(&name).is_some() || stage.area_named(&name).is_some();
+            let is_taken = setup.layer_named(&name).is_some() || setup.area_named(&name).is_some();
             let areas = if kind == "zone" {
-                &mut stage.zones
+                &mut setup.zones
             } else {
-                &mut stage.obstacles
+                &mut setup.obstacles
             };
             let shapes = shapes::read(table, canvas, reads)?;
             if areas.len() >= limits::KINDS {
@@ -58,9 +58,9 @@ pub fn add_areas(top: &Table, stage: &mut Stage, reads: &Reads) -> Result<()> {
     Ok(())
 }
 
-fn expectation(value: &Value, stage: &Stage) -> Result<Expectation> {
+fn expectation(value: &Value, setup: &Setup) -> Result<Expectation> {
     let table = value.table(&["layer", "min", "max"])?;
-    let layers: Vec<&str> = stage
+    let layers: Vec<&str> = setup
         .layers
         .iter()
         .map(|layer| layer.name.as_str())
@@ -88,7 +88,7 @@ pub fn one_of(value: &Value, name: &str, kind: &str, known: &[&str]) -> Result<S
     }
 }
 
-/// Finds regions by what the user calls them, and adds those that are new to the stage's areas.
+/// Finds regions by what the user calls them, and adds those that are new to the setup's areas.
 pub struct Regions<'r> {
     map: Option<&'r Map>,
     reads: &'r Reads,
@@ -106,14 +106,14 @@ impl<'r> Regions<'r> {
     }
 
     /// The name of the area that `value` stands for: a zone or an obstacle, a selection from the map, or an image.
-    pub fn find(&mut self, value: &Value, stage: &mut Stage) -> Result<String> {
+    pub fn find(&mut self, value: &Value, setup: &mut Setup) -> Result<String> {
         let (name, path) = (value.name()?, value.path()?);
-        if stage.area_named(&name).is_some() {
+        if setup.area_named(&name).is_some() {
             return Ok(name);
         }
         let selection = self.map.map(|map| map.select(&name)).transpose();
         if let Some(shapes) = selection.map_err(|error| value.blame(error))?.flatten() {
-            return Ok(add_area(stage, &name, shapes));
+            return Ok(add_area(setup, &name, shapes));
         }
         if path.is_file()
             || ["png", "jpg", "jpeg", "webp", "gif", "bmp"]
@@ -122,19 +122,19 @@ impl<'r> Regions<'r> {
             if let Some(name) = self.images.get(&paths::real(&path)) {
                 return Ok(name.clone());
             }
-            let canvas = Rect::new(Point::ZERO, stage.canvas.size());
+            let canvas = Rect::new(Point::ZERO, setup.canvas.size());
             let shape = shapes::traced(&path, |_| canvas, self.reads)
                 .map_err(|error| value.blame(error))?;
             let stem = composed(&path.file_stem().unwrap_or_default().to_string_lossy());
-            let name = add_area(stage, &stem, shape.into_iter().collect());
+            let name = add_area(setup, &stem, shape.into_iter().collect());
             self.images.insert(paths::real(&path), name.clone());
             return Ok(name);
         }
         let selectors = self.map.map(Map::selectors).unwrap_or_default();
-        let known = stage
+        let known = setup
             .obstacles
             .iter()
-            .chain(&stage.zones)
+            .chain(&setup.zones)
             .map(|area| &area.name)
             .chain(&selectors);
         let mut known: Vec<&str> = known.map(String::as_str).collect();
@@ -158,11 +158,11 @@ impl<'r> Regions<'r> {
 }
 
 /// Adds a region under this name, or one like it if that is taken, and returns the name.
-fn add_area(stage: &mut Stage, name: &str, shapes: Vec<Collider>) -> String {
+fn add_area(setup: &mut Setup, name: &str, shapes: Vec<Collider>) -> String {
     let name = unique(name, |name| {
-        stage.area_named(name).is_some() || stage.layer_named(name).is_some()
+        setup.area_named(name).is_some() || setup.layer_named(name).is_some()
     });
-    stage.areas.push(Area {
+    setup.areas.push(Area {
         name: name.clone(),
         shapes,
         expect: Vec::new(),
@@ -178,17 +178,17 @@ pub enum Cover {
     Everything,
 }
 
-pub fn cover(stage: &Stage, name: &str) -> Cover {
-    let shapes = stage.area_named(name).map_or(&[][..], |area| &area.shapes);
-    let interior = stage.canvas.interior();
+pub fn cover(setup: &Setup, name: &str) -> Cover {
+    let shapes = setup.area_named(name).map_or(&[][..], |area| &area.shapes);
+    let interior = setup.canvas.interior();
     let canvas = Shape::polygon(vec![interior.corners().into()]);
     let meets_canvas = |shapes: &[Collider], shifts: &[Point]| {
         Region::new(shapes, shifts).closer_than(&canvas.posed(Transform::IDENTITY), 0.0)
     };
-    if !meets_canvas(shapes, &stage.canvas.shifts()) {
+    if !meets_canvas(shapes, &setup.canvas.topology().shifts()) {
         return Cover::Nothing;
     }
-    let mut rings = merge(shapes, &stage.canvas.shifts());
+    let mut rings = merge(shapes, &setup.canvas.topology().shifts());
     rings.push(interior.grown(1.0).corners().into());
     if meets_canvas(&[Collider::Outline { rings }], &[Point::ZERO]) {
         Cover::Part

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::Table;
 use super::value::{Data, Value};
+use crate::assets::{read_image, trace_region};
 use crate::error::Result;
 use crate::files::Reads;
 use crate::geometry::{Collider, Point, Rect, Ring, rounded};
 use crate::limits;
-use crate::sprite::{read_image, trace_region};
 
 pub const KINDS: [&str; 5] = ["circle", "rect", "polygon", "path", "image"];
 

@@ -7,7 +7,7 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::files::{self, SpriteFile, SpriteFiles, plain_name, unique};
+use super::sprite_files::{self, SpriteFile, SpriteFiles, plain_name, unique};
 use crate::error::Result;
 use crate::files::{Reads, Sink};
 use crate::geometry::{Point, Rect, rounded};
@@ -27,7 +27,7 @@ pub fn save(
     sink: &mut Sink,
 ) -> Result<()> {
     let files = SpriteFiles::new(layout, output, reads, sink)?;
-    let background = files::background(layout, output, reads, sink)?;
+    let background = sprite_files::background(layout, output, reads, sink)?;
     let in_use = layout
         .placements
         .iter()
@@ -64,7 +64,7 @@ struct Scene<'a> {
 
 impl Scene<'_> {
     fn write(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
-        let stage = &self.layout.stage;
+        let setup = &self.layout.setup;
         writeln!(out, "[gd_scene format=3]\n")?;
         for (path, id) in &self.textures {
             writeln!(
@@ -76,13 +76,13 @@ impl Scene<'_> {
 
         // Resources must come before the first node.
         let mut shapes = Shapes::default();
-        let bodied = stage.sprites.iter().filter(|_| self.bodies);
+        let bodied = setup.sprites.iter().filter(|_| self.bodies);
         let colliders: Vec<_> = bodied
             .map(|sprite| shapes.parts([&sprite.collider], -sprite.pivot))
             .collect();
-        let shifts = stage.canvas.shifts();
-        let [obstacles, zones] = [&stage.obstacles, &stage.zones].map(|areas| {
-            let canvas = Rect::new(Point::ZERO, stage.canvas.size());
+        let shifts = setup.canvas.topology().shifts();
+        let [obstacles, zones] = [&setup.obstacles, &setup.zones].map(|areas| {
+            let canvas = Rect::new(Point::ZERO, setup.canvas.size());
             let parts = |area: &Area| {
                 let copies = shifts.iter().flat_map(|&shift| {
                     let shows =
@@ -103,7 +103,7 @@ impl Scene<'_> {
         shapes.write(out)?;
 
         // Linear with mipmaps, for the textures that were imported with any.
-        let filter = if stage.picture.filter == Filter::Nearest {
+        let filter = if setup.picture.filter == Filter::Nearest {
             1
         } else {
             4
@@ -116,17 +116,17 @@ impl Scene<'_> {
         writeln!(
             out,
             "texture_filter = {filter}\nmetadata/seed = {}",
-            Quoted(&stage.seed)
+            Quoted(&setup.seed)
         )?;
 
         let z_indices = self.z_indices();
         self.write_background(z_indices.iter().copied().fold(0.0, f64::min) - 1.0, out)?;
         let mut taken = BTreeSet::from(["background", "obstacles", "zones"].map(String::from));
-        let mut members = vec![Vec::new(); stage.layers.len()];
+        let mut members = vec![Vec::new(); setup.layers.len()];
         for appearance in appearances(self.layout) {
             members[usize::from(appearance.placement(self.layout).layer)].push(appearance);
         }
-        for ((layer, z_index), members) in stage.layers.iter().zip(z_indices).zip(members) {
+        for ((layer, z_index), members) in setup.layers.iter().zip(z_indices).zip(members) {
             let parent = unique(plain_name(&layer.name), &mut taken);
             node(&parent, "Node2D", ".", out)?;
             writeln!(
@@ -139,7 +139,7 @@ impl Scene<'_> {
                 let sprite = appearance.placement(self.layout).sprite;
                 let name = format!(
                     "{}_{}",
-                    plain_name(&stage.sprites[usize::from(sprite)].name),
+                    plain_name(&setup.sprites[usize::from(sprite)].name),
                     appearance.index
                 );
                 let name = unique(
@@ -167,7 +167,7 @@ impl Scene<'_> {
     fn z_indices(&self) -> Vec<f64> {
         let own: Vec<f64> = self
             .layout
-            .stage
+            .setup
             .layers
             .iter()
             .map(|layer| layer.z + 0.0)
@@ -182,7 +182,7 @@ impl Scene<'_> {
     }
 
     fn write_background(&self, z_index: f64, out: &mut dyn Write) -> io::Result<()> {
-        let size = self.layout.stage.canvas.size();
+        let size = self.layout.setup.canvas.size();
         if let Some(file) = self.background {
             node("Background", "Sprite2D", ".", out)?;
             let scale = Point::new(
@@ -191,7 +191,7 @@ impl Scene<'_> {
             );
             writeln!(out, "z_index = {z_index}\nscale = {}", Vector(scale))?;
             self.write_texture(file, Point::ZERO, out)?;
-        } else if let Background::Colour(colour) = self.layout.stage.picture.background {
+        } else if let Background::Colour(colour) = self.layout.setup.picture.background {
             node("Background", "Polygon2D", ".", out)?;
             let [red, green, blue, alpha] = colour.0.map(|channel| f32::from(channel) / 255.0);
             writeln!(
@@ -216,7 +216,7 @@ impl Scene<'_> {
             appearance.pose(self.layout),
         );
         let (sprite, file) = (
-            self.layout.stage.sprite(placement),
+            self.layout.setup.sprite(placement),
             self.files.of(placement),
         );
         let density = f64::from(file.width) / f64::from(sprite.width);

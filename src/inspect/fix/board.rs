@@ -5,11 +5,12 @@ use std::f64::consts::TAU;
 
 use rayon::prelude::*;
 
+use crate::geometry::Steps;
 use crate::geometry::{Point, Region, direction};
 use crate::inspect::census::Tally;
 use crate::inspect::measure::{fall, partner, way_to_mend};
 use crate::layout::Placement;
-use crate::placement::{Steps, World};
+use crate::world::World;
 
 /// The step of positions on a layer without a snap, which keeps numbers short.
 const FINE_STEP: f64 = 0.001;
@@ -38,7 +39,7 @@ pub struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub fn new(world: World<'a>) -> Self {
-        let (stage, placements) = (world.stage, world.crowd.placements());
+        let (setup, placements) = (world.setup, world.crowd.placements());
         let states = placements
             .iter()
             .map(|one| {
@@ -49,10 +50,10 @@ impl<'a> Board<'a> {
                 }
             })
             .collect();
-        let tallies = Tally::all(stage, placements, &stage.tags(placements))
+        let tallies = Tally::all(setup, placements, &setup.tags(placements))
             .into_iter()
             .map(|tally| {
-                let region = stage.region(&stage.zones[usize::from(tally.zone)]);
+                let region = setup.region(&setup.zones[usize::from(tally.zone)]);
                 (tally, region)
             });
         Self {
@@ -126,9 +127,11 @@ impl<'a> Board<'a> {
         if self.state(id) != State::Free || self.world.first_lone_fault(&placement).is_none() {
             return 0.0;
         }
-        let canvas = &self.world.stage.canvas;
+        let canvas = &self.world.setup.canvas;
         let found = self.deflected(id, placement).or_else(|| {
-            let start = canvas.interior().nearest(canvas.wrapped(placement.pose.at));
+            let start = canvas
+                .interior()
+                .nearest(canvas.topology().home(placement.pose.at));
             self.search(id, start, canvas.size().length(), |spot| {
                 self.world.first_lone_fault(spot).is_none()
             })
@@ -262,15 +265,20 @@ impl<'a> Board<'a> {
     }
 
     fn step(&self, placement: &Placement) -> f64 {
-        Some(self.world.stage.layer(placement).snap)
+        Some(self.world.setup.layer(placement).snap)
             .filter(|&snap| snap > 0.0)
             .unwrap_or(FINE_STEP)
     }
 
     /// The placement at the allowed position nearest to `at`: on the canvas if it wraps, snapped, and on its ground.
     fn landed(&self, mut placement: Placement, at: Point) -> Placement {
-        let (canvas, step) = (&self.world.stage.canvas, self.step(&placement));
-        let snapped = |at: Point| canvas.wrapped(at).map(|value| Steps::of(step).round(value));
+        let (canvas, step) = (&self.world.setup.canvas, self.step(&placement));
+        let snapped = |at: Point| {
+            canvas
+                .topology()
+                .home(at)
+                .map(|value| Steps::of(step).round(value))
+        };
         // Snapping may reach the far seam, which is the near one.
         placement.pose.at = snapped(snapped(at));
         if self.world.terrain(placement.layer).is_some() {
@@ -278,7 +286,7 @@ impl<'a> Board<'a> {
             let y = at.y + fall(&self.world, &placement).unwrap_or(0.0);
             // A coarse snap would leave the sprite afloat or buried.
             let y = Steps::of(step.min(1.0)).round(y);
-            placement.pose.at = canvas.wrapped(Point::new(placement.pose.at.x, y));
+            placement.pose.at = canvas.topology().home(Point::new(placement.pose.at.x, y));
         }
         placement
     }

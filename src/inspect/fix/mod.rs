@@ -57,7 +57,7 @@ impl Layout {
     ///
     /// Pinned sprites stay, and so do those that nothing pushes. The same layout always gives the same result.
     pub fn fix(&self, options: &FixOptions) -> Fixed {
-        let mut board = Board::new(replay(&self.stage, &self.placements).0);
+        let mut board = Board::new(replay(&self.setup, &self.placements).0);
         let mut caught = untangle(&mut board);
         let mut dropped = Vec::new();
         while options.drop && !caught.is_empty() {
@@ -76,8 +76,8 @@ impl Layout {
             .collect();
         let distance = |&id: &u32| {
             let way = board.placement(id).pose.at - self.placements[id as usize].pose.at;
-            let half = self.stage.canvas.size() / 2.0;
-            let length = (self.stage.canvas.wrapped(way + half) - half).length();
+            let half = self.setup.canvas.size() / 2.0;
+            let length = (self.setup.canvas.topology().home(way + half) - half).length();
             (way.length() > 0.0).then(|| Move {
                 placement: id as usize,
                 distance: rounded(length, 1e4),
@@ -85,7 +85,7 @@ impl Layout {
         };
         let moved = kept.iter().filter_map(distance).collect();
         let mut layout = Layout::new(
-            self.stage.clone(),
+            self.setup.clone(),
             kept.iter().map(|&id| board.placement(id)).collect(),
         );
         drop(board);

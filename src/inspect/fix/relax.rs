@@ -3,7 +3,7 @@
 use super::board::Board;
 use crate::geometry::{Point, direction};
 use crate::inspect::measure::{partner, way_to_mend};
-use crate::placement::world::Fault;
+use crate::world::Fault;
 
 const MOST_ROUNDS: u32 = 10_000;
 /// Neighbours that a sprite pushes in one round, so that a pile costs no more than a crowd.

@@ -83,7 +83,7 @@ impl<'a> Fields<'a> {
     pub fn keep_rest(self, path: &str, unknown: &mut Unknown) -> Result<()> {
         for (key, mut value) in self.members {
             push_member(
-                unknown.stage.entry(path.into()).or_default(),
+                unknown.setup.entry(path.into()).or_default(),
                 &key,
                 value.raw()?,
             );

@@ -8,12 +8,12 @@ mod fields;
 mod number;
 mod read;
 mod read_placements;
-mod read_stage;
+mod read_setup;
 #[cfg(test)]
 mod tests;
 mod unknown;
 mod write;
-mod write_stage;
+mod write_setup;
 
 pub use number::push_number;
 pub use unknown::Unknown;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::cursor::Cursor;
 use super::fields::Fields;
 use super::read_placements::Placements;
-use super::read_stage::read_stage;
+use super::read_setup::read_setup;
 use super::{FORMAT, Unknown, VERSION};
 use crate::error::{Error, Result};
 use crate::files::{Reads, Text, paths};
@@ -56,11 +56,11 @@ impl Layout {
         cursor.end()?;
         check_format(&mut fields, &text.path)?;
         let mut unknown = Unknown::default();
-        let (stage, saved_len) = read_stage(&mut fields, paths::folder(&text.path), &mut unknown)?;
+        let (setup, saved_len) = read_setup(&mut fields, paths::folder(&text.path), &mut unknown)?;
         let placements = placements?;
         fields.required("placements", |_| Ok(()))?;
         fields.keep_rest("", &mut unknown)?;
-        placements.into_layout(stage, saved_len, unknown)
+        placements.into_layout(setup, saved_len, unknown)
     }
 }
 

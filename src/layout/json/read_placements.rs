@@ -9,7 +9,7 @@ use crate::colour::Tint;
 use crate::error::{Result, unknown};
 use crate::files::composed;
 use crate::geometry::{Point, Pose};
-use crate::layout::{Layout, Placement, Stage, Tag};
+use crate::layout::{Layout, Placement, Setup, Tag};
 use crate::limits;
 
 /// The members that a placement must have, and then those that it may have.
@@ -101,18 +101,18 @@ impl<'a> Placements<'a> {
         Ok(())
     }
 
-    pub fn into_layout(mut self, stage: Stage, saved_len: u64, unknown: Unknown) -> Result<Layout> {
+    pub fn into_layout(mut self, setup: Setup, saved_len: u64, unknown: Unknown) -> Result<Layout> {
         let layers = self
             .layers
-            .resolve("layer", stage.layers.iter().map(|layer| &layer.name))?;
+            .resolve("layer", setup.layers.iter().map(|layer| &layer.name))?;
         let sprites = self
             .sprites
-            .resolve("sprite", stage.sprites.iter().map(|sprite| &sprite.name))?;
+            .resolve("sprite", setup.sprites.iter().map(|sprite| &sprite.name))?;
         let zones = self
             .zones
-            .find_in(stage.zones.iter().map(|zone| &zone.name));
+            .find_in(setup.zones.iter().map(|zone| &zone.name));
         for (&sprite, (scale, place)) in sprites.iter().zip(&self.largest) {
-            let sprite = &stage.sprites[usize::from(sprite)];
+            let sprite = &setup.sprites[usize::from(sprite)];
             let size = sprite.rect().union(sprite.collider.bounds()).size() * *scale;
             if size.x.max(size.y) > limits::LENGTH {
                 let (name, limit) = (&sprite.name, limits::LENGTH);
@@ -139,7 +139,7 @@ impl<'a> Placements<'a> {
         };
         Ok(Layout {
             saved_len,
-            stage,
+            setup,
             placements: self.list,
             tags: self.tags,
             unknown,

@@ -69,7 +69,7 @@ fn lines_keep_their_tags_and_fields_across_many_chunks() {
 fn kept_placements_carry_their_fields_to_their_new_places() {
     let earlier = parse(SAVED).unwrap();
     let mut layout = Layout::new(
-        earlier.stage.clone(),
+        earlier.setup.clone(),
         vec![earlier.placements[1], earlier.placements[1]],
     );
     layout.inherit(&earlier, &[1]);

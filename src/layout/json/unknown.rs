@@ -8,7 +8,7 @@ use super::quoted;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unknown {
     /// By the path of the object, such as `/sprites/oak/collider`. Names, unlike indices, survive a changed scene.
-    pub(super) stage: BTreeMap<String, String>,
+    pub(super) setup: BTreeMap<String, String>,
     /// By the index of the placement, in order.
     pub(super) placements: Vec<(u32, String)>,
 }
@@ -24,7 +24,7 @@ impl Unknown {
             Some((index, self.placements[found].1.clone()))
         };
         Self {
-            stage: self.stage.clone(),
+            setup: self.setup.clone(),
             placements: (0..).zip(kept).filter_map(carried).collect(),
         }
     }

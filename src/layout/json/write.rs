@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::write_stage::stage_members;
+use super::write_setup::setup_members;
 use super::{push_number, quoted};
 use crate::colour::Tint;
 use crate::layout::Layout;
@@ -20,7 +20,7 @@ impl Layout {
         write!(
             out,
             "{{\n{},\n  \"placements\": [",
-            stage_members(self, folder)
+            setup_members(self, folder)
         )?;
         let lines = Lines::new(self);
         let (mut ready, mut next) = (
@@ -59,20 +59,20 @@ struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     fn new(layout: &'a Layout) -> Self {
-        let stage = &layout.stage;
+        let setup = &layout.setup;
         Self {
             layout,
-            layers: stage
+            layers: setup
                 .layers
                 .iter()
                 .map(|layer| format!("\n    {{\"layer\": {}", quoted(&layer.name)))
                 .collect(),
-            sprites: stage
+            sprites: setup
                 .sprites
                 .iter()
                 .map(|one| format!(", \"sprite\": {}, \"x\": ", quoted(&one.name)))
                 .collect(),
-            zones: stage.zones.iter().map(|zone| quoted(&zone.name)).collect(),
+            zones: setup.zones.iter().map(|zone| quoted(&zone.name)).collect(),
         }
     }
 

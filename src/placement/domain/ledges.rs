@@ -1,9 +1,9 @@
 //! A ground's ledges laid end to end, so that every strategy can treat them as one line.
 
+use crate::geometry::Steps;
 use crate::geometry::{Point, Rect};
 use crate::layout::{Canvas, Placement};
-use crate::placement::steps::Steps;
-use crate::placement::world::{Ledge, Stance, Terrain, World};
+use crate::world::{Ledge, Stance, Terrain, World};
 
 #[derive(Clone, Debug)]
 pub struct Ledges {
@@ -81,8 +81,8 @@ impl Ledges {
             return Point::ZERO;
         };
         let mut figure = world.crowd.figure(placement);
-        figure.transform = world.stage.transform(placement);
-        let foot = Stance::of(world.stage.sprite(placement), &figure).foot;
+        figure.transform = world.setup.transform(placement);
+        let foot = Stance::of(world.setup.sprite(placement), &figure).foot;
         let x = steps.round(x - foot.x);
         // A coarse snap would leave the sprite afloat or buried.
         let heights = if steps.step() > 1.0 {

@@ -10,16 +10,16 @@ pub use survey::Survey;
 
 use super::generator::Throw;
 use super::quota::Quota;
-use super::steps::Steps;
 use super::stream::share;
-use super::world::{Probe, Scope, World};
+use crate::field::Mask;
+use crate::geometry::Steps;
 use crate::geometry::{Point, Pose, Rect, Region};
-use crate::layout::{Axes, Placement, Stage};
-use crate::scene::Mask;
+use crate::layout::{Axes, Placement, Setup};
+use crate::world::{Probe, Scope, World};
 
 #[derive(Clone, Debug)]
 pub struct Domain<'a> {
-    stage: &'a Stage,
+    setup: &'a Setup,
     layer: u16,
     /// The points that are worth proposing. On a ground, its ledges are laid end to end along the x axis.
     pub frame: Rect,
@@ -49,11 +49,11 @@ pub struct Aim {
 
 impl<'a> Domain<'a> {
     pub fn new(world: &World<'a>, layer: u16, mask: Option<&'a Mask>) -> Self {
-        let (stage, rules) = (world.stage, &world.stage.layers[usize::from(layer)]);
+        let (setup, rules) = (world.setup, &world.setup.layers[usize::from(layer)]);
         let ledges = world
             .terrain(layer)
-            .map(|terrain| Ledges::new(terrain, &stage.canvas));
-        let (mut frame, mut wrap) = (stage.canvas.interior(), stage.canvas.wrap);
+            .map(|terrain| Ledges::new(terrain, &setup.canvas));
+        let (mut frame, mut wrap) = (setup.canvas.interior(), setup.canvas.wrap);
         if let Some(ledges) = &ledges {
             (frame, wrap) = (
                 Rect::new(Point::ZERO, Point::new(ledges.length(), 0.0)),
@@ -63,7 +63,7 @@ impl<'a> Domain<'a> {
             let shapes = rules
                 .inside
                 .iter()
-                .filter_map(|name| stage.area_named(name))
+                .filter_map(|name| setup.area_named(name))
                 .flat_map(|area| &area.shapes);
             let inside = shapes.fold(Rect::EMPTY, |bounds, shape| bounds.union(shape.bounds()));
             // Along an axis that wraps, a region may come round from the far side.
@@ -79,7 +79,7 @@ impl<'a> Domain<'a> {
             ));
         }
         Self {
-            stage,
+            setup,
             layer,
             frame,
             wrap,
@@ -152,14 +152,14 @@ impl<'a> Domain<'a> {
 
     /// The gap between the layer's own sprites; none if they may overlap.
     pub fn own_gap(&self) -> Option<f64> {
-        let layer = &self.stage.layers[usize::from(self.layer)];
+        let layer = &self.setup.layers[usize::from(self.layer)];
         layer.gap_to_layer(layer)
     }
 
     pub fn aim(&self, world: &World, quota: &Quota) -> Aim {
         let (body, scales) = (world.crowd.body(quota.sprite), quota.scales.span());
         let (pivot, heart) = (
-            self.stage.sprites[usize::from(quota.sprite)].pivot,
+            self.setup.sprites[usize::from(quota.sprite)].pivot,
             quota.heart,
         );
         let is_steady = heart.center == pivot || quota.is_rigid();
@@ -190,7 +190,7 @@ impl<'a> Domain<'a> {
     pub fn core(&self, quota: &Quota) -> Option<f64> {
         // Rounding may move it twice: onto the steps, and again across a seam.
         let rounding = self.steps.rounding()
-            * if self.stage.canvas.wrap.any() {
+            * if self.setup.canvas.wrap.any() {
                 2.0
             } else {
                 1.0
@@ -201,7 +201,7 @@ impl<'a> Domain<'a> {
     /// From the pivot to the point `anchor` of the image, in this pose.
     #[inline]
     fn offset(&self, quota: &Quota, pose: &Pose, anchor: Point) -> Point {
-        let pivot = self.stage.sprites[usize::from(quota.sprite)].pivot;
+        let pivot = self.setup.sprites[usize::from(quota.sprite)].pivot;
         if anchor == pivot {
             Point::ZERO
         } else {
@@ -225,14 +225,14 @@ impl<'a> Domain<'a> {
             None => (throw.point - self.offset(quota, &placement.pose, anchor))
                 .map(|v| self.steps.round(v)),
         };
-        if self.stage.canvas.wrap.any() {
+        if self.setup.canvas.wrap.any() {
             placement.pose.at = self.onto_canvas(placement.pose.at);
         }
         (placement, self.density(&placement, throw.point))
     }
 
     fn onto_canvas(&self, at: Point) -> Point {
-        let wrapped = self.stage.canvas.wrapped(at);
+        let wrapped = self.setup.canvas.topology().home(at);
         let tidy = |before: f64, after: f64| {
             if before == after {
                 before
@@ -268,7 +268,7 @@ impl<'a> Domain<'a> {
         let Some(mask) = self.mask else { return 1.0 };
         let area = area.grown(aim.pivot_reach);
         let is_plain =
-            !self.is_line() && (!self.wrap.any() || self.stage.canvas.interior().encloses(area));
+            !self.is_line() && (!self.wrap.any() || self.setup.canvas.interior().encloses(area));
         if is_plain {
             mask.peak_in(area)
         } else {

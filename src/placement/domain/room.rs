@@ -5,8 +5,8 @@
 use rayon::prelude::*;
 
 use super::Domain;
+use crate::geometry::Steps;
 use crate::geometry::{Point, Rect};
-use crate::placement::steps::Steps;
 use crate::placement::stream::pick;
 
 /// Work on fewer squares than this is not worth sharing between threads.
@@ -34,7 +34,7 @@ pub struct Room {
 impl Room {
     /// One square over the whole frame.
     pub fn new(domain: &Domain) -> Self {
-        let (steps, whole) = (domain.steps, domain.stage.canvas.interior());
+        let (steps, whole) = (domain.steps, domain.setup.canvas.interior());
         let mut frame = domain.frame;
         if !domain.is_line() && !frame.is_empty() {
             // Rounded outward, the frame stays the same through small edits of a region, and so do the throws.

@@ -1,10 +1,10 @@
 //! Measures the area that is really free, by sampling what cannot be ruled out.
 
 use super::{Aim, Domain, Room};
+use crate::geometry::Steps;
 use crate::geometry::{Point, Rect};
-use crate::placement::steps::Steps;
 use crate::placement::stream::Stream;
-use crate::placement::world::{Probe, Scope, World};
+use crate::world::{Probe, Scope, World};
 
 /// Enough for the area to be right to a few parts in a thousand.
 const SAMPLES: usize = 16_384;
@@ -81,9 +81,10 @@ impl Domain<'_> {
         // What stands on a ground is just above it.
         let above = |ledges: &super::Ledges| ledges.point(point.x) - Point::new(0.0, 1.0);
         let point = self
-            .stage
+            .setup
             .canvas
-            .wrapped(self.ledges.as_ref().map_or(point, above));
+            .topology()
+            .home(self.ledges.as_ref().map_or(point, above));
         if is_beyond || world.rules_out(&self.bare_aim(reach).probe, scope, Rect::new(point, point))
         {
             return 0.0;

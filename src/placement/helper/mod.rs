@@ -13,8 +13,8 @@ use recent::Recent;
 
 use super::generator::{Batch, Candidate, Generator, Throw};
 use super::quota::Quota;
-use super::world::{BURST, World};
 use crate::limits;
+use crate::world::{BURST, World};
 
 /// Batches double from the first size to the last for as long as a quota's turn lasts.
 const FIRST_BATCH: u32 = 8;

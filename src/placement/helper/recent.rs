@@ -2,7 +2,7 @@
 
 use crate::geometry::{Point, Rect};
 use crate::placement::quota::Quota;
-use crate::placement::world::World;
+use crate::world::World;
 
 /// Squares share bits. With this many for each sprite, that seldom raises a false doubt.
 const BITS_EACH: usize = 64;
@@ -17,15 +17,15 @@ pub struct Recent {
 
 impl Recent {
     pub fn new(world: &World, quota: &Quota, sprites: usize) -> Self {
-        let (stage, body) = (world.stage, world.crowd.body(quota.sprite));
+        let (setup, body) = (world.setup, world.crowd.body(quota.sprite));
         let (layer, pivot) = (
-            &stage.layers[usize::from(quota.layer)],
-            stage.sprites[usize::from(quota.sprite)].pivot,
+            &setup.layers[usize::from(quota.layer)],
+            setup.sprites[usize::from(quota.sprite)].pivot,
         );
         let gap = layer.gap_to_layer(layer).unwrap_or(0.0).max(layer.same_gap);
         let reach = 2.0 * body.reach_from(pivot) * quota.scales.span().high + gap + 0.01;
-        let inland = Rect::new(Point::ZERO, stage.canvas.size())
-            .grown(if stage.canvas.wrap.any() { -reach } else { 0.0 });
+        let inland = Rect::new(Point::ZERO, setup.canvas.size())
+            .grown(if setup.canvas.wrap.any() { -reach } else { 0.0 });
         Self {
             bits: vec![0; (sprites * BITS_EACH / 64).next_power_of_two()],
             reach,

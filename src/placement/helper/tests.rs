@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::*;
 use crate::geometry::Point;
+use crate::placement::Amount;
 use crate::placement::domain::Domain;
 use crate::placement::quota::share_out;
 use crate::placement::strategy::{self, Brief};
 use crate::placement::stream::Stream;
-use crate::scene::{Amount, Options, Scene};
+use crate::{Options, Scene};
 
 /// Passes a generator's work on, and works out for itself what the helper should have accepted.
 struct Witness<'g> {
@@ -21,14 +22,15 @@ impl Witness<'_> {
     fn fits(&self, world: &World, new: &Candidate) -> bool {
         let (figure, gap) = (
             world.crowd.figure(&new.placement),
-            world.stage.layers[0].gap,
+            world.setup.layers[0].gap,
         );
-        let wrapped = |candidate: &Candidate| world.stage.canvas.wrapped(candidate.throw.point);
+        let wrapped =
+            |candidate: &Candidate| world.setup.canvas.topology().home(candidate.throw.point);
         let meets = |old: &Candidate, shift: Point| {
             (wrapped(old) + shift).distance(wrapped(new)) < f64::from(new.spacing)
                 || figure.closer_than(&world.crowd.figure(&old.placement).shifted(shift), gap)
         };
-        let shifts = world.stage.canvas.shifts();
+        let shifts = world.setup.canvas.topology().shifts();
         world.first_lone_fault(&new.placement).is_none()
             && !self
                 .placed
@@ -81,7 +83,7 @@ fn witnessed(options: &str) -> u32 {
     let (plan, stream, mut world) = (
         &scene.plans[0],
         Stream::new(&["test"]),
-        World::new(&scene.stage),
+        World::new(&scene.setup),
     );
     let mut quotas = Quota::all_for(&world, 0, plan, &stream);
     let count = if let Amount::Count(count) = plan.amount {
@@ -99,7 +101,7 @@ fn witnessed(options: &str) -> u32 {
         count,
         free_area: domain.frame.area(),
     };
-    let generator = strategy::generator(scene.stage.layers[0].strategy, &mut world, brief);
+    let generator = strategy::generator(scene.setup.layers[0].strategy, &mut world, brief);
     let mut witness = Witness {
         generator,
         placed: Vec::new(),

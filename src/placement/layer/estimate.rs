@@ -5,8 +5,9 @@ use crate::error::{Error, Result};
 use crate::layout::{Layer, Placement, Strategy};
 use crate::limits;
 use crate::placement::quota::share_out;
-use crate::placement::{Event, World, strategy};
-use crate::scene::{Amount, Span};
+use crate::placement::{Amount, Span};
+use crate::placement::{Event, strategy};
+use crate::world::World;
 
 /// A fill is warned of if its smallest sprite fits this many times more often than its average one.
 const SPECKS: u64 = 200;
@@ -63,7 +64,7 @@ impl LayerRun<'_> {
             one.layer < self.index
         });
         let earlier = || all.iter().copied().filter(is_earlier).collect();
-        let cleared = (!all.iter().all(is_earlier)).then(|| World::holding(world.stage, earlier()));
+        let cleared = (!all.iter().all(is_earlier)).then(|| World::holding(world.setup, earlier()));
         strategy::open_sites(cleared.as_ref().unwrap_or(world), self.brief(Some(count))).max(1)
     }
 

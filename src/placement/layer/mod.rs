@@ -10,11 +10,11 @@ use super::strategy::{self, Brief};
 use super::stream::Stream;
 use super::suggest::passing_count;
 use super::threshold::required;
-use super::world::{Group, Scope, World};
 use crate::error::Result;
 use crate::geometry::rounded;
 use crate::layout::{Layer, Placement, Strategy};
-use crate::scene::{Amount, Plan};
+use crate::placement::{Amount, Plan};
+use crate::world::{Group, Scope, World};
 
 /// No packing covers more of the free area than this, for the purpose of sizing a fill.
 const DENSEST: f64 = 0.8;
@@ -33,8 +33,8 @@ pub struct LayerRun<'r> {
 
 impl<'r> LayerRun<'r> {
     pub fn new(world: &mut World<'r>, index: u16, plan: &'r Plan) -> Self {
-        let layer = &world.stage.layers[usize::from(index)];
-        let stream = Stream::new(&[&world.stage.seed, &layer.name]);
+        let layer = &world.setup.layers[usize::from(index)];
+        let stream = Stream::new(&[&world.setup.seed, &layer.name]);
         let mut quotas = Quota::all_for(world, index, plan, &stream);
         world.crowd.expect(
             quotas
@@ -172,7 +172,7 @@ impl<'r> LayerRun<'r> {
     }
 
     fn report(&mut self, world: &World, count: Option<u64>, tally: Tally) -> LayerReport {
-        let (mut counts, mut covered) = (vec![0; world.stage.sprites.len()], 0.0);
+        let (mut counts, mut covered) = (vec![0; world.setup.sprites.len()], 0.0);
         for placement in world
             .crowd
             .placements()
@@ -196,7 +196,7 @@ impl<'r> LayerRun<'r> {
         let shares = share_out(&mut self.quotas, self.plan, requested, &[]);
         let sprites = self.plan.members.iter().zip(shares).map(|(member, share)| {
             let (name, placed) = (
-                world.stage.sprites[usize::from(member.sprite)].name.clone(),
+                world.setup.sprites[usize::from(member.sprite)].name.clone(),
                 counts[usize::from(member.sprite)],
             );
             SpriteReport {

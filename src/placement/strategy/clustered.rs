@@ -9,7 +9,7 @@ use crate::geometry::{Collider, Point, Region, direction};
 use crate::placement::domain::Domain;
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::stream::{Stream, pick, share};
-use crate::placement::world::World;
+use crate::world::World;
 
 /// A grove's area grows by its first area in this many throws for each sprite wanted. Going by the throw's index,
 /// not by what was accepted, is what keeps the layout through an edit.
@@ -29,7 +29,7 @@ pub fn generator<'b>(world: &mut World, brief: Brief<'b>) -> Box<dyn Generator +
             })
             .collect();
         let shifts = if brief.domain.wrap.any() {
-            world.stage.canvas.shifts()
+            world.setup.canvas.topology().shifts()
         } else {
             vec![Point::ZERO]
         };

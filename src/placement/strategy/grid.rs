@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::Brief;
 use super::lattice::{Lattices, Sites, anchor};
 use crate::geometry::{Point, Rect};
+use crate::placement::Lattice;
 use crate::placement::domain::Aim;
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::stream::{Stream, share};
-use crate::placement::world::{Scope, World};
-use crate::scene::Lattice;
+use crate::world::{Scope, World};
 
 /// How many times a quota goes over the sites if another turn, scale or jitter might fit where one did not.
 const PASSES: usize = 8;

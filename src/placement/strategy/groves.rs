@@ -6,7 +6,7 @@ use super::Brief;
 use crate::geometry::{Point, direction};
 use crate::placement::domain::Survey;
 use crate::placement::stream::Stream;
-use crate::placement::world::{Scope, World};
+use crate::world::{Scope, World};
 
 /// The coverage that a grove is sized for.
 const COVERAGE: f64 = 0.42;

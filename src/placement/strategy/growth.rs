@@ -9,7 +9,7 @@ use crate::geometry::{Point, direction};
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::quota::Quota;
 use crate::placement::stream::{Bits, Stream};
-use crate::placement::world::World;
+use crate::world::World;
 
 /// Directions tried around a sprite. More pack tighter and take longer; multiples of 60 degrees would crystallise.
 const DIRECTIONS: usize = 11;

@@ -1,11 +1,11 @@
 //! The rows and columns of a grid: how tight they can be, and how they spread over a frame.
 
 use super::Brief;
+use crate::geometry::Steps;
 use crate::geometry::{Point, Pose, Rect};
+use crate::placement::Lattice;
 use crate::placement::quota::Quota;
-use crate::placement::steps::Steps;
-use crate::placement::world::World;
-use crate::scene::Lattice;
+use crate::world::World;
 
 /// The height of a row of a hexagonal lattice over its pitch.
 const HEX_ROW: f64 = 0.866_025_403_784_438_6;
@@ -31,7 +31,7 @@ pub fn anchor(world: &World, quota: &Quota) -> Point {
 /// What a quota's colliders and its art can cover around a site, in any of its poses.
 fn reach(world: &World, quota: &Quota, steps: Steps) -> [Rect; 2] {
     let (sprite, body) = (
-        &world.stage.sprites[usize::from(quota.sprite)],
+        &world.setup.sprites[usize::from(quota.sprite)],
         world.crowd.body(quota.sprite),
     );
     let (anchor, scales) = (anchor(world, quota), quota.scales.span());

@@ -18,9 +18,9 @@ use super::domain::Domain;
 use super::generator::{Batch, Candidate, Generator, Throw};
 use super::quota::Quota;
 use super::stream::Stream;
-use super::world::World;
 use crate::layout::{Placement, Strategy};
-use crate::scene::Plan;
+use crate::placement::Plan;
+use crate::world::World;
 
 /// What a strategy is asked to do.
 #[derive(Clone, Copy)]

@@ -6,9 +6,9 @@ use super::random::{Darts, Spacing};
 use super::replay::{Replay, rehearse_fill};
 use super::{Brief, Relay};
 use crate::layout::Placement;
+use crate::placement::Lattice;
 use crate::placement::generator::Generator;
-use crate::placement::world::World;
-use crate::scene::Lattice;
+use crate::world::World;
 
 /// Throws start this far apart, as a share of the spacing of a hexagonal lattice of the same count. They run out of
 /// room a little short of the count, which bounds every hole, and the spacing is then eased for the rest.

@@ -8,7 +8,7 @@ use crate::geometry::Rect;
 use crate::placement::domain::{Aim, Domain, Room, Square};
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::stream::Bits;
-use crate::placement::world::{Scope, World};
+use crate::world::{Scope, World};
 
 /// Plain throws have stalled when fewer than one in this many is accepted; aimed ones, by the second figure.
 const PLAIN_STALL: u64 = 128;

@@ -7,7 +7,7 @@ use crate::layout::Placement;
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::helper::{Goal, generate};
 use crate::placement::quota::Quota;
-use crate::placement::world::World;
+use crate::world::World;
 
 /// What `generator` fills the layer with. The world is left as it was.
 pub fn rehearse_fill(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::replay::{Replay, rehearse_fill};
 use super::{Brief, generator};
 use crate::layout::{Placement, Strategy};
-use crate::placement::world::World;
+use crate::world::World;
 
 /// The side of the patches that kept sprites are counted in, over the size of the largest sprite.
 const PATCH: f64 = 6.0;

@@ -1,0 +1,123 @@
+//! A map that beans wrote, read back as a layout.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use flate2::CrcWriter;
+
+use crate::assets::Sprite;
+use crate::colour::Tint;
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::layout::{Layer, Layout, Placement, Setup};
+use crate::maps::tiled::Map;
+
+/// The sprites on our layer of `map`, for a run on `setup`. Those that were moved or added by hand are pinned.
+pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
+    if !map.is_dressed() {
+        return Err(Error::content(
+            map.path(),
+            "this map has no layer that beans added, so there is nothing to keep",
+        ));
+    }
+    // Otherwise its rules are unknown, and it has only the layers and sprites that are in use.
+    let unknown = || Setup {
+        layers: Vec::new(),
+        sprites: Vec::new(),
+        zones: Vec::new(),
+        ..setup.clone()
+    };
+    let mut setup = unchanged(map, setup).unwrap_or_else(unknown);
+    let mut layers = Listing::new(&mut setup.layers, |layer| &layer.name);
+    let mut sprites = Listing::new(&mut setup.sprites, |sprite| &sprite.name);
+    let mut placements = Vec::new();
+    for standing in map.sprites() {
+        let stamp = standing.stamp;
+        let layer = layers.index(&stamp.layer, || Layer {
+            name: stamp.layer.clone(),
+            ..Layer::default()
+        })?;
+        let sprite = sprites.index(&stamp.sprite, || Sprite {
+            name: stamp.sprite.clone(),
+            image: stamp.source.as_deref().map(paths::absolute),
+            frame: stamp.frame,
+            width: stamp.size[0],
+            height: stamp.size[1],
+            pivot: stamp.pivot,
+            collider: standing.collider(),
+            art_hull: None,
+            base: None,
+        })?;
+        placements.push(Placement {
+            pose: standing.pose,
+            layer,
+            sprite,
+            tint: Tint(stamp.tint),
+            pinned: standing.pinned,
+        });
+    }
+    Ok(Layout::new(setup, placements))
+}
+
+/// A checksum of the rules, and then each layer's requested count. A map holds no rules, but from this a later run
+/// can tell that they are its own, and so that a full layer is best left as it is.
+pub fn rules_summary(setup: &Setup) -> String {
+    let mut rules = setup.rules();
+    rules
+        .sprites
+        .iter_mut()
+        .for_each(|sprite| sprite.image = None);
+    let mut checksum = CrcWriter::new(std::io::sink());
+    let written = Layout::new(rules, Vec::new()).write_json(Path::new(""), &mut checksum);
+    let counts: String = setup
+        .layers
+        .iter()
+        .map(|layer| format!(" {}", layer.requested))
+        .collect();
+    format!(
+        "{:08x}{counts}",
+        written.map_or(0, |()| checksum.crc().sum())
+    )
+}
+
+/// `setup` with the counts that were asked for, if the map was dressed under its rules and not edited since.
+fn unchanged(map: &Map, setup: &Setup) -> Option<Setup> {
+    let (summary, mut setup) = (
+        map.rules_summary().filter(|_| !map.was_edited())?,
+        setup.clone(),
+    );
+    for (layer, count) in setup.layers.iter_mut().zip(summary.split(' ').skip(1)) {
+        layer.requested = count.parse().ok()?;
+    }
+    (rules_summary(&setup) == summary).then_some(setup)
+}
+
+/// A list that grows as new names come up.
+struct Listing<'a, T> {
+    items: &'a mut Vec<T>,
+    indices: BTreeMap<String, u16>,
+}
+
+impl<'a, T> Listing<'a, T> {
+    fn new(items: &'a mut Vec<T>, name: impl Fn(&T) -> &String) -> Self {
+        Self {
+            indices: items
+                .iter()
+                .map(|item| name(item).clone())
+                .zip(0..=u16::MAX)
+                .collect(),
+            items,
+        }
+    }
+
+    fn index(&mut self, name: &str, make: impl FnOnce() -> T) -> Result<u16> {
+        if let Some(&index) = self.indices.get(name) {
+            return Ok(index);
+        }
+        let too_many = |_| Error::limit("the number of sprites or layers in the map", "65,535");
+        let index = u16::try_from(self.items.len()).map_err(too_many)?;
+        self.items.push(make());
+        self.indices.insert(name.into(), index);
+        Ok(index)
+    }
+}

@@ -1,0 +1,124 @@
+//! Which format each output gets.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result, unknown};
+use crate::export::png::Compression;
+use crate::export::sprite_files::refuse_input;
+use crate::export::{csv, godot, png, svg};
+use crate::files::{Reads, Sink, paths};
+use crate::layout::{Background, Layout, Setup};
+use crate::limits;
+use crate::maps::tiled::Syntax;
+use crate::maps::tiled::dress::{self, Dress};
+use crate::render::{Mark, Renderer};
+
+/// What shapes the outputs without being part of the layout.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Draw colliders, pivots, hash cells and areas over the picture.
+    pub debug: bool,
+    pub compression: Compression,
+    /// Give each sprite of a Godot scene a static body.
+    pub bodies: bool,
+    /// Shapes to point out on the picture.
+    pub marks: &'a [Mark],
+    /// Makes a map output this map with our layers added.
+    pub dress: Option<Dress<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Png,
+    Json,
+    Csv,
+    Svg,
+    Tiled(Syntax),
+    Godot,
+}
+
+impl Format {
+    const NAMED: &[(&str, Self)] = &[
+        ("png", Self::Png),
+        ("json", Self::Json),
+        ("csv", Self::Csv),
+        ("svg", Self::Svg),
+        ("tmx", Self::Tiled(Syntax::Xml)),
+        ("tmj", Self::Tiled(Syntax::Json)),
+        ("tscn", Self::Godot),
+    ];
+
+    fn of(output: &Path) -> Result<Self> {
+        let extension = paths::extension(output);
+        let names = || Self::NAMED.iter().map(|(name, _)| *name);
+        match Self::NAMED.iter().find(|(name, _)| *name == extension) {
+            Some(&(_, format)) => Ok(format),
+            None if extension.is_empty() => {
+                let names = names().collect::<Vec<_>>().join(", ");
+                Err(Error::refused(
+                    output,
+                    format!("the name needs an extension to pick the format: {names}"),
+                ))
+            }
+            None => Err(Error::refused(
+                output,
+                unknown("format", &extension, names()),
+            )),
+        }
+    }
+}
+
+/// Refuses the outputs that [`save`] would, before any time is spent on placing.
+pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Result<()> {
+    // A layout depends on its art even when this run has no need to read it.
+    let background = if let Background::Image(path) = &setup.picture.background {
+        Some(path)
+    } else {
+        None
+    };
+    setup
+        .sprites
+        .iter()
+        .filter_map(|sprite| sprite.image.as_ref())
+        .chain(background)
+        .for_each(|art| reads.record(art));
+    for output in outputs {
+        refuse_input(output, reads)?;
+        if Format::of(output)? == Format::Png {
+            let size = (setup.canvas.size() * setup.picture.zoom).map(f64::round);
+            limits::check_picture(size.x as u64, size.y as u64)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives `sink` each output, in the format that its extension names.
+pub fn save(
+    layout: &Layout,
+    outputs: &[PathBuf],
+    options: &Options,
+    reads: &Reads,
+    sink: &mut Sink,
+) -> Result<()> {
+    check_outputs(&layout.setup, outputs, reads)?;
+    for output in outputs {
+        match Format::of(output)? {
+            Format::Png => {
+                let renderer = Renderer::new(layout, options.debug, options.marks, reads)?;
+                sink.file(output, |out| {
+                    png::write(&layout.setup, &renderer, options.compression, out)
+                })?;
+            }
+            Format::Json => {
+                sink.file(output, |out| layout.write_json(paths::folder(output), out))?
+            }
+            Format::Csv => sink.file(output, |out| csv::write(layout, out))?,
+            Format::Svg => svg::save(layout, output, reads, sink)?,
+            Format::Tiled(syntax) => {
+                dress::save(layout, output, syntax, options.dress, reads, sink)?
+            }
+            Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
+        }
+    }
+    Ok(())
+}
