@@ -52,7 +52,7 @@ impl Cutter<'_> {
         let read = |path: &Path| Art::read(path, listing::stem(path), self.reads);
         let (art, stand_in) = (
             read(path)?,
-            listing::stand_in_for(path)
+            listing::stand_in_for(path, self.reads)
                 .as_deref()
                 .map(read)
                 .transpose()?,

@@ -9,7 +9,7 @@ use super::cut::{Cut, Cutter};
 use super::input::{Input, Pick, locate};
 use super::{Source, listing, sheet};
 use crate::error::{Error, Result, unknown};
-use crate::files::{Reads, paths};
+use crate::files::Reads;
 
 /// The sprites of an input, in an order that is the same everywhere.
 #[derive(Debug, Default)]
@@ -29,20 +29,21 @@ pub fn gather(
     skip: &dyn Fn(&Path) -> bool,
     reads: &Reads,
 ) -> Result<Gathered> {
-    let Input { path, pick, weight } = Input::parse(input, folder)?;
-    let (target, found) = match locate(folder, &path) {
-        Ok(file) if !file.is_dir() => (file, None),
-        Ok(folder) => (folder.clone(), Some(listing::entries(&folder)?)),
-        Err(_) if listing::is_pattern(&path) => {
-            (folder.join(&path), Some(listing::expand(folder, &path)?))
-        }
+    let Input { path, pick, weight } = Input::parse(input, folder, reads)?;
+    let (target, found) = match locate(folder, &path, reads) {
+        Ok(file) if !reads.is_folder(&file) => (file, None),
+        Ok(folder) => (folder.clone(), Some(listing::entries(&folder, reads)?)),
+        Err(_) if listing::is_pattern(&path) => (
+            folder.join(&path),
+            Some(listing::expand(folder, &path, reads)?),
+        ),
         Err(error) => return Err(error),
     };
     let mut files = match found {
-        Some(found) => art_among(found, &target, skip)?,
+        Some(found) => art_among(found, &target, skip, reads)?,
         None => vec![target.clone()],
     };
-    files.retain(|file| !listing::is_stand_in(file));
+    files.retain(|file| !listing::is_stand_in(file, reads));
     if files.is_empty() {
         let warning = format!(
             "{} holds the collision shape of another image, and is not a sprite",
@@ -53,8 +54,9 @@ pub fn gather(
             warnings: vec![warning],
         });
     }
-    let (sheets, mut images): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| listing::is_sheet(file));
+    let (sheets, mut images): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|file| listing::is_sheet(file, reads));
     let pages = sheets
         .iter()
         .map(|sheet| sheet::read(sheet, reads))
@@ -62,9 +64,9 @@ pub fn gather(
     let pictures: BTreeSet<PathBuf> = pages
         .iter()
         .flatten()
-        .map(|page| paths::real(&page.image))
+        .map(|page| reads.real(&page.image))
         .collect();
-    images.retain(|image| !pictures.contains(&paths::real(image)));
+    images.retain(|image| !pictures.contains(&reads.real(image)));
 
     let cutter = Cutter {
         pick: pick.as_ref(),
@@ -94,11 +96,12 @@ fn art_among(
     found: Vec<PathBuf>,
     target: &Path,
     skip: &dyn Fn(&Path) -> bool,
+    reads: &Reads,
 ) -> Result<Vec<PathBuf>> {
-    let has_folders = found.iter().any(|path| path.is_dir());
+    let has_folders = found.iter().any(|path| reads.is_folder(path));
     let art: Vec<_> = found
         .into_iter()
-        .filter(|file| !skip(file) && listing::is_art(file))
+        .filter(|file| !skip(file) && listing::is_art(file, reads))
         .collect();
     if art.is_empty() {
         let hint = if has_folders {

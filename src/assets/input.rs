@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::files::{composed, paths};
+use crate::files::{Reads, composed};
 
 const WEIGHTS: RangeInclusive<f64> = 1e-6..=1e9;
 
@@ -26,8 +26,8 @@ pub(super) enum Pick {
 
 impl Input {
     /// Reads an input whose paths start from `folder`. A file under the whole name wins over any other reading.
-    pub fn parse(text: &str, folder: &Path) -> Result<Self> {
-        let exists = |path: &str| !path.is_empty() && locate(folder, path).is_ok();
+    pub fn parse(text: &str, folder: &Path, reads: &Reads) -> Result<Self> {
+        let exists = |path: &str| !path.is_empty() && locate(folder, path, reads).is_ok();
         let number = text
             .rsplit_once(':')
             .and_then(|(rest, weight)| Some((rest, weight.trim().parse().ok()?)));
@@ -68,8 +68,8 @@ impl Input {
 }
 
 /// The file or folder that `written` names, as the disk spells it.
-pub(super) fn locate(folder: &Path, written: &str) -> Result<PathBuf> {
-    paths::existing(&paths::resolve(folder, written))
+pub(super) fn locate(folder: &Path, written: &str, reads: &Reads) -> Result<PathBuf> {
+    reads.existing(&reads.resolve(folder, written))
 }
 
 impl Pick {
@@ -104,7 +104,7 @@ mod tests {
         for name in ["a.png", "a.png#1"] {
             std::fs::write(dir.path().join(name), "").unwrap();
         }
-        let parse = |text| Input::parse(text, dir.path()).unwrap();
+        let parse = |text| Input::parse(text, dir.path(), &Reads::default()).unwrap();
         let input = |path: &str, pick, weight| Input {
             path: path.into(),
             pick,
@@ -135,7 +135,7 @@ mod tests {
             ":2",
         ] {
             assert!(
-                Input::parse(text, Path::new(""))
+                Input::parse(text, Path::new(""), &Reads::default())
                     .unwrap_err()
                     .to_string()
                     .contains(text),

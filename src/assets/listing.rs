@@ -1,8 +1,6 @@
 //! Finding art in folders and by patterns, in an order that is the same on every system.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -10,8 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::decode::format_of;
 use super::input::locate;
 use super::sheet;
-use crate::error::{Error, Result};
-use crate::files::{Text, composed, paths};
+use crate::error::Result;
+use crate::files::{Reads, Text, composed, paths};
 
 pub(super) const IMAGE_EXTENSIONS: [&str; 6] = ["png", "webp", "gif", "bmp", "jpg", "jpeg"];
 /// Ends the name of a picture that holds another's collision shape.
@@ -39,16 +37,11 @@ pub(super) fn matches(pattern: &str, name: &str) -> bool {
 }
 
 /// What a folder holds, less hidden entries, sorted by composed name.
-pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed =
-        fs::read_dir(Path::new(".").join(folder)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let listed = listed.map_err(|source| Error::Read {
-        path: folder.into(),
-        source,
-    })?;
-    let mut found: Vec<_> = listed
+pub(super) fn entries(folder: &Path, reads: &Reads) -> Result<Vec<PathBuf>> {
+    let mut found: Vec<_> = reads
+        .list(folder)?
         .iter()
-        .map(|entry| folder.join(entry.file_name()))
+        .map(|name| folder.join(name))
         .collect();
     found.retain(|path| !file_name(path).starts_with('.'));
     found.sort_by_cached_key(|path| (file_name(path), path.clone()));
@@ -56,7 +49,7 @@ pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The paths that fit a pattern, in which a part `**` is any depth of folders.
-pub(super) fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+pub(super) fn expand(folder: &Path, pattern: &str, reads: &Reads) -> Result<Vec<PathBuf>> {
     let pattern = pattern.replace('\\', "/");
     let fixed = pattern[..pattern.find(['*', '?']).unwrap_or(0)]
         .rfind('/')
@@ -64,7 +57,7 @@ pub(super) fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let mut found = vec![if fixed == 0 {
         folder.into()
     } else {
-        locate(folder, &pattern[..fixed])?
+        locate(folder, &pattern[..fixed], reads)?
     }];
     let mut parts: Vec<&str> = pattern[fixed..]
         .split('/')
@@ -73,12 +66,12 @@ pub(super) fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     parts.dedup_by(|a, b| *a == "**" && *b == "**");
     for part in parts {
         let mut next = Vec::new();
-        for parent in found.into_iter().filter(|path| is_folder(path)) {
+        for parent in found.into_iter().filter(|path| reads.is_folder(path)) {
             match part {
-                "**" => descend(parent, &mut next)?,
+                "**" => descend(parent, &mut next, reads)?,
                 "." | ".." => next.push(parent.join(part)),
                 _ => next.extend(
-                    entries(&parent)?
+                    entries(&parent, reads)?
                         .into_iter()
                         .filter(|path| matches(part, &file_name(path))),
                 ),
@@ -88,8 +81,8 @@ pub(super) fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     }
     // A folder that fits stands for its files, as it would had a shell expanded the pattern.
     let opened = found.into_iter().map(|path| {
-        if is_folder(&path) {
-            entries(&path)
+        if reads.is_folder(&path) {
+            entries(&path, reads)
         } else {
             Ok(vec![path])
         }
@@ -100,57 +93,44 @@ pub(super) fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The empty path is the current folder.
-fn is_folder(path: &Path) -> bool {
-    Path::new(".").join(path).is_dir()
-}
-
 /// Adds a folder and all below it. Links are not followed, since they can form a loop.
-fn descend(folder: PathBuf, found: &mut Vec<PathBuf>) -> Result<()> {
-    let inside = entries(&folder)?;
+fn descend(folder: PathBuf, found: &mut Vec<PathBuf>, reads: &Reads) -> Result<()> {
+    let inside = entries(&folder, reads)?;
     found.push(folder);
     inside
         .into_iter()
-        .filter(|path| path.is_dir() && !path.is_symlink())
-        .try_for_each(|path| descend(path, found))
+        .filter(|path| reads.is_folder(path) && !reads.is_link(path))
+        .try_for_each(|path| descend(path, found, reads))
 }
 
 /// Whether a file that nobody named is an image or a sheet, and not one that beans wrote.
-pub(super) fn is_art(path: &Path) -> bool {
+pub(super) fn is_art(path: &Path, reads: &Reads) -> bool {
     let extension = paths::extension(path);
     let is_image = IMAGE_EXTENSIONS.contains(&extension.as_str());
-    if !path.is_file() {
+    if !reads.is_file(path) {
         // A broken link is reported rather than passed over.
-        return is_image && !path.exists();
+        return is_image && !reads.exists(path);
     }
     if is_image {
-        !is_own_picture(&start(path))
+        !is_own_picture(&start(path, reads))
     } else if extension.is_empty() {
-        format_of(&start(path)).is_some()
+        format_of(&start(path, reads)).is_some()
     } else {
-        sheet::has_extension(path) && sheet::is_announced(&Text::decode(path, start(path)).content)
+        sheet::has_extension(path)
+            && sheet::is_announced(&Text::decode(path, start(path, reads)).content)
     }
 }
 
 /// Whether a file holds a sheet's text rather than pixels, whatever its name says.
-pub(super) fn is_sheet(path: &Path) -> bool {
-    // Looking into a pipe would use up its start.
-    let start = if path.is_file() {
-        start(path)
-    } else {
-        Vec::new()
-    };
+pub(super) fn is_sheet(path: &Path, reads: &Reads) -> bool {
+    let start = start(path, reads);
     format_of(&start).is_none()
         && (sheet::has_extension(path) || sheet::is_announced(&Text::decode(path, start).content))
 }
 
-/// The first bytes of a file. This is not a recorded read, or an earlier output could not be replaced.
-fn start(path: &Path) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    // A file that cannot be read is reported when it is needed.
-    File::open(path)
-        .and_then(|file| file.take(64 << 10).read_to_end(&mut bytes))
-        .map_or(Vec::new(), |_| bytes)
+/// Enough of a file to tell what it is.
+fn start(path: &Path, reads: &Reads) -> Vec<u8> {
+    reads.peek(path, 64 << 10)
 }
 
 fn is_own_picture(start: &[u8]) -> bool {
@@ -162,19 +142,19 @@ fn is_own_picture(start: &[u8]) -> bool {
 }
 
 /// The `_col` image beside an image.
-pub(super) fn stand_in_for(image: &Path) -> Option<PathBuf> {
-    sibling(image, &format!("{}{STAND_IN}", stem(image)))
+pub(super) fn stand_in_for(image: &Path, reads: &Reads) -> Option<PathBuf> {
+    sibling(image, &format!("{}{STAND_IN}", stem(image)), reads)
 }
 
 /// Whether this is the `_col` image of another beside it.
-pub(super) fn is_stand_in(image: &Path) -> bool {
+pub(super) fn is_stand_in(image: &Path, reads: &Reads) -> bool {
     stem(image)
         .strip_suffix(STAND_IN)
-        .is_some_and(|art| sibling(image, art).is_some())
+        .is_some_and(|art| sibling(image, art, reads).is_some())
 }
 
 /// The image with this stem beside `image`. Spellings are tried in turn, as listing a large folder for each is slow.
-fn sibling(image: &Path, stem: &str) -> Option<PathBuf> {
+fn sibling(image: &Path, stem: &str, reads: &Reads) -> Option<PathBuf> {
     let own = image
         .extension()
         .unwrap_or_default()
@@ -192,7 +172,9 @@ fn sibling(image: &Path, stem: &str) -> Option<PathBuf> {
             .iter()
             .map(move |stem| image.with_file_name(format!("{stem}.{extension}")))
     };
-    extensions.flat_map(spellings).find(|path| path.is_file())
+    extensions
+        .flat_map(spellings)
+        .find(|path| reads.is_file(path))
 }
 
 pub(super) fn stem(path: &Path) -> String {

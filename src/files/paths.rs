@@ -21,8 +21,17 @@ pub fn extension(path: &Path) -> String {
 
 /// Where `written`, found in a file in `folder`, points. Backslashes separate, unless such a name exists.
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
+    resolve_among(folder, written, Path::exists)
+}
+
+/// As [`resolve`], among files that need not be on the disk.
+pub(super) fn resolve_among(
+    folder: &Path,
+    written: &str,
+    exists: impl Fn(&Path) -> bool,
+) -> PathBuf {
     let literal = folder.join(written);
-    if written.contains('\\') && !literal.exists() {
+    if written.contains('\\') && !exists(&literal) {
         folder.join(written.replace('\\', "/"))
     } else {
         literal
@@ -45,6 +54,30 @@ pub fn absolute(path: &Path) -> PathBuf {
         }
     }
     result
+}
+
+/// `path` as it is named where there are no links: without `.` or `..`, and from the current
+/// folder if it lies in it. This undoes [`absolute`].
+pub(super) fn plain(path: &Path) -> PathBuf {
+    let current = std::env::current_dir().unwrap_or_default();
+    let mut result = PathBuf::new();
+    for part in current.join(path).components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(result.pop()),
+            _ => result.push(part),
+        }
+    }
+    result.strip_prefix(&current).unwrap_or(&result).into()
+}
+
+/// `path` as the system takes it, which has no empty name for the current folder.
+pub(super) fn or_current(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        path
+    }
 }
 
 /// The one name of a file, with links followed as far as the path exists.

@@ -1,49 +1,69 @@
 //! Reading inputs, and remembering them so that no output overwrites one.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
+use std::ffi::OsString;
+use std::fmt;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Text, paths};
-use crate::error::{Error, Result};
+use super::assets::{AssetKind, Assets, Disk};
+use super::paths;
+use super::text::{Text, composed};
+use crate::error::{Error, Result, nearest};
 
-/// The files that a run has read.
-#[derive(Debug, Default)]
-pub struct Reads(Mutex<BTreeSet<PathBuf>>);
+/// A run's way to its [`Assets`], and the files that it has read from them.
+pub struct Reads {
+    assets: Arc<dyn Assets>,
+    recorded: Mutex<BTreeSet<PathBuf>>,
+}
 
+impl Default for Reads {
+    /// Reads from the disk.
+    fn default() -> Self {
+        Self::over(Arc::new(Disk))
+    }
+}
+
+impl fmt::Debug for Reads {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Reads").field(&*self.recorded()).finish()
+    }
+}
+
+/// Contents.
 impl Reads {
+    pub fn over(assets: Arc<dyn Assets>) -> Self {
+        Self {
+            assets,
+            recorded: Mutex::default(),
+        }
+    }
+
+    pub fn assets(&self) -> &Arc<dyn Assets> {
+        &self.assets
+    }
+
     /// The whole of a file of at most `limit` bytes.
     pub fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
-        let failed = |source| Error::Read {
-            path: path.into(),
-            source,
+        let found = self.existing(path)?;
+        let size = match self.kind(&found) {
+            Some(AssetKind::File { size }) => size,
+            _ => 0,
         };
-        let too_large = || {
-            Error::limit(
-                format!("the size of {}", path.display()),
-                format!("{} MiB", limit >> 20),
-            )
-        };
-        let file = self.open(path)?;
-        let size = file.metadata().map_err(failed)?.len();
-        if size > limit {
-            return Err(too_large());
-        }
+        check_size(path, size, limit)?;
         let mut bytes = Vec::new();
         bytes
             .try_reserve_exact(size as usize)
-            .map_err(|error| failed(error.into()))?;
-        // A pipe has no size to ask for.
-        file.take(limit.saturating_add(1))
+            .map_err(|error| unreadable(path, error.into()))?;
+        // A pipe has no size to ask for, so one byte too many is what gives it away.
+        self.open_existing(&found)?
+            .take(limit.saturating_add(1))
             .read_to_end(&mut bytes)
-            .map_err(failed)?;
-        if bytes.len() as u64 > limit {
-            Err(too_large())
-        } else {
-            Ok(bytes)
-        }
+            .map_err(|error| unreadable(path, error))?;
+        check_size(path, bytes.len() as u64, limit)?;
+        Ok(bytes)
     }
 
     /// A text file of at most `limit` bytes, in any of the encodings that editors save.
@@ -52,32 +72,162 @@ impl Reads {
     }
 
     /// Opens a file to be read in pieces.
-    pub fn open(&self, path: &Path) -> Result<File> {
-        let found = paths::existing(path)?;
-        if found.is_dir() {
-            return Err(Error::content(
-                path,
-                "this is a folder, where a file is needed",
-            ));
-        }
-        self.record(&found);
-        File::open(found).map_err(|source| Error::Read {
-            path: path.into(),
-            source,
-        })
+    pub fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
+        self.open_existing(&self.existing(path)?)
     }
 
+    fn open_existing(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
+        if self.is_folder(path) {
+            let reason = "this is a folder, where a file is needed";
+            return Err(Error::content(path, reason));
+        }
+        self.record(path);
+        self.assets
+            .open(&self.asset_path(path))
+            .map_err(|error| unreadable(path, error))
+    }
+
+    /// Up to `length` bytes from the start of a file, to tell what it is.
+    ///
+    /// This is not recorded, or an earlier output among the inputs could not be replaced. A pipe,
+    /// whose start would be used up, and a file that cannot be read both give nothing.
+    pub fn peek(&self, path: &Path, length: u64) -> Vec<u8> {
+        let mut start = Vec::new();
+        if self.is_file(path)
+            && let Ok(file) = self.assets.open(&self.asset_path(path))
+            && file.take(length).read_to_end(&mut start).is_ok()
+        {
+            return start;
+        }
+        Vec::new()
+    }
+
+    /// The names in a folder, in no particular order.
+    pub fn list(&self, folder: &Path) -> Result<Vec<OsString>> {
+        self.assets
+            .list(&self.asset_path(folder))
+            .map_err(|error| unreadable(folder, error))
+    }
+}
+
+/// The record.
+impl Reads {
     /// Protects a file that the run depends on without reading it.
     pub fn record(&self, path: &Path) {
-        self.set().insert(paths::real(path));
+        let real = self.real(path);
+        self.recorded().insert(real);
     }
 
     /// Whether this file was read, under any name.
     pub fn contains(&self, path: &Path) -> bool {
-        self.set().contains(&paths::real(path))
+        let real = self.real(path);
+        self.recorded().contains(&real)
     }
 
-    fn set(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn recorded(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.recorded.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Names.
+impl Reads {
+    pub fn exists(&self, path: &Path) -> bool {
+        self.kind(path).is_some()
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        matches!(self.kind(path), Some(AssetKind::File { .. }))
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(AssetKind::Folder)
+    }
+
+    pub fn is_link(&self, path: &Path) -> bool {
+        self.assets.is_disk() && path.is_symlink()
+    }
+
+    /// The one name of a file, by which two paths to it are told to be the same.
+    pub fn real(&self, path: &Path) -> PathBuf {
+        if self.assets.is_disk() {
+            paths::real(path)
+        } else {
+            paths::plain(path)
+        }
+    }
+
+    /// Where `written`, found in a file in `folder`, points. See [`paths::resolve`].
+    pub fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
+        paths::resolve_among(folder, written, |path| self.exists(path))
+    }
+
+    /// `path` as its folders spell it, since systems store accents in different Unicode forms.
+    ///
+    /// A wrong letter case is an error that names the right one: it would work on some systems only.
+    pub fn existing(&self, path: &Path) -> Result<PathBuf> {
+        if self.exists(path) {
+            return Ok(path.into());
+        }
+        self.respell(path, same_when_composed)
+            .ok_or_else(|| Error::Missing {
+                path: path.into(),
+                similar: self.respell(path, most_similar),
+            })
+    }
+
+    /// Replaces each part of `path` that does not exist by the name that `pick` takes from its folder.
+    fn respell(&self, path: &Path, pick: PickName) -> Option<PathBuf> {
+        let mut found = PathBuf::new();
+        for part in path {
+            if self.exists(&found.join(part)) {
+                found.push(part);
+                continue;
+            }
+            let listed = self.list(&found).ok()?;
+            let mut names: Vec<&str> = listed.iter().filter_map(|name| name.to_str()).collect();
+            names.sort_unstable();
+            found.push(pick(part.to_str()?, &names)?);
+        }
+        self.exists(&found).then_some(found)
+    }
+
+    fn kind(&self, path: &Path) -> Option<AssetKind> {
+        self.assets.kind(&self.asset_path(path))
+    }
+
+    /// `path` in the form that the assets are promised.
+    fn asset_path<'p>(&self, path: &'p Path) -> Cow<'p, Path> {
+        if self.assets.is_disk() {
+            path.into()
+        } else {
+            paths::plain(path).into()
+        }
+    }
+}
+
+/// Chooses, for a name that does not exist, one of the names that do.
+type PickName = for<'a> fn(&str, &[&'a str]) -> Option<&'a str>;
+
+fn same_when_composed<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
+    let name = composed(name);
+    names.iter().copied().find(|other| composed(other) == name)
+}
+
+fn most_similar<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
+    nearest(name, names.iter().copied())
+}
+
+fn check_size(path: &Path, size: u64, limit: u64) -> Result<()> {
+    if size > limit {
+        let what = format!("the size of {}", path.display());
+        return Err(Error::limit(what, format!("{} MiB", limit >> 20)));
+    }
+    Ok(())
+}
+
+fn unreadable(path: &Path, source: io::Error) -> Error {
+    Error::Read {
+        path: path.into(),
+        source,
     }
 }

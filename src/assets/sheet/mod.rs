@@ -94,16 +94,16 @@ pub(super) fn is_announced(start: &str) -> bool {
 /// The pages of a sheet, and of the files that it names as its other pages.
 pub(super) fn read(path: &Path, reads: &Reads) -> Result<Vec<Page>> {
     let sheet = parse(path, reads)?;
-    let mut pages = find_pictures(path, sheet.pages)?;
-    let mut seen = vec![paths::real(path)];
+    let mut pages = find_pictures(path, sheet.pages, reads)?;
+    let mut seen = vec![reads.real(path)];
     for related in sheet.related {
-        let other = locate(paths::folder(path), &related);
+        let other = locate(paths::folder(path), &related, reads);
         let other = other.map_err(|error| {
             Error::content(path, format!("one of its pages is missing: {error}"))
         })?;
-        if !seen.contains(&paths::real(&other)) {
-            seen.push(paths::real(&other));
-            pages.extend(find_pictures(&other, parse(&other, reads)?.pages)?);
+        if !seen.contains(&reads.real(&other)) {
+            seen.push(reads.real(&other));
+            pages.extend(find_pictures(&other, parse(&other, reads)?.pages, reads)?);
         }
     }
     Ok(pages)
@@ -142,7 +142,11 @@ fn parse(path: &Path, reads: &Reads) -> Result<Sheet> {
     Ok(sheet)
 }
 
-fn find_pictures(sheet: &Path, pages: Vec<(Option<String>, Vec<Entry>)>) -> Result<Vec<Page>> {
+fn find_pictures(
+    sheet: &Path,
+    pages: Vec<(Option<String>, Vec<Entry>)>,
+    reads: &Reads,
+) -> Result<Vec<Page>> {
     let folder = paths::folder(sheet);
     // Exporters leave the name out, or keep a path from another machine or the name from before a renaming.
     let namesake = (pages.len() == 1).then(|| sheet.with_extension("png"));
@@ -152,8 +156,8 @@ fn find_pictures(sheet: &Path, pages: Vec<(Option<String>, Vec<Entry>)>) -> Resu
             .into_iter()
             .chain(bare)
             .filter(|name| !name.is_empty())
-            .map(|name| locate(folder, name));
-        let tries = stated.chain(namesake.iter().map(|path| paths::existing(path)));
+            .map(|name| locate(folder, name, reads));
+        let tries = stated.chain(namesake.iter().map(|path| reads.existing(path)));
         match tries.reduce(|first, next| {
             if first.is_err() && next.is_ok() {
                 next

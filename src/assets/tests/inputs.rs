@@ -129,3 +129,30 @@ fn a_rectangle_must_lie_in_its_image() {
     folder.refuses("a.png#4294967295,0,2,2", &["outside"]);
     folder.refuses("a.png#8,8,8,8", &["fully transparent"]);
 }
+
+#[test]
+fn memory_holds_folders_patterns_sheets_and_col_images() {
+    let mut memory = MemoryAssets::new();
+    for name in ["art/oak.png", "./art/deep/fir.png", "sheets/s.png"] {
+        memory.insert_rgba(name, 2, 2, [255; 16]).unwrap();
+    }
+    let corner = [[255; 4], [0; 4], [0; 4], [0; 4]].concat();
+    memory.insert_rgba("art/oak_col.png", 2, 2, corner).unwrap();
+    let sheet = r#"{"frames": {"moss": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}}"#;
+    memory.insert("sheets/s.json", sheet);
+    assert!(memory.insert_rgba("short.png", 2, 2, [0; 15]).is_err());
+    assert!(memory.insert_rgba("empty.png", 0, 2, []).is_err());
+
+    let reads = Reads::over(Arc::new(memory));
+    let find = |input| gather(input, Path::new(""), None, &|_| false, &reads);
+    assert_eq!(names(find("**").unwrap()), ["oak", "fir", "moss"]);
+    let oak = &find("sheets/../art").unwrap().sources[0];
+    let sprite = oak.fit(&BOX).unwrap().sprite;
+    assert_eq!(sprite.collider, rectangle([0, 0, 1, 1]));
+    // Drawing asks again, by the absolute path that the layout keeps.
+    assert!(read_image(&sprite.image.unwrap(), &reads).is_ok());
+    let typo = find("art/oka.png").unwrap_err().to_string();
+    assert!(typo.contains("did you mean"), "{typo}");
+    let on_disk = find("Cargo.toml").unwrap_err().to_string();
+    assert!(on_disk.contains("does not exist"), "{on_disk}");
+}

@@ -7,6 +7,7 @@ mod sheets;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use tempfile::TempDir;
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 use super::gather::Gathered;
 use super::*;
 use crate::error::Result;
-use crate::files::Reads;
+use crate::files::{MemoryAssets, Reads};
 
 const OUTLINE: Fitting = Fitting {
     collider: ColliderKind::Outline,
