@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::files::{Reads, paths};
 use crate::layout::{Layout, Setup};
-use crate::maps::tiled::dress;
-use crate::maps::tiled::{Map, Syntax};
+use crate::maps::{Map, Syntax, dress};
 
 /// What a run is about to write.
 pub struct Request<'a> {
@@ -54,7 +53,7 @@ pub fn check(request: &Request, map: Option<&Map>, keep: Option<&Path>) -> Resul
                 ));
             }
         };
-        if let Some(old) = overwritten.as_ref().filter(|old| old.has_own_layers())
+        if let Some(old) = overwritten.as_ref().filter(|old| old.has_user_layers())
             && !map.map_or(Ok(false), |map| old.is_mere_copy(map))?
         {
             return refuse(format!(
@@ -69,9 +68,9 @@ pub fn check(request: &Request, map: Option<&Map>, keep: Option<&Path>) -> Resul
         {
             let path = old.path().display();
             if keep.is_some_and(|keep| is_same(keep, old.path())) {
-                if let Some(stray) = old.stray() {
+                if let Some(unkeepable_edit) = old.unkeepable_edit() {
                     return refuse(format!(
-                        "in {path}, {stray}; move it to a layer of your own"
+                        "in {path}, {unkeepable_edit}; move it to a layer of your own"
                     ));
                 }
             } else if old.was_edited() || keep.is_none() && old.has_pins() {

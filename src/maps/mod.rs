@@ -1,4 +1,15 @@
-//! The maps of level editors: reading them, dressing them, and guarding what was done to them by hand.
+//! The maps of level editors.
+//!
+//! The rest of beans does four things with a map, and knows nothing else of its editor:
+//!
+//! | Job | Entry |
+//! |---|---|
+//! | read | [`Map::read`], then its `size` and `origin` |
+//! | select | [`Map::obstacles`], [`Map::zones`] and [`Map::select`] |
+//! | dress | [`dress::save`] adds a layout's sprites to it |
+//! | guard | [`guard::read_kept`] and [`guard::check`] keep what was done to it by hand |
 
 pub mod guard;
 pub mod tiled;
+
+pub use tiled::{Map, Syntax, dress};

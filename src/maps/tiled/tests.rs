@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::error::Result;
 use crate::files::Reads;
-use crate::geometry::{Collider, Region};
+use crate::geometry::{Collider, Point, Region};
 
 /// Tile 1 is plain, 2 collides in its top left quarter, and 3 is grass along its top.
 const TILESET: &str = r#"name="t" tilewidth="10" tileheight="10" tilecount="4" columns="4">

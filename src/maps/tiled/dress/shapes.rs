@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::joined;
 use crate::export::holes::without_holes;
 use crate::geometry::{Collider, Point, Rect, Ring, merge};
-use crate::maps::tiled::short;
+use crate::maps::tiled::document::{joined, short};
 
 /// The objects that cover `collider` once it is scaled and then shifted.
 pub fn objects(collider: &Collider, scale: f64, shift: Point) -> Vec<Value> {

@@ -7,7 +7,8 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::node::{Attribute, Node, check_depth, check_size};
+use super::node::{Attribute, Node};
+use super::size::{check_depth, check_size};
 use crate::error::Result;
 use crate::files::Text;
 
@@ -27,15 +28,19 @@ pub fn parse<'t>(file: &'t Text, kind: &'static str) -> Result<Node<'t>> {
 
 /// How deep the brackets go, outside strings.
 fn nesting(text: &str) -> usize {
-    let (mut depth, mut deepest, mut is_in_string, mut bytes) = (0usize, 0, false, text.bytes());
+    let mut depth = 0usize;
+    let mut deepest = 0;
+    let mut is_in_string = false;
+    let mut bytes = text.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => is_in_string = !is_in_string,
             b'\\' => _ = bytes.next(),
-            b'[' | b'{' if !is_in_string => (depth, deepest) = (depth + 1, deepest.max(depth + 1)),
+            b'[' | b'{' if !is_in_string => depth += 1,
             b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
+        deepest = deepest.max(depth);
     }
     deepest
 }
@@ -49,95 +54,66 @@ struct Value<'t> {
 
 /// A string that is borrowed unless it has escapes.
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-struct Word<'t>(#[serde(borrow)] Cow<'t, str>);
+struct Str<'t>(#[serde(borrow)] Cow<'t, str>);
+
+/// The kinds of JSON value that are read differently.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Null,
+    True,
+    List,
+    Object,
+    Other,
+}
 
 impl<'t> Value<'t> {
+    /// This object as the element that XML has for it.
     fn node(self, tag: &'static str) -> Result<Node<'t>> {
         let mut node = Node::new(self.file, tag, self.span());
         for (key, value) in self.members()? {
             value.add_to(&mut node, key)?;
         }
-        match (tag, node.get("type")) {
-            ("layer", Some("objectgroup")) => node.tag = "objectgroup".into(),
-            ("layer", Some("imagelayer")) => node.tag = "imagelayer".into(),
-            ("layer", Some("group")) => node.tag = "group".into(),
-            ("layer", _) => {
-                let mut data = Node::new(self.file, "data", self.span());
-                data.text = std::mem::take(&mut node.text);
-                data.children = node
-                    .children
-                    .extract_if(.., |child| child.tag == "chunk")
-                    .collect();
-                adopt(
-                    &mut node,
-                    data,
-                    &[("encoding", "encoding"), ("compression", "compression")],
-                );
+        if tag == "layer" {
+            match node.get("type") {
+                Some("objectgroup") => node.tag = "objectgroup".into(),
+                Some("imagelayer") => node.tag = "imagelayer".into(),
+                Some("group") => node.tag = "group".into(),
+                _ => gather_data(&mut node),
             }
-            _ => {}
         }
         if node.attribute("image").is_some() {
-            let names = [
-                ("image", "source"),
-                ("imagewidth", "width"),
-                ("imageheight", "height"),
-                ("transparentcolor", "trans"),
-            ];
-            adopt(
-                &mut node,
-                Node::new(self.file, "image", self.span()),
-                &names,
-            );
+            gather_image(&mut node);
         }
         node.attributes.shrink_to_fit();
         node.children.shrink_to_fit();
         Ok(node)
     }
 
+    /// Adds this value, the member `key` of an object, as an attribute, as text or as children.
     fn add_to(self, node: &mut Node<'t>, key: Cow<'t, str>) -> Result<()> {
-        let first = self.raw.get().as_bytes()[0];
-        match (&*key, first, tag_of(&key)) {
-            (_, b'n', _) => {}
-            ("data", ..) => node.text = self.text()?,
-            ("polygon" | "polyline", b'[', _) => {
-                let point = |point: Self| {
-                    point
-                        .node("point")
-                        .map(|point| ["x", "y"].map(|axis| coordinate(&point, axis)))
-                };
-                let points = self
-                    .items()?
-                    .map(|item| Ok(point(item)?.join(",")))
-                    .collect::<Result<Vec<_>>>()?;
-                let mut shape = Node::new(self.file, key, self.span());
-                shape.attributes = vec![self.attribute("points", points.join(" "))];
-                node.children.push(shape);
-            }
-            ("ellipse" | "point" | "capsule", b't', _) | ("text", b'{', _) => {
+        match (&*key, self.kind()) {
+            (_, Kind::Null) => {}
+            ("data", _) => node.text = self.text()?,
+            ("polygon" | "polyline", Kind::List) => node.children.push(self.points(key)?),
+            ("ellipse" | "point" | "capsule", Kind::True) | ("text", Kind::Object) => {
                 node.children.push(Node::new(self.file, key, self.span()));
             }
             // The members of a class; and before Tiled 1.2, all properties.
-            ("value" | "properties", b'{', _) => node.children.extend(self.properties()?),
-            // Before Tiled 1.2, these were keyed by tile id.
-            ("tiles" | "tileproperties", b'{', _) => {
-                for (id, value) in self.members()? {
-                    let mut tile = value.node("tile")?;
-                    if key == "tileproperties" {
-                        (tile.attributes, tile.children) = (Vec::new(), value.properties()?);
-                    }
-                    tile.attributes.push(value.attribute("id", id));
-                    node.children.push(tile);
+            ("value" | "properties", Kind::Object) => node.children.extend(self.properties()?),
+            ("tiles" | "tileproperties", Kind::Object) => {
+                node.children.extend(self.tiles_by_id(&key)?);
+            }
+            (_, Kind::Object) => {
+                if let Some(tag) = tag_of(&key) {
+                    node.children.push(self.node(tag)?);
                 }
             }
-            (_, b'{', Some(tag)) => node.children.push(self.node(tag)?),
-            (_, b'{', None) => {}
-            (_, _, tag) => {
-                if let (b'[', Some(tag)) = (first, tag) {
-                    for item in self
-                        .items()?
-                        .filter(|item| tag != "item" || item.raw.get().starts_with('{'))
-                    {
-                        node.children.push(item.node(tag)?);
+            (_, kind) => {
+                if let (Kind::List, Some(tag)) = (kind, tag_of(&key)) {
+                    for item in self.items()? {
+                        if tag != "item" || item.kind() == Kind::Object {
+                            node.children.push(item.node(tag)?);
+                        }
                     }
                 }
                 node.attributes.push(self.attribute(key, self.text()?));
@@ -146,22 +122,61 @@ impl<'t> Value<'t> {
         Ok(())
     }
 
+    /// A list of points as a polygon or a polyline.
+    fn points(self, tag: Cow<'t, str>) -> Result<Node<'t>> {
+        let mut pairs = Vec::new();
+        for item in self.items()? {
+            let point = item.node("point")?;
+            let [x, y] = ["x", "y"].map(|axis| point.get(axis).unwrap_or_default());
+            pairs.push(format!("{x},{y}"));
+        }
+        let mut shape = Node::new(self.file, tag, self.span());
+        shape.attributes = vec![self.attribute("points", pairs.join(" "))];
+        Ok(shape)
+    }
+
+    /// Before Tiled 1.2, `tiles` and `tileproperties` were objects keyed by tile id.
+    fn tiles_by_id(self, key: &str) -> Result<Vec<Node<'t>>> {
+        let mut tiles = Vec::new();
+        for (id, value) in self.members()? {
+            let mut tile = value.node("tile")?;
+            if key == "tileproperties" {
+                tile.attributes.clear();
+                tile.children = value.properties()?;
+            }
+            tile.attributes.push(value.attribute("id", id));
+            tiles.push(tile);
+        }
+        Ok(tiles)
+    }
+
+    /// Each member of this object as a property.
     fn properties(self) -> Result<Vec<Node<'t>>> {
-        let property = |(name, value): (Cow<'t, str>, Self)| {
+        let mut properties = Vec::new();
+        for (name, value) in self.members()? {
             let mut property = Node::new(self.file, "property", value.span());
             property.attributes = vec![value.attribute("name", name)];
-            value
-                .add_to(&mut property, "value".into())
-                .map(|()| property)
-        };
-        self.members()?.map(property).collect()
+            value.add_to(&mut property, "value".into())?;
+            properties.push(property);
+        }
+        Ok(properties)
+    }
+
+    fn kind(self) -> Kind {
+        match self.raw.get().as_bytes()[0] {
+            b'n' => Kind::Null,
+            b't' => Kind::True,
+            b'[' => Kind::List,
+            b'{' => Kind::Object,
+            _ => Kind::Other,
+        }
     }
 
     fn members(self) -> Result<impl Iterator<Item = (Cow<'t, str>, Self)>> {
-        let members: BTreeMap<Word, &RawValue> = self.read("an object")?;
+        let members: BTreeMap<Str, &RawValue> = self.read("an object")?;
         Ok(members
             .into_iter()
-            .map(move |(Word(key), raw)| (key, Self { raw, ..self })))
+            .map(move |(Str(key), raw)| (key, Self { raw, ..self })))
     }
 
     fn items(self) -> Result<impl Iterator<Item = Self>> {
@@ -174,7 +189,7 @@ impl<'t> Value<'t> {
     fn text(self) -> Result<Cow<'t, str>> {
         let written = self.raw.get();
         Ok(match written.as_bytes()[0] {
-            b'"' => self.read::<Word>("valid Unicode")?.0,
+            b'"' => self.read::<Str>("valid Unicode")?.0,
             b'[' => written[1..written.len() - 1].into(),
             _ => written.into(),
         })
@@ -205,10 +220,6 @@ impl<'t> Value<'t> {
     }
 }
 
-fn coordinate(point: &Node, axis: &str) -> String {
-    point.get(axis).unwrap_or_default().into()
-}
-
 /// The XML tag of what a JSON key holds; none for what beans has no use for.
 fn tag_of(key: &str) -> Option<&'static str> {
     Some(match key {
@@ -229,6 +240,28 @@ fn tag_of(key: &str) -> Option<&'static str> {
         "export" => "export",
         _ => return None,
     })
+}
+
+/// Gives a tile layer the `data` element that holds its cells in XML.
+fn gather_data(layer: &mut Node) {
+    let mut data = Node::new(layer.file, "data", layer.span.clone());
+    data.text = std::mem::take(&mut layer.text);
+    let chunks = layer.children.extract_if(.., |child| child.tag == "chunk");
+    data.children = chunks.collect();
+    let names = [("encoding", "encoding"), ("compression", "compression")];
+    adopt(layer, data, &names);
+}
+
+/// Gives a tileset, a tile or a layer the `image` element that it has in XML.
+fn gather_image(owner: &mut Node) {
+    let image = Node::new(owner.file, "image", owner.span.clone());
+    let names = [
+        ("image", "source"),
+        ("imagewidth", "width"),
+        ("imageheight", "height"),
+        ("transparentcolor", "trans"),
+    ];
+    adopt(owner, image, &names);
 }
 
 /// Adds a child, and moves to it the attributes that XML has there, under their names in XML.

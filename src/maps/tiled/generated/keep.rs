@@ -10,7 +10,7 @@ use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::layout::{Layer, Layout, Placement, Setup};
-use crate::maps::tiled::Map;
+use crate::maps::tiled::model::Map;
 
 /// The sprites on our layer of `map`, for a run on `setup`. Those that were moved or added by hand are pinned.
 pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
@@ -28,32 +28,32 @@ pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
         ..setup.clone()
     };
     let mut setup = unchanged(map, setup).unwrap_or_else(unknown);
-    let mut layers = Listing::new(&mut setup.layers, |layer| &layer.name);
-    let mut sprites = Listing::new(&mut setup.sprites, |sprite| &sprite.name);
+    let mut layers = NameIndex::new(&mut setup.layers, |layer| &layer.name);
+    let mut sprites = NameIndex::new(&mut setup.sprites, |sprite| &sprite.name);
     let mut placements = Vec::new();
-    for standing in map.sprites() {
-        let stamp = standing.stamp;
-        let layer = layers.index(&stamp.layer, || Layer {
-            name: stamp.layer.clone(),
+    for object in map.sprites() {
+        let tile = object.sprite;
+        let layer = layers.index(&tile.layer, || Layer {
+            name: tile.layer.clone(),
             ..Layer::default()
         })?;
-        let sprite = sprites.index(&stamp.sprite, || Sprite {
-            name: stamp.sprite.clone(),
-            image: stamp.source.as_deref().map(paths::absolute),
-            frame: stamp.frame,
-            width: stamp.size[0],
-            height: stamp.size[1],
-            pivot: stamp.pivot,
-            collider: standing.collider(),
+        let sprite = sprites.index(&tile.sprite, || Sprite {
+            name: tile.sprite.clone(),
+            image: tile.source.as_deref().map(paths::absolute),
+            frame: tile.frame,
+            width: tile.size[0],
+            height: tile.size[1],
+            pivot: tile.pivot,
+            collider: object.collider(),
             art_hull: None,
             base: None,
         })?;
         placements.push(Placement {
-            pose: standing.pose,
+            pose: object.pose,
             layer,
             sprite,
-            tint: Tint(stamp.tint),
-            pinned: standing.pinned,
+            tint: Tint(tile.tint),
+            pinned: object.pinned,
         });
     }
     Ok(Layout::new(setup, placements))
@@ -93,12 +93,12 @@ fn unchanged(map: &Map, setup: &Setup) -> Option<Setup> {
 }
 
 /// A list that grows as new names come up.
-struct Listing<'a, T> {
+struct NameIndex<'a, T> {
     items: &'a mut Vec<T>,
     indices: BTreeMap<String, u16>,
 }
 
-impl<'a, T> Listing<'a, T> {
+impl<'a, T> NameIndex<'a, T> {
     fn new(items: &'a mut Vec<T>, name: impl Fn(&T) -> &String) -> Self {
         Self {
             indices: items

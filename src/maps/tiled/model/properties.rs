@@ -1,7 +1,7 @@
 //! The custom properties of a layer, an object or a tile.
 
-use super::node::Node;
 use crate::files::composed;
+use crate::maps::tiled::document::Node;
 
 /// Names and values as text. A member of a class is named `property.member`.
 #[derive(Clone, Debug, Default)]

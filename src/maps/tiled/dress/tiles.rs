@@ -5,14 +5,17 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{joined, numbered, shapes};
+use super::objects::numbered;
+use super::shapes;
 use crate::colour::Tint;
 use crate::export::sprite_files::{SpriteFile, SpriteFiles};
 use crate::files::paths;
 use crate::geometry::Point;
 use crate::layout::{Layout, Placement};
-use crate::maps::tiled::ours::{MARK, PINNED, Record, SOURCE, Stamp, TileBox, ZONES, shifted};
-use crate::maps::tiled::{Element, Gid, property, short};
+use crate::maps::tiled::document::{Element, joined, property, short};
+use crate::maps::tiled::generated::{Record, TileBox, shifted};
+use crate::maps::tiled::model::Gid;
+use crate::maps::tiled::model::marks::{MARK, PINNED, SOURCE, TileSprite, ZONES};
 use crate::render::Appearance;
 
 /// A tile for each layer, sprite and tint in use, so that one added by hand in Tiled belongs to a layer.
@@ -26,7 +29,7 @@ pub struct Tiles<'a> {
 
 struct Tile<'a> {
     id: u32,
-    stamp: Stamp,
+    shown: TileSprite,
     file: &'a SpriteFile,
     example: &'a Placement,
 }
@@ -51,7 +54,7 @@ impl<'a> Tiles<'a> {
         );
         let tile = |(id, (key, example))| {
             let (layer, sprite) = (layout.setup.layer(example), layout.setup.sprite(example));
-            let stamp = Stamp {
+            let shown = TileSprite {
                 layer: layer.name.clone(),
                 sprite: sprite.name.clone(),
                 tint: example.tint.0,
@@ -64,7 +67,7 @@ impl<'a> Tiles<'a> {
                 key,
                 Tile {
                     id,
-                    stamp,
+                    shown,
                     file: files.of(example),
                     example,
                 },
@@ -102,10 +105,10 @@ impl<'a> Tiles<'a> {
         let picture = |id: usize, file: &SpriteFile| json!({ "id": id, "image": file.path, "imagewidth": file.width, "imageheight": file.height });
         let sprites = self.tiles.values().map(move |tile| {
             let file = |path| json!({ "name": SOURCE, "type": "file", "value": paths::relative(folder, path) });
-            let mut properties = vec![property(MARK, json!(tile.stamp).to_string())];
-            properties.extend(tile.stamp.source.as_deref().map(file));
-            let stamp = json!({ "properties": properties });
-            joined(joined(stamp, picture(tile.id as usize, tile.file)), json!({ "objectgroup": self.collision(tile) }))
+            let mut properties = vec![property(MARK, json!(tile.shown).to_string())];
+            properties.extend(tile.shown.source.as_deref().map(file));
+            let shown = json!({ "properties": properties });
+            joined(joined(shown, picture(tile.id as usize, tile.file)), json!({ "objectgroup": self.collision(tile) }))
         });
         let backdrop = self
             .backdrop
@@ -137,24 +140,24 @@ impl<'a> Tiles<'a> {
             appearance.placement(self.layout),
             shifted(appearance.pose(self.layout), origin),
         );
-        let Tile { id, stamp, .. } = &self.tiles[&key(placement)];
+        let Tile { id, shown, .. } = &self.tiles[&key(placement)];
         let record = Record {
             index: appearance.index,
             tile: *id,
             pose,
-            is_copy: appearance.is_copy(),
+            is_seam_copy: appearance.is_copy(),
         };
         let zones = self
             .layout
             .zones_of(appearance.index as usize)
             .collect::<Vec<_>>()
             .join("\n");
-        let mut properties = vec![property(MARK, record.to_text())];
+        let mut properties = vec![property(MARK, record.to_string())];
         properties.extend(placement.pinned.then(|| property(PINNED, true)));
         properties.extend((!zones.is_empty()).then(|| property(ZONES, zones)));
-        let TileBox { at, size, rotation } = stamp.tile_box(&pose);
+        let TileBox { at, size, rotation } = TileBox::new(shown, &pose);
         json!({
-            "name": stamp.sprite, "type": stamp.layer,
+            "name": shown.sprite, "type": shown.layer,
             "gid": Gid::new(self.first_gid as u32 + id, pose.flip_x, pose.flip_y).0,
             "x": short(at.x), "y": short(at.y), "width": short(size.x), "height": short(size.y),
             "rotation": short(rotation), "properties": properties,

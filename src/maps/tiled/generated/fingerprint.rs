@@ -2,11 +2,10 @@
 
 use flate2::Crc;
 
-use super::node::Node;
-use super::object::{Form, Object};
-use super::{Gid, Layer, Map};
 use crate::error::Result;
 use crate::geometry::Point;
+use crate::maps::tiled::document::Node;
+use crate::maps::tiled::model::{Form, Gid, Layer, Map, Object};
 
 /// How a map, a layer or an object is shown, with the values that Tiled leaves out.
 const USUAL: [(&str, &str); 8] = [
@@ -23,8 +22,8 @@ const USUAL: [(&str, &str); 8] = [
 impl Map {
     /// Changes when the layers that are not ours are edited, but not when Tiled merely saves them again. Saving
     /// renumbers tilesets, rounds numbers, reorders chunks and properties, and may rewrite paths.
-    pub(super) fn fingerprint(&self) -> Result<String> {
-        let sums = self.their_layers().enumerate().map(|(index, layer)| {
+    pub fn fingerprint(&self) -> Result<String> {
+        let sums = self.user_layers().enumerate().map(|(index, layer)| {
             checksum(format!(
                 "{index} {} {} {}",
                 layer.name,
@@ -34,21 +33,18 @@ impl Map {
         });
         Ok(format!(
             "{:08x}",
-            sums.fold(
-                self.settings(&Node::parse(&self.file, "map")?, 0),
-                u32::wrapping_add
-            )
+            sums.fold(self.settings(&self.tree()?, 0), u32::wrapping_add)
         ))
     }
 
     /// The sum of the properties, classes and looks within `node`, each as belonging to its `owner`.
     fn settings(&self, node: &Node, owner: u32) -> u32 {
-        let is_ours = || {
+        let is_generated = || {
             self.layers
                 .iter()
                 .any(|layer| layer.start == node.span.start && layer.role().is_some())
         };
-        if node.tag == "tileset" || (node.tag == "objectgroup" && is_ours()) {
+        if node.tag == "tileset" || (node.tag == "objectgroup" && is_generated()) {
             return 0;
         }
         let owner = node
@@ -119,25 +115,29 @@ fn plain(value: &str) -> String {
 
 fn described(object: &Object) -> String {
     let six_digits = |point: &Point| format!("{:.5e},{:.5e};", point.x + 0.0, point.y + 0.0);
-    let form = match &object.form {
+    let form = match &object.shape.form {
         // Its points are those of its template, which is another file.
         Form::Polygon(_) | Form::Polyline(_) if object.template.is_some() => String::new(),
         Form::Polygon(points) | Form::Polyline(points) => points.iter().map(six_digits).collect(),
-        Form::Tile(tile) => flipped(tile.id, tile.gid).to_string(),
-        Form::Ellipse => format!("ellipse {}", six_digits(&object.size)),
-        _ => six_digits(&object.size),
+        Form::Tile => object
+            .tile
+            .iter()
+            .map(|tile| flipped(tile.id, tile.gid).to_string())
+            .collect(),
+        Form::Ellipse => format!("ellipse {}", six_digits(&object.shape.size)),
+        _ => six_digits(&object.shape.size),
     };
     let name = object.given_name().unwrap_or_default();
     format!(
         "{name} {} {:.5e} {form}",
-        six_digits(&object.at),
-        object.rotation + 0.0
+        six_digits(&object.shape.at),
+        object.shape.rotation + 0.0
     )
 }
 
 /// A tile's id in its tileset, with the flags of its gid.
 fn flipped(id: u32, gid: Gid) -> u32 {
-    id | gid.0 & !Gid::LAST
+    id | gid.flags()
 }
 
 fn checksum(bytes: impl AsRef<[u8]>) -> u32 {

@@ -5,28 +5,24 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::edits::Edits;
-use super::element::{Element, empty_map, short};
-use super::node::Node;
-use super::object::TileRef;
-use super::ours::{MARK, SPRITES};
-use super::tileset::Tileset;
-use super::{Gid, Layer, Map, Syntax};
 use crate::colour::Colour;
 use crate::error::{Error, Result, unknown};
 use crate::files::{Reads, Text, composed, paths};
 use crate::geometry::Point;
+use crate::maps::tiled::document::{Edits, Element, Node, Syntax, empty_map, short};
+use crate::maps::tiled::model::marks::SPRITES;
+use crate::maps::tiled::model::{Gid, Layer, Map, TileRef, Tileset};
 
 /// Where our layers go, and the numbers that are free for them.
-pub struct Room {
+pub struct Insertion {
     pub first_gid: u64,
     pub first_layer_id: u64,
     pub first_object_id: u64,
     /// What the groups around that place add to a layer's position.
     pub offset: Point,
     /// How the sprites' layer was named and shown, if the map has one already.
-    pub look: serde_json::Map<String, Value>,
-    /// What to record as [`FINGERPRINT`](super::ours::FINGERPRINT).
+    pub style: serde_json::Map<String, Value>,
+    /// What to record as the fingerprint.
     pub fingerprint: String,
     /// The layer that ours follow or replace; none for the top.
     beside: Option<usize>,
@@ -84,9 +80,9 @@ impl Map {
         above.map_or(Ok(()), |name| self.layer_named(name).map(drop))
     }
 
-    /// The room above the layer of this name; without one, where our layers were, or else on top.
-    pub fn room(&self, output: &Path, above: Option<&str>) -> Result<Room> {
-        let root = Node::parse(&self.file, "map")?;
+    /// The insertion above the layer of this name; without one, where our layers were, or else on top.
+    pub fn insertion(&self, output: &Path, above: Option<&str>) -> Result<Insertion> {
+        let root = self.tree()?;
         let earlier = self
             .layers
             .iter()
@@ -95,7 +91,6 @@ impl Map {
             .map(|name| self.layer_named(name))
             .transpose()?
             .or(earlier);
-        let ours = || self.layers.iter().filter(|layer| layer.role().is_some());
         let object_ids = |layer: &Layer| {
             layer
                 .objects()
@@ -105,26 +100,27 @@ impl Map {
         };
         // Taking up our earlier ids again is what makes a second run give the same bytes.
         let first_free = |next: &str, ids: &dyn Fn(&Layer) -> Vec<u32>| {
-            let wanted = ours()
+            let wanted = self
+                .generated_layers()
                 .flat_map(ids)
                 .min()
                 .or(root.whole(next)?)
                 .unwrap_or(1);
             Ok::<_, Error>(
                 u64::from(wanted)
-                    .max(1 + u64::from(self.their_layers().flat_map(ids).max().unwrap_or(0))),
+                    .max(1 + u64::from(self.user_layers().flat_map(ids).max().unwrap_or(0))),
             )
         };
         let staying = self
             .tilesets
             .0
             .iter()
-            .filter(|(_, tileset)| !self.is_spare(tileset));
+            .filter(|(_, tileset)| !self.is_replaceable(tileset));
         let ends =
             staying.map(|(&first, tileset)| u64::from(first) + u64::from(tileset.span.max(1)));
-        Ok(Room {
+        Ok(Insertion {
             first_gid: ends
-                .chain(self.their_gids().map(|gid| u64::from(gid) + 1))
+                .chain(self.user_gids().map(|gid| u64::from(gid) + 1))
                 .max()
                 .unwrap_or(1),
             first_layer_id: first_free("nextlayerid", &|layer| vec![layer.id])?,
@@ -132,9 +128,9 @@ impl Map {
             offset: beside
                 .and_then(|layer| layer.group)
                 .map_or(Point::ZERO, |group| self.layers[group].offset),
-            look: earlier
+            style: earlier
                 .and_then(|layer| find(&root, layer.start))
-                .map_or(Ok(Default::default()), |(_, n)| look(n))?,
+                .map_or(Ok(Default::default()), |(_, n)| style(n))?,
             // A map that is dressed in place is no copy of itself: what was edited in it stays its own.
             fingerprint: if paths::real(output) == paths::real(self.path()) {
                 self.source_fingerprint().unwrap_or("none").into()
@@ -148,11 +144,11 @@ impl Map {
     /// This map with `additions` in place of what we added before, and its paths as seen from `folder`.
     pub fn splice<'a>(
         &'a self,
-        room: &Room,
+        insertion: &Insertion,
         additions: Additions<'a>,
         folder: &Path,
     ) -> Result<Edits<'a>> {
-        let root = Node::parse(&self.file, "map")?;
+        let root = self.tree()?;
         let mut gone: Vec<_> = self
             .layers
             .iter()
@@ -164,7 +160,7 @@ impl Map {
                 .tilesets
                 .0
                 .get(&node.required("firstgid")?)
-                .is_some_and(|tileset| self.is_spare(tileset))
+                .is_some_and(|tileset| self.is_replaceable(tileset))
             {
                 gone.push(node.span.start);
             }
@@ -175,9 +171,12 @@ impl Map {
         let next_ids = [
             (
                 "nextlayerid",
-                room.first_layer_id + additions.layers.len() as u64,
+                insertion.first_layer_id + additions.layers.len() as u64,
             ),
-            ("nextobjectid", room.first_object_id + additions.objects),
+            (
+                "nextobjectid",
+                insertion.first_object_id + additions.objects,
+            ),
         ];
         for (attribute, next) in next_ids
             .into_iter()
@@ -197,13 +196,17 @@ impl Map {
             last_tileset.is_some(),
             vec![additions.tileset],
         );
-        let parent = room
+        let parent = insertion
             .beside
             .and_then(|start| find(&root, start))
             .map_or(&root, |(parent, _)| parent);
         let siblings = || edits.list(parent, "layers").filter(stays);
         let below = siblings()
-            .take_while(|node| room.beside.is_none_or(|start| node.span.start <= start))
+            .take_while(|node| {
+                insertion
+                    .beside
+                    .is_none_or(|start| node.span.start <= start)
+            })
             .last();
         let has_siblings = siblings().next().is_some();
         edits.insert(parent, "layers", below, has_siblings, additions.layers);
@@ -213,16 +216,16 @@ impl Map {
 
     fn layer_named(&self, name: &str) -> Result<&Layer> {
         let found = self
-            .their_layers()
+            .user_layers()
             .filter(|layer| self.is_named(layer, &composed(name)))
             .last();
-        let names = self.their_layers().map(|layer| layer.name.as_str());
+        let names = self.user_layers().map(|layer| layer.name.as_str());
         found.ok_or_else(|| Error::option("above", unknown("layer", name, names)))
     }
 
     /// The tiles that their layers use, other than through a template.
-    fn their_gids(&self) -> impl Iterator<Item = u32> {
-        self.their_layers().flat_map(|layer| {
+    fn user_gids(&self) -> impl Iterator<Item = u32> {
+        self.user_layers().flat_map(|layer| {
             let cells = layer
                 .chunks()
                 .iter()
@@ -237,7 +240,7 @@ impl Map {
                 layer
                     .objects()
                     .iter()
-                    .filter_map(|object| object.tile())
+                    .filter_map(|object| object.tile.as_ref())
                     .filter(own)
                     .map(|tile| tile.gid.id()),
             )
@@ -245,13 +248,13 @@ impl Map {
     }
 
     /// Whether we added this tileset, and none of its tiles has been taken to another layer.
-    fn is_spare(&self, tileset: &Arc<Tileset>) -> bool {
+    fn is_replaceable(&self, tileset: &Arc<Tileset>) -> bool {
         let is_from_it = |id| {
             self.tilesets
                 .find(Gid(id))
                 .is_some_and(|(other, _)| Arc::ptr_eq(other, tileset))
         };
-        tileset.properties.get(MARK).is_some() && !self.their_gids().any(is_from_it)
+        tileset.is_generated() && !self.user_gids().any(is_from_it)
     }
 }
 
@@ -268,8 +271,8 @@ fn find<'n, 't>(parent: &'n Node<'t>, start: usize) -> Option<(&'n Node<'t>, &'n
     }
 }
 
-fn look(layer: &Node) -> Result<serde_json::Map<String, Value>> {
-    let mut look = serde_json::Map::new();
+fn style(layer: &Node) -> Result<serde_json::Map<String, Value>> {
+    let mut style = serde_json::Map::new();
     for name in [
         "name",
         "class",
@@ -287,7 +290,7 @@ fn look(layer: &Node) -> Result<serde_json::Map<String, Value>> {
             ("visible" | "locked", _) => layer.is_set(name).into(),
             (_, Some(text)) => text.into(),
         };
-        look.insert(name.into(), value);
+        style.insert(name.into(), value);
     }
-    Ok(look)
+    Ok(style)
 }

@@ -1,4 +1,5 @@
-//! Changes to the text of a map, in either syntax. Removing what was inserted gives back the same bytes.
+//! Changes to the text of a map, in either syntax. Removing what was inserted gives back the same
+//! bytes.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -26,7 +27,7 @@ enum Piece<'a> {
 }
 
 impl<'a> Edits<'a> {
-    pub(super) fn new(file: &'a Text) -> Self {
+    pub fn new(file: &'a Text) -> Self {
         let text = &file.content;
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut edits = Self {
@@ -62,7 +63,7 @@ impl<'a> Edits<'a> {
         out.write_all(&self.text.as_bytes()[done..])
     }
 
-    pub(super) fn set(&mut self, attribute: &Attribute, value: Value) {
+    pub fn set(&mut self, attribute: &Attribute, value: Value) {
         let text = match (self.syntax, &value) {
             (Syntax::Json, _) => value.to_string(),
             (Syntax::Xml, Value::String(text)) => format!("\"{}\"", Escaped(text)),
@@ -72,7 +73,7 @@ impl<'a> Edits<'a> {
     }
 
     /// The children that share a list: in JSON those under the key `list`, in XML all.
-    pub(super) fn list<'n, 't>(
+    pub fn list<'n, 't>(
         &self,
         parent: &'n Node<'t>,
         list: &str,
@@ -90,12 +91,7 @@ impl<'a> Edits<'a> {
     }
 
     /// Removes the layers and tilesets that do not stay, and rewrites the paths of the rest for a new folder.
-    pub(super) fn prune(
-        &mut self,
-        node: &Node,
-        stays: &dyn Fn(&&Node) -> bool,
-        folder: Option<&Path>,
-    ) {
+    pub fn prune(&mut self, node: &Node, stays: &dyn Fn(&&Node) -> bool, folder: Option<&Path>) {
         if let Some(folder) = folder {
             self.rebase(node, folder);
         }
@@ -151,7 +147,7 @@ impl<'a> Edits<'a> {
     }
 
     /// Adds elements to a list of `parent`, after one of its members or else at its start.
-    pub(super) fn insert(
+    pub fn insert(
         &mut self,
         parent: &Node,
         list: &str,
@@ -188,7 +184,7 @@ impl<'a> Edits<'a> {
     }
 
     /// Gives an XML element that was written as `<map/>` an end tag, so that it can hold what was inserted.
-    pub(super) fn open_up(&mut self, node: &Node) {
+    pub fn open_up(&mut self, node: &Node) {
         let end = node.span.end;
         if self.text[..end].ends_with("/>") {
             self.replace(end - 2..end - 1, "");

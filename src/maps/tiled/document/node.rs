@@ -1,48 +1,16 @@
-//! One view of Tiled's two formats: a tree in the vocabulary of TMX that remembers where each part was written.
+//! One view of Tiled's two formats: a tree in the vocabulary of TMX that remembers where each part
+//! was written.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::{json, xml};
 use crate::error::{Error, Result};
 use crate::files::{Text, composed, paths};
 use crate::geometry::Point;
 use crate::limits;
-
-/// The two ways in which Tiled saves maps, tilesets and templates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    Xml,
-    Json,
-}
-
-impl Syntax {
-    /// Told by content, since either is also saved under other extensions.
-    pub fn of(file: &Text) -> Self {
-        if file.content.trim_start().starts_with('{') {
-            Self::Json
-        } else {
-            Self::Xml
-        }
-    }
-
-    /// That of a map with this file name; none if the name is not a map's.
-    pub fn of_map_named(path: &Path) -> Option<Self> {
-        [Self::Xml, Self::Json]
-            .into_iter()
-            .find(|syntax| syntax.extension() == paths::extension(path))
-    }
-
-    /// The extension of a map.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Xml => "tmx",
-            Self::Json => "tmj",
-        }
-    }
-}
 
 /// An XML element, or the JSON object that stands for one.
 #[derive(Debug)]
@@ -65,26 +33,6 @@ pub struct Attribute<'t> {
 }
 
 impl<'t> Node<'t> {
-    /// The root of a file that must hold a `kind`: a map, a tileset or a template.
-    pub fn parse(file: &'t Text, kind: &'static str) -> Result<Self> {
-        let other = |reason: &str| {
-            Error::content(&file.path, format!("this is not a Tiled {kind}: {reason}"))
-        };
-        let root = match Syntax::of(file) {
-            Syntax::Json => json::parse(file, kind)?,
-            Syntax::Xml if file.content.trim_start().starts_with('<') => xml::parse(file)?,
-            Syntax::Xml if file.content.trim().is_empty() => {
-                return Err(other("the file is empty"));
-            }
-            Syntax::Xml => return Err(other("it is neither XML nor JSON")),
-        };
-        if root.tag == kind {
-            Ok(root)
-        } else {
-            Err(other(&format!("it holds a `{}`", root.tag)))
-        }
-    }
-
     pub(super) fn new(file: &'t Text, tag: impl Into<Cow<'t, str>>, span: Range<usize>) -> Self {
         Self {
             file,
@@ -117,6 +65,12 @@ impl<'t> Node<'t> {
 
     pub fn child(&self, tag: &'static str) -> Option<&Self> {
         self.all(tag).next()
+    }
+
+    /// The custom property of this name.
+    pub fn property(&self, name: &str) -> Option<&Self> {
+        self.all("property")
+            .find(|property| property.get("name") == Some(name))
     }
 
     pub fn name(&self) -> Option<String> {
@@ -154,6 +108,11 @@ impl<'t> Node<'t> {
     pub fn required<T: FromStr>(&self, name: &str) -> Result<T> {
         self.whole(name)?
             .ok_or_else(|| self.mistake(format!("this {} has no `{name}`", self.tag)))
+    }
+
+    /// A width or a height, which must be there and above zero.
+    pub fn side(&self, name: &str) -> Result<f64> {
+        Ok(self.required::<NonZeroU32>(name)?.get().into())
     }
 
     /// Two numbers, each taken from `default` if it is left out.
@@ -195,27 +154,4 @@ pub fn number(text: &str) -> Option<f64> {
 pub fn whole<T: FromStr>(text: &str) -> Option<T> {
     let text = text.trim();
     text.strip_suffix(".0").unwrap_or(text).parse().ok()
-}
-
-/// Refuses nesting that would overflow the stack.
-pub(super) fn check_depth(file: &Text, depth: usize) -> Result<()> {
-    if depth > limits::MAP_DEPTH {
-        return Err(Error::limit(
-            format!("the nesting in {}", file.path.display()),
-            "100 levels",
-        ));
-    }
-    Ok(())
-}
-
-/// Refuses, before anything is built, a file whose tree would not fit in memory.
-pub(super) fn check_size(file: &Text, elements: usize, attributes: usize) -> Result<()> {
-    if elements > limits::MAP_ELEMENTS || attributes > limits::MAP_ATTRIBUTES {
-        let what = format!("the content of {}", file.path.display());
-        return Err(Error::limit(
-            what,
-            "600,000 elements or 2,400,000 attributes",
-        ));
-    }
-    Ok(())
 }

@@ -1,0 +1,16 @@
+//! Tiled's files as text: parsing either syntax into one kind of tree, and editing them in place.
+
+mod edits;
+mod element;
+mod json;
+mod node;
+mod parse;
+mod size;
+mod syntax;
+mod xml;
+
+pub use edits::Edits;
+pub use element::{Element, empty_map, joined, property, short};
+pub use node::{Node, number, whole};
+pub use parse::parse;
+pub use syntax::Syntax;

@@ -1,0 +1,126 @@
+//! How a sprite is recorded on the object that shows it.
+//!
+//! Tiled rounds numbers when it saves, so each object also carries its exact pose as text. An object
+//! that still stands where that pose puts it was not moved.
+
+use std::fmt;
+
+use crate::geometry::{Point, Pose, rounded};
+use crate::maps::tiled::model::marks::TileSprite;
+use crate::maps::tiled::model::{Shape, TileRef};
+
+const FLIP_X: u8 = 1;
+const FLIP_Y: u8 = 2;
+const SEAM_COPY: u8 = 4;
+
+/// What an object was written for.
+#[derive(Clone, Copy)]
+pub struct Record {
+    /// Of the placement, in the layout's list.
+    pub index: u32,
+    pub tile: u32,
+    /// In the map's pixels.
+    pub pose: Pose,
+    /// Whether it only repeats a sprite across a seam.
+    pub is_seam_copy: bool,
+}
+
+/// A tile object's numbers, under the default anchor at its bottom left.
+pub struct TileBox {
+    pub at: Point,
+    pub size: Point,
+    pub rotation: f64,
+}
+
+impl TileBox {
+    /// Tiled flips a picture within its box, so the anchor is whichever corner the flips bring to
+    /// the bottom left.
+    pub fn new(sprite: &TileSprite, pose: &Pose) -> Self {
+        let corner = Point::new(pose.flip_x.into(), (!pose.flip_y).into()).times(sprite.size());
+        Self {
+            at: pose.transform(sprite.pivot).apply(corner),
+            size: sprite.size() * pose.scale,
+            rotation: pose.rotation,
+        }
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            index, tile, pose, ..
+        } = self;
+        let Point { x, y } = pose.at;
+        let flags = FLIP_X * u8::from(pose.flip_x)
+            + FLIP_Y * u8::from(pose.flip_y)
+            + SEAM_COPY * u8::from(self.is_seam_copy);
+        write!(
+            f,
+            "{index} {tile} {x} {y} {} {} {flags}",
+            pose.rotation, pose.scale
+        )
+    }
+}
+
+impl Record {
+    pub fn parse(text: &str) -> Option<Self> {
+        let numbers: Vec<f64> = text
+            .split(' ')
+            .map(|word| word.parse().ok())
+            .collect::<Option<_>>()?;
+        let [index, tile, x, y, rotation, scale, flags] = numbers.try_into().ok()?;
+        let flags = flags as u8;
+        Some(Self {
+            index: index as u32,
+            tile: tile as u32,
+            pose: Pose {
+                at: Point::new(x, y),
+                rotation,
+                scale,
+                flip_x: flags & FLIP_X != 0,
+                flip_y: flags & FLIP_Y != 0,
+            },
+            is_seam_copy: flags & SEAM_COPY != 0,
+        })
+    }
+
+    /// Whether an object of this shape and tile, on a layer at `offset`, is still as recorded.
+    pub fn describes(
+        &self,
+        shape: &Shape,
+        tile: &TileRef,
+        sprite: &TileSprite,
+        offset: Point,
+    ) -> bool {
+        let written = TileBox::new(sprite, &self.pose);
+        let at = shape.at + offset;
+        self.tile == tile.id
+            && self.pose.flip_x == tile.gid.flip_x()
+            && self.pose.flip_y == tile.gid.flip_y()
+            && is_saved_as(written.at.x, at.x)
+            && is_saved_as(written.at.y, at.y)
+            && is_saved_as(written.size.x, shape.size.x)
+            && is_saved_as(written.size.y, shape.size.y)
+            && is_saved_as(written.rotation, shape.rotation)
+    }
+}
+
+/// Whether `saved` is `number` to the four decimals that beans writes, or Tiled's six digits.
+fn is_saved_as(number: f64, saved: f64) -> bool {
+    let first_digit = [1e6, 1e5, 1e4, 1e3, 1e2, 1e1]
+        .into_iter()
+        .find(|&power| saved.abs() >= power)
+        .unwrap_or(1.0);
+    let sixth_digit = first_digit / 1e5;
+    let fourth_decimal = 1e-4;
+    (number - saved).abs() <= sixth_digit / 2.0 + fourth_decimal
+}
+
+/// `pose` moved between a map's pixels and the canvas's, without gathering digits.
+pub fn shifted(pose: Pose, by: Point) -> Pose {
+    if by == Point::ZERO {
+        return pose;
+    }
+    let at = (pose.at + by).map(|value| rounded(value, 1e8));
+    Pose { at, ..pose }
+}

@@ -1,0 +1,62 @@
+//! The layers of a map, of all four kinds.
+
+use super::cells::Chunk;
+use super::marks::MARK;
+use super::{Gid, Image, Object, Properties};
+use crate::geometry::Point;
+
+#[derive(Debug)]
+pub struct Layer {
+    pub id: u32,
+    pub name: String,
+    pub class: Option<String>,
+    pub properties: Properties,
+    /// The index of the group that it is in.
+    pub group: Option<usize>,
+    /// Its own offset and those of its groups.
+    pub offset: Point,
+    /// Where in the file it starts.
+    pub start: usize,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Cells(Vec<Chunk>),
+    Objects(Vec<Object>),
+    Image {
+        image: Option<Image>,
+        /// Along x and along y.
+        repeats: [bool; 2],
+    },
+    Group,
+}
+
+impl Layer {
+    /// What [`MARK`] says that it holds, if beans added this layer.
+    pub fn role(&self) -> Option<&str> {
+        match self.content {
+            Content::Objects(_) => self.properties.get(MARK),
+            _ => None,
+        }
+    }
+
+    pub fn chunks(&self) -> &[Chunk] {
+        match &self.content {
+            Content::Cells(chunks) => chunks,
+            _ => &[],
+        }
+    }
+
+    /// The column and row of each cell that is not empty, and its tile.
+    pub fn cells(&self) -> impl Iterator<Item = (Point, Gid)> {
+        self.chunks().iter().flat_map(Chunk::cells)
+    }
+
+    pub fn objects(&self) -> &[Object] {
+        match &self.content {
+            Content::Objects(objects) => objects,
+            _ => &[],
+        }
+    }
+}

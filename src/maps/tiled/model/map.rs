@@ -1,0 +1,78 @@
+//! A whole map.
+
+use std::path::Path;
+
+use super::Layer;
+use super::tileset::Tilesets;
+use crate::error::Result;
+use crate::files::Text;
+use crate::geometry::{Point, Rect};
+use crate::maps::tiled::document::{self, Node, Syntax};
+
+/// An orthogonal map, with the text that it was read from.
+#[derive(Debug)]
+pub struct Map {
+    pub(in crate::maps) file: Text,
+    /// The canvas, in the map's pixels. Only on an infinite map does it start anywhere but at zero.
+    pub(in crate::maps) extent: Rect,
+    pub(in crate::maps) cell_size: Point,
+    pub(in crate::maps) tilesets: Tilesets,
+    /// From bottom to top, each group before its members.
+    pub(in crate::maps) layers: Vec<Layer>,
+}
+
+impl Map {
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+
+    /// The size of the canvas in pixels.
+    pub fn size(&self) -> (u32, u32) {
+        (self.extent.size().x as u32, self.extent.size().y as u32)
+    }
+
+    /// Where the canvas's top left corner lies on the map.
+    pub fn origin(&self) -> Point {
+        self.extent.min
+    }
+
+    pub(in crate::maps) fn syntax(&self) -> Syntax {
+        Syntax::of(&self.file)
+    }
+
+    /// Parses the text again. The tree is not stored, since it takes many times the memory.
+    pub(in crate::maps) fn tree(&self) -> Result<Node<'_>> {
+        document::parse(&self.file, "map")
+    }
+
+    /// The layers that beans did not add.
+    pub(in crate::maps) fn user_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
+        self.layers.iter().filter(|layer| layer.role().is_none())
+    }
+
+    /// The layers that beans added.
+    pub(in crate::maps) fn generated_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
+        self.layers.iter().filter(|layer| layer.role().is_some())
+    }
+
+    /// A layer, and then the groups around it.
+    pub(in crate::maps) fn lineage<'m>(
+        &'m self,
+        layer: &'m Layer,
+    ) -> impl Iterator<Item = &'m Layer> {
+        std::iter::successors(Some(layer), |layer| {
+            layer.group.map(|group| &self.layers[group])
+        })
+    }
+
+    /// Whether `name` is the layer's name, alone or after those of its groups, as in `cave/floor`.
+    pub(in crate::maps) fn is_named(&self, layer: &Layer, name: &str) -> bool {
+        let Some(prefix) = name.strip_suffix(&layer.name) else {
+            return false;
+        };
+        match (prefix.strip_suffix('/'), layer.group) {
+            (Some(groups), Some(group)) => self.is_named(&self.layers[group], groups),
+            _ => prefix.is_empty(),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The properties by which beans knows, in a later run, what it has added to a map.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::assets::Frame;
+use crate::geometry::Point;
+use crate::limits;
+use crate::maps::tiled::document::Node;
+
+/// Marks a layer, a tileset, a tile or an object as generated, and says what it is.
+pub const MARK: &str = "beans";
+/// What [`MARK`] says of the layer that holds the sprites.
+pub const SPRITES: &str = "sprites";
+/// How many objects a layer was given.
+pub const COUNT: &str = "beans.count";
+/// The fingerprint of the other map that this one was dressed from, if there was one.
+pub const FINGERPRINT: &str = "beans.map";
+/// What tells a later run whether its rules are those that the sprites were placed under.
+pub const RULES: &str = "beans.rules";
+/// The image that a tile was made from. A bean has none.
+pub const SOURCE: &str = "beans.source";
+/// Set on a sprite that must stay where it is. Users may set or clear it.
+pub const PINNED: &str = "pinned";
+/// The zones that a sprite touches, one to a line.
+pub const ZONES: &str = "zones";
+
+/// The sprite that a generated tile stands for. The tile holds it as JSON under [`MARK`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TileSprite {
+    pub layer: String,
+    pub sprite: String,
+    pub tint: [u8; 3],
+    /// Of the sprite, whose file may have been drawn larger.
+    pub size: [u32; 2],
+    pub pivot: Point,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<Frame>,
+    /// Stored as [`SOURCE`], a kind of property that Tiled keeps pointing at its file.
+    #[serde(skip)]
+    pub source: Option<PathBuf>,
+}
+
+impl TileSprite {
+    /// None unless the tile is a generated one.
+    pub fn read(tile: &Node) -> Option<Self> {
+        let mut sprite: Self = serde_json::from_str(tile.property(MARK)?.get("value")?).ok()?;
+        sprite.source = tile
+            .property(SOURCE)
+            .and_then(|source| source.path("value"));
+        let pixels = u64::from(sprite.size[0]) * u64::from(sprite.size[1]);
+        let is_sound =
+            (1..=limits::IMAGE_PIXELS).contains(&pixels) && sprite.pivot.length() <= limits::LENGTH;
+        is_sound.then_some(sprite)
+    }
+
+    pub fn size(&self) -> Point {
+        Point::new(self.size[0].into(), self.size[1].into())
+    }
+}

@@ -1,0 +1,24 @@
+//! What a map's files mean: layers, objects and tilesets.
+
+mod cells;
+mod gid;
+mod image;
+mod layer;
+mod map;
+pub mod marks;
+mod object;
+mod properties;
+mod read;
+mod shape;
+mod terrain;
+mod tileset;
+
+pub use gid::Gid;
+pub use image::Image;
+pub use layer::{Content, Layer};
+pub use map::Map;
+pub use object::{Object, TileRef};
+pub use properties::Properties;
+pub use shape::{Form, Shape};
+pub use terrain::Part;
+pub use tileset::{Tile, Tileset};

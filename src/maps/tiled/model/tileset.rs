@@ -1,0 +1,194 @@
+//! Tilesets: each tile's picture, collision shapes, class, properties and terrains.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::marks::{MARK, TileSprite};
+use super::terrain::{self, Patch};
+use super::{Gid, Image, Properties, Shape};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::maps::tiled::document::Node;
+
+/// The tilesets of one file, by their first gid.
+#[derive(Debug, Default)]
+pub struct Tilesets(pub BTreeMap<u32, Arc<Tileset>>);
+
+impl Tilesets {
+    /// The tileset that a gid falls in, and the id there.
+    pub fn find(&self, gid: Gid) -> Option<(&Arc<Tileset>, u32)> {
+        let (first, tileset) = self.0.range(..=gid.id()).next_back()?;
+        Some((tileset, gid.id() - first))
+    }
+}
+
+#[derive(Debug)]
+pub struct Tileset {
+    pub properties: Properties,
+    /// The tiles that the file says something about.
+    pub tiles: BTreeMap<u32, Tile>,
+    /// One more than the highest tile id.
+    pub span: u32,
+    /// The point of a tile object that its position gives, in fractions of its size.
+    pub anchor: Point,
+    /// Shifts every picture.
+    pub offset: Point,
+    /// Whether tile layers draw its tiles at the size of a cell.
+    pub fills_cell: bool,
+    /// Whether a picture is centred in a box of other proportions, rather than stretched.
+    pub keeps_aspect: bool,
+    /// None for a collection of images.
+    sheet: Option<Sheet>,
+}
+
+#[derive(Debug, Default)]
+pub struct Tile {
+    pub class: Option<String>,
+    pub properties: Properties,
+    /// In the pixels of its picture.
+    pub collision: Vec<Shape>,
+    pub terrains: Vec<Patch>,
+    /// Only a generated tile has one.
+    pub sprite: Option<TileSprite>,
+    /// In a collection: its image, and the part of it that is shown.
+    image: Option<(Image, Rect)>,
+}
+
+/// One image that is cut into a grid of tiles.
+#[derive(Debug)]
+struct Sheet {
+    image: Image,
+    tile_size: Point,
+    margin: f64,
+    spacing: f64,
+    columns: u32,
+    count: u32,
+}
+
+/// Reads a collision shape, which may come from a template in another file.
+type ReadShape<'a> = &'a mut dyn FnMut(&Node) -> Result<Shape>;
+
+impl Tileset {
+    pub fn read(node: &Node, read_shape: ReadShape) -> Result<Self> {
+        let mut tiles: BTreeMap<u32, Tile> = BTreeMap::new();
+        for tile in node.all("tile") {
+            let id = tile.required("id")?;
+            tiles.entry(id).or_default().read(tile, read_shape)?;
+        }
+        for (id, patch) in terrain::read(node)? {
+            tiles.entry(id).or_default().terrains.push(patch);
+        }
+        let sheet = match node.child("image") {
+            Some(image) => Some(Sheet::read(node, image)?),
+            None => None,
+        };
+        let offset = match node.child("tileoffset") {
+            Some(offset) => offset.point("x", "y", Point::ZERO)?,
+            None => Point::ZERO,
+        };
+        let listed = tiles.keys().last().map_or(0, |id| id.saturating_add(1));
+        Ok(Self {
+            properties: Properties::of(node),
+            tiles,
+            span: listed.max(sheet.as_ref().map_or(0, |sheet| sheet.count)),
+            anchor: anchor(node.get("objectalignment").unwrap_or_default()),
+            offset,
+            fills_cell: node.get("tilerendersize") == Some("grid"),
+            keeps_aspect: node.get("fillmode") == Some("preserve-aspect-fit"),
+            sheet,
+        })
+    }
+
+    /// Whether beans added it.
+    pub fn is_generated(&self) -> bool {
+        self.properties.get(MARK).is_some()
+    }
+
+    /// The image that holds a tile's picture, and where; none if there is no such tile.
+    pub fn picture(&self, id: u32) -> Option<(&Image, Rect)> {
+        if let Some(sheet) = &self.sheet {
+            return Some((&sheet.image, sheet.part(id)));
+        }
+        let (image, part) = self.tiles.get(&id)?.image.as_ref()?;
+        Some((image, *part))
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        let own = self
+            .tiles
+            .values()
+            .filter_map(|tile| tile.image.as_ref().map(|(image, _)| image));
+        own.chain(self.sheet.as_ref().map(|sheet| &sheet.image))
+    }
+}
+
+impl Tile {
+    /// Adds what `node` says. Early JSON lists a tile twice: with its properties, and with all else.
+    fn read(&mut self, node: &Node, read_shape: ReadShape) -> Result<()> {
+        if node.child("property").is_some() {
+            self.properties = Properties::of(node);
+            self.sprite = TileSprite::read(node);
+        }
+        self.class = node.class().or(self.class.take());
+        for group in node.all("objectgroup") {
+            for object in group.all("object") {
+                self.collision.push(read_shape(object)?);
+            }
+        }
+        if let Some(source) = node.child("image") {
+            let image = Image::read(source)?;
+            let corner = node.point("x", "y", Point::ZERO)?;
+            let size = node.point("width", "height", image.size(source)?)?;
+            self.image = Some((image, Rect::new(corner, corner + size)));
+        }
+        Ok(())
+    }
+}
+
+impl Sheet {
+    fn read(tileset: &Node, source: &Node) -> Result<Self> {
+        let image = Image::read(source)?;
+        let tile_size = Point::new(tileset.side("tilewidth")?, tileset.side("tileheight")?);
+        let margin = f64::from(tileset.whole("margin")?.unwrap_or(0u32));
+        let spacing = f64::from(tileset.whole("spacing")?.unwrap_or(0u32));
+        let size = image.size(source)?;
+        let [across, rows] = [(size.x, tile_size.x), (size.y, tile_size.y)]
+            .map(|(whole, tile)| ((whole - margin + spacing) / (tile + spacing)) as u32);
+        let stored_columns = tileset.whole("columns")?.filter(|&columns| columns > 0);
+        let columns = stored_columns.unwrap_or(across);
+        let stored_count = tileset.whole("tilecount")?.unwrap_or(0);
+        Ok(Self {
+            image,
+            tile_size,
+            margin,
+            spacing,
+            columns: columns.max(1),
+            count: columns.saturating_mul(rows).max(stored_count),
+        })
+    }
+
+    /// Where in the image a tile is.
+    fn part(&self, id: u32) -> Rect {
+        let (column, row) = (id % self.columns, id / self.columns);
+        let corner = Point::new(
+            self.margin + f64::from(column) * (self.tile_size.x + self.spacing),
+            self.margin + f64::from(row) * (self.tile_size.y + self.spacing),
+        );
+        Rect::new(corner, corner + self.tile_size)
+    }
+}
+
+fn anchor(alignment: &str) -> Point {
+    let (x, y) = match alignment {
+        "topleft" => (0.0, 0.0),
+        "top" => (0.5, 0.0),
+        "topright" => (1.0, 0.0),
+        "left" => (0.0, 0.5),
+        "center" => (0.5, 0.5),
+        "right" => (1.0, 0.5),
+        "bottom" => (0.5, 1.0),
+        "bottomright" => (1.0, 1.0),
+        _ => (0.0, 1.0),
+    };
+    Point::new(x, y)
+}

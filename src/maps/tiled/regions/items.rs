@@ -1,0 +1,132 @@
+//! The things on a map's layers, whichever kind they are.
+
+use super::Affine;
+use crate::geometry::{Point, Rect};
+use crate::maps::tiled::model::{Content, Gid, Image, Layer, Map, Object, Properties, Shape, Tile};
+
+/// A cell that is not empty, an object, or the image of an image layer.
+pub struct Item<'m> {
+    pub layer: &'m Layer,
+    pub object: Option<&'m Object>,
+    /// What its tileset says about its tile.
+    pub tile: Option<&'m Tile>,
+    pub source: Source<'m>,
+    /// Takes the pixels of its picture, or else the coordinates of its layer, to the canvas.
+    pub to_canvas: Affine,
+}
+
+/// What an item's outline comes from.
+#[derive(Clone, Copy)]
+pub enum Source<'m> {
+    /// A tile of this size, which counts whole.
+    Box(Point),
+    /// An image, or the given part of it.
+    Picture(&'m Image, Option<Rect>),
+    Shape(&'m Shape),
+}
+
+impl<'m> Item<'m> {
+    /// Its own class, else that of its template or tile.
+    pub fn class(&self) -> Option<&'m str> {
+        let own = self.objects().find_map(|object| object.class.as_deref());
+        own.or_else(|| self.tile?.class.as_deref())
+    }
+
+    /// Its own properties, and then those that it takes from its template, tile, layer and groups.
+    pub fn properties(&self, map: &'m Map) -> impl Iterator<Item = &'m Properties> {
+        let objects = self.objects().map(|object| &object.properties);
+        let tile = self.tile.map(|tile| &tile.properties);
+        let layers = map.lineage(self.layer).map(|layer| &layer.properties);
+        objects.chain(tile).chain(layers)
+    }
+
+    /// Its object, and that one's template.
+    fn objects(&self) -> impl Iterator<Item = &'m Object> + use<'m> {
+        self.object.into_iter().flat_map(Object::lineage)
+    }
+
+    pub fn collision(&self) -> &'m [Shape] {
+        self.tile.map_or(&[], |tile| &tile.collision)
+    }
+
+    pub fn terrains(&self) -> impl Iterator<Item = &'m str> + use<'m> {
+        let patches = self.tile.into_iter().flat_map(|tile| &tile.terrains);
+        patches.map(|patch| patch.terrain.as_str())
+    }
+
+    /// The size of its tile's picture; zero if it has no tile.
+    pub fn tile_size(&self) -> Point {
+        match self.source {
+            Source::Box(size) => size,
+            Source::Picture(_, Some(part)) => part.size(),
+            _ => Point::ZERO,
+        }
+    }
+}
+
+impl Map {
+    pub(super) fn items<'m>(&'m self, layer: &'m Layer) -> Box<dyn Iterator<Item = Item<'m>> + 'm> {
+        match &layer.content {
+            Content::Cells(_) => Box::new(
+                layer
+                    .cells()
+                    .filter_map(|(at, gid)| self.cell_item(layer, at, gid)),
+            ),
+            Content::Objects(objects) => Box::new(
+                objects
+                    .iter()
+                    .filter_map(|object| self.object_item(layer, object)),
+            ),
+            Content::Image { image, .. } => Box::new(image.iter().map(|image| Item {
+                layer,
+                object: None,
+                tile: None,
+                source: Source::Picture(image, None),
+                to_canvas: self.layer_to_canvas(layer),
+            })),
+            Content::Group => Box::new(std::iter::empty()),
+        }
+    }
+
+    fn layer_to_canvas(&self, layer: &Layer) -> Affine {
+        Affine::shift(layer.offset - self.origin())
+    }
+
+    /// `at` is the cell's column and row.
+    fn cell_item<'m>(&'m self, layer: &'m Layer, at: Point, gid: Gid) -> Option<Item<'m>> {
+        let (tileset, id) = self.tilesets.find(gid)?;
+        let natural = tileset.picture(id)?.1.size();
+        let drawn = if tileset.fills_cell {
+            self.cell_size
+        } else {
+            natural
+        };
+        let bottom_left = (at + Point::new(0.0, 1.0)).times(self.cell_size);
+        let corner = self.layer_to_canvas(layer).apply(bottom_left);
+        Some(Item {
+            layer,
+            object: None,
+            tile: tileset.tiles.get(&id),
+            source: Source::Box(natural),
+            to_canvas: Affine::of_tile(tileset, gid, natural, drawn, corner),
+        })
+    }
+
+    fn object_item<'m>(&self, layer: &'m Layer, object: &'m Object) -> Option<Item<'m>> {
+        let mut item = Item {
+            layer,
+            object: Some(object),
+            tile: None,
+            source: Source::Shape(&object.shape),
+            to_canvas: self.layer_to_canvas(layer),
+        };
+        if let Some(tile) = &object.tile {
+            let (image, part) = tile.tileset.picture(tile.id)?;
+            item.tile = tile.details();
+            item.source = Source::Picture(image, Some(part));
+            item.to_canvas =
+                Affine::of_tile_object(&object.shape, tile, item.tile_size(), item.to_canvas);
+        }
+        Some(item)
+    }
+}

@@ -1,0 +1,98 @@
+//! Merging many shapes into one region.
+
+use crate::geometry::{BoxTree, Collider, Rect, Ring, Segment, islands, ring_edges};
+
+/// How many of the latest boxes a new one may join. A tile's terrain has up to four parts.
+const RECENT_BOXES: usize = 4;
+/// What a circle or a capsule counts as, so that their number is limited too.
+const LEAST_CORNERS: usize = 4;
+
+/// Collects the shapes of one region.
+#[derive(Default)]
+pub struct Union {
+    polygons: Vec<Collider>,
+    /// Circles and capsules, which stay exact.
+    round: Vec<Collider>,
+    corners: usize,
+}
+
+impl Union {
+    pub fn add(&mut self, shape: Collider) {
+        // A picture may have no solid pixels.
+        if shape.bounds().is_empty() || self.widen_recent_box(&shape) {
+            return;
+        }
+        let corners: usize = shape.rings().iter().map(Vec::len).sum();
+        self.corners += corners.max(LEAST_CORNERS);
+        if corners == 0 {
+            self.round.push(shape);
+        } else {
+            self.polygons.push(shape);
+        }
+    }
+
+    /// Joins a box to the one on its left, if there is one. Cells come row by row, so this leaves
+    /// far less to merge.
+    fn widen_recent_box(&mut self, shape: &Collider) -> bool {
+        let Collider::Box { min, max } = *shape else {
+            return false;
+        };
+        for earlier in self.polygons.iter_mut().rev().take(RECENT_BOXES) {
+            if let Collider::Box {
+                min: start,
+                max: end,
+            } = earlier
+                && (start.y, end.y, end.x) == (min.y, max.y, min.x)
+            {
+                *end = max;
+                return true;
+            }
+        }
+        false
+    }
+
+    /// How much work the merge will be.
+    pub fn corners(&self) -> usize {
+        self.corners
+    }
+
+    /// Whether the polygons' edges cross more often than `limit`. A few thousand can do so millions
+    /// of times.
+    pub fn has_more_crossings_than(&self, limit: usize) -> bool {
+        let mut edges = Vec::new();
+        for ring in self.polygons.iter().flat_map(Collider::rings) {
+            edges.extend(ring_edges(&ring));
+        }
+        let edges = BoxTree::new(edges, |edge: &Segment| edge.bounds());
+        // Each crossing is met from both of its edges.
+        let mut meetings = 0;
+        for edge in edges.items() {
+            edges.each(edge.bounds(), |other| {
+                meetings += usize::from(edge.crosses(*other));
+            });
+            if meetings > 2 * limit {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// One shape for each island of the polygons, and then the round ones.
+    pub fn finish(self) -> Vec<Collider> {
+        let islands = islands(&self.polygons).into_iter().map(box_or_outline);
+        islands.chain(self.round).collect()
+    }
+}
+
+fn box_or_outline(rings: Vec<Ring>) -> Collider {
+    let bounds = Rect::enclosing(rings[0].iter().copied());
+    let mut points = rings.iter().flatten();
+    if rings[0].len() == 4 && points.all(|point| bounds.corners().contains(point)) {
+        Collider::Box {
+            min: bounds.min,
+            max: bounds.max,
+        }
+    } else {
+        Collider::Outline { rings }
+    }
+}
