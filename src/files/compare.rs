@@ -1,12 +1,15 @@
-//! Whether a file on disk holds what would be written: pictures by their pixels, text whatever its line ends.
+//! Whether a file on disk holds what would be written: pictures by their pixels, and text whatever
+//! its line ends.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
 
-use png::{ColorType, DecodingError, Transformations};
+use png::{DecodingError, Transformations};
 
 use super::paths;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Whether `path` is a file that has what `write` produces.
 pub fn matches(
@@ -24,8 +27,8 @@ pub fn matches(
         return Ok(stored == fresh || same_pixels(&stored, &fresh).unwrap_or(false));
     }
     let mut stored = BufReader::new(File::open(path)?);
-    if stored.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
-        stored.consume(3);
+    if stored.fill_buf()?.starts_with(BYTE_ORDER_MARK) {
+        stored.consume(BYTE_ORDER_MARK.len());
     }
     let mut fresh = BufWriter::new(TextMatch {
         stored: stored.bytes(),
@@ -37,7 +40,8 @@ pub fn matches(
     Ok(text.same && text.next_stored()?.is_none())
 }
 
-/// Compares what is written to it with a file, as it comes. Carriage returns and a byte-order mark do not count.
+/// Compares what is written to it with a file, as it comes. Carriage returns and a byte-order mark
+/// do not count.
 struct TextMatch {
     stored: io::Bytes<BufReader<File>>,
     started: bool,
@@ -55,7 +59,7 @@ impl TextMatch {
 impl Write for TextMatch {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let text = bytes
-            .strip_prefix("\u{feff}".as_bytes())
+            .strip_prefix(BYTE_ORDER_MARK)
             .filter(|_| !self.started)
             .unwrap_or(bytes);
         self.started = true;
@@ -101,13 +105,9 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// The next row, which is row `y`. All fully transparent pixels are alike.
+    /// The next row, which is row `y`.
     fn read(&mut self, y: usize) -> Result<Vec<[u8; 4]>, DecodingError> {
-        let channels = if self.reader.output_color_type().0 == ColorType::Rgba {
-            4
-        } else {
-            2
-        };
+        let channels = self.reader.output_color_type().0.samples();
         let (width, height) = self.reader.info().size();
         let length = width as usize * channels;
         let row = if self.reader.info().interlaced {
@@ -119,12 +119,16 @@ impl<'a> Rows<'a> {
         } else {
             self.reader.next_row()?.map_or(&[][..], |row| row.data())
         };
-        let rgba = |pixel: &[u8]| match *pixel {
-            [grey, alpha @ 1..=255] => [grey, grey, grey, alpha],
-            [red, green, blue, alpha @ 1..=255] => [red, green, blue, alpha],
-            _ => [0; 4],
-        };
         Ok(row.chunks_exact(channels).map(rgba).collect())
+    }
+}
+
+/// A pixel of grey or colour with alpha. All fully transparent ones are alike.
+fn rgba(pixel: &[u8]) -> [u8; 4] {
+    match *pixel {
+        [grey, alpha @ 1..=255] => [grey, grey, grey, alpha],
+        [red, green, blue, alpha @ 1..=255] => [red, green, blue, alpha],
+        _ => [0; 4],
     }
 }
 

@@ -1,11 +1,13 @@
-//! All access to the disk: reads that are recorded, relative paths, and sinks that stage or compare.
+//! All access to files: recorded reads, portable paths, and sinks that stage or compare.
 
 mod assets;
 mod compare;
 mod escape;
 pub mod paths;
 mod reads;
+mod scratch;
 mod sink;
+mod spelling;
 mod staging;
 mod text;
 mod xml;

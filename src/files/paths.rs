@@ -19,7 +19,8 @@ pub fn extension(path: &Path) -> String {
         .to_lowercase()
 }
 
-/// Where `written`, found in a file in `folder`, points. Backslashes separate, unless such a name exists.
+/// Where `written`, found in a file in `folder`, points. Backslashes separate, unless such a name
+/// exists.
 pub fn resolve(folder: &Path, written: &str) -> PathBuf {
     resolve_among(folder, written, Path::exists)
 }
@@ -38,7 +39,8 @@ pub(super) fn resolve_among(
     }
 }
 
-/// `path` from the root, without `.` or `..`. It need not exist, and links keep their names where they can.
+/// `path` from the root, without `.` or `..`. It need not exist, and links keep their names where
+/// they can.
 pub fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
     let mut result = PathBuf::new();
@@ -82,17 +84,19 @@ pub(super) fn or_current(path: &Path) -> &Path {
 
 /// The one name of a file, with links followed as far as the path exists.
 pub fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| {
-        let whole = if path.is_symlink() {
-            std::path::absolute(path).unwrap_or_default()
-        } else {
-            absolute(path)
-        };
-        match (whole.parent(), whole.file_name()) {
-            (Some(parent), Some(name)) => real(parent).join(name),
-            _ => whole,
-        }
-    })
+    if let Ok(real) = fs::canonicalize(path) {
+        return real;
+    }
+    // `absolute` would come back here for a broken link.
+    let whole = if path.is_symlink() {
+        std::path::absolute(path).unwrap_or_default()
+    } else {
+        absolute(path)
+    };
+    match (whole.parent(), whole.file_name()) {
+        (Some(parent), Some(name)) => real(parent).join(name),
+        _ => whole,
+    }
 }
 
 /// How a file in `folder` refers to `target`: relative where possible, with forward slashes.
@@ -109,20 +113,22 @@ pub fn relative(folder: &Path, target: &Path) -> String {
         .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// The way from one absolute path to another.
 fn steps(from: &Path, to: &Path) -> PathBuf {
-    let shared = from
-        .components()
-        .zip(to.components())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let shared = shared_parts(from, to);
+    // No relative path leads to another drive.
     if shared == 0 {
         return to.into();
     }
-    from.components()
-        .skip(shared)
-        .map(|_| Component::ParentDir)
-        .chain(to.components().skip(shared))
-        .collect()
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let down = to.components().skip(shared);
+    up.chain(down).collect()
+}
+
+/// How many parts two paths have in common at their start.
+pub(super) fn shared_parts(a: &Path, b: &Path) -> usize {
+    let pairs = a.components().zip(b.components());
+    pairs.take_while(|(a, b)| a == b).count()
 }
 
 /// `path` as the disk spells it, since systems store accents in different Unicode forms.

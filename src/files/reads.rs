@@ -1,7 +1,7 @@
 //! Reading inputs, and remembering them so that no output overwrites one.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, Read};
@@ -11,13 +11,18 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::assets::{AssetKind, Assets, Disk};
 use super::paths;
 use super::text::{Text, composed};
-use crate::error::{Error, Result, nearest};
+use crate::error::{Error, Result};
 
 /// A run's way to its [`Assets`], and the files that it has read from them.
 pub struct Reads {
     assets: Arc<dyn Assets>,
     recorded: Mutex<BTreeSet<PathBuf>>,
+    /// Kept, since a large folder is asked about once for each of its files.
+    listings: Mutex<BTreeMap<PathBuf, Option<Listing>>>,
 }
+
+/// The names in a folder, under their [`folded`] form.
+type Listing = BTreeMap<String, Vec<String>>;
 
 impl Default for Reads {
     /// Reads from the disk.
@@ -38,6 +43,7 @@ impl Reads {
         Self {
             assets,
             recorded: Mutex::default(),
+            listings: Mutex::default(),
         }
     }
 
@@ -47,7 +53,7 @@ impl Reads {
 
     /// The whole of a file of at most `limit` bytes.
     pub fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
-        let found = self.existing(path)?;
+        let found = self.reachable(path)?;
         let size = match self.kind(&found) {
             Some(AssetKind::File { size }) => size,
             _ => 0,
@@ -68,12 +74,12 @@ impl Reads {
 
     /// A text file of at most `limit` bytes, in any of the encodings that editors save.
     pub fn text(&self, path: &Path, limit: u64) -> Result<Text> {
-        Ok(Text::decode(path, self.bytes(path, limit)?))
+        Text::decode_strictly(path, self.bytes(path, limit)?)
     }
 
     /// Opens a file to be read in pieces.
     pub fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
-        self.open_existing(&self.existing(path)?)
+        self.open_existing(&self.reachable(path)?)
     }
 
     fn open_existing(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
@@ -95,11 +101,10 @@ impl Reads {
         let mut start = Vec::new();
         if self.is_file(path)
             && let Ok(file) = self.assets.open(&self.asset_path(path))
-            && file.take(length).read_to_end(&mut start).is_ok()
         {
-            return start;
+            file.take(length).read_to_end(&mut start).ok();
         }
-        Vec::new()
+        start
     }
 
     /// The names in a folder, in no particular order.
@@ -161,34 +166,28 @@ impl Reads {
         paths::resolve_among(folder, written, |path| self.exists(path))
     }
 
-    /// `path` as its folders spell it, since systems store accents in different Unicode forms.
-    ///
-    /// A wrong letter case is an error that names the right one: it would work on some systems only.
-    pub fn existing(&self, path: &Path) -> Result<PathBuf> {
-        if self.exists(path) {
-            return Ok(path.into());
+    /// The names in `folder` that are `name` but for case and Unicode form, sorted.
+    pub fn names_like(&self, folder: &Path, name: &str) -> Vec<String> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let listing = listings
+            .entry(folder.into())
+            .or_insert_with(|| self.listing(folder));
+        match listing {
+            Some(listing) => listing.get(&folded(name)).cloned().unwrap_or_default(),
+            // A folder may hide its names, and still give its files.
+            None if self.exists(&folder.join(name)) => vec![name.into()],
+            None => Vec::new(),
         }
-        self.respell(path, same_when_composed)
-            .ok_or_else(|| Error::Missing {
-                path: path.into(),
-                similar: self.respell(path, most_similar),
-            })
     }
 
-    /// Replaces each part of `path` that does not exist by the name that `pick` takes from its folder.
-    fn respell(&self, path: &Path, pick: PickName) -> Option<PathBuf> {
-        let mut found = PathBuf::new();
-        for part in path {
-            if self.exists(&found.join(part)) {
-                found.push(part);
-                continue;
-            }
-            let listed = self.list(&found).ok()?;
-            let mut names: Vec<&str> = listed.iter().filter_map(|name| name.to_str()).collect();
-            names.sort_unstable();
-            found.push(pick(part.to_str()?, &names)?);
+    fn listing(&self, folder: &Path) -> Option<Listing> {
+        let mut names = self.list(folder).ok()?;
+        names.sort();
+        let mut listing = Listing::new();
+        for name in names.iter().filter_map(|name| name.to_str()) {
+            listing.entry(folded(name)).or_default().push(name.into());
         }
-        self.exists(&found).then_some(found)
+        Some(listing)
     }
 
     fn kind(&self, path: &Path) -> Option<AssetKind> {
@@ -205,16 +204,8 @@ impl Reads {
     }
 }
 
-/// Chooses, for a name that does not exist, one of the names that do.
-type PickName = for<'a> fn(&str, &[&'a str]) -> Option<&'a str>;
-
-fn same_when_composed<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
-    let name = composed(name);
-    names.iter().copied().find(|other| composed(other) == name)
-}
-
-fn most_similar<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
-    nearest(name, names.iter().copied())
+fn folded(name: &str) -> String {
+    composed(name).to_lowercase()
 }
 
 fn check_size(path: &Path, size: u64, limit: u64) -> Result<()> {

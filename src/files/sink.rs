@@ -1,4 +1,4 @@
-//! Where outputs go: staged and then renamed into place together, or only compared with what is there.
+//! Where outputs go: staged and renamed into place together, or only compared with what is there.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -34,10 +34,9 @@ impl Sink {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         match &mut self.0 {
-            Mode::Staging(staging) => staging.add(path, write).map_err(|source| Error::Write {
-                path: path.into(),
-                source,
-            }),
+            Mode::Staging(staging) => staging
+                .add(path, write)
+                .map_err(|error| Error::write(path, error)),
             Mode::Comparing { stale } => {
                 let same = compare::matches(path, write).map_err(|source| Error::Read {
                     path: path.into(),
@@ -51,7 +50,17 @@ impl Sink {
         }
     }
 
-    /// Puts every file in place, or none. A comparing sink gives the files that are missing or stale instead.
+    /// Deletes a file that is no longer needed, along with the other changes or not at all.
+    ///
+    /// A file that this sink also writes stays, and so does a folder. A link is deleted itself.
+    /// A comparing sink ignores this: a leftover file makes no output stale.
+    pub fn remove(&mut self, path: &Path) {
+        if let Mode::Staging(staging) = &mut self.0 {
+            staging.remove(path);
+        }
+    }
+
+    /// Makes every change, or none. A comparing sink gives the files that are missing or stale.
     pub fn commit(self) -> Result<Vec<PathBuf>> {
         match self.0 {
             Mode::Staging(staging) => staging.commit().map(|()| Vec::new()),
@@ -102,28 +111,34 @@ mod tests {
     }
 
     #[test]
-    fn a_failed_rename_undoes_the_earlier_ones() {
+    fn a_removal_waits_for_the_commit_and_spares_what_is_written() {
         let dir = tempfile::tempdir().unwrap();
-        let [old, new, blocked] =
-            ["old.csv", "new.csv", "blocked.csv"].map(|name| dir.path().join(name));
-        write(&old, "old");
+        let [unused, rewritten, missing] =
+            ["unused.png", "rewritten.png", "new/missing.png"].map(|name| dir.path().join(name));
+        write(&unused, "old");
+        write(&rewritten, "old");
+        let mut comparing = Sink::comparing();
+        comparing.remove(&unused);
+        assert!(comparing.commit().unwrap().is_empty());
+
         let mut sink = Sink::default();
-        [&old, &new, &old, &blocked]
-            .iter()
-            .for_each(|path| add(&mut sink, path, "new").unwrap());
-        fs::create_dir(&blocked).unwrap();
-        assert!(matches!(sink.commit(), Err(Error::Write { path, .. }) if path == blocked));
-        assert_eq!(names(dir.path()), ["blocked.csv", "old.csv"]);
-        assert_eq!(fs::read_to_string(old).unwrap(), "old");
+        add(&mut sink, &rewritten, "new").unwrap();
+        for path in [&unused, &unused, &rewritten, &missing] {
+            sink.remove(path);
+        }
+        assert!(unused.exists());
+        sink.commit().unwrap();
+        assert_eq!(names(dir.path()), ["rewritten.png"]);
+        assert_eq!(fs::read_to_string(rewritten).unwrap(), "new");
     }
 
     #[test]
     fn thousands_of_files_are_staged_at_once() {
         let dir = tempfile::tempdir().unwrap();
         let mut sink = Sink::default();
-        (0..3000).for_each(|index| {
-            add(&mut sink, &dir.path().join(format!("all/{index}.csv")), "x").unwrap()
-        });
+        for index in 0..3000 {
+            add(&mut sink, &dir.path().join(format!("all/{index}.csv")), "x").unwrap();
+        }
         sink.commit().unwrap();
         assert_eq!(names(&dir.path().join("all")).len(), 3000);
     }
@@ -169,9 +184,9 @@ mod tests {
         write(&same, "a");
         write(&changed, "b");
         let mut sink = Sink::comparing();
-        [&same, &changed, &missing]
-            .iter()
-            .for_each(|path| add(&mut sink, path, "a").unwrap());
+        for path in [&same, &changed, &missing] {
+            add(&mut sink, path, "a").unwrap();
+        }
         assert_eq!(sink.commit().unwrap(), [changed, missing]);
         assert_eq!(names(dir.path()), ["changed.csv", "same.csv"]);
     }

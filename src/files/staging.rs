@@ -1,94 +1,44 @@
 //! Files written beside their targets under hidden names, so that a rename puts each in place whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rayon::prelude::*;
+
 use super::paths;
+use super::scratch::Scratch;
 use crate::error::{Error, Result};
 
-/// What each live [`Staging`] has put on the disk. It is global so that an interrupt can clear it away.
-static LITTER: Mutex<BTreeMap<u64, Litter>> = Mutex::new(BTreeMap::new());
+/// Large enough that system calls cost nothing beside the writing.
+const BUFFER_BYTES: usize = 64 << 10;
 
-fn litter() -> MutexGuard<'static, BTreeMap<u64, Litter>> {
-    LITTER.lock().unwrap_or_else(PoisonError::into_inner)
+/// What each live [`Staging`] has put on the disk. It is global so that an interrupt can clear it.
+static SCRATCHES: Mutex<BTreeMap<u64, Scratch>> = Mutex::new(BTreeMap::new());
+
+fn scratches() -> MutexGuard<'static, BTreeMap<u64, Scratch>> {
+    SCRATCHES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every staged file, and the folders made for them. Call it only on the way out, as after Ctrl-C.
+/// Removes every staged file, and the folders made for them. Call it only on the way out, as after
+/// Ctrl-C.
 ///
-/// Renames that are under way finish first. From then on, any thread that tries to write an output waits for the exit.
+/// Renames that are under way finish first. From then on, any thread that tries to write an output
+/// waits for the exit.
 pub fn discard_staged() {
-    let mut litter = litter();
-    litter.clear();
-    std::mem::forget(litter);
-}
-
-/// Temporary files and new folders, which are removed when this is dropped.
-#[derive(Default)]
-struct Litter {
-    files: Vec<PathBuf>,
-    /// Parents first.
-    folders: Vec<PathBuf>,
-}
-
-impl Litter {
-    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let missing: Vec<_> = folder
-            .ancestors()
-            .take_while(|folder| !folder.exists())
-            .collect();
-        for folder in missing.into_iter().rev() {
-            match fs::create_dir(folder) {
-                Ok(()) => self.folders.push(folder.into()),
-                Err(_) if folder.is_dir() => {} // another run was quicker
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
-    }
-
-    /// Lets `make` create a file under an unused, hidden name beside `target`.
-    fn make_beside<T>(
-        &mut self,
-        target: &Path,
-        make: impl Fn(&Path) -> io::Result<T>,
-    ) -> io::Result<(T, PathBuf)> {
-        let mut attempt = self.files.len();
-        loop {
-            let path =
-                target.with_file_name(format!(".beans-{}-{attempt}.tmp", std::process::id()));
-            match make(&path) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-                made => {
-                    return made
-                        .inspect(|_| self.files.push(path.clone()))
-                        .map(|made| (made, path));
-                }
-            }
-        }
-    }
-}
-
-impl Drop for Litter {
-    fn drop(&mut self) {
-        // Failures are expected: a file may have been renamed into place, and its folder is then in use.
-        self.files
-            .iter()
-            .for_each(|file| drop(fs::remove_file(file)));
-        self.folders
-            .iter()
-            .rev()
-            .for_each(|folder| drop(fs::remove_dir(folder)));
-    }
+    let mut scratches = scratches();
+    scratches.clear();
+    std::mem::forget(scratches);
 }
 
 /// The staged files of one run. None is held open, so there can be any number.
 pub struct Staging {
     id: u64,
     files: Vec<Staged>,
+    removals: Vec<PathBuf>,
 }
 
 struct Staged {
@@ -99,12 +49,23 @@ struct Staged {
     temporary: PathBuf,
 }
 
+/// How to take back one step of a commit.
+struct Undo {
+    target: PathBuf,
+    /// What was there before, if anything.
+    backup: Option<PathBuf>,
+}
+
+/// Gives a file a second name, where the file system can.
+type HardLink = fn(&Path, &Path) -> io::Result<()>;
+
 impl Staging {
     pub fn new() -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             files: Vec::new(),
+            removals: Vec::new(),
         }
     }
 
@@ -115,17 +76,12 @@ impl Staging {
     ) -> io::Result<()> {
         let permissions = replaceable(path)?;
         let target = followed(path);
-        let (file, temporary) = {
-            let mut litter = litter();
-            let own = litter.entry(self.id).or_default();
-            own.make_folder(paths::folder(&target))?;
-            own.make_beside(&target, |path| File::create_new(path))?
-        };
+        let (temporary, file) = self.create_beside(&target)?;
         if let Some(permissions) = permissions {
             // Some file systems have no modes to keep.
             file.set_permissions(permissions).ok();
         }
-        let mut out = BufWriter::with_capacity(1 << 16, file);
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
         write(&mut out)?;
         out.flush()?;
         self.files.push(Staged {
@@ -136,28 +92,64 @@ impl Staging {
         Ok(())
     }
 
-    /// Renames every file into place. If one rename fails, those before it are undone.
+    pub fn remove(&mut self, path: &Path) {
+        self.removals.push(path.into());
+    }
+
+    fn create_beside(&self, target: &Path) -> io::Result<(PathBuf, File)> {
+        // Held until the file exists, so that an interrupt cannot miss it.
+        let mut scratches = scratches();
+        let path = scratches.entry(self.id).or_default().path_beside(target)?;
+        let file = File::create_new(&path)?;
+        Ok((path, file))
+    }
+
+    /// Makes every change, for good. If one fails, those before it are undone.
     pub fn commit(self) -> Result<()> {
-        let mut litter = litter();
-        let mut own = litter.remove(&self.id).unwrap_or_default();
+        self.commit_with(|file, link| fs::hard_link(file, link))
+    }
+
+    fn commit_with(self, hard_link: HardLink) -> Result<()> {
+        // Flushes that overlap share the wait for the disk.
+        self.files.par_iter().try_for_each(|file| {
+            flush_file(&file.temporary).map_err(|error| Error::write(&file.path, error))
+        })?;
+
+        // Held to the end, so that an interrupt waits for the renames.
+        let mut scratches = scratches();
+        let mut scratch = scratches.remove(&self.id).unwrap_or_default();
         let mut done = Vec::new();
-        for Staged {
-            path,
-            target,
-            temporary,
-        } in &self.files
-        {
-            let backup = own.make_beside(target, |backup| fs::hard_link(target, backup));
-            if let Err(source) = fs::rename(temporary, target) {
-                done.into_iter()
-                    .rev()
-                    .for_each(|(target, backup)| restore(target, backup));
-                return Err(Error::Write {
-                    path: path.clone(),
-                    source,
-                });
+        let outcome = self.apply(&mut scratch, hard_link, &mut done);
+        if outcome.is_err() {
+            for step in done.iter().rev() {
+                step.take_back();
             }
-            done.push((target.as_path(), backup.map(|((), backup)| backup)));
+        }
+        let folders: BTreeSet<&Path> = scratch.changed_folders().collect();
+        for folder in folders {
+            flush_folder(folder);
+        }
+        outcome
+    }
+
+    /// Removes and renames, noting each step in `done`.
+    fn apply(
+        &self,
+        scratch: &mut Scratch,
+        hard_link: HardLink,
+        done: &mut Vec<Undo>,
+    ) -> Result<()> {
+        // Removals go first: where case is ignored, an old name may also be that of a new file.
+        let written: BTreeSet<&PathBuf> = self.files.iter().map(|file| &file.path).collect();
+        for path in &self.removals {
+            if !written.contains(path) && (path.is_file() || path.is_symlink()) {
+                let step = set_aside(path, scratch);
+                done.push(step.map_err(|error| Error::write(path, error))?);
+            }
+        }
+        for file in &self.files {
+            let step = file.put_in_place(scratch, hard_link);
+            done.push(step.map_err(|error| Error::write(&file.path, error))?);
         }
         Ok(())
     }
@@ -165,49 +157,145 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        let mut litter = litter();
-        litter.remove(&self.id);
+        // Held while the files go, so that an interrupt waits for that.
+        let mut scratches = scratches();
+        scratches.remove(&self.id);
     }
 }
 
-/// Puts back what `target` was. Where the file system has no hard links to back it up with, the new file stays.
-fn restore(target: &Path, backup: io::Result<PathBuf>) {
-    match backup {
-        Ok(backup) => drop(fs::rename(backup, target)),
-        Err(error) if error.kind() == ErrorKind::NotFound => drop(fs::remove_file(target)),
-        Err(_) => {}
+impl Staged {
+    /// The old file is never moved away, so a run that is killed leaves no output missing.
+    fn put_in_place(&self, scratch: &mut Scratch, hard_link: HardLink) -> io::Result<Undo> {
+        let mut backup = None;
+        if self.target.is_file() {
+            let path = scratch.path_beside(&self.target)?;
+            hard_link(&self.target, &path).or_else(|_| copy(&self.target, &path))?;
+            backup = Some(path);
+        }
+        fs::rename(&self.temporary, &self.target)?;
+        Ok(Undo {
+            target: self.target.clone(),
+            backup,
+        })
     }
 }
 
-/// The permissions of the file at `path`, if there is one; an error if what is there may not be written over.
+/// Removes a file in a way that can be undone. A link is removed itself.
+fn set_aside(path: &Path, scratch: &mut Scratch) -> io::Result<Undo> {
+    let folder = paths::real(paths::folder(path));
+    let target = folder.join(path.file_name().unwrap_or_default());
+    let backup = scratch.path_beside(&target)?;
+    fs::rename(&target, &backup)?;
+    Ok(Undo {
+        target,
+        backup: Some(backup),
+    })
+}
+
+impl Undo {
+    /// A failure here is not reported, since the one that led to it says more.
+    fn take_back(&self) {
+        match &self.backup {
+            Some(backup) => {
+                flush_file(backup).ok();
+                fs::rename(backup, &self.target).ok()
+            }
+            None => fs::remove_file(&self.target).ok(),
+        };
+    }
+}
+
+/// Copies a file with its time, which build tools go by.
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to)?;
+    let modified = fs::metadata(from)?.modified()?;
+    let copied = File::options().write(true).open(to)?;
+    copied.set_modified(modified).ok();
+    Ok(())
+}
+
+/// Waits until a file's bytes are on the disk, if its file system can say so.
+fn flush_file(path: &Path) -> io::Result<()> {
+    // Only Windows needs the right to write for this.
+    let file = File::options().read(true).write(cfg!(windows)).open(path)?;
+    match file.sync_all() {
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::Unsupported | ErrorKind::InvalidInput
+            ) =>
+        {
+            Ok(())
+        }
+        flushed => flushed,
+    }
+}
+
+/// Waits until a folder's names are on the disk. Windows and some network drives cannot.
+fn flush_folder(folder: &Path) {
+    if let Ok(folder) = File::open(folder) {
+        folder.sync_all().ok();
+    }
+}
+
+/// The permissions of the file at `path`, if there is one. It is an error if what is there may not
+/// be written over.
 fn replaceable(path: &Path) -> io::Result<Option<Permissions>> {
-    match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error),
-        Ok(found) if found.is_dir() => {
-            Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"))
-        }
-        Ok(found) if !found.is_file() => {
-            Err(io::Error::other("it is a device or a pipe, not a file"))
-        }
-        // A rename would go through even if the file is read-only.
-        Ok(found) => File::options()
-            .write(true)
-            .open(path)
-            .map(|_| Some(found.permissions())),
+    let found = match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        found => found?,
+    };
+    if found.is_dir() {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
     }
+    if !found.is_file() {
+        return Err(io::Error::other("it is a device or a pipe, not a file"));
+    }
+    // A rename would go through even if the file is read-only.
+    File::options().write(true).open(path)?;
+    Ok(Some(found.permissions()))
 }
 
 /// Where `path` leads, even through links to a file that does not exist yet.
 fn followed(path: &Path) -> PathBuf {
+    /// As many as Linux follows.
     const MOST_LINKS: usize = 40;
-    let next = |path: &PathBuf| {
-        Some(paths::real(
-            &paths::folder(path).join(fs::read_link(path).ok()?),
-        ))
-    };
-    std::iter::successors(Some(paths::real(path)), next)
-        .take(MOST_LINKS)
-        .last()
-        .unwrap_or_default()
+    let mut target = paths::real(path);
+    for _ in 0..MOST_LINKS {
+        let Ok(link) = fs::read_link(&target) else {
+            break;
+        };
+        target = paths::real(&paths::folder(&target).join(link));
+    }
+    target
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_rename_undoes_the_earlier_steps_with_or_without_hard_links() {
+        let with: HardLink = |file, link| fs::hard_link(file, link);
+        let without: HardLink = |_, _| Err(ErrorKind::Unsupported.into());
+        for hard_link in [with, without] {
+            let dir = tempfile::tempdir().unwrap();
+            let [old, unused, new, blocked] =
+                ["old", "unused", "new", "blocked"].map(|name| dir.path().join(name));
+            fs::write(&old, "old").unwrap();
+            fs::write(&unused, "unused").unwrap();
+            let mut staging = Staging::new();
+            staging.remove(&unused);
+            for path in [&old, &new, &old, &blocked] {
+                staging.add(path, |out| out.write_all(b"new")).unwrap();
+            }
+            fs::create_dir(&blocked).unwrap();
+
+            let outcome = staging.commit_with(hard_link);
+            assert!(matches!(outcome, Err(Error::Write { path, .. }) if path == blocked));
+            assert_eq!(fs::read_to_string(old).unwrap(), "old");
+            assert_eq!(fs::read_to_string(unused).unwrap(), "unused");
+            assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 3);
+        }
+    }
 }

@@ -1,11 +1,14 @@
 //! Text files as people save them.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Error, Location};
+use crate::error::{Error, Location, Result};
+
+pub(super) const TRUNCATED: &str = "the file ends too soon; it may be truncated";
 
 /// A decoded text file, which can point at its own mistakes.
 #[derive(Clone, Debug)]
@@ -16,26 +19,32 @@ pub struct Text {
 }
 
 impl Text {
-    /// Reads UTF-8 and UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
-    pub fn decode(path: &Path, mut bytes: Vec<u8>) -> Self {
-        let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
-            [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
-            [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
-            _ => (UTF_8, 0),
-        });
-        bytes.drain(..mark);
-        let convert = |encoding: &'static Encoding, bytes: &[u8]| {
-            encoding.decode_without_bom_handling(bytes).0.into()
-        };
-        let content = if encoding == UTF_8 {
-            String::from_utf8(bytes).unwrap_or_else(|error| convert(WINDOWS_1252, error.as_bytes()))
-        } else {
-            convert(encoding, &bytes)
-        };
+    /// Reads UTF-8, UTF-16 or Windows-1252. Malformed bytes become U+FFFD.
+    pub fn decode(path: &Path, bytes: Vec<u8>) -> Self {
         Self {
             path: path.into(),
-            content,
+            content: decoded(encoding_of(&bytes), bytes).0,
         }
+    }
+
+    /// As [`Text::decode`], but malformed bytes are an error.
+    pub fn decode_strictly(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let encoding = encoding_of(&bytes);
+        let (content, is_malformed) = decoded(encoding, bytes);
+        let text = Self {
+            path: path.into(),
+            content,
+        };
+        if is_malformed {
+            let offset = text.content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            let reason = format!(
+                "this character is not {}, unlike others in the file; \
+                 type it again, and save the file as UTF-8",
+                encoding.name()
+            );
+            return Err(text.mistake(offset, reason));
+        }
+        Ok(text)
     }
 
     /// An error at the byte `offset`.
@@ -49,23 +58,47 @@ impl Text {
 
     /// The error that `serde_json` met in this text.
     pub fn json_mistake(&self, error: &serde_json::Error) -> Error {
-        let lines = self
-            .content
-            .split_inclusive('\n')
-            .take(error.line().saturating_sub(1));
-        let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let offset = self.line_start(error.line()) + error.column().saturating_sub(1);
+        if error.is_eof() {
+            return self.mistake(offset, TRUNCATED);
+        }
         let message = error.to_string();
         let reason = message
             .rsplit_once(" at line ")
             .map_or(message.as_str(), |(reason, _)| reason);
-        self.mistake(
-            offset,
-            if error.is_eof() {
-                "the file ends too soon; it may be truncated"
-            } else {
-                reason
-            },
-        )
+        self.mistake(offset, reason)
+    }
+
+    /// The byte offset of a line, counted from 1.
+    pub(super) fn line_start(&self, line: usize) -> usize {
+        let lines = self.content.split_inclusive('\n');
+        lines.take(line.saturating_sub(1)).map(str::len).sum()
+    }
+}
+
+/// Without a byte-order mark, UTF-16 shows by its zero bytes, and Windows-1252 by having no
+/// accent that reads as UTF-8.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((marked, _)), _) => marked,
+        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
+        _ if bytes.is_ascii() => UTF_8,
+        _ if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) => WINDOWS_1252,
+        _ => UTF_8,
+    }
+}
+
+/// The text, and whether any of it was malformed.
+fn decoded(encoding: &'static Encoding, mut bytes: Vec<u8>) -> (String, bool) {
+    match encoding.decode_with_bom_removal(&bytes) {
+        (Cow::Owned(text), is_malformed) => (text, is_malformed),
+        // The bytes are the text already, and a layout is too large to copy for nothing.
+        (Cow::Borrowed(text), _) => {
+            let mark = bytes.len() - text.len();
+            bytes.drain(..mark);
+            (String::from_utf8(bytes).unwrap_or_default(), false)
+        }
     }
 }
 
@@ -92,7 +125,21 @@ mod tests {
             wide("café", u16::to_le_bytes),
         ];
         for bytes in saved {
-            assert_eq!(Text::decode(Path::new("a"), bytes).content, "café");
+            let text = Text::decode_strictly(Path::new("a"), bytes).unwrap();
+            assert_eq!(text.content, "café");
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_in_unicode_is_refused_at_its_place() {
+        let saved: [&[u8]; 3] = [
+            b"for\xc3\xaat\nRen\xe9",
+            b"\xef\xbb\xbfforest\nRen\xe9",
+            b"\xff\xfea\0\n\0R\0e\0n\0\0\xd8",
+        ];
+        for bytes in saved {
+            let error = Text::decode_strictly(Path::new("a"), bytes.into()).unwrap_err();
+            assert!(error.to_string().contains("a:2:4"), "{error}");
         }
     }
 }

@@ -3,13 +3,15 @@
 use roxmltree::Error::{NoRootNode, UnclosedRootNode, UnexpectedEndOfStream};
 use roxmltree::{Document, ParsingOptions};
 
-use super::Text;
+use super::text::{TRUNCATED, Text};
 use crate::error::{Error, Result};
 
 impl Text {
-    /// Parses the text. The caller bounds its size, since a document takes many times the memory of its text.
+    /// Parses the text. The caller bounds its size, since a document takes many times the memory
+    /// of its text.
     pub fn xml(&self) -> Result<Document<'_>> {
-        // Older files name a DTD, which is harmless. Entities would put elements where they are not written.
+        // Older files name a DTD, which is harmless. Entities would put elements where they are
+        // not written.
         if let Some(offset) = self.content.find("<!ENTITY") {
             return Err(self.mistake(offset, "XML entities are not supported"));
         }
@@ -23,26 +25,15 @@ impl Text {
 
     fn xml_mistake(&self, error: &roxmltree::Error) -> Error {
         if matches!(error, NoRootNode | UnclosedRootNode | UnexpectedEndOfStream) {
-            return self.mistake(
-                self.content.trim_end().len(),
-                "the file ends too soon; it may be truncated",
-            );
+            return self.mistake(self.content.trim_end().len(), TRUNCATED);
         }
         let place = error.pos();
-        let line: usize = self
-            .content
-            .split_inclusive('\n')
-            .take(place.row as usize - 1)
-            .map(str::len)
-            .sum();
-        let column: usize = self.content[line..]
+        let line_start = self.line_start(place.row as usize);
+        let before = self.content[line_start..]
             .chars()
-            .take(place.col as usize - 1)
-            .map(char::len_utf8)
-            .sum();
-        self.mistake(
-            line + column,
-            format!("broken XML: {error}").replace(&format!(" at {place}"), ""),
-        )
+            .take(place.col as usize - 1);
+        let offset = line_start + before.map(char::len_utf8).sum::<usize>();
+        let reason = format!("broken XML: {error}").replace(&format!(" at {place}"), "");
+        self.mistake(offset, reason)
     }
 }

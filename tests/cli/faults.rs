@@ -123,7 +123,8 @@ mod unix {
                 .filter(|name| name.to_string_lossy().ends_with(".tmp"))
                 .count()
         };
-        while staged() < 2 {
+        // The lock, the layout and the picture.
+        while staged() < 3 {
             assert_eq!(child.try_wait().unwrap(), None, "the run ended by itself");
             std::thread::sleep(Duration::from_millis(2));
         }
@@ -154,7 +155,12 @@ mod unix {
         child.wait().unwrap();
         let after = snapshot(&folder.path(""));
         assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
-        folder.run("place --count 7").exits(0);
+        folder
+            .run("place --count 7 -o beans.json -o new/a.csv")
+            .exits(0);
+        let is_temporary = |path: &&std::path::PathBuf| path.extension() == Some("tmp".as_ref());
+        assert!(after.keys().any(|path| is_temporary(&path)));
+        assert_eq!(snapshot(&folder.path("")).keys().find(is_temporary), None);
     }
 
     #[test]
