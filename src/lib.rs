@@ -1,15 +1,21 @@
 //! Scatters sprites over a canvas without overlaps.
 //!
-//! Build a [`Scene`], place it, and then check, query or save the [`Layout`]. Options have the names and values of
-//! the flags of `beans place`. Lengths are pixels, y points down, and angles are degrees, clockwise on screen.
+//! Describe a [`Scene`], place it, and then check, query or save the [`Layout`]. Lengths are
+//! pixels, y points down, and angles are degrees, clockwise on screen.
 //!
 //! ```
-//! use beans::{Layout, Options, Scene};
+//! use beans::{Area, Layer, Layout, Scene, Strategy};
 //!
-//! let options = Options::new().set("strategy", "clustered").set("count", 500).set("seed", "glade");
-//! let outcome = Scene::new(&options)?.place()?;
+//! let scene = Scene::builder()
+//!     .size(2048, 1024)
+//!     .seed("glade")
+//!     .obstacle(Area::new("pond").circle(700, 400, 150))
+//!     .layer(Layer::new("trees").count(120).size(40).strategy(Strategy::Clustered))
+//!     .layer(Layer::new("mushrooms").count(30).size(8).near("trees", 12))
+//!     .build()?;
+//! let outcome = scene.place()?;
 //! assert!(outcome.report.ok);
-//! assert_eq!(outcome.layout.placements().len(), 500);
+//! assert_eq!(outcome.layout.placements().len(), 150);
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let folder = folder.path();
@@ -18,9 +24,15 @@
 //! assert!(Layout::open(folder.join("glade.json"))?.check().is_ok());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`SceneBuilder::assets`] takes the art from memory. [`Scene::open`] reads a scene file, and
+//! [`Options`] names the flags of `beans place` as text.
+//!
+//! The default feature `cli` builds the `beans` command. A library's user can turn it off.
 
 mod assets;
 mod colour;
+mod compile;
 mod error;
 mod export;
 mod field;
@@ -32,22 +44,28 @@ mod limits;
 mod maps;
 mod placement;
 mod render;
-mod scene;
 mod session;
+mod spec;
 mod world;
 
+pub use assets::Pivot;
+pub use compile::Scene;
 pub use error::{Error, Location, Result};
-pub use geometry::Point;
+pub use files::{AssetKind, Assets, Disk, MemoryAssets};
+pub use geometry::{ColliderKind, Point};
 pub use inspect::{
     Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Move, Query, Target,
 };
 pub use layout::{Layout, Placed};
 pub use placement::{Changes, Event, LayerReport, SpriteReport, Stats};
-pub use scene::{Options, Scene};
 pub use session::{Outcome, Report, Saved};
+pub use spec::{
+    Area, AreaImage, Axes, Background, Compression, Expectation, Filter, Interval, Lattice, Layer,
+    Options, SceneBuilder, Sprites, Strategy,
+};
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]
 pub use {
     files::discard_staged,
-    scene::{Group, Setting, Takes},
+    spec::{Group, Setting, Takes},
 };

@@ -1,8 +1,8 @@
-//! The files that are made from the table of options. `BEANS_BLESS=1` rewrites them.
+//! The files that are made from the declarations of options. `BEANS_BLESS=1` rewrites them.
 
 use std::fs;
 
-use beans::{Group, Setting, Takes};
+use beans::{Setting, Takes};
 use serde_json::{Map, Value, json};
 
 use crate::support::repo;
@@ -29,127 +29,69 @@ fn the_page_of_options_is_current() {
          screen. Colours are written as in CSS. An option marked (repeats) is given again for each value. A number out of range is\n\
          refused with its limit.\n",
     );
-    let groups = [
-        (Group::Canvas, "Canvas"),
-        (Group::Layer, "How many, and in what pattern"),
-        (Group::Sprites, "Sprites"),
-        (Group::Where, "Where sprites may go"),
-        (Group::Picture, "Picture"),
-        (Group::Output, "Output"),
-    ];
-    for (group, title) in groups {
+    for group in Setting::ALL.chunk_by(|a, b| a.group == b.group) {
+        let title = group[0].group.title();
         page += &format!("\n## {title}\n\n| Option | Meaning | Default |\n|---|---|---|\n");
-        for setting in Setting::ALL.iter().filter(|setting| setting.group == group) {
-            let value = match setting.takes {
-                Takes::One(value) => format!(" {value}"),
-                Takes::Many(value) => format!(" {value}"),
-                Takes::Optional(value) => format!("[={value}]"),
-                _ => String::new(),
-            };
-            let (meaning, default) = setting
-                .help
-                .split_once(" [default: ")
-                .unwrap_or((setting.help, "]"));
-            let (dashes, value) = (
-                if setting.name == "sprites" { "" } else { "--" },
-                value.replace('|', "\\|"),
-            );
-            let repeats = if matches!(setting.takes, Takes::Many(_)) {
-                " (repeats)"
-            } else {
-                ""
-            };
-            page += &format!(
-                "| `{dashes}{}{value}`{repeats} | {meaning} | {} |\n",
-                setting.name,
-                default.trim_end_matches(']')
-            );
-        }
+        page.extend(group.iter().map(row));
     }
     assert_current("docs/options.md", &page);
 }
 
-fn table(required: &[&str], properties: Value) -> Value {
-    json!({"type": "object", "required": required, "properties": properties, "additionalProperties": false})
-}
-
-fn one_or_many(item: Value) -> Value {
-    json!({"anyOf": [item, {"type": "array", "items": item}]})
-}
-
-fn settings_schema(per_layer: bool, own: Value) -> Value {
-    let schema = |setting: &Setting| {
-        let words = |value: &str| value.split('|').map(Value::from).collect::<Vec<_>>();
-        let mut schema = match setting.takes {
-            Takes::One("N" | "F" | "DEG") => json!({"type": ["number", "string"], "pattern": "%$"}),
-            Takes::One("TEXT") => json!({"type": ["string", "number"]}),
-            Takes::One("A[..B]" | "WxH" | "center|bottom|X,Y") => {
-                json!({"type": ["number", "string", "array"]})
-            }
-            Takes::One("x|y|both") | Takes::Optional("x|y|both") => {
-                json!({"enum": ["x", "y", "both", "none", true, false]})
-            }
-            Takes::One(value) if value.contains('|') && value == value.to_lowercase() => {
-                json!({"enum": words(value)})
-            }
-            Takes::One(_) => json!({"type": "string"}),
-            Takes::Many(_) => one_or_many(json!({"type": "string"})),
-            _ => json!({"type": "boolean"}),
-        };
-        schema["description"] = setting.help.into();
-        (setting.name.to_string(), schema)
+fn row(setting: &Setting) -> String {
+    let name = setting.name;
+    let dashes = if name == "sprites" { "" } else { "--" };
+    let usage = match setting.takes {
+        Takes::One(value) => format!("`{dashes}{name} {value}`"),
+        Takes::Many(value) => format!("`{dashes}{name} {value}` (repeats)"),
+        Takes::Optional(value) => format!("`{dashes}{name}[={value}]`"),
+        _ => format!("`{dashes}{name}`"),
     };
-    let mut properties: Map<_, _> = Setting::ALL
-        .iter()
-        .filter(|s| s.is_per_layer() == per_layer)
-        .map(schema)
-        .collect();
-    properties.extend(own.as_object().unwrap().clone());
-    table(&[], properties.into())
+    let usage = usage.replace('|', "\\|");
+    let help = setting.help;
+    let (meaning, default) = help.split_once(" [default: ").unwrap_or((help, ""));
+    let default = default.trim_end_matches(']');
+    format!("| {usage} | {meaning} | {default} |\n")
+}
+
+/// The schema of a table that has these keys and no others.
+fn table(settings: impl Iterator<Item = &'static Setting>) -> Value {
+    let mut properties = Map::new();
+    for setting in settings {
+        let mut schema = (setting.schema)();
+        schema["description"] = setting.help.into();
+        properties.insert(setting.name.into(), schema);
+    }
+    json!({"type": "object", "properties": properties, "additionalProperties": false})
 }
 
 #[test]
 fn the_schema_of_scenes_is_current() {
-    let (number, text) = (json!({"type": "number"}), json!({"type": "string"}));
-    let points = json!({"type": "array", "items": {"type": "array", "items": number, "minItems": 2, "maxItems": 2}});
-    let placed = json!({"file": text, "x": number, "y": number, "width": number, "height": number});
-    let shape = |name: &str| json!({"$ref": format!("#/definitions/{name}")});
-    let area = json!({
-        "name": text,
-        "circle": one_or_many(shape("circle")),
-        "rect": one_or_many(shape("rect")),
-        "polygon": {"anyOf": [shape("points"), table(&["points"], json!({"points": shape("points")}))]},
-        "path": one_or_many(shape("path")),
-        "image": one_or_many(shape("image")),
-    });
-    let mut zone = area.clone();
-    zone["expect"] = one_or_many(table(
-        &[],
-        json!({"layer": text, "min": number, "max": number}),
-    ));
-    let layer = json!({
-        "name": text,
-        "z": number,
-        "ignore": one_or_many(text.clone()),
-        "gap-to": {"type": "object", "additionalProperties": number},
-        "near": table(&["to", "within"], json!({"to": text, "within": number})),
-    });
-    let list = |item: Value| json!({"type": "array", "items": item});
-    let sections = json!({"layer": list(settings_schema(true, layer)), "obstacle": list(table(&[], area)), "zone": list(table(&[], zone))});
+    let mut scene = table(Setting::of_scene());
+    for (section, items) in [
+        ("layer", table(Setting::of_layer())),
+        ("obstacle", table(Setting::of_obstacle())),
+        ("zone", table(Setting::of_zone())),
+    ] {
+        scene["properties"][section] = json!({"type": "array", "items": items});
+    }
     let mut schema =
         json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "A beans scene"});
-    schema.as_object_mut().unwrap().extend(
-        settings_schema(false, sections)
-            .as_object()
-            .unwrap()
-            .clone(),
-    );
-    schema["definitions"] = json!({
-        "points": points,
-        "circle": table(&["x", "y", "radius"], json!({"x": number, "y": number, "radius": number})),
-        "rect": table(&["x", "y", "width", "height"], json!({"x": number, "y": number, "width": number, "height": number})),
-        "path": table(&["points", "width"], json!({"points": shape("points"), "width": number})),
-        "image": {"anyOf": [text, table(&["file", "x", "y"], placed)]},
-    });
+    let members = schema.as_object_mut().unwrap();
+    members.append(scene.as_object_mut().unwrap());
     assert_current("schemas/scene.schema.json", &format!("{schema:#}\n"));
+}
+
+#[test]
+fn help_lists_the_words_that_an_option_takes() {
+    let mut compared = 0;
+    for setting in Setting::ALL {
+        let schema = (setting.schema)();
+        if let Takes::One(shown) = setting.takes
+            && let Ok(words) = serde_json::from_value::<Vec<String>>(schema["enum"].clone())
+        {
+            assert_eq!(shown, words.join("|"));
+            compared += 1;
+        }
+    }
+    assert!(compared >= 5, "{compared}");
 }

@@ -1,5 +1,6 @@
 //! Drives the `beans` binary as users do.
 
+mod builder;
 mod check;
 mod damaged;
 mod docs;
@@ -14,6 +15,7 @@ mod handmade;
 mod init;
 mod keep;
 mod layout_file;
+mod library;
 mod query;
 mod random_scenes;
 mod regions;

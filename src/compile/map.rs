@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::unique;
+use super::names::unique;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Transform};
 use crate::layout::{Area, Layer, Setup};
@@ -36,30 +36,27 @@ pub fn add_areas(map: &Map, setup: &mut Setup) -> Result<String> {
             });
         }
     }
-    let ((width, height), Point { x, y }) = (map.size(), map.origin());
-    let origin = if map.origin() == Point::ZERO {
-        String::new()
-    } else {
-        format!(" from ({x}, {y})")
-    };
-    let (obstacles, zones) = (
-        listed("obstacle", &setup.obstacles),
-        listed("zone", &setup.zones),
-    );
-    let ours = if map.is_dressed() {
-        format!(
-            "; beans placed {} sprites on it before",
-            map.sprites().len()
-        )
-    } else {
-        String::new()
-    };
-    Ok(format!(
-        "taken from {}: {width} x {height} pixels{origin}, {obstacles}, {zones}{ours}",
-        map.path().display()
-    ))
+    Ok(summary(map, setup))
 }
 
+fn summary(map: &Map, setup: &Setup) -> String {
+    let (width, height) = map.size();
+    let path = map.path().display();
+    let mut summary = format!("taken from {path}: {width} x {height} pixels");
+    if map.origin() != Point::ZERO {
+        let Point { x, y } = map.origin();
+        summary += &format!(" from ({x}, {y})");
+    }
+    summary += &format!(", {}", listed("obstacle", &setup.obstacles));
+    summary += &format!(", {}", listed("zone", &setup.zones));
+    if map.is_dressed() {
+        let count = map.sprites().len();
+        summary += &format!("; beans placed {count} sprites on it before");
+    }
+    summary
+}
+
+/// How many areas there are, with the names of the first few.
 fn listed(kind: &str, areas: &[Area]) -> String {
     const SHOWN: usize = 8;
     let names = areas
@@ -78,8 +75,8 @@ fn listed(kind: &str, areas: &[Area]) -> String {
     }
 }
 
-/// Lets a layer touch the obstacles that are part of its ground, such as the collision shapes of the platforms'
-/// own tiles. With a gap to those, nothing could stand there.
+/// Lets a layer touch the obstacles that are part of its ground, such as the collision shapes of
+/// the platforms' own tiles. With a gap to those, nothing could stand there.
 pub fn allow_standing(layer: &mut Layer, setup: &Setup) {
     let ground = layer
         .ground

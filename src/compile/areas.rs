@@ -1,0 +1,79 @@
+//! The obstacles and zones that a scene lists.
+
+use super::names::one_of;
+use super::shapes;
+use crate::error::Result;
+use crate::files::Reads;
+use crate::geometry::{Point, Rect};
+use crate::layout::{Area, Expectation, Setup};
+use crate::limits;
+use crate::spec::{self, AreaSpec, SceneSpec, Spanned};
+
+/// Adds them to the setup. Those of one name are one area.
+pub fn add(scene: &SceneSpec, setup: &mut Setup, reads: &Reads) -> Result<()> {
+    for (number, spec) in (1..).zip(&scene.obstacles) {
+        let area = area(spec, format!("obstacle{number}"), setup, reads)?;
+        let is_taken = is_taken(&area.name, setup);
+        insert(area, spec, is_taken, &mut setup.obstacles)?;
+    }
+    for (number, spec) in (1..).zip(&scene.zones) {
+        let area = area(spec, format!("zone{number}"), setup, reads)?;
+        let is_taken = is_taken(&area.name, setup);
+        insert(area, spec, is_taken, &mut setup.zones)?;
+    }
+    Ok(())
+}
+
+/// Whether a layer or an area has this name.
+pub fn is_taken(name: &str, setup: &Setup) -> bool {
+    setup.layer_named(name).is_some() || setup.area_named(name).is_some()
+}
+
+fn area(
+    spec: &Spanned<AreaSpec>,
+    default_name: String,
+    setup: &Setup,
+    reads: &Reads,
+) -> Result<Area> {
+    let canvas = Rect::new(Point::ZERO, setup.canvas.size());
+    let expect = spec.value.expect.values();
+    let expect = expect.map(|given| expectation(given, setup));
+    Ok(Area {
+        name: spec.value.name.or(default_name),
+        expect: expect.collect::<Result<_>>()?,
+        shapes: shapes::of_area(spec, canvas, reads)?,
+    })
+}
+
+/// Joins `area` to its namesake among `areas`, or else adds it if its name is free.
+fn insert(
+    area: Area,
+    spec: &Spanned<AreaSpec>,
+    is_name_taken: bool,
+    areas: &mut Vec<Area>,
+) -> Result<()> {
+    if areas.len() >= limits::KINDS {
+        return Err(spec.error("this is past the limit of 65,535"));
+    }
+    if let Some(namesake) = areas.iter_mut().find(|other| other.name == area.name) {
+        namesake.shapes.extend(area.shapes);
+        namesake.expect.extend(area.expect);
+    } else if is_name_taken {
+        let origin = spec.value.name.origin().unwrap_or(&spec.origin);
+        return Err(origin.error(format!("`{}` already names something else", area.name)));
+    } else {
+        areas.push(area);
+    }
+    Ok(())
+}
+
+fn expectation(given: &spec::Expectation, setup: &Setup) -> Result<Expectation> {
+    let layers: Vec<&str> = setup.layers.iter().map(|layer| &*layer.name).collect();
+    let layer = given.layer.as_ref();
+    let layer = layer.map(|name| one_of(&name.value, &name.origin, "layer", &layers));
+    Ok(Expectation {
+        layer: layer.transpose()?,
+        min: given.min,
+        max: given.max,
+    })
+}

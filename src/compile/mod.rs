@@ -1,0 +1,169 @@
+//! From a spec and its assets to a checked scene. Placement never sees a path or a missing default.
+
+mod areas;
+mod canvas;
+mod map;
+mod names;
+mod outputs;
+mod plan;
+mod regions;
+mod rules;
+mod shapes;
+mod sprites;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+pub use canvas::picture;
+pub use outputs::Outputs;
+use regions::Regions;
+use sprites::SpriteTable;
+
+use crate::error::{Error, Result};
+use crate::files::{Reads, composed};
+use crate::layout::{Layer, Picture, Setup};
+use crate::limits;
+use crate::maps::tiled::Map;
+use crate::placement::{Amount, Plan};
+use crate::spec::{LayerSpec, SceneSpec, Seed, Spanned};
+
+const DEFAULT_OUTPUTS: [&str; 2] = ["beans.png", "beans.json"];
+const DEFAULT_LAYER_NAME: &str = "scatter";
+/// A seed that is picked at random is below this, so that it is short enough to type again.
+const RANDOM_SEEDS: u64 = 1_000_000_000;
+
+/// Everything that is needed to place and to write a layout, read and checked.
+#[derive(Debug)]
+pub struct Scene {
+    pub(crate) setup: Setup,
+    /// One for each of the setup's layers.
+    pub(crate) plans: Vec<Plan>,
+    pub(crate) outputs: Outputs,
+    pub(crate) map: Option<Map>,
+    pub(crate) map_summary: Option<String>,
+    /// The layout or dressed map whose placements are to be kept.
+    pub(crate) keep: Option<PathBuf>,
+    /// The inputs, which no output may replace.
+    pub(crate) reads: Reads,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) is_seed_random: bool,
+}
+
+pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
+    let outputs = Outputs::new(&spec.output, &DEFAULT_OUTPUTS)?;
+    let map = spec.canvas.map.get().map(|file| read_map(file, &reads));
+    let map = map.transpose()?;
+    let picture = picture(&spec.picture, Picture::default(), &reads)?;
+    let mut setup = Setup {
+        seed: seed(spec.canvas.seed.value()),
+        canvas: canvas::canvas(&spec.canvas, &picture, map.as_ref(), &reads)?,
+        picture,
+        sprites: Vec::new(),
+        layers: named_layers(&spec.layers)?,
+        obstacles: Vec::new(),
+        zones: Vec::new(),
+        areas: Vec::new(),
+    };
+    let map_summary = map.as_ref().map(|map| map::add_areas(map, &mut setup));
+    let map_summary = map_summary.transpose()?;
+    areas::add(spec, &mut setup, &reads)?;
+
+    let mut warnings = Vec::new();
+    let plans = add_layers(spec, &mut setup, map.as_ref(), &reads, &mut warnings)?;
+    check_total_count(&plans)?;
+    if outputs.above.is_some() && map.is_none() {
+        warnings.push("above does nothing without a map".into());
+    }
+    if setup.canvas.margin > 0.0 && setup.canvas.wrap.x && setup.canvas.wrap.y {
+        warnings.push("margin does nothing where both axes wrap".into());
+    }
+    let keep = spec.canvas.keep.get().map(|file| existing(file, &reads));
+    Ok(Scene {
+        setup,
+        plans,
+        outputs,
+        map,
+        map_summary,
+        keep: keep.transpose()?,
+        reads,
+        warnings,
+        is_seed_random: matches!(spec.canvas.seed.value(), Some(Seed::Random)),
+    })
+}
+
+fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {
+    Map::read(&file.path(reads), reads).map_err(|error| file.blame(error))
+}
+
+fn existing(file: &Spanned<PathBuf>, reads: &Reads) -> Result<PathBuf> {
+    let path = file.path(reads);
+    reads.existing(&path).map_err(|error| file.blame(error))
+}
+
+fn seed(given: Option<Seed>) -> String {
+    match given {
+        None => "0".into(),
+        Some(Seed::Text(text)) => composed(&text),
+        Some(Seed::Random) => (RandomState::new().hash_one(0) % RANDOM_SEEDS).to_string(),
+    }
+}
+
+/// A layer for each spec, with nothing but its name, so that any layer can refer to any other.
+fn named_layers(specs: &[LayerSpec]) -> Result<Vec<Layer>> {
+    let mut layers: Vec<Layer> = Vec::new();
+    for spec in specs {
+        let is_taken = |name: &str| layers.iter().any(|layer| layer.name == name);
+        let name = match spec.name.get() {
+            Some(name) if is_taken(&name.value) => {
+                return Err(name.error(format!("there is already a layer `{}`", name.value)));
+            }
+            Some(name) => name.value.clone(),
+            None => names::unique(DEFAULT_LAYER_NAME, is_taken),
+        };
+        layers.push(Layer {
+            name,
+            ..Layer::default()
+        });
+    }
+    Ok(layers)
+}
+
+/// Gives the setup's layers their rules and sprites, and returns their plans.
+fn add_layers(
+    scene: &SceneSpec,
+    setup: &mut Setup,
+    map: Option<&Map>,
+    reads: &Reads,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Plan>> {
+    let mut sprites = SpriteTable::new(scene, reads);
+    let mut regions = Regions::new(map, reads);
+    let mut plans = Vec::new();
+    for (index, spec) in scene.layers.iter().enumerate() {
+        let mut layer = rules::rules(spec, index, setup, &mut regions, warnings)?;
+        if map.is_some() {
+            map::allow_standing(&mut layer, setup);
+        }
+        let members = sprites.add_layer(spec, &layer.name, warnings)?;
+        let plan = plan::plan(spec, &layer, members, setup, reads, warnings)?;
+        layer.recipe = plan.recipe();
+        setup.layers[index] = layer;
+        plans.push(plan);
+    }
+    setup.sprites = sprites.into_sprites();
+    Ok(plans)
+}
+
+fn check_total_count(plans: &[Plan]) -> Result<()> {
+    let mut total = 0;
+    for plan in plans {
+        if let Amount::Count(count) = plan.amount {
+            total += count;
+        }
+    }
+    if total > limits::PLACEMENTS {
+        let what = format!("the layers' total count of {total}");
+        return Err(Error::limit(what, "50 million sprites"));
+    }
+    Ok(())
+}

@@ -1,0 +1,188 @@
+//! How a layer is to be placed: its amount, and how its sprites vary.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use crate::assets::{bean, read_image};
+use crate::colour::Tint;
+use crate::error::Result;
+use crate::field::Mask;
+use crate::files::{Reads, paths};
+use crate::layout::{Layer, Setup, Strategy};
+use crate::placement::{Amount, Member, Plan, Span};
+use crate::spec::{Axes, Interval, Lattice, LayerSpec, Origin, Spanned};
+
+const DEFAULT_COVERAGE: f64 = 0.25;
+const DEFAULT_MIN_RATIO: f64 = 0.9;
+/// What `size` and `scale` together may multiply an image by.
+const TOTAL_SCALES: RangeInclusive<f64> = 1e-5..=1e5;
+const FULL_CIRCLE: Span = Span {
+    low: 0.0,
+    high: 360.0,
+};
+/// The fraction of a step by which a multiple may miss a range and still count as in it.
+const STEP_TOLERANCE: f64 = 1e-5;
+
+/// The plan of a layer with these rules and members.
+pub fn plan(
+    spec: &LayerSpec,
+    layer: &Layer,
+    members: Vec<Member>,
+    setup: &Setup,
+    reads: &Reads,
+    warnings: &mut Vec<String>,
+) -> Result<Plan> {
+    warn_of_unused_options(spec, layer, warnings);
+    let mut plan = Plan {
+        amount: amount(spec, layer)?,
+        min_ratio: spec.min_ratio.or(DEFAULT_MIN_RATIO),
+        scale: scale(spec, &members)?,
+        members,
+        rotate: rotate(spec)?,
+        rotate_step: spec.rotate_step.or(0.0),
+        flip: spec.flip.or(Axes::None).resolve(),
+        tints: tints(spec),
+        lattice: spec.lattice.or(Lattice::Square).resolve(),
+        jitter: spec.jitter.or(0.0),
+        clusters: spec.clusters.value(),
+        cluster_radius: spec.cluster_radius.value(),
+        mask: None,
+    };
+    if let Some(file) = spec.mask.get() {
+        let mask = read_mask(file, spec.invert_mask.is_on(), setup, reads)?;
+        warn_of_pointless_mask(&mask, file, layer, warnings);
+        plan.mask = Some(mask);
+    }
+    Ok(plan)
+}
+
+fn amount(spec: &LayerSpec, layer: &Layer) -> Result<Amount> {
+    const ONLY_ONE: &str = "give only one of count, coverage and fill";
+    let fill = spec.fill.get().filter(|fill| fill.value);
+    match (spec.count.value(), spec.coverage.get(), fill) {
+        (None, None, None) => Ok(Amount::Unstated(DEFAULT_COVERAGE)),
+        (Some(count), None, None) => Ok(Amount::Count(count)),
+        (None, Some(coverage), None) => Ok(Amount::Coverage(coverage.value)),
+        (None, None, Some(fill)) if layer.gap_to_layer(layer).is_none() => {
+            let name = &layer.name;
+            Err(fill.error(format!(
+                "layer `{name}` ignores itself, so it would never be full"
+            )))
+        }
+        (None, None, Some(_)) => Ok(Amount::Fill),
+        (_, _, Some(fill)) => Err(fill.error(ONLY_ONE)),
+        (Some(_), Some(coverage), None) => Err(coverage.error(ONLY_ONE)),
+    }
+}
+
+fn span(Interval { low, high }: Interval) -> Span {
+    Span { low, high }
+}
+
+fn scale(spec: &LayerSpec, members: &[Member]) -> Result<Span> {
+    let scale = spec.scale.value().map_or(Span::fixed(1.0), span);
+    // The limits of `scale` alone keep it within the total.
+    let Some(size) = spec.size.get() else {
+        return Ok(scale);
+    };
+    for member in members {
+        let least = scale.low * member.scale;
+        let most = scale.high * member.scale;
+        if !TOTAL_SCALES.contains(&least) || !TOTAL_SCALES.contains(&most) {
+            return Err(size.error(format!(
+                "this scales `{}` past the limits of 0.00001 and 100,000 times its own size",
+                member.key
+            )));
+        }
+    }
+    Ok(scale)
+}
+
+fn rotate(spec: &LayerSpec) -> Result<Span> {
+    let step = spec.rotate_step.or(0.0);
+    let Some(given) = spec.rotate.get() else {
+        let turns = !spec.sprites.is_given() || step > 0.0;
+        return Ok(if turns { FULL_CIRCLE } else { Span::fixed(0.0) });
+    };
+    if step > 0.0 {
+        let first_multiple = (given.value.low / step - STEP_TOLERANCE).ceil();
+        let last_multiple = (given.value.high / step + STEP_TOLERANCE).floor();
+        if first_multiple > last_multiple {
+            return Err(given.error(format!("this holds no multiple of the rotate-step {step}")));
+        }
+    }
+    Ok(span(given.value))
+}
+
+fn tints(spec: &LayerSpec) -> Vec<Tint> {
+    if !spec.tint.items().is_empty() {
+        spec.tint.values().copied().collect()
+    } else if spec.sprites.is_given() {
+        vec![Tint::NONE]
+    } else {
+        bean::COATS.into()
+    }
+}
+
+fn read_mask(
+    file: &Spanned<PathBuf>,
+    is_inverted: bool,
+    setup: &Setup,
+    reads: &Reads,
+) -> Result<Mask> {
+    let path = file.path(reads);
+    if !reads.exists(&path) && paths::extension(&path).is_empty() {
+        let written = file.value.display();
+        return Err(file.error(format!(
+            "`{written}` is not an image; for a region, use inside"
+        )));
+    }
+    let image = read_image(&path, reads).map_err(|error| file.blame(error))?;
+    Ok(Mask::new(&image, is_inverted, setup.canvas.size()))
+}
+
+fn warn_of_pointless_mask(
+    mask: &Mask,
+    file: &Spanned<PathBuf>,
+    layer: &Layer,
+    warnings: &mut Vec<String>,
+) {
+    let allowed = if mask.peak() == 0.0 {
+        "nothing"
+    } else if mask.is_blank() {
+        "everything"
+    } else {
+        return;
+    };
+    let name = &layer.name;
+    let written = file.value.display();
+    warnings.push(format!("layer `{name}`: mask `{written}` allows {allowed}"));
+}
+
+fn warn_of_unused_options(spec: &LayerSpec, layer: &Layer, warnings: &mut Vec<String>) {
+    // Of options that lack the same thing, only the first that was written is named.
+    let mut warn = |options: &[Option<&Origin>], lacking: &str| {
+        let given = options.iter().flatten();
+        if let Some(first) = given.min_by_key(|origin| origin.reading_order()) {
+            let (name, key) = (&layer.name, &first.key);
+            warnings.push(format!(
+                "layer `{name}`: {key} does nothing without {lacking}"
+            ));
+        }
+    };
+    if layer.strategy != Strategy::Grid {
+        let options = [spec.lattice.origin(), spec.jitter.origin()];
+        warn(&options, "the grid strategy");
+    }
+    if layer.strategy != Strategy::Clustered {
+        let options = [spec.clusters.origin(), spec.cluster_radius.origin()];
+        warn(&options, "the clustered strategy");
+    }
+    if !spec.mask.is_given() {
+        let lacking = "a mask; to fill the other side of a region, swap inside and avoid";
+        warn(&[spec.invert_mask.origin()], lacking);
+    }
+    if layer.ground.is_none() {
+        warn(&[spec.max_slope.origin()], "a ground");
+    }
+}

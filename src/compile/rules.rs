@@ -1,0 +1,129 @@
+//! The hard rules of a layer, which a layout stores.
+
+use std::collections::BTreeMap;
+
+use super::names::one_of;
+use super::regions::{Cover, Regions, cover};
+use crate::error::{Result, nearest, unknown};
+use crate::files::composed;
+use crate::layout::{Ground, Layer, Near, Setup};
+use crate::spec::{self, LayerSpec, Repeated, Strategy};
+
+const DEFAULT_MAX_SLOPE: f64 = 45.0;
+
+/// The rules of the setup's layer at `index`, which so far has only its name.
+pub fn rules(
+    spec: &LayerSpec,
+    index: usize,
+    setup: &mut Setup,
+    regions: &mut Regions,
+    warnings: &mut Vec<String>,
+) -> Result<Layer> {
+    // Images stay on whole pixels, so that they are drawn sharp. Beans are drawn at any offset.
+    let default_snap = if spec.sprites.is_given() { 1.0 } else { 0.0 };
+    let mut layer = Layer {
+        name: setup.layers[index].name.clone(),
+        strategy: spec.strategy.or(Strategy::Random).resolve(),
+        gap: spec.gap.or(0.0),
+        z: spec.z.or(0.0),
+        snap: spec.snap.or(default_snap),
+        same_gap: spec.same_gap.or(0.0),
+        inside: find_all(&spec.inside, setup, regions)?,
+        avoid: find_all(&spec.avoid, setup, regions)?,
+        ..Layer::default()
+    };
+    warn_of_pointless_regions(spec, &layer, setup, warnings);
+    if let Some(region) = spec.ground.get() {
+        layer.ground = Some(Ground {
+            region: regions.find(region, setup)?,
+            max_slope: spec.max_slope.or(DEFAULT_MAX_SLOPE),
+        });
+    }
+    if let Some(given) = spec.near.get() {
+        layer.near = Some(near(&given.value, index, setup, regions)?);
+    }
+    (layer.ignore, layer.gap_to) = exceptions(spec, setup)?;
+    Ok(layer)
+}
+
+fn find_all(
+    given: &Repeated<String>,
+    setup: &mut Setup,
+    regions: &mut Regions,
+) -> Result<Vec<String>> {
+    let given = given.items().iter();
+    given.map(|region| regions.find(region, setup)).collect()
+}
+
+/// The layers and obstacles that a layer may overlap, and those that it has a special gap to.
+fn exceptions(spec: &LayerSpec, setup: &Setup) -> Result<(Vec<String>, BTreeMap<String, f64>)> {
+    const KIND: &str = "layer or obstacle";
+    let mut known: Vec<&str> = setup.layers.iter().map(|layer| &*layer.name).collect();
+    known.extend(setup.obstacles.iter().map(|area| area.name.as_str()));
+
+    let mut ignore = Vec::new();
+    for name in spec.ignore.items() {
+        ignore.push(one_of(&name.value, &name.origin, KIND, &known)?);
+    }
+    let mut gap_to = BTreeMap::new();
+    for entry in spec.gap_to.items() {
+        let name = one_of(&entry.value.name, &entry.origin, KIND, &known)?;
+        gap_to.insert(name, entry.value.gap);
+    }
+    Ok((ignore, gap_to))
+}
+
+fn near(
+    given: &spec::Near,
+    index: usize,
+    setup: &mut Setup,
+    regions: &mut Regions,
+) -> Result<Near> {
+    let name = composed(&given.to.value);
+    let to = match setup.layer_named(&name) {
+        Some(other) if other < index => name,
+        Some(_) => {
+            let reason = format!("layer `{name}` must come earlier in the scene than this one");
+            return Err(given.to.error(reason));
+        }
+        None => regions.find(&given.to, setup).map_err(|error| {
+            let earlier = setup.layers[..index].iter().map(|layer| &*layer.name);
+            match nearest(&name, earlier) {
+                Some(meant) => given.to.error(unknown("layer", &name, [meant])),
+                None => error,
+            }
+        })?,
+    };
+    let within = given.within;
+    Ok(Near { to, within })
+}
+
+/// Warns of each `inside` and `avoid` that leaves the layer all of the canvas, or none of it.
+fn warn_of_pointless_regions(
+    spec: &LayerSpec,
+    layer: &Layer,
+    setup: &Setup,
+    warnings: &mut Vec<String>,
+) {
+    let name = &layer.name;
+    let mut warn = |key: &str, written: &str, allowed: &str, covered: &str| {
+        warnings.push(format!(
+            "layer `{name}`: {key} `{written}` allows {allowed}, as it covers {covered} of the canvas"
+        ));
+    };
+    for (written, area) in spec.inside.values().zip(&layer.inside) {
+        match cover(setup, area) {
+            Cover::Everything => warn("inside", written, "everything", "all"),
+            // Beside other regions, an empty one takes nothing from their union.
+            Cover::Nothing if layer.inside.len() == 1 => warn("inside", written, "nothing", "none"),
+            Cover::Nothing | Cover::Part => {}
+        }
+    }
+    for (written, area) in spec.avoid.values().zip(&layer.avoid) {
+        match cover(setup, area) {
+            Cover::Everything => warn("avoid", written, "nothing", "all"),
+            Cover::Nothing => warn("avoid", written, "everything", "none"),
+            Cover::Part => {}
+        }
+    }
+}

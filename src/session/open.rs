@@ -1,0 +1,69 @@
+//! The ways to get a scene or a saved layout.
+
+use std::path::Path;
+
+use crate::compile::{Scene, compile};
+use crate::error::Result;
+use crate::files::{Reads, Text};
+use crate::layout::Layout;
+use crate::limits;
+use crate::spec::{Options, SceneBuilder, SceneSpec};
+
+impl Scene {
+    /// Starts a scene that is described in code.
+    pub fn builder() -> SceneBuilder {
+        SceneBuilder::default()
+    }
+
+    /// A scene of one layer, from options alone.
+    pub fn new(options: &Options) -> Result<Self> {
+        compile(&SceneSpec::from_options(options)?, Reads::default())
+    }
+
+    /// The scene in a TOML file, with `options` in place of what it says.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let reads = Reads::default();
+        let text = reads.text(path.as_ref(), limits::SCENE_BYTES)?;
+        compile(&SceneSpec::from_toml(text, options)?, reads)
+    }
+
+    /// The scene that this TOML describes. Its paths are relative to the current folder.
+    pub fn from_toml(toml: &str, options: &Options) -> Result<Self> {
+        let text = Text::decode(Path::new("scene"), toml.into());
+        compile(&SceneSpec::from_toml(text, options)?, Reads::default())
+    }
+
+    /// The seed that gives this layout again.
+    pub fn seed(&self) -> &str {
+        &self.setup.seed
+    }
+
+    /// Whether the seed was picked at random.
+    pub fn is_seed_random(&self) -> bool {
+        self.is_seed_random
+    }
+
+    /// A line that says what was taken from the scene's map, if it has one.
+    #[doc(hidden)]
+    pub fn map_summary(&self) -> Option<&str> {
+        self.map_summary.as_deref()
+    }
+}
+
+impl SceneBuilder {
+    /// Checks every value, reads the images and fits their colliders.
+    ///
+    /// A value that is out of bounds or not a number is an [`Error::Option`](crate::Error::Option)
+    /// that names its flag.
+    pub fn build(self) -> Result<Scene> {
+        let (spec, reads) = self.finish()?;
+        compile(&spec, reads)
+    }
+}
+
+impl Layout {
+    /// Reads a layout file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(path.as_ref(), &Reads::default())
+    }
+}

@@ -1,0 +1,92 @@
+//! Placing a scene.
+
+use serde::Serialize;
+
+use crate::compile::Scene;
+use crate::error::Result;
+use crate::inspect::{Fault, FaultKind};
+use crate::layout::Layout;
+use crate::maps::guard;
+use crate::placement::{self, Event, LayerReport};
+
+/// A placed scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// All that was placed, even if it is too few.
+    pub layout: Layout,
+    /// Whether that is enough, and how each layer came out.
+    pub report: Report,
+}
+
+/// How a scene came out. It serialises as in `beans place --report json`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Whether every layer reached its threshold and there are no `faults`.
+    pub ok: bool,
+    /// The layers, in the order of placing.
+    pub layers: Vec<LayerReport>,
+    /// Unmet expectations of zones, and rules that pinned sprites break.
+    pub faults: Vec<Fault>,
+    /// Every [`Event::Warning`] of the run.
+    pub warnings: Vec<String>,
+}
+
+impl Scene {
+    /// Places every layer. Falling short is no error: see [`Report::ok`].
+    pub fn place(&self) -> Result<Outcome> {
+        self.place_with(|_| ())
+    }
+
+    /// [`Scene::place`], telling `on_event` of warnings and progress as they come.
+    pub fn place_with(&self, mut on_event: impl FnMut(Event)) -> Result<Outcome> {
+        let mut warnings = Vec::new();
+        let mut record_and_pass_on = |event: Event| {
+            if let Event::Warning(warning) = event {
+                warnings.push(warning.to_string());
+            }
+            on_event(event);
+        };
+        for warning in &self.warnings {
+            record_and_pass_on(Event::Warning(warning));
+        }
+        let earlier = self.earlier_layout()?;
+        let (layout, layers) = placement::place(
+            &self.setup,
+            &self.plans,
+            earlier.as_ref(),
+            &mut record_and_pass_on,
+        )?;
+        let faults = unpreventable_faults(&layout);
+        let has_enough = layers.iter().all(|layer| layer.placed >= layer.required);
+        let report = Report {
+            ok: has_enough && faults.is_empty(),
+            layers,
+            faults,
+            warnings,
+        };
+        Ok(Outcome { layout, report })
+    }
+
+    /// The layout that `keep` names.
+    fn earlier_layout(&self) -> Result<Option<Layout>> {
+        let Some(path) = &self.keep else {
+            return Ok(None);
+        };
+        guard::read_kept(path, &self.setup).map(Some)
+    }
+}
+
+/// The faults that placing cannot rule out: unmet expectations, and whatever pinned sprites break.
+fn unpreventable_faults(layout: &Layout) -> Vec<Fault> {
+    let zones = &layout.setup.zones;
+    let has_expectations = zones.iter().any(|zone| !zone.expect.is_empty());
+    let has_pins = layout.placements.iter().any(|placement| placement.pinned);
+    if !has_expectations && !has_pins {
+        return Vec::new();
+    }
+    let mut faults = layout.check().faults;
+    faults.retain(|fault| fault.kind != FaultKind::Threshold);
+    faults
+}

@@ -1,0 +1,165 @@
+//! Writing a layout's outputs.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::output;
+use super::run::Outcome;
+use crate::colour::Colour;
+use crate::compile::{self, Outputs, Scene};
+use crate::error::{Error, Result};
+use crate::export::png;
+use crate::files::{Reads, Sink, paths};
+use crate::inspect::{Fault, fault_shapes};
+use crate::layout::Layout;
+use crate::maps::guard;
+use crate::maps::tiled::Map;
+use crate::maps::tiled::dress::Dress;
+use crate::render::Mark;
+use crate::spec::{Compression, Options, OutputSpec, PictureSpec};
+
+const FAULT_COLOUR: Colour = Colour([0xff, 0x10, 0x30, 0xff]);
+
+/// What saving did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Saved {
+    /// The outputs that were written.
+    pub written: Vec<PathBuf>,
+    /// With `verify-outputs`, the files that are missing or differ from what would be written.
+    pub stale: Option<Vec<PathBuf>>,
+    /// Whether the output `-` was asked for. The library never prints: see [`Layout::write`].
+    pub wants_stdout: bool,
+}
+
+impl Scene {
+    /// Whether `-` is among the outputs.
+    #[doc(hidden)]
+    pub fn wants_stdout(&self) -> bool {
+        self.outputs.to_stdout
+    }
+
+    /// Refuses outputs that could not be saved, which spares the time of placing.
+    pub fn check_outputs(&self) -> Result<()> {
+        output::check_outputs(&self.setup, &self.outputs.files, &self.reads)?;
+        refuse_lost_edits(&self.outputs, self.map.as_ref(), self.keep.as_deref())
+    }
+
+    /// Writes the scene's outputs, all or none. An outcome that is not ok is written only with
+    /// `partial`.
+    pub fn save(&self, outcome: &Outcome) -> Result<Saved> {
+        if !outcome.report.ok && !self.outputs.partial {
+            return Ok(Saved::default());
+        }
+        let map = self.map.as_ref();
+        let keep = self.keep.as_deref();
+        write_outputs(&outcome.layout, &self.outputs, map, keep, &self.reads)
+    }
+}
+
+impl Layout {
+    /// Takes these picture options, such as `zoom` and `background`, in place of the saved ones.
+    pub fn set_picture(&mut self, options: &Options) -> Result<()> {
+        let spec = PictureSpec::from_options(options)?;
+        let saved = self.setup.picture.clone();
+        self.setup.picture = compile::picture(&spec, saved, &self.reads())?;
+        Ok(())
+    }
+
+    /// Writes one file, in the format that its extension names.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let outputs = Outputs {
+            files: vec![path.as_ref().into()],
+            ..Outputs::default()
+        };
+        write_outputs(self, &outputs, None, None, &self.reads())?;
+        Ok(())
+    }
+
+    /// Writes each `output` of the options, all or none, as `debug`, `compression` and `bodies`
+    /// say.
+    pub fn save_with(&self, options: &Options) -> Result<Saved> {
+        let outputs = Outputs::new(&OutputSpec::from_options(options)?, &[])?;
+        write_outputs(self, &outputs, None, None, &self.reads())
+    }
+
+    /// Draws the layout to a PNG file, with these faults from [`Layout::check`] marked in red.
+    pub fn save_faults(&self, faults: &[Fault], path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        if paths::extension(path) != "png" {
+            let reason = "faults are marked on a picture, so the name must end in .png";
+            return Err(Error::refused(path, reason));
+        }
+        let colour = FAULT_COLOUR;
+        let shapes = fault_shapes(self, faults).into_iter();
+        let marks: Vec<Mark> = shapes.map(|shape| Mark { shape, colour }).collect();
+        let options = output::Options {
+            marks: &marks,
+            ..output::Options::default()
+        };
+        let mut sink = Sink::default();
+        output::save(self, &[path.into()], &options, &self.reads(), &mut sink)?;
+        sink.commit()?;
+        Ok(())
+    }
+
+    /// Writes the layout's JSON, with paths relative to the current folder.
+    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
+        self.write_json(Path::new(""), &mut out)
+    }
+
+    /// The way to the layout's art.
+    fn reads(&self) -> Reads {
+        Reads::default()
+    }
+}
+
+/// Refuses to replace a dressed map whose edits by hand would be lost.
+fn refuse_lost_edits(outputs: &Outputs, map: Option<&Map>, keep: Option<&Path>) -> Result<()> {
+    let request = guard::Request {
+        files: &outputs.files,
+        above: outputs.above.as_deref(),
+        force: outputs.force,
+        verify: outputs.verify,
+    };
+    guard::check(&request, map, keep)
+}
+
+fn write_outputs(
+    layout: &Layout,
+    outputs: &Outputs,
+    map: Option<&Map>,
+    keep: Option<&Path>,
+    reads: &Reads,
+) -> Result<Saved> {
+    refuse_lost_edits(outputs, map, keep)?;
+    let above = outputs.above.as_deref();
+    let options = output::Options {
+        debug: outputs.debug,
+        compression: match outputs.compression {
+            Compression::Fast => png::Compression::Fast,
+            Compression::Small => png::Compression::Small,
+        },
+        bodies: outputs.bodies,
+        dress: map.map(|map| Dress { map, above }),
+        ..output::Options::default()
+    };
+    let mut sink = if outputs.verify {
+        Sink::comparing()
+    } else {
+        Sink::default()
+    };
+    output::save(layout, &outputs.files, &options, reads, &mut sink)?;
+    let stale = sink.commit()?;
+    if outputs.verify {
+        return Ok(Saved {
+            stale: Some(stale),
+            ..Saved::default()
+        });
+    }
+    Ok(Saved {
+        written: outputs.files.clone(),
+        stale: None,
+        wants_stdout: outputs.to_stdout,
+    })
+}

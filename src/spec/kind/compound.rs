@@ -1,0 +1,226 @@
+//! Values that have several parts, or several forms.
+
+use serde_json::{Value as Json, json};
+
+use super::numbers::{LENGTH, Number, SPRITE_COUNT, Whole};
+use super::protocol::{Kind, table_schema};
+use super::words::{Choice, File, Name, Region, string_schema};
+use crate::assets::Pivot;
+use crate::colour::Colour;
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::limits;
+use crate::spec::origin::Origin;
+use crate::spec::raw::Value;
+use crate::spec::values::{Background, Expectation, GapTo, Near, Sprites};
+
+pub struct SpritesKind;
+
+impl Kind for SpritesKind {
+    type Value = Sprites;
+
+    fn parse(&self, raw: &Value) -> Result<Sprites> {
+        raw.text().map(Sprites::new)
+    }
+
+    fn check(&self, sprites: Sprites, origin: &Origin) -> Result<Sprites> {
+        const WEIGHT: Number = Number(1e-6..=1e9);
+        let weight = WEIGHT.check_optional(sprites.weight, &origin.with_key("weight"))?;
+        Ok(Sprites { weight, ..sprites })
+    }
+
+    fn schema(&self) -> Json {
+        string_schema()
+    }
+}
+
+/// A width and a height, or one number for both.
+pub struct CellKind;
+
+const CELL_SIDE: Whole<u32> = Whole(1..=limits::PICTURE_SIDE as u32);
+
+impl Kind for CellKind {
+    type Value = (u32, u32);
+
+    fn parse(&self, raw: &Value) -> Result<(u32, u32)> {
+        let side = CELL_SIDE.as_number();
+        let [width, height] = match side.parse_pair(raw, &["x", "X", "×", ","])? {
+            Some(sides) => sides,
+            None => [side.parse(raw)?; 2],
+        };
+        if width.fract() != 0.0 || height.fract() != 0.0 {
+            return Err(raw.error("a cell is a whole number of pixels, such as 16x16"));
+        }
+        Ok((width as u32, height as u32))
+    }
+
+    fn check(&self, (width, height): (u32, u32), origin: &Origin) -> Result<(u32, u32)> {
+        let width = CELL_SIDE.check(width, origin)?;
+        let height = CELL_SIDE.check(height, origin)?;
+        Ok((width, height))
+    }
+
+    fn schema(&self) -> Json {
+        json!({"type": ["number", "string", "array"]})
+    }
+}
+
+/// A word, or two fractions of the image's size.
+pub struct PivotKind;
+
+const PIVOT_FRACTION: Number = Number(-100.0..=100.0);
+
+impl Kind for PivotKind {
+    type Value = Pivot;
+
+    fn parse(&self, raw: &Value) -> Result<Pivot> {
+        const WORDS: Choice<Pivot> = Choice(&[
+            ("center", Pivot::Center),
+            ("centre", Pivot::Center),
+            ("bottom", Pivot::Bottom),
+        ]);
+        match PIVOT_FRACTION.parse_pair(raw, &[","])? {
+            Some(fractions) => Ok(Pivot::Shares(Point::from(fractions))),
+            None => WORDS.parse(raw),
+        }
+    }
+
+    fn check(&self, pivot: Pivot, origin: &Origin) -> Result<Pivot> {
+        match pivot {
+            Pivot::Shares(point) => PIVOT_FRACTION.check_point(point, origin).map(Pivot::Shares),
+            Pivot::Center | Pivot::Bottom => Ok(pivot),
+        }
+    }
+
+    fn schema(&self) -> Json {
+        json!({"type": ["number", "string", "array"]})
+    }
+}
+
+/// `none`, a colour, or else the path of an image.
+pub struct BackgroundKind;
+
+impl Kind for BackgroundKind {
+    type Value = Background;
+
+    fn parse(&self, raw: &Value) -> Result<Background> {
+        let text = raw.text()?;
+        if text.eq_ignore_ascii_case("none") {
+            return Ok(Background::Transparent);
+        }
+        Ok(match text.trim().parse() {
+            Ok(Colour(rgba)) => Background::Colour(rgba),
+            Err(_) => Background::Image(text.into()),
+        })
+    }
+
+    fn check(&self, background: Background, origin: &Origin) -> Result<Background> {
+        match background {
+            Background::Colour([.., 0]) => Ok(Background::Transparent),
+            Background::Image(path) => File.check(path, origin).map(Background::Image),
+            Background::Transparent | Background::Colour(_) => Ok(background),
+        }
+    }
+
+    fn schema(&self) -> Json {
+        string_schema()
+    }
+}
+
+pub struct NearKind;
+
+impl Kind for NearKind {
+    type Value = Near;
+
+    fn parse(&self, raw: &Value) -> Result<Near> {
+        let table = raw.table(&["to", "within"])?;
+        Ok(Near {
+            to: Region.read(table.require("to")?)?,
+            within: LENGTH.required(table, "within")?,
+        })
+    }
+
+    fn check(&self, near: Near, origin: &Origin) -> Result<Near> {
+        Ok(Near {
+            to: Region.checked(near.to)?,
+            within: LENGTH.check(near.within, origin)?,
+        })
+    }
+
+    fn schema(&self) -> Json {
+        let properties = json!({"to": Region.schema(), "within": {"type": "number"}});
+        table_schema(&["to", "within"], properties)
+    }
+}
+
+/// One entry of a table of gaps by name.
+pub struct GapToKind;
+
+impl Kind for GapToKind {
+    type Value = GapTo;
+
+    fn split<'v>(&self, raw: &'v Value) -> Result<Vec<&'v Value>> {
+        let Some(table) = raw.as_table() else {
+            return Err(raw.error("expected a table, such as { trees = 2 }"));
+        };
+        Ok(table.entries.iter().map(|(_, gap)| gap).collect())
+    }
+
+    fn parse(&self, raw: &Value) -> Result<GapTo> {
+        Ok(GapTo {
+            name: raw.origin.key.to_string(),
+            gap: LENGTH.parse(raw)?,
+        })
+    }
+
+    fn check(&self, GapTo { name, gap }: GapTo, origin: &Origin) -> Result<GapTo> {
+        Ok(GapTo {
+            name: crate::files::composed(&name),
+            gap: LENGTH.check(gap, origin)?,
+        })
+    }
+
+    fn schema(&self) -> Json {
+        json!({"type": "number"})
+    }
+
+    fn repeated_schema(&self) -> Json {
+        json!({"type": "object", "additionalProperties": self.schema()})
+    }
+}
+
+pub struct ExpectationKind;
+
+impl Kind for ExpectationKind {
+    type Value = Expectation;
+
+    fn parse(&self, raw: &Value) -> Result<Expectation> {
+        let table = raw.table(&["layer", "min", "max"])?;
+        Ok(Expectation {
+            layer: table.get("layer").map(|raw| Name.read(raw)).transpose()?,
+            min: SPRITE_COUNT.optional(table, "min")?,
+            max: SPRITE_COUNT.optional(table, "max")?,
+        })
+    }
+
+    fn check(&self, given: Expectation, origin: &Origin) -> Result<Expectation> {
+        let layer = given.layer.map(|name| Name.checked(name)).transpose()?;
+        let min = SPRITE_COUNT.check_optional(given.min, origin)?;
+        let max = SPRITE_COUNT.check_optional(given.max, origin)?;
+        match (min, max) {
+            (None, None) => Err(origin.error("give `min`, `max` or both")),
+            (Some(min), Some(max)) if min > max => {
+                Err(origin.error(format!("min {min} is above max {max}")))
+            }
+            _ => Ok(Expectation { layer, min, max }),
+        }
+    }
+
+    fn schema(&self) -> Json {
+        let number = json!({"type": "number"});
+        table_schema(
+            &[],
+            json!({"layer": Name.schema(), "min": number, "max": number}),
+        )
+    }
+}

@@ -1,0 +1,17 @@
+//! The kinds of value that options take. Each parses, checks and describes its values.
+
+mod compound;
+mod numbers;
+mod protocol;
+mod shapes;
+mod words;
+
+pub use compound::{
+    BackgroundKind, CellKind, ExpectationKind, GapToKind, NearKind, PivotKind, SpritesKind,
+};
+pub use numbers::{COORDINATE, FRACTION, IntervalKind, LENGTH, Number, SPRITE_COUNT, Snap, Whole};
+pub use protocol::Kind;
+pub use shapes::{AreaImageKind, CircleKind, PolygonKind, RectangleKind, StrokeKind};
+pub use words::{
+    AxesKind, Choice, DestinationKind, File, Name, Region, SeedKind, Switch, TintKind,
+};

@@ -1,0 +1,218 @@
+//! Numbers and ranges of numbers.
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value as Json, json};
+
+use super::protocol::Kind;
+use crate::error::Result;
+use crate::geometry::{Point, rounded};
+use crate::limits;
+use crate::spec::origin::Origin;
+use crate::spec::raw::Value;
+use crate::spec::values::Interval;
+
+pub const COORDINATE: Number = Number(-limits::LENGTH..=limits::LENGTH);
+pub const LENGTH: Number = Number(0.0..=limits::CANVAS_SIDE);
+pub const FRACTION: Number = Number(0.0..=1.0);
+pub const SPRITE_COUNT: Whole<u64> = Whole(0..=limits::PLACEMENTS);
+const FINITE: Number = Number(f64::MIN..=f64::MAX);
+
+/// A number within these limits. It may be written as a percentage.
+pub struct Number(pub RangeInclusive<f64>);
+
+impl Kind for Number {
+    type Value = f64;
+
+    fn parse(&self, raw: &Value) -> Result<f64> {
+        self.parse_text(raw.text()?, &raw.origin)
+    }
+
+    fn check(&self, number: f64, origin: &Origin) -> Result<f64> {
+        self.check_written(number, &number.to_string(), origin)
+    }
+
+    fn schema(&self) -> Json {
+        json!({"type": ["number", "string"], "pattern": "%$"})
+    }
+}
+
+impl Number {
+    fn parse_text(&self, text: &str, origin: &Origin) -> Result<f64> {
+        let text = text.trim();
+        let mut digits = text.replace('_', "").replace('\u{2212}', "-");
+        if let Some(percent) = digits.strip_suffix('%') {
+            // Moving the point in the text keeps 29% exactly what 0.29 is.
+            digits = format!("{}e-2", percent.trim_end());
+        }
+        match digits.parse() {
+            Ok(number) => self.check_written(number, text, origin),
+            Err(_) => Err(origin.error(not_a_number(text))),
+        }
+    }
+
+    /// Checks a number that messages are to quote as `text`.
+    fn check_written(&self, number: f64, text: &str, origin: &Origin) -> Result<f64> {
+        if self.0.contains(&number) {
+            // Adding zero turns a negative zero into a plain one.
+            return Ok(number + 0.0);
+        }
+        if number.is_nan() {
+            return Err(origin.error(not_a_number(text)));
+        }
+        let (least, most) = (*self.0.start(), *self.0.end());
+        let mut limit = if number < least {
+            format!("at least {}", with_thousands(least))
+        } else {
+            format!("at most {}", with_thousands(most))
+        };
+        if most == 1.0 && (2.0..=100.0).contains(&number) {
+            limit += &format!("; did you mean {text}%?");
+        }
+        Err(origin.error(format!("{text} is past the limit: it must be {limit}")))
+    }
+
+    /// Two numbers, as a list or with one of the `separators` between them. None for one value.
+    pub(super) fn parse_pair(&self, raw: &Value, separators: &[&str]) -> Result<Option<[f64; 2]>> {
+        let parts = match raw.list() {
+            [first, second] => Some((first.text()?, second.text()?)),
+            [only] => {
+                let text = only.text()?;
+                separators
+                    .iter()
+                    .find_map(|between| text.split_once(between))
+            }
+            _ => return Err(raw.error("expected two numbers")),
+        };
+        let Some((first, second)) = parts else {
+            return Ok(None);
+        };
+        let first = self.parse_text(first, &raw.origin)?;
+        let second = self.parse_text(second, &raw.origin)?;
+        Ok(Some([first, second]))
+    }
+
+    pub(super) fn check_point(&self, point: Point, origin: &Origin) -> Result<Point> {
+        let x = self.check(point.x, origin)?;
+        let y = self.check(point.y, origin)?;
+        Ok(Point::new(x, y))
+    }
+}
+
+/// Says so, with the likely cause.
+fn not_a_number(text: &str) -> String {
+    const UNITS: [&str; 4] = ["px", "in", "cm", "mm"];
+    let hint = if text.contains(',') {
+        "; write it without a comma"
+    } else if text.contains("..") {
+        "; scale and rotate take ranges"
+    } else if UNITS.iter().any(|unit| text.ends_with(unit)) {
+        "; lengths are pixels, written without a unit"
+    } else {
+        ""
+    };
+    format!("`{text}` is not a number{hint}")
+}
+
+/// A number with commas between its thousands.
+fn with_thousands(number: f64) -> String {
+    let mut text = number.to_string();
+    let digits = number.abs().trunc().to_string().len();
+    let end = digits + usize::from(number < 0.0);
+    for group in 1..digits.div_ceil(3) {
+        text.insert(end - 3 * group, ',');
+    }
+    text
+}
+
+/// A whole number within these limits.
+pub struct Whole<T>(pub RangeInclusive<T>);
+
+impl<T: Copy + Into<u64>> Whole<T> {
+    pub(super) fn as_number(&self) -> Number {
+        let least: u64 = (*self.0.start()).into();
+        let most: u64 = (*self.0.end()).into();
+        Number(least as f64..=most as f64)
+    }
+}
+
+impl<T: Copy + Into<u64> + TryFrom<u64>> Kind for Whole<T> {
+    type Value = T;
+
+    fn parse(&self, raw: &Value) -> Result<T> {
+        let number = self.as_number().parse(raw)?;
+        match T::try_from(number as u64) {
+            Ok(whole) if number.fract() == 0.0 => Ok(whole),
+            _ => Err(raw.error(format!("{number} is not a whole number"))),
+        }
+    }
+
+    fn check(&self, whole: T, origin: &Origin) -> Result<T> {
+        let number: u64 = whole.into();
+        self.as_number()
+            .check_written(number as f64, &number.to_string(), origin)?;
+        Ok(whole)
+    }
+
+    fn schema(&self) -> Json {
+        self.as_number().schema()
+    }
+}
+
+/// The step of positions, or zero.
+pub struct Snap;
+
+impl Kind for Snap {
+    type Value = f64;
+
+    fn parse(&self, raw: &Value) -> Result<f64> {
+        LENGTH.parse(raw)
+    }
+
+    fn check(&self, step: f64, origin: &Origin) -> Result<f64> {
+        const FINEST: f64 = 0.001;
+        /// Six decimals, so that a layout can store the step's multiples.
+        const PRECISION: f64 = 1e6;
+        let step = LENGTH.check(step, origin)?;
+        if step > 0.0 && step < FINEST {
+            return Err(origin.error(format!("this is 0, or at least {FINEST}")));
+        }
+        Ok(rounded(step, PRECISION))
+    }
+
+    fn schema(&self) -> Json {
+        LENGTH.schema()
+    }
+}
+
+/// One number, `A..B` or `[A, B]`, with each end of this kind.
+pub struct IntervalKind(pub Number);
+
+impl Kind for IntervalKind {
+    type Value = Interval;
+
+    fn parse(&self, raw: &Value) -> Result<Interval> {
+        if let Some([low, high]) = self.0.parse_pair(raw, &["..=", "...", ".."])? {
+            return Ok(Interval { low, high });
+        }
+        let text = raw.list()[0].text()?;
+        if FINITE.parse_text(text, &raw.origin).is_err() {
+            let reason = format!("`{text}` is neither a number nor a range, such as 0.5..2");
+            return Err(raw.error(reason));
+        }
+        self.0.parse_text(text, &raw.origin).map(Interval::from)
+    }
+
+    fn check(&self, interval: Interval, origin: &Origin) -> Result<Interval> {
+        let low = self.0.check(interval.low, origin)?;
+        let high = self.0.check(interval.high, origin)?;
+        if low > high {
+            return Err(origin.error(format!("the range runs backwards; write {high}..{low}")));
+        }
+        Ok(Interval { low, high })
+    }
+
+    fn schema(&self) -> Json {
+        json!({"type": ["number", "string", "array"]})
+    }
+}

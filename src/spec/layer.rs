@@ -1,0 +1,249 @@
+//! The options of a layer.
+
+use std::path::{Path, PathBuf};
+
+use super::choices::{Axes, Lattice, Strategy};
+use super::declare::options;
+use super::kind::{
+    AxesKind, COORDINATE, CellKind, Choice, FRACTION, File, GapToKind, IntervalKind, LENGTH, Name,
+    NearKind, Number, PivotKind, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind, Whole,
+};
+use super::origin::{Origin, Spanned};
+use super::raw::Table;
+use super::setting::Takes::{Many, NoFlag, Nothing, One};
+use super::setting::{Group, Setting};
+use super::slot::{Repeated, Single};
+use super::values::{GapTo, Interval, Near, Sprites};
+use crate::assets::Pivot;
+use crate::colour::Tint;
+use crate::error::Result;
+use crate::geometry::ColliderKind;
+use crate::limits;
+
+/// One layer of a [`SceneBuilder`](crate::SceneBuilder), with a method for each key of a
+/// `[[layer]]`.
+///
+/// `sprites`, `tint`, `inside`, `avoid`, `ignore` and `gap_to` add a value with each call. The
+/// others replace theirs. A misspelt option does not compile:
+///
+/// ```compile_fail,E0599
+/// beans::Layer::new("trees").cuont(120);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub(super) spec: LayerSpec,
+}
+
+impl Layer {
+    /// A layer of beans with every default. Other layers refer to it by `name`.
+    pub fn new(name: impl Into<String>) -> Self {
+        let spec = LayerSpec::default();
+        Self { spec }.name(name)
+    }
+
+    fn origin(&self, key: &str) -> Origin {
+        match self.spec.name.get() {
+            Some(name) => Origin::builder(key, &name.value),
+            None => Origin::flag(key),
+        }
+    }
+}
+
+/// The ways to say how many, of which a layer has one.
+pub(super) const AMOUNT_KEYS: [&str; 3] = ["count", "coverage", "fill"];
+
+options! {
+    /// One `[[layer]]`, with the flags applied.
+    pub struct LayerSpec in Layer(spec);
+
+    Layer {
+        /// How sprites are spread
+        strategy: Single<Strategy> = Choice(Strategy::NAMED),
+            key "strategy", flag One("random|grid|clustered|poisson"), default "random",
+            fn(strategy: Strategy);
+
+        /// How many to place
+        count: Single<u64> = SPRITE_COUNT,
+            key "count", flag One("N"), default "aim at coverage 0.25, and pass with one or more",
+            fn(count: u64);
+
+        /// Place enough for colliders to cover this share of the free area, such as 0.3 or 30%
+        coverage: Single<f64> = FRACTION,
+            key "coverage", flag One("F"),
+            fn(fraction: impl Into<f64>);
+
+        /// Place as many as fit
+        fill: Single<bool> = Switch,
+            key "fill", flag Nothing,
+            fn(on: bool);
+
+        /// The share of the count that must be placed for exit 0
+        min_ratio: Single<f64> = FRACTION,
+            key "min-ratio", flag One("F"), default "0.9",
+            fn(fraction: impl Into<f64>);
+
+        /// Least distance to other colliders and to obstacles
+        gap: Single<f64> = LENGTH,
+            key "gap", flag One("N"), default "0",
+            fn(pixels: impl Into<f64>);
+
+        /// Least distance between copies of one image
+        same_gap: Single<f64> = LENGTH,
+            key "same-gap", flag One("N"),
+            fn(pixels: impl Into<f64>);
+
+        /// Positions are multiples of N; 0 is free
+        snap: Single<f64> = Snap,
+            key "snap", flag One("N"), default "1; beans: 0",
+            fn(n: impl Into<f64>);
+
+        /// The pattern of a grid: `hex` and `brick` shift every second row, `half-drop` every
+        /// second column
+        lattice: Single<Lattice> = Choice(Lattice::NAMED),
+            key "lattice", flag One("square|hex|brick|half-drop"), default "square",
+            fn(lattice: Lattice);
+
+        /// How far a grid's sprites stray, from 0 to 1 of the room between them
+        jitter: Single<f64> = FRACTION,
+            key "jitter", flag One("F"), default "0",
+            fn(fraction: impl Into<f64>);
+
+        /// How many clusters
+        clusters: Single<u64> = Whole(1..=1_000_000),
+            key "clusters", flag One("N"), default "by the count",
+            fn(count: u64);
+
+        /// No sprite is farther than this from a cluster's centre
+        cluster_radius: Single<f64> = Number(0.01..=limits::LENGTH),
+            key "cluster-radius", flag One("N"), default "clusters widen as needed",
+            fn(pixels: impl Into<f64>);
+    }
+
+    Sprites {
+        /// Images, folders, patterns and sprite sheets; `oak.png:3` weights, `sheet.json#tree*`
+        /// picks
+        sprites: Repeated<Sprites> = SpritesKind,
+            key "sprites", flag Many("INPUT"), default "beans",
+            fn(input: impl Into<Sprites>);
+
+        /// Cut plain images into cells of this size
+        cell: Single<(u32, u32)> = CellKind,
+            key "cell", flag One("WxH"),
+            fn(width: u32, height: u32);
+
+        /// A bean's diameter, or the longer side of an image's solid pixels
+        size: Single<f64> = Number(0.01..=limits::CANVAS_SIDE),
+            key "size", flag One("N"), default "20; images keep their own",
+            fn(pixels: impl Into<f64>);
+
+        /// A fixed scale, or a range
+        scale: Single<Interval> = IntervalKind(Number(0.001..=1000.0)),
+            key "scale", flag One("A[..B]"), default "1",
+            fn(factor: impl Into<Interval>);
+
+        /// A fixed turn in degrees clockwise, or a range
+        rotate: Single<Interval> = IntervalKind(Number(-3600.0..=3600.0)),
+            key "rotate", flag One("A[..B]"), default "0; beans: 0..360",
+            fn(degrees: impl Into<Interval>);
+
+        /// Turn only by multiples of this; alone, through the whole circle
+        rotate_step: Single<f64> = Number(0.0..=360.0),
+            key "rotate-step", flag One("N"),
+            fn(degrees: impl Into<f64>);
+
+        /// Mirror half of the sprites, along each axis that is named
+        flip: Single<Axes> = AxesKind,
+            key "flip", flag One("x|y|both"),
+            fn(axes: Axes);
+
+        /// Multiply each sprite by one of these colours
+        tint: Repeated<Tint> = TintKind,
+            key "tint", flag Many("COLOUR"),
+            fn(rgb: [u8; 3]) => Tint(rgb);
+
+        /// The shape fitted around the solid pixels
+        collider: Single<ColliderKind> = Choice(&ColliderKind::NAMED),
+            key "collider", flag One("circle|box|capsule|hull|outline"),
+            default "outline; beans: circle",
+            fn(kind: ColliderKind);
+
+        /// A pixel with at least this alpha, 1 to 255, is solid
+        alpha_threshold: Single<u8> = Whole(1..=255),
+            key "alpha-threshold", flag One("N"), default "half the highest",
+            fn(alpha: u8);
+
+        /// Collide with only this lowest share of the solid pixels, such as a trunk
+        footprint: Single<f64> = Number(0.001..=1.0),
+            key "footprint", flag One("F"),
+            fn(fraction: impl Into<f64>);
+
+        /// The point that a position refers to; X,Y are shares
+        pivot: Single<Pivot> = PivotKind,
+            key "pivot", flag One("center|bottom|X,Y"),
+            default "the sheet's, else the footprint's centre, else the image's",
+            fn(pivot: Pivot);
+    }
+
+    Where {
+        /// Painted density, stretched over the canvas
+        mask: Single<PathBuf> = File,
+            key "mask", flag One("IMAGE"),
+            fn(image: impl AsRef<Path>) => image.as_ref().into();
+
+        /// Make the mask's dark parts the dense ones
+        invert_mask: Single<bool> = Switch,
+            key "invert-mask", flag Nothing,
+            fn(on: bool);
+
+        /// Keep whole colliders inside these zones, obstacles, map layers or images
+        inside: Repeated<String> = Region,
+            key "inside", flag Many("REGION"),
+            fn(region: impl Into<String>);
+
+        /// Keep colliders out of these
+        avoid: Repeated<String> = Region,
+            key "avoid", flag Many("REGION"),
+            fn(region: impl Into<String>);
+
+        /// Side view: stand on the upper surfaces of this region
+        ground: Single<String> = Region,
+            key "ground", flag One("REGION"),
+            fn(region: impl Into<String>);
+
+        /// The steepest ground to stand on
+        max_slope: Single<f64> = Number(0.0..=90.0),
+            key "max-slope", flag One("DEG"), default "45",
+            fn(degrees: impl Into<f64>);
+    }
+
+    Layer {
+        /// What other layers, zones and the outputs call it
+        name: Single<String> = Name,
+            key "name", flag NoFlag,
+            fn(name: impl Into<String>);
+
+        /// Sprites are drawn by z, and then by the y of their pivots
+        z: Single<f64> = COORDINATE,
+            key "z", flag NoFlag, default "0",
+            fn(z: impl Into<f64>);
+
+        /// Layers and obstacles that its sprites may overlap
+        ignore: Repeated<String> = Name,
+            key "ignore", flag NoFlag,
+            fn(name: impl Into<String>);
+
+        /// The least distance to one layer or obstacle, in place of `gap`
+        gap_to: Repeated<GapTo> = GapToKind,
+            key "gap-to", flag NoFlag,
+            fn(name: impl Into<String>, pixels: impl Into<f64>)
+                => GapTo { name: name.into(), gap: pixels.into() };
+
+        /// Stay within this distance of an earlier layer or a region, edge to edge
+        near: Single<Near> = NearKind,
+            key "near", flag NoFlag,
+            fn(to: impl Into<String>, within: impl Into<f64>) => Near {
+                to: Spanned::new(to.into(), Origin::flag("near")),
+                within: within.into(),
+            };
+    }
+}

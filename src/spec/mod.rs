@@ -1,0 +1,31 @@
+//! What the user asked for, as typed data in which each value knows where it was written.
+//!
+//! Flags and TOML are first read as `raw` tables, which each option's `kind` then parses. The
+//! builder sets typed values directly, and the same kinds check them. Nothing here reads a file.
+//!
+//! To add an option, declare it in `scene`, `layer` or `area`, and use its field in `compile`.
+
+mod area;
+mod choices;
+mod declare;
+mod flags;
+mod kind;
+mod layer;
+mod origin;
+mod raw;
+mod read;
+mod scene;
+mod setting;
+mod slot;
+mod toml;
+mod values;
+
+pub use area::{Area, AreaSpec};
+pub use choices::{Axes, Compression, Filter, Lattice, Strategy};
+pub use flags::Options;
+pub use layer::{Layer, LayerSpec};
+pub use origin::{Origin, Spanned};
+pub use scene::{CanvasSpec, OutputSpec, PictureSpec, SceneBuilder, SceneSpec};
+pub use setting::{Group, Setting, Takes};
+pub use slot::Repeated;
+pub use values::{AreaImage, Background, Destination, Expectation, Interval, Near, Seed, Sprites};

@@ -1,0 +1,104 @@
+//! From flags and a scene file to the spec.
+
+use super::area::AreaSpec;
+use super::flags::Options;
+use super::layer::{AMOUNT_KEYS, LayerSpec};
+use super::origin::Spanned;
+use super::raw::{Table, Value};
+use super::scene::{CanvasSpec, OutputSpec, PictureSpec, SceneSpec};
+use super::setting::Setting;
+use crate::error::Result;
+use crate::files::Text;
+use crate::limits;
+
+/// The tables of a scene, beside its options.
+const SECTIONS: [&str; 3] = ["layer", "obstacle", "zone"];
+
+impl SceneSpec {
+    /// A scene of one layer.
+    pub fn from_options(options: &Options) -> Result<Self> {
+        Self::parse(Table::empty(), &options.to_table()?)
+    }
+
+    /// The scene in a TOML file, with `options` in place of what it says.
+    pub fn from_toml(text: Text, options: &Options) -> Result<Self> {
+        Self::parse(super::toml::parse(text)?, &options.to_table()?)
+    }
+
+    /// Flags are merged in before parsing, so a value that one replaces need not be valid.
+    fn parse(file: Table, flags: &Table) -> Result<Self> {
+        let layers = layer_tables(&file, flags)?;
+        let top = file.overridden_by(flags);
+        Ok(Self {
+            output: OutputSpec::parse(&top)?,
+            picture: PictureSpec::parse(&top)?,
+            canvas: CanvasSpec::parse(&top)?,
+            obstacles: areas(top.list("obstacle"), &names(Setting::of_obstacle()))?,
+            zones: areas(top.list("zone"), &names(Setting::of_zone()))?,
+            layers: layers.iter().map(LayerSpec::parse).collect::<Result<_>>()?,
+        })
+    }
+}
+
+impl PictureSpec {
+    /// The picture options among `options`.
+    pub fn from_options(options: &Options) -> Result<Self> {
+        Self::parse(&options.to_table()?)
+    }
+}
+
+impl OutputSpec {
+    /// The output options among `options`.
+    pub fn from_options(options: &Options) -> Result<Self> {
+        Self::parse(&options.to_table()?)
+    }
+}
+
+fn names(settings: impl Iterator<Item = &'static Setting>) -> Vec<&'static str> {
+    settings.map(|setting| setting.name).collect()
+}
+
+/// Checks where the file's keys stand, and gives each layer's table with the flags applied.
+fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
+    let layer_keys = names(Setting::of_layer());
+    let mut top_keys = names(Setting::of_scene());
+    top_keys.extend(SECTIONS);
+    if let Some(key) = file.key_among(&layer_keys) {
+        return Err(key.error("this is an option of a layer; put it after a [[layer]] line"));
+    }
+    file.allow_only(&top_keys)?;
+
+    let mut tables = Vec::new();
+    for layer in file.list("layer") {
+        if let Some(key) = layer.as_table().and_then(|own| own.key_among(&top_keys)) {
+            return Err(key.error(
+                "this is an option of the whole scene; put it at the top, before any [[layer]]",
+            ));
+        }
+        if tables.len() == limits::LAYERS {
+            let reason = format!("this is past the limit of {} layers", limits::LAYERS);
+            return Err(layer.error(reason));
+        }
+        let mut table = layer.table(&layer_keys)?.clone();
+        // A flag that says how many replaces the layer's own way of saying so.
+        if flags.key_among(&AMOUNT_KEYS).is_some() {
+            for key in AMOUNT_KEYS {
+                table.remove(key);
+            }
+        }
+        tables.push(table.overridden_by(flags));
+    }
+    if tables.is_empty() {
+        tables.push(flags.clone());
+    }
+    Ok(tables)
+}
+
+fn areas(tables: &[Value], keys: &[&str]) -> Result<Vec<Spanned<AreaSpec>>> {
+    let mut areas = Vec::new();
+    for table in tables {
+        let area = AreaSpec::parse(table.table(keys)?)?;
+        areas.push(Spanned::new(area, table.origin.clone()));
+    }
+    Ok(areas)
+}

@@ -1,0 +1,249 @@
+//! The options of a whole scene, and its builder.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::area::{Area, AreaSpec};
+use super::choices::{Axes, Compression, Filter};
+use super::declare::options;
+use super::kind::{
+    AxesKind, BackgroundKind, Choice, DestinationKind, File, LENGTH, Name, Number, SeedKind,
+    Switch, Whole,
+};
+use super::layer::{Layer, LayerSpec};
+use super::origin::{Origin, Spanned};
+use super::raw::Table;
+use super::setting::Takes::{Many, Nothing, One, Optional};
+use super::setting::{Group, Setting};
+use super::slot::{Repeated, Single};
+use super::values::{Background, Destination, Seed};
+use crate::error::{Error, Result};
+use crate::files::{Assets, Reads};
+use crate::limits;
+
+/// All that the user asked for. Each value is within its limits, but nothing has been read, and
+/// names may refer to nothing.
+#[derive(Clone, Debug, Default)]
+pub struct SceneSpec {
+    pub canvas: CanvasSpec,
+    pub picture: PictureSpec,
+    pub output: OutputSpec,
+    /// At least one.
+    pub layers: Vec<LayerSpec>,
+    pub obstacles: Vec<Spanned<AreaSpec>>,
+    pub zones: Vec<Spanned<AreaSpec>>,
+}
+
+/// Describes a [`Scene`](crate::Scene), with a method for each key of a scene file.
+///
+/// Values are checked by [`SceneBuilder::build`], against the limits that they have in a file.
+#[derive(Clone, Default)]
+pub struct SceneBuilder {
+    spec: SceneSpec,
+    /// None for the disk.
+    assets: Option<Arc<dyn Assets>>,
+}
+
+impl fmt::Debug for SceneBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut builder = f.debug_struct("SceneBuilder");
+        builder.field("spec", &self.spec).finish_non_exhaustive()
+    }
+}
+
+impl SceneBuilder {
+    /// Sets both [`width`](Self::width) and [`height`](Self::height).
+    #[must_use]
+    pub fn size(self, width: u32, height: u32) -> Self {
+        self.width(width).height(height)
+    }
+
+    /// Adds a layer, which is placed after those before it. With none, the scene has one of beans.
+    #[must_use]
+    pub fn layer(mut self, layer: Layer) -> Self {
+        self.spec.layers.push(layer.spec);
+        self
+    }
+
+    /// Adds an area that sprites keep out of.
+    #[must_use]
+    pub fn obstacle(mut self, area: Area) -> Self {
+        let origin = area.origin("obstacle");
+        self.spec.obstacles.push(Spanned::new(area.spec, origin));
+        self
+    }
+
+    /// Adds an area that tags the sprites that touch it, and that layers can name as a region.
+    #[must_use]
+    pub fn zone(mut self, area: Area) -> Self {
+        let origin = area.origin("zone");
+        self.spec.zones.push(Spanned::new(area.spec, origin));
+        self
+    }
+
+    /// Takes sprites, masks, regions and all other inputs from here, and none from the disk.
+    /// See [`MemoryAssets`](crate::MemoryAssets).
+    #[must_use]
+    pub fn assets(mut self, assets: Arc<dyn Assets>) -> Self {
+        self.assets = Some(assets);
+        self
+    }
+
+    fn origin(&self, key: &str) -> Origin {
+        Origin::flag(key)
+    }
+
+    /// The spec with all its values checked, and the way to the files that it names.
+    pub(crate) fn finish(self) -> Result<(SceneSpec, Reads)> {
+        let Self { mut spec, assets } = self;
+        if spec.layers.len() > limits::LAYERS {
+            return Err(Error::limit("the number of layers", limits::LAYERS));
+        }
+        if spec.layers.is_empty() {
+            spec.layers.push(LayerSpec::default());
+        }
+        for obstacle in &spec.obstacles {
+            if let Some(expect) = obstacle.value.expect.origin() {
+                return Err(expect.error("only a zone has expectations"));
+            }
+        }
+        let layers = spec.layers.into_iter().map(LayerSpec::checked);
+        let spec = SceneSpec {
+            canvas: spec.canvas.checked()?,
+            picture: spec.picture.checked()?,
+            output: spec.output.checked()?,
+            layers: layers.collect::<Result<_>>()?,
+            obstacles: checked_areas(spec.obstacles)?,
+            zones: checked_areas(spec.zones)?,
+        };
+        Ok((spec, assets.map(Reads::over).unwrap_or_default()))
+    }
+}
+
+fn checked_areas(areas: Vec<Spanned<AreaSpec>>) -> Result<Vec<Spanned<AreaSpec>>> {
+    areas
+        .into_iter()
+        .map(|area| Ok(Spanned::new(area.value.checked()?, area.origin)))
+        .collect()
+}
+
+const CANVAS_SIDE: Whole<u32> = Whole(1..=limits::CANVAS_SIDE as u32);
+
+options! {
+    /// The surface, and what is on it already.
+    pub struct CanvasSpec in SceneBuilder(spec.canvas);
+
+    Canvas {
+        /// Width in pixels
+        width: Single<u32> = CANVAS_SIDE,
+            key "width", flag One("N"), default "1024, or that of the map or background image",
+            fn(pixels: u32);
+
+        /// Height in pixels
+        height: Single<u32> = CANVAS_SIDE,
+            key "height", flag One("N"), default "1024, or that of the map or background image",
+            fn(pixels: u32);
+
+        /// Any text; `random` picks one and prints it
+        seed: Single<Seed> = SeedKind,
+            key "seed", flag One("TEXT"), default "0",
+            fn(seed: impl ToString) => Seed::new(&seed.to_string());
+
+        /// Empty border
+        margin: Single<f64> = LENGTH,
+            key "margin", flag One("N"), default "0",
+            fn(pixels: impl Into<f64>);
+
+        /// Make a seamless tile: sprites cross the edge and collide across it
+        wrap: Single<Axes> = AxesKind,
+            key "wrap", flag Optional("x|y|both"),
+            fn(axes: Axes);
+
+        /// A Tiled map that gives the canvas, obstacles and zones
+        map: Single<PathBuf> = File,
+            key "map", flag One("FILE"),
+            fn(file: impl AsRef<Path>) => file.as_ref().into();
+
+        /// Keep what is still valid of an earlier layout or dressed map; place only what is missing
+        keep: Single<PathBuf> = File,
+            key "keep", flag One("FILE"),
+            fn(file: impl AsRef<Path>) => file.as_ref().into();
+    }
+}
+
+options! {
+    /// How the layout is drawn. The layout stores all of this.
+    pub struct PictureSpec in SceneBuilder(spec.picture);
+
+    Picture {
+        /// What lies behind the sprites
+        background: Single<Background> = BackgroundKind,
+            key "background", flag One("COLOUR|IMAGE"), default "transparent",
+            fn(background: Background);
+
+        /// Draw the same layout at another resolution
+        zoom: Single<f64> = Number(0.0001..=1000.0),
+            key "zoom", flag One("F"), default "1",
+            fn(factor: impl Into<f64>);
+
+        /// How turned and scaled art is sampled; `nearest` suits pixel art
+        filter: Single<Filter> = Choice(Filter::NAMED),
+            key "filter", flag One("smooth|nearest"), default "smooth",
+            fn(filter: Filter);
+
+        /// The physical size, in PNG and SVG
+        dpi: Single<f64> = Number(1.0..=100_000.0),
+            key "dpi", flag One("N"),
+            fn(pixels_per_inch: impl Into<f64>);
+    }
+}
+
+options! {
+    /// What is written, and how. The layout stores none of this.
+    pub struct OutputSpec in SceneBuilder(spec.output);
+
+    Picture {
+        /// Draw colliders, pivots, hash cells, obstacles and zones on top
+        debug: Single<bool> = Switch,
+            key "debug", flag Nothing,
+            fn(on: bool);
+    }
+
+    Output {
+        /// png, json, csv, svg, tmx, tmj or tscn by extension; `-` is the layout on stdout
+        output: Repeated<Destination> = DestinationKind,
+            key "output", flag Many("FILE"),
+            fn(file: impl AsRef<Path>) => Destination::new(file.as_ref());
+
+        /// How hard PNG files are compressed
+        compression: Single<Compression> = Choice(Compression::NAMED),
+            key "compression", flag One("fast|small"), default "fast",
+            fn(compression: Compression);
+
+        /// In a Godot scene, give each sprite a static body with its collider
+        bodies: Single<bool> = Switch,
+            key "bodies", flag Nothing,
+            fn(on: bool);
+
+        /// In a dressed map, the layer that ours go above
+        above: Single<String> = Name,
+            key "above", flag One("LAYER"), default "the top one",
+            fn(layer: impl Into<String>);
+
+        /// Replace a dressed map's layers even if they were edited by hand
+        force: Single<bool> = Switch,
+            key "force", flag Nothing,
+            fn(on: bool);
+
+        /// Write a layout that fell short; the exit code is still 1
+        partial: Single<bool> = Switch,
+            key "partial", flag Nothing,
+            fn(on: bool);
+
+        /// Write nothing; exit 1 if the files on disk differ from what would be written
+        verify_outputs: Single<bool> = Switch,
+            key "verify-outputs", flag Nothing,
+            fn(on: bool);
+    }
+}
