@@ -188,16 +188,20 @@ impl fmt::Display for Location {
 
 /// The known name that `name` is most likely a slip for.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// Comparing takes quadratic time, and no slip is this long.
+    const LONGEST: usize = 200;
+    /// The Jaro-Winkler similarity above which a guess helps more often than it misleads.
+    const SIMILAR: f64 = 0.75;
     let name: String = name
         .chars()
-        .take(200)
+        .take(LONGEST)
         .flat_map(char::to_lowercase)
         .collect();
     let scored = known
         .into_iter()
         .map(|other| (strsim::jaro_winkler(&name, &other.to_lowercase()), other));
     scored
-        .filter(|(score, _)| *score > 0.75)
+        .filter(|(score, _)| *score > SIMILAR)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, other)| other)
 }

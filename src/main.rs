@@ -5,7 +5,8 @@ mod cli;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    // Without a handler, Ctrl-C or SIGTERM only leaves a temporary file behind, which is no reason not to run.
+    // Without a handler, Ctrl-C or SIGTERM only leaves a temporary file behind, which is no
+    // reason not to run.
     ctrlc::set_handler(|| {
         beans::discard_staged();
         std::process::exit(cli::Exit::Interrupted as i32);

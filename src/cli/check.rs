@@ -6,8 +6,9 @@ use beans::{Checked, Error, Fault, FaultKind, Layout, Result};
 use clap::{Arg, ArgMatches, Command, value_parser};
 use serde::Serialize;
 
-use super::console::counted;
-use super::{Console, Exit, flags};
+use super::console::{Console, counted};
+use super::exit::Exit;
+use super::flags;
 
 /// Faults that are printed for one layout.
 const LISTED: usize = 20;
@@ -46,8 +47,12 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let mut results = Vec::new();
     for path in &paths {
         // One broken file should not hide what is wrong with the next.
-        let Ok(layout) = Layout::open(path).inspect_err(|error| console.error(error)) else {
-            continue;
+        let layout = match Layout::open(path) {
+            Ok(layout) => layout,
+            Err(error) => {
+                console.error(error);
+                continue;
+            }
         };
         let checked = layout.check();
         summarise(path, &layout, &checked, console);
@@ -68,10 +73,8 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
 }
 
 fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) {
-    let (name, placements) = (
-        path.display(),
-        counted(layout.placements().len(), "placement"),
-    );
+    let name = path.display();
+    let placements = counted(layout.placements().len(), "placement");
     if !checked.stale_tags.is_empty() {
         let stale = counted(checked.stale_tags.len(), "placement");
         console.warn(format_args!(
@@ -81,7 +84,10 @@ fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) 
     if checked.is_ok() {
         return console.say(format_args!("{name}: {placements}, no faults"));
     }
-    console.error(format_args!("{name}: {placements}, {}", listed(checked)));
+    console.error(format_args!(
+        "{name}: {placements}, {}",
+        describe_faults(checked)
+    ));
     if checked
         .faults
         .iter()
@@ -99,11 +105,9 @@ fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) 
 }
 
 /// How many faults there are, over the first few.
-pub fn listed(checked: &Checked) -> String {
-    let (faults, bound) = (
-        &checked.faults,
-        if checked.is_complete { "" } else { "at least " },
-    );
+pub fn describe_faults(checked: &Checked) -> String {
+    let faults = &checked.faults;
+    let bound = if checked.is_complete { "" } else { "at least " };
     let mut lines = vec![format!("{bound}{}", counted(faults.len(), "fault"))];
     lines.extend(faults.iter().take(LISTED).map(Fault::to_string));
     if faults.len() > LISTED {
@@ -145,15 +149,14 @@ impl<'a> Report<'a> {
             layouts: Vec::new(),
         };
         for (layout, checked) in results {
-            let (complete, stale_tags) = (checked.is_complete, &checked.stale_tags);
             report
                 .faults
                 .extend(checked.faults.iter().map(|fault| FaultIn { layout, fault }));
             report.layouts.push(Verdict {
                 layout,
                 ok: checked.is_ok(),
-                complete,
-                stale_tags,
+                complete: checked.is_complete,
+                stale_tags: &checked.stale_tags,
             });
         }
         report

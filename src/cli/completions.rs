@@ -1,11 +1,14 @@
 //! `beans completions` and `beans man`: the command's own description, for shells and for `man`.
 
+use std::io::{self, Write};
+
 use beans::Result;
 use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 
 pub fn command() -> Command {
     Command::new("completions")
@@ -21,15 +24,14 @@ pub fn command() -> Command {
         )
 }
 
-pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
+pub fn run(mut beans: Command, matches: &ArgMatches, console: Console) -> Result<Exit> {
     // The generator panics if it cannot write, so it writes to memory.
     let mut script = Vec::new();
     if let Some(&shell) = matches.get_one::<Shell>("shell") {
-        clap_complete::generate(shell, &mut super::command(), "beans", &mut script);
+        clap_complete::generate(shell, &mut beans, "beans", &mut script);
     }
-    console
-        .print(|out| out.write_all(&script))
-        .map(|()| Exit::Done)
+    console.print(|out| out.write_all(&script))?;
+    Ok(Exit::Done)
 }
 
 pub fn man_command() -> Command {
@@ -38,26 +40,24 @@ pub fn man_command() -> Command {
         .after_help("Example:\n  beans man | man -l -")
 }
 
-pub fn run_man(_: &ArgMatches, console: Console) -> Result<Exit> {
-    let beans = super::command();
+pub fn run_man(beans: &Command, console: Console) -> Result<Exit> {
     console.print(|out| {
         Man::new(beans.clone()).render(out)?;
-        beans.get_subcommands().try_for_each(|command| {
-            let page = Man::new(
-                command
-                    .clone()
-                    .bin_name(format!("beans {}", command.get_name())),
-            );
-            writeln!(out, ".SH \"BEANS {}\"", command.get_name().to_uppercase())?;
-            let mut sections = Vec::new();
-            page.render_synopsis_section(&mut sections)?;
-            page.render_options_section(&mut sections)?;
-            out.write_all(
-                String::from_utf8_lossy(&sections)
-                    .replace(".SH ", ".SS ")
-                    .as_bytes(),
-            )
-        })
+        for command in beans.get_subcommands() {
+            write_section(command, out)?;
+        }
+        Ok(())
     })?;
     Ok(Exit::Done)
+}
+
+/// A command's own page as one section, with its sections a level down.
+fn write_section(command: &Command, out: &mut dyn Write) -> io::Result<()> {
+    let name = command.get_name();
+    let page = Man::new(command.clone().bin_name(format!("beans {name}")));
+    let mut sections = Vec::new();
+    page.render_synopsis_section(&mut sections)?;
+    page.render_options_section(&mut sections)?;
+    let subsections = String::from_utf8_lossy(&sections).replace(".SH ", ".SS ");
+    write!(out, ".SH \"BEANS {}\"\n{subsections}", name.to_uppercase())
 }

@@ -4,8 +4,9 @@ use beans::{Fault, FixOptions, Fixed, Layout, Move, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde::Serialize;
 
-use super::console::counted;
-use super::{Console, Exit, check, flags};
+use super::console::{Console, counted};
+use super::exit::Exit;
+use super::{check, flags};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,6 +26,7 @@ pub fn command() -> Command {
                 .help("Delete the sprites for which no place is found, unless they are pinned"),
         )
         .arg(
+            // Under the name `partial`, it would be passed on as the option of `place`.
             switch("unfinished")
                 .long("partial")
                 .help("Write the result even if faults remain; the exit code is still 1"),
@@ -38,28 +40,16 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         .into_iter()
         .flatten()
         .any(|output| output == "-");
-    let reports = flags::wants_report(matches, to_stdout)?;
+    let wants_report = flags::wants_report(matches, to_stdout)?;
     let mut options = FixOptions::default();
     options.drop = matches.get_flag("drop");
     let fixed = Layout::open(flags::layout_path(matches))?.fix(&options);
-    let (ok, faults) = (fixed.remaining.is_ok(), &fixed.remaining.faults);
+    let ok = fixed.remaining.is_ok();
     summarise(&fixed, console);
     if !ok {
-        console.error(format_args!(
-            "could not mend {}",
-            check::listed(&fixed.remaining)
-        ));
-        let is_loose = |&index: &usize| {
-            fixed
-                .layout
-                .placement(index)
-                .is_some_and(|placed| !placed.pinned)
-        };
-        if faults
-            .iter()
-            .flat_map(|fault| &fault.placements)
-            .any(is_loose)
-        {
+        let faults = check::describe_faults(&fixed.remaining);
+        console.error(format_args!("could not mend {faults}"));
+        if could_drop(&fixed) {
             console.say("--drop deletes the sprites for which there is no room");
         }
     }
@@ -71,26 +61,32 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     } else {
         console.withheld();
     }
-    if reports {
+    if wants_report {
         console.report(&Report {
             ok,
             moved: &fixed.moved,
             dropped: &fixed.dropped,
-            faults,
+            faults: &fixed.remaining.faults,
         })?;
     }
     Ok(Exit::met(ok))
 }
 
+/// Whether a remaining fault involves a sprite that is not pinned.
+fn could_drop(fixed: &Fixed) -> bool {
+    let faults = fixed.remaining.faults.iter();
+    faults
+        .flat_map(|fault| &fault.placements)
+        .filter_map(|&index| fixed.layout.placement(index))
+        .any(|placed| !placed.pinned)
+}
+
 fn summarise(fixed: &Fixed, console: Console) {
-    let (moved, distances) = (fixed.moved.len(), || {
-        fixed.moved.iter().map(|moved| moved.distance)
-    });
+    let moved = fixed.moved.len();
     if moved > 0 {
-        let (mean, most) = (
-            distances().sum::<f64>() / moved as f64,
-            distances().fold(0.0, f64::max),
-        );
+        let distances = fixed.moved.iter().map(|moved| moved.distance);
+        let mean = distances.clone().sum::<f64>() / moved as f64;
+        let most = distances.fold(0.0, f64::max);
         let all = counted(fixed.layout.placements().len(), "sprite");
         console.say(format_args!(
             "moved {moved} of {all}, by {mean:.2} px on average and {most:.2} at most"

@@ -1,78 +1,62 @@
-//! Flags from the library's table of options, and back.
+//! Flags from the library's declarations of options, and back.
 
 use std::path::PathBuf;
 
-use beans::{Error, Group, Options, Result, Setting, Takes};
+use beans::{Error, Options, Result, Setting, Takes};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 /// The flags for the options that `wanted` picks.
 pub fn for_settings(wanted: impl Fn(&Setting) -> bool) -> impl Iterator<Item = Arg> {
-    Setting::ALL
-        .iter()
-        .filter(move |setting| wanted(setting))
-        .map(|setting| {
-            let flag = Arg::new(setting.name)
-                .long(setting.name)
-                .help(setting.help)
-                .help_heading(heading(setting.group));
-            let flag = if setting.name == "output" {
-                flag.short('o')
-            } else {
-                flag
-            };
-            // A value may be left out only after `=`, or it would swallow the next input.
-            let optional = |flag: Arg| {
-                flag.num_args(0..=1)
-                    .require_equals(true)
-                    .default_missing_value("true")
-            };
-            let is_numeric = |value: &str| {
-                ["N", "F", "DEG", "A[..B]", "TEXT"].contains(&value) || value.ends_with("X,Y")
-            };
-            match setting.takes {
-                Takes::One(value) => flag
-                    .value_name(value)
-                    .allow_hyphen_values(is_numeric(value)),
-                Takes::Many(value) => flag
-                    .value_name(value)
-                    .action(ArgAction::Append)
-                    .help(format!("{}. Repeat the flag for more", setting.help)),
-                Takes::Optional(value) => optional(flag).value_name(value),
-                _ => flag
-                    .action(ArgAction::Set)
-                    .num_args(0)
-                    .default_missing_value("true"),
-            }
-        })
+    let settings = Setting::ALL.iter();
+    settings.filter(move |setting| wanted(setting)).map(flag)
 }
 
-fn heading(group: Group) -> &'static str {
-    match group {
-        Group::Canvas => "Canvas",
-        Group::Layer => "How many, and in what pattern",
-        Group::Sprites => "Sprites",
-        Group::Where => "Where sprites may go",
-        Group::Picture => "Picture",
-        _ => "Output",
+fn flag(setting: &Setting) -> Arg {
+    let mut flag = Arg::new(setting.name)
+        .long(setting.name)
+        .help(setting.help)
+        .help_heading(setting.group.title());
+    if setting.name == "output" {
+        flag = flag.short('o');
     }
+    match setting.takes {
+        Takes::One(value) => flag
+            .value_name(value)
+            .allow_hyphen_values(may_be_negative(value)),
+        Takes::Many(value) => flag
+            .value_name(value)
+            .action(ArgAction::Append)
+            .help(format!("{}. Repeat the flag for more", setting.help)),
+        // The value must follow `=`, or a flag without one would swallow the next input.
+        Takes::Optional(value) => flag
+            .value_name(value)
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true"),
+        _ => flag
+            .action(ArgAction::Set)
+            .num_args(0)
+            .default_missing_value("true"),
+    }
+}
+
+/// Whether a value that help shows in this way may start with a minus sign.
+fn may_be_negative(value_name: &str) -> bool {
+    ["N", "F", "DEG", "A[..B]", "TEXT"].contains(&value_name) || value_name.ends_with("X,Y")
 }
 
 /// The options that were given as flags.
 pub fn options(matches: &ArgMatches) -> Options {
-    let values = |setting: &Setting| {
-        matches
-            .try_get_many::<String>(setting.name)
-            .ok()
-            .flatten()
-            .into_iter()
-            .flatten()
-    };
-    let given = Setting::ALL
-        .iter()
-        .flat_map(|setting| values(setting).map(|value| (setting.name, value)));
-    given.fold(Options::new(), |options, (name, value)| {
-        options.set(name, value)
-    })
+    let mut options = Options::new();
+    for setting in Setting::ALL {
+        // It is an error to ask for a flag that this command does not have.
+        if let Ok(Some(values)) = matches.try_get_many::<String>(setting.name) {
+            for value in values {
+                options = options.set(setting.name, value);
+            }
+        }
+    }
+    options
 }
 
 /// `--report json`.

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use beans::{Error, Result};
 use clap::{Arg, ArgMatches, Command, value_parser};
 
-use super::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 
 const SCENE: &str = "scene.toml";
 
@@ -69,12 +70,15 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         let path = folder.join(name);
         if let Err(error) = create(&path, content, &mut created) {
             // Half a starter would be refused by the next attempt.
-            created.iter().for_each(|path| drop(fs::remove_file(path)));
+            for path in created {
+                fs::remove_file(path).ok();
+            }
             return Err(Error::write(path, error));
         }
     }
     let scene = folder.join(SCENE);
-    let (sprites, art) = (FILES.len() - 1, folder.join("art"));
+    let sprites = FILES.len() - 1;
+    let art = folder.join("art");
     console.say(format_args!(
         "wrote {} and {sprites} sprites in {}",
         scene.display(),
@@ -86,7 +90,9 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
 
 /// Writes a file that does not exist yet, and notes it as soon as it does.
 fn create(path: &Path, content: &[u8], created: &mut Vec<PathBuf>) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
     let mut file = File::create_new(path)?;
     created.push(path.into());
     file.write_all(content)

@@ -3,34 +3,20 @@
 mod check;
 mod completions;
 mod console;
+mod exit;
 mod fix;
 mod flags;
 mod init;
 mod place;
+mod progress;
 mod query;
 mod render;
 mod summary;
 
-use beans::{Error, Result};
+use beans::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use console::Console;
-
-/// The exit codes, which scripts rely on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Done = 0,
-    /// The request was understood but not met.
-    NotMet = 1,
-    BadInput = 2,
-    CannotWrite = 3,
-    Interrupted = 130,
-}
-
-impl Exit {
-    fn met(is_met: bool) -> Self {
-        if is_met { Self::Done } else { Self::NotMet }
-    }
-}
+pub use exit::Exit;
 
 /// A command's flags, and what runs it.
 type Subcommand = (fn() -> Command, fn(&ArgMatches, Console) -> Result<Exit>);
@@ -42,8 +28,12 @@ const SUBCOMMANDS: &[Subcommand] = &[
     (fix::command, fix::run),
     (query::command, query::run),
     (init::command, init::run),
-    (completions::command, completions::run),
-    (completions::man_command, completions::run_man),
+    (completions::command, |matches, console| {
+        completions::run(command(), matches, console)
+    }),
+    (completions::man_command, |_, console| {
+        completions::run_man(&command(), console)
+    }),
 ];
 
 const AFTER_HELP: &str = "\
@@ -86,10 +76,6 @@ pub fn run(matches: &ArgMatches) -> Exit {
     };
     run(matches, console).unwrap_or_else(|error| {
         console.error(&error);
-        if matches!(error, Error::Write { .. }) {
-            Exit::CannotWrite
-        } else {
-            Exit::BadInput
-        }
+        Exit::of_error(&error)
     })
 }

@@ -1,16 +1,14 @@
 //! `beans place`.
 
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
 
-use beans::{Error, Event, Outcome, Result, Scene};
+use beans::{Error, Outcome, Report, Result, Saved, Scene};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Console, Exit, flags, summary};
-
-/// Work that takes longer than this gets a progress bar.
-const PATIENCE: Duration = Duration::from_millis(400);
+use super::console::Console;
+use super::exit::Exit;
+use super::progress::Progress;
+use super::{flags, summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,139 +33,116 @@ pub fn command() -> Command {
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let (scene, is_scene) = scene(matches)?;
-    let reports = flags::wants_report(matches, scene.wants_stdout())?;
+    let inputs: Vec<&String> = matches.get_many("inputs").into_iter().flatten().collect();
+    refuse_stray_values(matches, &inputs)?;
+    let scene_file = scene_file(&inputs)?;
+    let mut options = flags::options(matches);
+    let scene = if let Some(file) = scene_file {
+        Scene::open(file, &options)?
+    } else {
+        for input in &inputs {
+            options = options.set("sprites", input);
+        }
+        Scene::new(&options)?
+    };
+    let wants_report = flags::wants_report(matches, scene.wants_stdout())?;
     scene.check_outputs()?;
     if scene.is_seed_random() {
         console.say(format_args!("seed: {}", scene.seed()));
     }
-    scene.map_summary().inspect(|summary| console.say(summary));
+    if let Some(summary) = scene.map_summary() {
+        console.say(summary);
+    }
+
     let outcome = place(&scene, console)?;
-    summary::tell(&outcome.report, is_scene, console);
+    summary::tell(&outcome.report, scene_file.is_some(), console);
     let saved = scene.save(&outcome)?;
     console.saved(&saved, &outcome.layout)?;
-    match saved.stale.as_deref() {
-        Some([]) => console.say("the outputs are up to date"),
-        Some(stale) => {
-            for path in stale {
-                console.error(format_args!(
-                    "{} is {}",
-                    path.display(),
-                    if path.exists() {
-                        "out of date"
-                    } else {
-                        "missing"
-                    }
-                ));
-            }
-            console.say("to write the outputs anew, run this without --verify-outputs");
-        }
-        None if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout => {
-            console.withheld()
-        }
-        None => {}
+    if let Some(stale) = &saved.stale {
+        tell_stale(stale, console);
+    } else if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout {
+        console.withheld();
     }
+
     let ok = outcome.report.ok && saved.stale.as_ref().is_none_or(Vec::is_empty);
-    if reports {
-        let mut report = serde_json::json!(outcome.report);
-        report["ok"] = ok.into();
-        report["seed"] = scene.seed().into();
-        if let Some(stale) = saved.stale {
-            report["stale"] = stale.iter().map(|path| path.to_string_lossy()).collect();
-        }
-        console.report(&report)?;
+    if wants_report {
+        console.report(&report(&outcome.report, ok, scene.seed(), &saved))?;
     }
     Ok(Exit::met(ok))
 }
 
-/// The scene, and whether it came from a file.
-fn scene(matches: &ArgMatches) -> Result<(Scene, bool)> {
-    let inputs: Vec<&String> = matches.get_many("inputs").into_iter().flatten().collect();
-    let is_scene = |input: &&String| {
-        Path::new(input)
-            .extension()
-            .is_some_and(|ext| ext.eq_ignore_ascii_case("toml"))
-    };
-    refuse_stray_values(matches, &inputs)?;
-    let options = flags::options(matches);
-    Ok(
-        match (inputs.iter().copied().find(is_scene), inputs.len()) {
-            (Some(scene), 1) => (Scene::open(scene, &options)?, true),
-            (Some(scene), _) => {
-                return Err(Error::content(
-                    scene,
-                    "a scene must be the only input; list sprites in its layers",
-                ));
-            }
-            (None, _) => (
-                Scene::new(
-                    &inputs
-                        .into_iter()
-                        .fold(options, |options, input| options.set("sprites", input)),
-                )?,
-                false,
-            ),
-        },
-    )
+/// The input that is a scene, if there is one.
+fn scene_file<'i>(inputs: &[&'i String]) -> Result<Option<&'i Path>> {
+    let mut paths = inputs.iter().map(|&input| Path::new(input));
+    let scene = paths.find(|path| {
+        let extension = path.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("toml")
+    });
+    match scene {
+        Some(scene) if inputs.len() > 1 => Err(Error::content(
+            scene,
+            "a scene must be the only input; list sprites in its layers",
+        )),
+        _ => Ok(scene),
+    }
 }
 
 /// Names an input that was meant for the flag before it, as in `--wrap x` or `--tint red blue`.
 fn refuse_stray_values(matches: &ArgMatches, inputs: &[&String]) -> Result<()> {
-    let places = |name| matches.indices_of(name).into_iter().flatten();
-    let is_mere_word =
-        |input: &str| !input.contains(['.', '/', '\\', '*', '?']) && !Path::new(input).exists();
-    for (input, place) in inputs
-        .iter()
-        .zip(places("inputs"))
-        .filter(|(input, _)| is_mere_word(input))
-    {
-        let follows = |name| places(name).any(|other| other + 1 == place);
-        if follows("wrap") {
-            return Err(Error::option(
-                "wrap",
-                format!("its value goes after `=`, as in --wrap={input}"),
-            ));
+    let indices = matches.indices_of("inputs").into_iter().flatten();
+    for (input, index) in inputs.iter().zip(indices) {
+        if input.contains(['.', '/', '\\', '*', '?']) || Path::new(input).exists() {
+            continue;
         }
-        if let Some(name) = ["tint", "inside", "avoid"]
-            .into_iter()
-            .find(|&name| follows(name) && !input.contains(':'))
-        {
-            return Err(Error::option(
-                name,
-                format!("this takes one value; for another, add --{name} {input}"),
-            ));
+        if follows_flag(matches, index, "wrap") {
+            let reason = format!("its value goes after `=`, as in --wrap={input}");
+            return Err(Error::option("wrap", reason));
+        }
+        for name in ["tint", "inside", "avoid"] {
+            if follows_flag(matches, index, name) && !input.contains(':') {
+                let reason = format!("this takes one value; for another, add --{name} {input}");
+                return Err(Error::option(name, reason));
+            }
         }
     }
     Ok(())
 }
 
+/// Whether the argument at `index` comes right after a value of the flag `name`.
+fn follows_flag(matches: &ArgMatches, index: usize, name: &str) -> bool {
+    let mut values = matches.indices_of(name).into_iter().flatten();
+    values.any(|value| value + 1 == index)
+}
+
 fn place(scene: &Scene, console: Console) -> Result<Outcome> {
-    let (start, mut bar, mut events) = (Instant::now(), None::<ProgressBar>, 0u32);
-    let outcome = scene.place_with(|event| match event {
-        Event::Warning(warning) => {
-            bar.take().inspect(ProgressBar::finish_and_clear);
-            console.warn(warning);
-        }
-        Event::Progress {
-            layer,
-            placed,
-            expected,
-            ..
-        } => {
-            events = events.wrapping_add(1);
-            if events % 64 == 0 && !console.is_quiet && start.elapsed() > PATIENCE {
-                let style = || {
-                    ProgressStyle::with_template("{msg} {bar:40} {human_pos}")
-                        .unwrap_or(ProgressStyle::default_bar())
-                };
-                let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style()));
-                bar.set_length(expected.max(placed));
-                bar.set_message(layer.escape_debug().to_string());
-                bar.set_position(placed);
-            }
-        }
-        _ => {}
-    });
-    bar.inspect(ProgressBar::finish_and_clear);
-    outcome
+    let mut progress = Progress::new(console);
+    scene.place_with(|event| progress.show(event))
+}
+
+/// Says what `--verify-outputs` found.
+fn tell_stale(stale: &[PathBuf], console: Console) {
+    if stale.is_empty() {
+        console.say("the outputs are up to date");
+        return;
+    }
+    for path in stale {
+        let state = if path.exists() {
+            "out of date"
+        } else {
+            "missing"
+        };
+        console.error(format_args!("{} is {state}", path.display()));
+    }
+    console.say("to write the outputs anew, run this without --verify-outputs");
+}
+
+/// The library's report, with what only the command knows.
+fn report(placed: &Report, ok: bool, seed: &str, saved: &Saved) -> serde_json::Value {
+    let mut report = serde_json::json!(placed);
+    report["ok"] = ok.into();
+    report["seed"] = seed.into();
+    if let Some(stale) = &saved.stale {
+        report["stale"] = stale.iter().map(|path| path.to_string_lossy()).collect();
+    }
+    report
 }

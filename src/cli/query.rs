@@ -4,8 +4,9 @@ use beans::{Crossing, Hit, Layout, Point, Result, Target};
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, value_parser};
 use serde::Serialize;
 
-use super::console::{counted, printable};
-use super::{Console, Exit, flags};
+use super::console::{Console, counted, printable};
+use super::exit::Exit;
+use super::flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -13,14 +14,6 @@ Examples:
   beans query glade.json --ray 0,500,900,500 --radius 12 --ignore grass --expect-clear";
 
 pub fn command() -> Command {
-    let flag = |name, value| {
-        Arg::new(name)
-            .long(name)
-            .value_name(value)
-            .allow_hyphen_values(true)
-    };
-    let question =
-        |name, form| flag(name, form).value_parser(move |text: &str| numbers(text, form));
     let radius = flag("radius", "R")
         .value_parser(value_parser!(f64))
         .conflicts_with("rect");
@@ -51,6 +44,18 @@ pub fn command() -> Command {
         .arg(flags::report())
 }
 
+fn flag(name: &'static str, value: &'static str) -> Arg {
+    Arg::new(name)
+        .long(name)
+        .value_name(value)
+        .allow_hyphen_values(true)
+}
+
+/// A flag whose value is numbers in this form, such as `X,Y`.
+fn question(name: &'static str, form: &'static str) -> Arg {
+    flag(name, form).value_parser(move |text: &str| numbers(text, form))
+}
+
 fn numbers(text: &str, form: &str) -> Result<Vec<f64>, String> {
     let numbers: Option<Vec<f64>> = text
         .split(',')
@@ -71,23 +76,18 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         query.ignore(name)?;
     }
     let radius = matches.get_one("radius").copied().unwrap_or(0.0);
-    let given = |name| {
-        matches
-            .get_one::<Vec<f64>>(name)
-            .map_or(&[][..], Vec::as_slice)
+    let question = |name| matches.get_one::<Vec<f64>>(name).map(Vec::as_slice);
+    let hits = if let Some(&[x, y]) = question("point") {
+        query.point(Point::new(x, y), radius)?
+    } else if let Some(&[x, y, width, height]) = question("rect") {
+        query.rect(Point::new(x, y), Point::new(x + width, y + height))?
+    } else if let Some(&[x1, y1, x2, y2]) = question("ray") {
+        query.ray(Point::new(x1, y1), Point::new(x2, y2), radius)?
+    } else {
+        return Ok(Exit::BadInput);
     };
-    let hits = match (given("point"), given("rect"), given("ray")) {
-        (&[x, y], ..) => query.point(Point::new(x, y), radius)?,
-        (_, &[x, y, width, height], _) => {
-            query.rect(Point::new(x, y), Point::new(x + width, y + height))?
-        }
-        (.., &[x1, y1, x2, y2]) => query.ray(Point::new(x1, y1), Point::new(x2, y2), radius)?,
-        _ => return Ok(Exit::BadInput),
-    };
-    let blocker = hits
-        .iter()
-        .find(|hit| hit.kind != Target::Zone)
-        .filter(|_| matches.get_flag("expect-clear"));
+    let solid: Vec<&Hit> = hits.iter().filter(|hit| hit.kind != Target::Zone).collect();
+    let blocker = solid.first().filter(|_| matches.get_flag("expect-clear"));
     if matches.contains_id("report") {
         console.report(&Report {
             ok: blocker.is_none(),
@@ -99,10 +99,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
                 .try_for_each(|hit| writeln!(out, "{}", printable(line(hit))))
         })?;
     }
-    match (
-        blocker,
-        hits.iter().filter(|hit| hit.kind != Target::Zone).count(),
-    ) {
+    match (blocker, solid.len()) {
         (Some(blocker), _) => console.error(format_args!(
             "not clear: {} is in the way",
             subject(blocker)

@@ -3,7 +3,12 @@
 use beans::{Group, Layout, Result};
 use clap::{ArgMatches, Command};
 
-use super::{Console, Exit, flags};
+use super::console::Console;
+use super::exit::Exit;
+use super::flags;
+
+/// The flags of `place` that it has beside those of the picture.
+const OUTPUT_FLAGS: [&str; 4] = ["output", "compression", "bodies", "force"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -11,18 +16,18 @@ Examples:
   beans render glade.json -o glade.tscn -o glade.csv";
 
 pub fn command() -> Command {
-    let is_output = |name| ["output", "compression", "bodies", "force"].contains(&name);
     Command::new("render")
         .about("Draw a saved layout, or convert it; with no output, to a PNG of the same name")
         .after_help(EXAMPLES)
         .arg(flags::layout())
-        .args(flags::for_settings(move |setting| {
-            setting.group == Group::Picture || is_output(setting.name)
+        .args(flags::for_settings(|setting| {
+            setting.group == Group::Picture || OUTPUT_FLAGS.contains(&setting.name)
         }))
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let (path, mut options) = (flags::layout_path(matches), flags::options(matches));
+    let path = flags::layout_path(matches);
+    let mut options = flags::options(matches);
     if !matches.contains_id("output") {
         options = options.set("output", path.with_extension("png").display());
     }

@@ -12,6 +12,7 @@ mod shapes;
 mod sprites;
 
 use std::hash::{BuildHasher, RandomState};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 
 pub use canvas::picture;
@@ -48,6 +49,10 @@ pub struct Scene {
     pub(crate) warnings: Vec<String>,
     pub(crate) is_seed_random: bool,
 }
+
+// Programs may place inside `catch_unwind`. Assets are only read, so a panic leaves them whole.
+impl UnwindSafe for Scene {}
+impl RefUnwindSafe for Scene {}
 
 pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let outputs = Outputs::new(&spec.output, &DEFAULT_OUTPUTS)?;

@@ -9,7 +9,8 @@ use crate::geometry::{Point, Rect};
 /// An image stretched over the canvas, as a density from 0 to 1.
 #[derive(Clone, Debug)]
 pub struct Mask {
-    /// The image, and then ever smaller ones that each hold the highest value of four pixels.
+    /// A maximum mipmap: the image, and then ever smaller ones that each hold the highest value
+    /// of four pixels.
     peaks: Arc<[GrayImage]>,
     /// Mask pixels to a canvas pixel.
     scale: Point,
@@ -18,30 +19,9 @@ pub struct Mask {
 impl Mask {
     /// Density is brightness times alpha, or alpha alone if all that is visible is one colour.
     pub fn new(image: &RgbaImage, inverted: bool, canvas: Point) -> Self {
-        let mut colours = image
-            .pixels()
-            .filter(|pixel| pixel[3] > 0)
-            .map(|pixel| &pixel.0[..3]);
-        let first = colours.next();
-        let by_alpha = image.pixels().any(|pixel| pixel[3] < 255)
-            && colours.all(|colour| Some(colour) == first);
-        let mut peaks = vec![GrayImage::from_fn(image.width(), image.height(), |x, y| {
-            let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
-            let brightness = if by_alpha {
-                255
-            } else {
-                (299 * red + 587 * green + 114 * blue + 500) / 1000
-            };
-            let density = ((brightness * alpha + 127) / 255) as u8;
-            Luma([if inverted { 255 - density } else { density }])
-        })];
+        let mut peaks = vec![density_image(image, inverted)];
         while let Some(finer) = peaks.last().filter(|level| level.len() > 1) {
-            let peak = |x, y| Luma([highest(finer, [2 * x, 2 * x + 1], [2 * y, 2 * y + 1])]);
-            peaks.push(GrayImage::from_fn(
-                finer.width().div_ceil(2),
-                finer.height().div_ceil(2),
-                peak,
-            ));
+            peaks.push(halved(finer));
         }
         let scale = Point::new(
             f64::from(image.width()) / canvas.x,
@@ -72,18 +52,19 @@ impl Mask {
 
     /// No density in `area` is higher than this.
     pub fn peak_in(&self, area: Rect) -> f64 {
-        let ((left, top), (right, bottom)) = (self.pixel(area.min), self.pixel(area.max));
-        let fits = |level: &usize| {
-            (right >> level) - (left >> level) <= 1 && (bottom >> level) - (top >> level) <= 1
-        };
-        let level = (0..self.peaks.len())
-            .find(fits)
-            .unwrap_or(self.peaks.len() - 1);
-        f64::from(highest(
-            &self.peaks[level],
-            [left >> level, right >> level],
-            [top >> level, bottom >> level],
-        )) / 255.0
+        let (left, top) = self.pixel(area.min);
+        let (right, bottom) = self.pixel(area.max);
+        // The finest level at which the area lies within two by two pixels.
+        let coarsest = self.peaks.len() - 1;
+        let mut level = 0;
+        while level < coarsest
+            && ((right >> level) - (left >> level) > 1 || (bottom >> level) - (top >> level) > 1)
+        {
+            level += 1;
+        }
+        let columns = [left >> level, right >> level];
+        let rows = [top >> level, bottom >> level];
+        f64::from(highest(&self.peaks[level], columns, rows)) / 255.0
     }
 
     pub fn peak(&self) -> f64 {
@@ -94,6 +75,41 @@ impl Mask {
     pub fn is_blank(&self) -> bool {
         self.peaks[0].iter().all(|&density| density == 255)
     }
+}
+
+fn density_image(image: &RgbaImage, inverted: bool) -> GrayImage {
+    let by_alpha = is_silhouette(image);
+    GrayImage::from_fn(image.width(), image.height(), |x, y| {
+        let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
+        let brightness = if by_alpha {
+            255
+        } else {
+            luma(red, green, blue)
+        };
+        let density = ((brightness * alpha + 127) / 255) as u8;
+        Luma([if inverted { 255 - density } else { density }])
+    })
+}
+
+/// Whether the image is one colour on transparency.
+fn is_silhouette(image: &RgbaImage) -> bool {
+    let visible = image.pixels().filter(|pixel| pixel[3] > 0);
+    let mut colours = visible.map(|pixel| &pixel.0[..3]);
+    let first = colours.next();
+    image.pixels().any(|pixel| pixel[3] < 255) && colours.all(|colour| Some(colour) == first)
+}
+
+/// Brightness by the weights of ITU-R BT.601, rounded to the nearest.
+fn luma(red: u32, green: u32, blue: u32) -> u32 {
+    (299 * red + 587 * green + 114 * blue + 500) / 1000
+}
+
+/// The next level of the mipmap.
+fn halved(finer: &GrayImage) -> GrayImage {
+    let (width, height) = finer.dimensions();
+    GrayImage::from_fn(width.div_ceil(2), height.div_ceil(2), |x, y| {
+        Luma([highest(finer, [2 * x, 2 * x + 1], [2 * y, 2 * y + 1])])
+    })
 }
 
 fn highest(image: &GrayImage, columns: [u32; 2], rows: [u32; 2]) -> u8 {

@@ -214,8 +214,8 @@ fn faults_are_found_drawn_and_fixed() -> Result<()> {
     edited["placements"][1] = edited["placements"][0].clone();
     folder.write("a.json", edited.to_string());
     let layout = Layout::open(folder.path("a.json"))?;
-    let pairs: Vec<[usize; 2]> = layout.colliding_pairs();
-    assert_eq!(pairs, [[0, 1]]);
+    let pairs: Vec<(usize, usize)> = layout.colliding_pairs();
+    assert_eq!(pairs, [(0, 1)]);
 
     let checked: Checked = layout.check();
     assert!(!checked.is_ok() && checked.is_complete);
