@@ -280,7 +280,7 @@ fn a_scene_draws_its_outputs_from_art_in_memory() -> Result<()> {
 fn a_map_is_dressed_and_kept() -> Result<()> {
     let folder = Folder::new();
     folder.copy(&repo("fixtures/maps"), ".");
-    let flags = "--count 3 --size 4 --above terrain --bodies --partial --force";
+    let flags = "--count 3 --size 4 --above floor --bodies --partial --force";
     let command = format!("place --map level.tmx {flags} -o a.tmx -o a.tscn");
     folder.run(&command).exits(0);
     let expected = [folder.text("a.tmx"), folder.text("a.tscn")];
@@ -288,7 +288,7 @@ fn a_map_is_dressed_and_kept() -> Result<()> {
         .assets(Arc::new(Disk))
         .map(folder.path("level.tmx"))
         .keep(folder.path("a.tmx"))
-        .above("terrain")
+        .above("floor")
         .bodies(true)
         .partial(true)
         .force(true)

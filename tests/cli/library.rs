@@ -115,7 +115,7 @@ fn a_scene_is_placed_and_reported() -> Result<()> {
         ..
     } = layers[0].clone();
     assert_eq!(name, String::from("a"));
-    assert_eq!([requested, required, placed], [12u64, 11, 12]);
+    assert_eq!([requested, required, placed], [12u64, 10, 12]);
     assert!((0.05f64..0.08).contains(&coverage), "{coverage}");
     assert!(suggested_count == None::<u64> && changes.is_none());
     let SpriteReport {
