@@ -69,3 +69,8 @@ pub use {
     files::discard_staged,
     spec::{Group, Setting, Takes},
 };
+
+/// Runs the programs in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

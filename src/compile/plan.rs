@@ -164,7 +164,8 @@ fn warn_of_unused_options(spec: &LayerSpec, layer: &Layer, warnings: &mut Vec<St
     let mut warn = |options: &[Option<&Origin>], lacking: &str| {
         let given = options.iter().flatten();
         if let Some(first) = given.min_by_key(|origin| origin.reading_order()) {
-            let (name, key) = (&layer.name, &first.key);
+            let name = &layer.name;
+            let key = &first.key;
             warnings.push(format!(
                 "layer `{name}`: {key} does nothing without {lacking}"
             ));

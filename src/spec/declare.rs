@@ -1,17 +1,21 @@
 //! The macro by which each option is declared once.
 
-/// Declares a part of the spec. An entry reads:
+/// Declares a part of the spec: its struct, parsing, checks, settings and builder methods.
 ///
 /// ```text
-/// /// The line of help
-/// same_gap: Single<f64> = LENGTH,             // the field, and the kind that parses and checks it
-///     key "same-gap", flag One("N"),          // its name in scenes and flags; what the flag takes
-///     default "0",                            // optional, for help; `compile` applies it
-///     fn(pixels: impl Into<f64>);             // the builder's method, which has the field's name
+/// pub struct LayerSpec in Layer(spec);        // the builder, and its field that holds this part
+///
+/// Sprites {                                   // the `Group` in help
+///     /// The line of help
+///     same_gap: Single<f64> = LENGTH,         // the field, and the `Kind` of its values
+///         key "same-gap", flag One("N"),      // its name in scenes and flags; what the flag takes
+///         default "0",                        // optional, and only for help: `compile` applies it
+///         fn(pixels: impl Into<f64>);         // the builder's method, which has the field's name
+/// }
 /// ```
 ///
-/// A method converts its argument with `into`, unless `=> EXPRESSION` follows it. The builder must
-/// have a method `origin(key)`, and keep the spec in the fields that are named after it.
+/// A method converts its arguments with `into`, unless `=> EXPRESSION` follows them. The builder
+/// must have a method `origin(key)`.
 macro_rules! options {
     (
         $(#[$attribute:meta])*
@@ -68,7 +72,9 @@ macro_rules! options {
             }
         )+)+}
     };
+    // The entry's own expression if it has one, and else the conversion.
     (@first $first:expr $(, $other:expr)?) => { $first };
+    // The part of the spec within the builder.
     (@field $builder:ident ($($step:ident).+)) => { $builder.$($step).+ };
 }
 

@@ -35,7 +35,7 @@ impl SceneSpec {
             canvas: CanvasSpec::parse(&top)?,
             obstacles: areas(top.list("obstacle"), &names(Setting::of_obstacle()))?,
             zones: areas(top.list("zone"), &names(Setting::of_zone()))?,
-            layers: layers.iter().map(LayerSpec::parse).collect::<Result<_>>()?,
+            layers: layers.into_iter().map(layer).collect::<Result<_>>()?,
         })
     }
 }
@@ -92,6 +92,18 @@ fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
         tables.push(flags.clone());
     }
     Ok(tables)
+}
+
+fn layer(mut table: Table) -> Result<LayerSpec> {
+    // Without a mask, `invert-mask` gets a warning whatever its value, and the scene still opens.
+    if table.get("mask").is_none()
+        && let Some(unused) = table.remove("invert-mask")
+    {
+        let mut spec = LayerSpec::parse(&table)?;
+        spec.invert_mask.set(false, unused.origin);
+        return Ok(spec);
+    }
+    LayerSpec::parse(&table)
 }
 
 fn areas(tables: &[Value], keys: &[&str]) -> Result<Vec<Spanned<AreaSpec>>> {

@@ -117,7 +117,8 @@ fn a_scene_is_placed_and_reported() -> Result<()> {
     assert_eq!(name, String::from("a"));
     assert_eq!([requested, required, placed], [12u64, 10, 12]);
     assert!((0.05f64..0.08).contains(&coverage), "{coverage}");
-    assert!(suggested_count == None::<u64> && changes.is_none());
+    assert_eq!(suggested_count, None::<u64>);
+    assert!(changes.is_none());
     let SpriteReport {
         name,
         requested,
@@ -183,7 +184,7 @@ fn layouts_are_saved_opened_and_kept() -> Result<()> {
         ..
     } = scene.save(&outcome)?;
     assert_eq!(written, std::slice::from_ref(&file));
-    assert!(stale == None::<Vec<PathBuf>> && !wants_stdout);
+    assert_eq!((stale, wants_stdout), (None::<Vec<PathBuf>>, false));
 
     let mut layout = Layout::open(&file)?;
     let mut bytes = Vec::new();
@@ -228,7 +229,8 @@ fn faults_are_found_drawn_and_fixed() -> Result<()> {
         ..
     } = checked.faults[0].clone();
     assert_eq!((kind, placements), (FaultKind::Overlap, vec![0usize, 1]));
-    assert!(name == None::<String> && amount.is_some_and(|depth: f64| depth > 19.0));
+    assert_eq!(name, None::<String>);
+    assert!(amount.is_some_and(|depth: f64| depth > 19.0));
     layout.save_faults(&checked.faults, folder.path("faults.png"))?;
     assert_eq!(folder.picture("faults.png").dimensions(), (300, 200));
 

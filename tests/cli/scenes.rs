@@ -12,7 +12,8 @@ fn of_layer(layout: &Value, layer: &str) -> Vec<Value> {
         .collect()
 }
 
-/// The least and the greatest distance from a sprite of `layer` to its nearest of `other`, centre to centre.
+/// The least and the greatest distance from a sprite of `layer` to its nearest of `other`,
+/// centre to centre.
 fn nearest_range(layout: &Value, layer: &str, other: &str) -> (f64, f64) {
     let others = of_layer(layout, other);
     let nearest = |own: &Value| {
@@ -319,6 +320,16 @@ fn a_grid_that_may_overlap_itself_ends_where_its_largest_sprite_fits_nowhere() {
     let layer = "[[layer]]\nname = 'a'\nignore = 'a'\nstrategy = 'grid'\ncount = 50\nscale = '0.2..4'\ninside = 'strip'";
     folder.write("a.toml", format!("{strip}{layer}"));
     folder.run("place a.toml").exits(1).says("fell short");
+}
+
+#[test]
+fn a_value_that_is_replaced_or_unused_need_not_be_valid() {
+    let folder = Folder::new();
+    folder.write("a.toml", "[[layer]]\ncount = 'many'\ninvert-mask = 1");
+    folder
+        .run("place a.toml --count 1 -o -")
+        .exits(0)
+        .says("invert-mask does nothing without a mask");
 }
 
 #[test]

@@ -26,14 +26,9 @@ fn no_value_of_any_option_causes_a_crash() {
         ] {
             let flag = format!("--{}={value}", setting.name);
             let mut args = vec!["place", "--width=200", "--height=200", "-o=a.json", &flag];
-            args.extend(
-                if setting.name == "coverage" {
-                    None
-                } else {
-                    Some("--count=3")
-                }
-                .filter(|_| setting.name != "count"),
-            );
+            if !["count", "coverage"].contains(&setting.name) {
+                args.push("--count=3");
+            }
             let run = folder.run_args(&args);
             assert!(
                 matches!(run.code, Some(0..=2)) && !run.stderr.contains("panicked"),

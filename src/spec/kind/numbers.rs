@@ -60,7 +60,8 @@ impl Number {
         if number.is_nan() {
             return Err(origin.error(not_a_number(text)));
         }
-        let (least, most) = (*self.0.start(), *self.0.end());
+        let least = *self.0.start();
+        let most = *self.0.end();
         let mut limit = if number < least {
             format!("at least {}", with_thousands(least))
         } else {
