@@ -11,7 +11,7 @@ from table import duration
 
 SIZES = [1, 2, 3, 4, 6]
 PRODUCT_SIZE = 3
-CONSTANT_FILE = "src/placement/hash/mod.rs"
+CONSTANT_FILE = "src/world/hash/spatial_hash.rs"
 CONSTANT = re.compile(r"(?<=const CELL_SIZES: f64 = )[\d.]+")
 HEADINGS = ("Cell over size", "1M circles, 45% coverage", "Over the product's", "Pair tests", "Peak memory", "Layout")
 

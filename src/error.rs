@@ -74,6 +74,9 @@ pub enum Error {
         /// Why it was refused.
         reason: String,
     },
+    /// The run was stopped through its token.
+    #[error("the run was cancelled")]
+    Cancelled,
     /// An output could not be written.
     #[error("cannot write {}: {source}", .path.display())]
     #[non_exhaustive]

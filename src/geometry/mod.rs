@@ -38,7 +38,7 @@ pub use rect::Rect;
 pub use region::Region;
 pub use segment::Segment;
 pub use shape::{Ring, Shape, ring_edges, signed_area};
-pub use steps::{Steps, WHOLES};
+pub use steps::{HALF_DIAGONAL, Steps, WHOLES};
 pub use sweep::{Span, Sweep};
 pub use topology::{Axes, Tile, Topology};
 pub use trace::{trace_exactly, trace_outline};

@@ -4,6 +4,15 @@
 /// It is several times faster than `f64::round` or a conversion.
 pub const WHOLES: f64 = (3u64 << 51) as f64;
 
+/// A little over half the diagonal of a unit square.
+pub const HALF_DIAGONAL: f64 = 0.71;
+/// A value this many steps short of a multiple counts as that multiple.
+const ROUNDING_ERROR: f64 = 1e-5;
+/// A step has at most six decimals.
+const FINEST_PARTS: f64 = 1e6;
+/// A power of ten below which an `f64` holds every whole number.
+const MOST_PARTS: f64 = 1e15;
+
 /// The multiples of a step, each exactly the short decimal that it is written as.
 #[derive(Clone, Copy, Debug)]
 pub struct Steps {
@@ -28,9 +37,9 @@ impl Steps {
 
     /// Multiples of `step`, to six decimals; hundredths if it is zero.
     pub fn of(step: f64) -> Self {
-        let times = (step * 1e6).round();
+        let times = (step * FINEST_PARTS).round();
         if times > 0.0 {
-            Self::new(times, 1e6)
+            Self::new(times, FINEST_PARTS)
         } else {
             Self::HUNDREDTHS
         }
@@ -38,8 +47,9 @@ impl Steps {
 
     /// The power of ten that leaves `value` this many significant digits.
     pub fn significant(value: f64, digits: u32) -> Self {
-        let (mut over, least) = (1.0, f64::from(10u32.pow(digits - 1)));
-        while value * over < least && over < 1e15 {
+        let least = f64::from(10u32.pow(digits - 1));
+        let mut over = 1.0;
+        while value * over < least && over < MOST_PARTS {
             over *= 10.0;
         }
         Self::new(1.0, over)
@@ -49,9 +59,9 @@ impl Steps {
         self.step
     }
 
-    /// The farthest that rounding both coordinates moves a point: a little over half a step's diagonal.
+    /// The farthest that rounding both coordinates moves a point.
     pub fn rounding(self) -> f64 {
-        self.step * 0.71
+        self.step * HALF_DIAGONAL
     }
 
     #[inline]
@@ -61,7 +71,7 @@ impl Steps {
 
     /// The last index at or below `value`, forgiving rounding errors.
     pub fn floor(self, value: f64) -> i64 {
-        (value * self.per_unit + 1e-5).floor() as i64
+        (value * self.per_unit + ROUNDING_ERROR).floor() as i64
     }
 
     pub fn ceil(self, value: f64) -> i64 {
@@ -71,7 +81,7 @@ impl Steps {
     /// The nearest multiple. Halves go up, so that equal distances stay equal.
     #[inline]
     pub fn round(self, value: f64) -> f64 {
-        (value * self.per_unit + 1e-5 + WHOLES - WHOLES) * self.times / self.over
+        (value * self.per_unit + ROUNDING_ERROR + WHOLES - WHOLES) * self.times / self.over
     }
 }
 

@@ -1,6 +1,8 @@
 //! How the canvas repeats. All arithmetic with a seam is here.
 
-use super::{Point, Rect};
+use std::ops::Range;
+
+use super::{Point, Rect, Steps};
 
 /// Farther than any canvas reaches.
 const ENDLESS: f64 = 1e12;
@@ -178,6 +180,34 @@ impl Topology {
             periodic.select(Point::ZERO, area.min),
             periodic.select(self.size, area.max),
         )
+    }
+
+    /// The distance from `point` to the nearest side of `frame` that is no seam.
+    pub fn distance_to_edge(&self, frame: Rect, point: Point) -> f64 {
+        let before = point - frame.min;
+        let after = frame.max - point;
+        let to_sides = Point::new(before.x.min(after.x), before.y.min(after.y));
+        let endless = Point::new(f64::INFINITY, f64::INFINITY);
+        let to_edges = self.periodic_axes().select(endless, to_sides);
+        to_edges.x.min(to_edges.y)
+    }
+
+    /// The indices of the steps that lie in `frame`, along x and along y. A position on the far
+    /// seam is left out, since it is the same as one on the near seam.
+    pub fn positions_in(&self, frame: Rect, steps: Steps) -> [Range<i64>; 2] {
+        let periodic = self.periodic_axes();
+        let sides = [
+            (frame.min.x, frame.max.x, periodic.x),
+            (frame.min.y, frame.max.y, periodic.y),
+        ];
+        sides.map(|(low, high, is_periodic)| {
+            let end = if is_periodic {
+                steps.ceil(high)
+            } else {
+                steps.floor(high) + 1
+            };
+            steps.ceil(low)..end
+        })
     }
 
     /// By how much something of this size is longer than one period; not positive if it fits.

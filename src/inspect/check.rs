@@ -2,12 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Fault;
-use super::census::count_faults;
-use super::measure::partner;
+use super::counts::count_faults;
+use super::fault::Fault;
 use crate::layout::{Layout, Placement, Setup, Tag};
-use crate::world::BURST;
-use crate::world::World;
+use crate::world::{PREFETCH_BATCH, World};
 
 /// A pile of sprites has a fault for each pair, which no memory would hold.
 const MOST_FAULTS: usize = 1_000_000;
@@ -34,30 +32,31 @@ impl Checked {
 impl Layout {
     /// Holds the placements against every rule that the layout stores. Touching is not overlapping.
     pub fn check(&self) -> Checked {
-        let (tags, (world, suspects)) = rayon::join(
+        let (tags, (world, refused)) = rayon::join(
             || self.setup.tags(&self.placements),
-            || replay(&self.setup, &self.placements),
+            || add_in_order(&self.setup, &self.placements),
         );
-        let mut found = Vec::new();
-        for id in suspects {
-            let first = found.len();
-            world.each_fault(id, |fault| found.push((id, fault)));
-            found[first..].sort_by_key(|(_, fault)| partner(fault));
-            if found.len() > MOST_FAULTS {
+        let mut violations = Vec::new();
+        for id in refused {
+            let first = violations.len();
+            world.each_violation(id, |violation| violations.push((id, violation)));
+            violations[first..].sort_by_key(|(_, violation)| violation.neighbour_id());
+            if violations.len() > MOST_FAULTS {
                 break;
             }
         }
-        let is_complete = found.len() <= MOST_FAULTS;
-        found.truncate(MOST_FAULTS);
+        let is_complete = violations.len() <= MOST_FAULTS;
+        violations.truncate(MOST_FAULTS);
         // A pair may meet across several seams, and break `same_gap` as well as `gap`.
-        found.dedup_by(|a, b| {
-            a.0 == b.0 && partner(&a.1).is_some() && partner(&a.1) == partner(&b.1)
+        violations.dedup_by(|(id, violation), (earlier_id, earlier)| {
+            let other = violation.neighbour_id();
+            id == earlier_id && other.is_some() && other == earlier.neighbour_id()
         });
         let mut faults = count_faults(self, &tags);
         faults.par_extend(
-            found
+            violations
                 .par_iter()
-                .map(|(id, fault)| Fault::describe(&world, *id, fault)),
+                .map(|(id, violation)| Fault::describe(&world, *id, violation)),
         );
         Checked {
             faults,
@@ -67,27 +66,24 @@ impl Layout {
     }
 }
 
-/// Adds the placements in order, and notes those that placing would have turned away. Every fault involves one of
-/// these, and asking only yes or no lets the hash take its fast path for all the others.
-pub(super) fn replay<'a>(setup: &'a Setup, placements: &[Placement]) -> (World<'a>, Vec<u32>) {
-    let (mut world, mut suspects) = (World::new(setup), Vec::new());
-    world.expect(placements);
-    for (index, placement) in placements.iter().enumerate() {
-        if index % BURST == 0 {
-            world.crowd.prefetch(
-                placement.layer,
-                placements[index..]
-                    .iter()
-                    .take(BURST)
-                    .map(|coming| coming.pose.at),
-            );
+/// Adds the placements in order, and notes those that placing would have refused. Every fault
+/// involves one of these, and asking only yes or no lets the hash take its fast path for the rest.
+fn add_in_order<'a>(setup: &'a Setup, placements: &[Placement]) -> (World<'a>, Vec<u32>) {
+    let mut world = World::expecting(setup, placements);
+    let mut refused = Vec::new();
+    for batch in placements.chunks(PREFETCH_BATCH) {
+        world.index.prefetch_for_search(
+            batch[0].layer,
+            batch.iter().map(|placement| placement.pose.at),
+        );
+        for placement in batch {
+            if !world.admits(placement, &mut 0) {
+                refused.push(world.placements().len() as u32);
+            }
+            world.index.add(*placement);
         }
-        if !world.admits(placement, &mut 0) {
-            suspects.push(index as u32);
-        }
-        world.crowd.add(*placement);
     }
-    (world, suspects)
+    (world, refused)
 }
 
 /// The placements that have a tag in only one of the two ordered lists.
@@ -95,10 +91,16 @@ fn differing(saved: &[Tag], actual: &[Tag]) -> Vec<usize> {
     if saved == actual {
         return Vec::new();
     }
-    let lists = [(saved, actual), (actual, saved)].into_iter();
-    let unmatched =
-        lists.flat_map(|(own, other)| own.iter().filter(|tag| other.binary_search(tag).is_err()));
-    let mut placements: Vec<usize> = unmatched.map(|tag| tag.placement as usize).collect();
+    let only_saved = saved
+        .iter()
+        .filter(|tag| actual.binary_search(tag).is_err());
+    let only_actual = actual
+        .iter()
+        .filter(|tag| saved.binary_search(tag).is_err());
+    let mut placements: Vec<usize> = only_saved
+        .chain(only_actual)
+        .map(|tag| tag.placement as usize)
+        .collect();
     placements.sort_unstable();
     placements.dedup();
     placements

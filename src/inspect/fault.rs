@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::measure::{clearance, partner, way_to_mend};
 use crate::geometry::{Point, rounded};
-use crate::world::World;
-use crate::world::{self, BarrierKind};
+use crate::layout::Layer;
+use crate::relax::{clearance, mending_move};
+use crate::world::{Barrier, BarrierKind, Neighbour, Violation, World};
 
 /// A rule that a layout breaks. It displays as one sentence, and serializes as in `beans check --report json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -77,108 +77,21 @@ impl Fault {
     }
 
     /// Measures and words what the world found wrong with the placement `id`.
-    pub(super) fn describe(world: &World, id: u32, fault: &world::Fault) -> Self {
-        let placement = &world.crowd.placements()[id as usize];
-        let layer = world.setup.layer(placement);
-        let amount = way_to_mend(world, placement, fault).map(|way| short(way.length()));
-        let by = amount
-            .map(|amount| format!(" by {amount} px"))
-            .unwrap_or_default();
-        let apart = short(clearance(world, placement, fault));
-        let (kind, name, words) = match *fault {
-            world::Fault::TooClose { gap, .. } | world::Fault::CopyTooClose { gap, .. }
-                if apart == 0.0 =>
-            {
-                let is_copy = matches!(fault, world::Fault::CopyTooClose { .. });
-                let (kind, rule) = if is_copy {
-                    (FaultKind::SameGap, "same-gap")
-                } else {
-                    (FaultKind::Overlap, "gap")
-                };
-                let with_gap = if gap > 0.0 {
-                    format!(", counting their {rule} of {gap}")
-                } else {
-                    String::new()
-                };
-                (kind, None, format!("overlap{by}{with_gap}"))
-            }
-            world::Fault::TooClose { gap, .. } => (
-                FaultKind::Gap,
-                None,
-                format!("are {apart} px apart, but their gap is {gap}"),
-            ),
-            world::Fault::CopyTooClose { gap, .. } => (
-                FaultKind::SameGap,
-                None,
-                format!("are {apart} px apart, but their same-gap is {gap}"),
-            ),
-            world::Fault::OffCanvas { .. } => {
-                let what = if world.setup.canvas.margin > 0.0 {
-                    "crosses the margin"
-                } else {
-                    "leaves the canvas"
-                };
-                (FaultKind::OffCanvas, None, format!("{what}{by}"))
-            }
-            world::Fault::Barred(world::Barrier {
-                kind, name, gap, ..
-            }) => {
-                let (kind, words) = match kind {
-                    BarrierKind::Obstacle if apart > 0.0 => (
-                        FaultKind::Obstacle,
-                        format!("is {apart} px from obstacle `{name}`, but its gap is {gap}"),
-                    ),
-                    BarrierKind::Obstacle => {
-                        (FaultKind::Obstacle, format!("is in obstacle `{name}`{by}"))
-                    }
-                    BarrierKind::Avoided => (
-                        FaultKind::Avoid,
-                        format!("is in `{name}`{by}, which its layer avoids"),
-                    ),
-                    BarrierKind::Outside => (FaultKind::Inside, format!("is outside `{name}`{by}")),
-                };
-                (kind, Some(name), words)
-            }
-            world::Fault::MeetsItself => (
-                FaultKind::Wrap,
-                None,
-                "meets its own repeat across the seam".into(),
-            ),
-            world::Fault::OffSnap => (
-                FaultKind::Snap,
-                None,
-                format!("is off its snap of {}{by}", layer.snap),
-            ),
-            world::Fault::TooFar => {
-                let to = layer.near.as_ref().map(|near| &near.to);
-                (
-                    FaultKind::Near,
-                    to,
-                    format!("is too far from `{}`{by}", to.map_or("", String::as_str)),
-                )
-            }
-            world::Fault::NotStanding => {
-                let ground = layer.ground.as_ref().map(|ground| &ground.region);
-                let how = if by.is_empty() {
-                    String::new()
-                } else {
-                    format!("; its foot is off{by}")
-                };
-                (
-                    FaultKind::Ground,
-                    ground,
-                    format!(
-                        "does not stand on `{}`{how}",
-                        ground.map_or("", String::as_str)
-                    ),
-                )
-            }
+    pub(super) fn describe(world: &World, id: u32, violation: &Violation) -> Self {
+        let placement = &world.placements()[id as usize];
+        let amount =
+            mending_move(world, placement, violation).map(|offset| shortened(offset.length()));
+        let wording = Wording {
+            layer: world.setup.layer(placement),
+            has_margin: world.setup.canvas.margin > 0.0,
+            by: amount
+                .map(|amount| format!(" by {amount} px"))
+                .unwrap_or_default(),
+            apart: shortened(clearance(world, placement, violation)),
         };
-        let placements: Vec<usize> = partner(fault)
-            .into_iter()
-            .chain([id])
-            .map(|id| id as usize)
-            .collect();
+        let (kind, predicate) = wording.of(violation);
+        let ids = violation.neighbour_id().into_iter().chain([id]);
+        let placements: Vec<usize> = ids.map(|id| id as usize).collect();
         let subjects: Vec<String> = placements
             .iter()
             .map(|&index| subject(world, index))
@@ -186,23 +99,110 @@ impl Fault {
         Self {
             kind,
             placements,
-            name: name.cloned(),
+            name: wording.named_by(violation).map(String::from),
             amount,
-            message: format!("{} {words}", subjects.join(" and ")),
+            message: format!("{} {predicate}", subjects.join(" and ")),
+        }
+    }
+}
+
+/// What goes into the sentence about one violation.
+struct Wording<'w> {
+    layer: &'w Layer,
+    has_margin: bool,
+    /// How far it is from being mended, as in " by 2 px"; empty if that is not known.
+    by: String,
+    /// The distance to what it is too close to.
+    apart: f64,
+}
+
+impl<'w> Wording<'w> {
+    /// The layer or region that the violated rule names.
+    fn named_by(&self, violation: &Violation<'w>) -> Option<&'w str> {
+        match violation {
+            Violation::Barrier(barrier) => Some(&barrier.name),
+            Violation::Near(_) => Some(&self.layer.near.as_ref()?.to),
+            Violation::Ground => Some(&self.layer.ground.as_ref()?.region),
+            _ => None,
+        }
+    }
+
+    /// The kind of fault, and the sentence without its subject.
+    fn of(&self, violation: &Violation<'w>) -> (FaultKind, String) {
+        let by = &self.by;
+        let name = self.named_by(violation).unwrap_or_default();
+        match *violation {
+            Violation::Gap(other) if self.apart == 0.0 => {
+                (FaultKind::Overlap, self.of_pair(other, "gap"))
+            }
+            Violation::Gap(other) => (FaultKind::Gap, self.of_pair(other, "gap")),
+            Violation::SameGap(other) => (FaultKind::SameGap, self.of_pair(other, "same-gap")),
+            Violation::Walls { .. } if self.has_margin => {
+                (FaultKind::OffCanvas, format!("crosses the margin{by}"))
+            }
+            Violation::Walls { .. } => (FaultKind::OffCanvas, format!("leaves the canvas{by}")),
+            Violation::Barrier(barrier) => self.of_barrier(barrier),
+            Violation::OwnRepeat => (
+                FaultKind::Wrap,
+                "meets its own repeat across the seam".into(),
+            ),
+            Violation::Snap { .. } => (
+                FaultKind::Snap,
+                format!("is off its snap of {}{by}", self.layer.snap),
+            ),
+            Violation::Near(_) => (FaultKind::Near, format!("is too far from `{name}`{by}")),
+            Violation::Ground if by.is_empty() => {
+                (FaultKind::Ground, format!("does not stand on `{name}`"))
+            }
+            Violation::Ground => (
+                FaultKind::Ground,
+                format!("does not stand on `{name}`; its foot is off{by}"),
+            ),
+        }
+    }
+
+    fn of_pair(&self, Neighbour { gap, .. }: Neighbour, option: &str) -> String {
+        let Self { by, apart, .. } = self;
+        if *apart > 0.0 {
+            format!("are {apart} px apart, but their {option} is {gap}")
+        } else if gap > 0.0 {
+            format!("overlap{by}, counting their {option} of {gap}")
+        } else {
+            format!("overlap{by}")
+        }
+    }
+
+    fn of_barrier(
+        &self,
+        Barrier {
+            kind, name, gap, ..
+        }: &Barrier,
+    ) -> (FaultKind, String) {
+        let Self { by, apart, .. } = self;
+        match kind {
+            BarrierKind::Obstacle if *apart > 0.0 => (
+                FaultKind::Obstacle,
+                format!("is {apart} px from obstacle `{name}`, but its gap is {gap}"),
+            ),
+            BarrierKind::Obstacle => (FaultKind::Obstacle, format!("is in obstacle `{name}`{by}")),
+            BarrierKind::Avoided => (
+                FaultKind::Avoid,
+                format!("is in `{name}`{by}, which its layer avoids"),
+            ),
+            BarrierKind::Outside => (FaultKind::Inside, format!("is outside `{name}`{by}")),
         }
     }
 }
 
 fn subject(world: &World, index: usize) -> String {
-    let placement = &world.crowd.placements()[index];
-    let (name, Point { x, y }) = (&world.setup.sprite(placement).name, placement.pose.at);
-    format!(
-        "{}{name} #{index} at ({x}, {y})",
-        if placement.pinned { "pinned " } else { "" }
-    )
+    let placement = &world.placements()[index];
+    let pinned = if placement.pinned { "pinned " } else { "" };
+    let name = &world.setup.sprite(placement).name;
+    let Point { x, y } = placement.pose.at;
+    format!("{pinned}{name} #{index} at ({x}, {y})")
 }
 
 /// To a thousandth, unless that would make a fault look like none.
-fn short(length: f64) -> f64 {
+fn shortened(length: f64) -> f64 {
     rounded(length, if length < 0.001 { 1e7 } else { 1e3 })
 }

@@ -25,11 +25,9 @@ pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
         .into_iter()
         .filter_map(|index| layout.placements.get(index))
     {
-        let home = setup.canvas.topology().home(placement.pose.at) - placement.pose.at;
-        let collider = posed(
-            &setup.sprite(placement).collider,
-            &setup.transform(placement).shifted(home),
-        );
+        let to_canvas = setup.canvas.topology().shift_home(placement.pose.at);
+        let transform = setup.transform(placement).shifted(to_canvas);
+        let collider = transformed(&setup.sprite(placement).collider, &transform);
         let bounds = collider.bounds();
         shapes.push(Collider::Circle {
             center: bounds.center(),
@@ -40,17 +38,17 @@ pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
     shapes
 }
 
-fn posed(collider: &Collider, transform: &Transform) -> Collider {
-    let (apply, scale) = (|point| transform.apply(point), transform.scale);
+fn transformed(collider: &Collider, transform: &Transform) -> Collider {
+    let apply = |point| transform.apply(point);
     match *collider {
         Collider::Circle { center, radius } => Collider::Circle {
             center: apply(center),
-            radius: radius * scale,
+            radius: radius * transform.scale,
         },
         Collider::Capsule { a, b, radius } => Collider::Capsule {
             a: apply(a),
             b: apply(b),
-            radius: radius * scale,
+            radius: radius * transform.scale,
         },
         _ => {
             let rings = collider

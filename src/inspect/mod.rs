@@ -1,12 +1,11 @@
 //! Questions about a finished layout, and repairs to it. They need no other file, and the world that judged the
 //! placing judges here too.
 
-mod census;
 mod check;
+mod counts;
 mod fault;
 mod fix;
 mod marks;
-mod measure;
 mod pairs;
 mod query;
 

@@ -7,13 +7,12 @@ use serde::Serialize;
 use crate::error::{Error, Result, unknown};
 use crate::files::composed;
 use crate::geometry::{Point, Posed, Rect, Region, Shape, Span, Sweep, Transform, rounded};
-use crate::layout::{Area, Layout};
+use crate::layout::Layout;
 use crate::limits;
-use crate::world::World;
-use crate::world::{Discs, Group};
+use crate::world::{Discs, Group, World};
 
 /// How many times a question may go round a canvas that wraps.
-const MOST_LAPS: f64 = 32.0;
+const MOST_TILES: f64 = 32.0;
 /// A ray is searched piece by piece, in at most this many.
 const MOST_PIECES: f64 = 4096.0;
 
@@ -23,7 +22,14 @@ const MOST_PIECES: f64 = 4096.0;
 pub struct Query<'a> {
     world: World<'a>,
     layers: Vec<u16>,
-    areas: Vec<(Target, &'a str, Region)>,
+    areas: Vec<NamedRegion<'a>>,
+}
+
+/// An obstacle or a zone.
+struct NamedRegion<'a> {
+    kind: Target,
+    name: &'a str,
+    region: Region,
 }
 
 /// One thing that a question met. It serializes as in `beans query --report json`.
@@ -81,19 +87,24 @@ impl Layout {
     /// Indexes the layout for questions about points, rectangles and rays.
     pub fn query(&self) -> Query<'_> {
         let setup = &self.setup;
-        let kinds = [
+        let mut areas = Vec::new();
+        for (kind, list) in [
             (Target::Obstacle, &setup.obstacles),
             (Target::Zone, &setup.zones),
-        ];
-        let areas = kinds.into_iter().flat_map(|(kind, areas)| {
-            areas.iter().map(move |Area { name, shapes, .. }| {
-                (kind, &**name, Region::new(shapes, &[Point::ZERO]))
-            })
-        });
+        ] {
+            for area in list {
+                let region = Region::new(&area.shapes, &[Point::ZERO]);
+                areas.push(NamedRegion {
+                    kind,
+                    name: &area.name,
+                    region,
+                });
+            }
+        }
         Query {
             world: World::holding(setup, self.placements.clone()),
             layers: (0..setup.layers.len() as u16).collect(),
-            areas: areas.collect(),
+            areas,
         }
     }
 }
@@ -104,7 +115,8 @@ impl<'a> Query<'a> {
     /// # Errors
     /// If the layout has none of this name.
     pub fn ignore(&mut self, name: &str) -> Result<()> {
-        let (setup, name) = (self.world.setup, composed(name));
+        let setup = self.world.setup;
+        let name = composed(name);
         let areas = setup
             .obstacles
             .iter()
@@ -123,7 +135,7 @@ impl<'a> Query<'a> {
         }
         self.layers
             .retain(|&layer| setup.layers[usize::from(layer)].name != name);
-        self.areas.retain(|area| area.1 != name);
+        self.areas.retain(|area| area.name != name);
         Ok(())
     }
 
@@ -161,55 +173,34 @@ impl<'a> Query<'a> {
     pub fn ray(&self, from: Point, to: Point, radius: f64) -> Result<Vec<Hit<'a>>> {
         check_numbers("ray", [from, to], radius)?;
         let sweep = Sweep::new(from, to, radius);
-        let mut laps = self.laps(sweep.bounds())?;
         let canvas = Rect::new(Point::ZERO, self.world.setup.canvas.size());
-        laps.retain(|&lap| {
-            lap == Point::ZERO || sweep.passes(canvas.grown(canvas.size().length()).shifted(lap))
-        });
+        // Sprites and areas may stick out of their own tile.
+        let contents = canvas.grown(canvas.size().length());
+        let mut tiles = self.tiles_around(sweep.bounds())?;
+        tiles.retain(|&tile| tile == Point::ZERO || sweep.passes(contents.shifted(tile)));
+
         let mut hits = Vec::new();
-        let mut note = |hit: Hit<'a>, event, distance| {
-            let short = |value| rounded(value, 1e4);
-            let (distance, point) = (Some(short(distance)), Some(sweep.at(distance).map(short)));
-            hits.push(Hit {
-                event: Some(event),
-                distance,
-                point,
-                ..hit
-            });
-        };
-        for &lap in &laps {
-            let sweep = sweep.shifted(-lap);
-            let discs = |cell: f64| {
-                let pieces = (sweep.length() / cell.max(radius))
-                    .ceil()
-                    .clamp(1.0, MOST_PIECES);
-                let half = sweep.length() / pieces / 2.0;
-                let center = move |piece| sweep.at(half * f64::from(2 * piece + 1));
-                (0..pieces as u32).map(move |piece| Discs::unsure(center(piece), half + radius))
-            };
-            for (id, posed) in self.sprites_near(discs) {
-                sweep
-                    .through(&posed)
-                    .first()
-                    .inspect(|span| note(self.sprite_hit(id), Crossing::Hit, span.enter));
+        for &tile in &tiles {
+            let local = sweep.shifted(-tile);
+            for (id, shape) in self.sprites_near(&|cell| discs_along(&local, radius, cell)) {
+                if let Some(span) = local.through(&shape).first() {
+                    hits.push(self.sprite_hit(id).along(&sweep, Crossing::Hit, span.enter));
+                }
             }
         }
-        for &(kind, name, ref region) in &self.areas {
-            let spans = laps
+        for area in &self.areas {
+            let hit = Hit::of(area.kind, area.name);
+            let spans = tiles
                 .iter()
-                .flat_map(|&lap| sweep.shifted(-lap).through_region(region));
+                .flat_map(|&tile| sweep.shifted(-tile).through_region(&area.region));
             for Span { enter, leave } in Span::joined(spans.collect()) {
-                note(
-                    Hit::of(kind, name),
-                    if kind == Target::Zone {
-                        Crossing::Enter
-                    } else {
-                        Crossing::Hit
-                    },
-                    enter,
-                );
-                if kind == Target::Zone && leave < sweep.length() {
-                    note(Hit::of(kind, name), Crossing::Leave, leave);
+                if area.kind == Target::Obstacle {
+                    hits.push(hit.along(&sweep, Crossing::Hit, enter));
+                    continue;
+                }
+                hits.push(hit.along(&sweep, Crossing::Enter, enter));
+                if leave < sweep.length() {
+                    hits.push(hit.along(&sweep, Crossing::Leave, leave));
                 }
             }
         }
@@ -222,93 +213,98 @@ impl<'a> Query<'a> {
     }
 
     fn overlapping(&self, shape: &Shape, reach: f64) -> Result<Vec<Hit<'a>>> {
-        let (bounds, laps) = (shape.bounds(), self.laps(shape.bounds().grown(reach))?);
-        let probe = |lap: Point| shape.posed(Transform::IDENTITY.shifted(-lap));
+        let bounds = shape.bounds();
         let mut ids = BTreeSet::new();
-        for &lap in &laps {
-            let disc = Discs::unsure(bounds.center() - lap, bounds.size().length() / 2.0 + reach);
-            let near = self.sprites_near(|_| std::iter::once(disc));
-            ids.extend(
-                near.filter(|(_, posed)| posed.closer_than(&probe(lap), reach))
-                    .map(|(id, _)| id),
-            );
+        let mut probes = Vec::new();
+        for tile in self.tiles_around(bounds.grown(reach))? {
+            let probe = shape.posed(Transform::IDENTITY.shifted(-tile));
+            let disc = Discs::unsure(bounds.center() - tile, bounds.size().length() / 2.0 + reach);
+            for (id, sprite) in self.sprites_near(&|_| vec![disc]) {
+                if sprite.closer_than(&probe, reach) {
+                    ids.insert(id);
+                }
+            }
+            probes.push(probe);
         }
-        let is_met = |region: &Region| {
-            laps.iter()
-                .any(|&lap| region.closer_than(&probe(lap), reach))
-        };
-        let areas = self
-            .areas
-            .iter()
-            .filter(|area| is_met(&area.2))
-            .map(|&(kind, name, _)| Hit::of(kind, name));
-        Ok(ids
-            .into_iter()
-            .map(|id| self.sprite_hit(id))
-            .chain(areas)
-            .collect())
+        let mut hits: Vec<Hit> = ids.into_iter().map(|id| self.sprite_hit(id)).collect();
+        for area in &self.areas {
+            if probes
+                .iter()
+                .any(|probe| area.region.closer_than(probe, reach))
+            {
+                hits.push(Hit::of(area.kind, area.name));
+            }
+        }
+        Ok(hits)
     }
 
     /// The offsets of the repeats of the canvas whose contents may reach into `bounds`.
-    fn laps(&self, bounds: Rect) -> Result<Vec<Point>> {
-        let canvas = &self.world.setup.canvas;
-        let along = |wraps: bool, min: f64, max: f64, side: f64| {
-            if wraps && max - min > MOST_LAPS * side {
-                return Err(Error::limit(
-                    "the reach of this query",
-                    "32 times round a canvas that wraps",
-                ));
-            }
-            let laps = if wraps {
-                (min / side).floor() as i32 - 1..=(max / side).floor() as i32 + 1
-            } else {
-                0..=0
-            };
-            Ok(laps.map(move |lap| f64::from(lap) * side))
-        };
-        let xs = along(canvas.wrap.x, bounds.min.x, bounds.max.x, canvas.size().x)?;
-        let ys = along(canvas.wrap.y, bounds.min.y, bounds.max.y, canvas.size().y)?;
-        Ok(ys
-            .flat_map(|y| xs.clone().map(move |x| Point::new(x, y)))
-            .collect())
+    fn tiles_around(&self, bounds: Rect) -> Result<Vec<Point>> {
+        let shifts = self.world.index.topology.shifts_around(bounds, MOST_TILES);
+        shifts.ok_or_else(|| {
+            Error::limit(
+                "the reach of this query",
+                "32 times round a canvas that wraps",
+            )
+        })
     }
 
-    /// In order, the sprites that may meet the discs which `discs` gives for a hash's cell size. Seams are not crossed.
-    fn sprites_near<D>(&self, discs: impl Fn(f64) -> D) -> impl Iterator<Item = (u32, Posed<'_>)>
-    where
-        D: Iterator<Item = Discs>,
-    {
-        let (crowd, mut ids) = (&self.world.crowd, BTreeSet::new());
+    /// In order, the sprites that may meet the discs which `discs_for` gives for a hash's cell size.
+    /// Seams are not crossed.
+    fn sprites_near(&self, discs_for: &dyn Fn(f64) -> Vec<Discs>) -> Vec<(u32, Posed<'_>)> {
+        let index = &self.world.index;
+        let mut ids = BTreeSet::new();
         for hash in self
             .layers
             .iter()
-            .flat_map(|&layer| crowd.hashes(Group::Layer(layer)))
+            .flat_map(|&layer| index.hashes(Group::Layer(layer)))
         {
-            for disc in discs(hash.cell_size()) {
+            for disc in discs_for(hash.cell_size()) {
                 hash.any(disc, &mut 0, |id| {
                     ids.insert(id);
                     false
                 });
             }
         }
-        ids.into_iter().map(|id| (id, crowd.figure_of(id).posed()))
+        ids.into_iter()
+            .map(|id| (id, index.collider_of(id).shape()))
+            .collect()
     }
 
     fn sprite_hit(&self, id: u32) -> Hit<'a> {
-        let (setup, placement) = (
-            self.world.setup,
-            &self.world.crowd.placements()[id as usize],
-        );
-        let sprite = Hit::of(Target::Sprite, &setup.sprite(placement).name);
+        let setup = self.world.setup;
+        let placement = &self.world.placements()[id as usize];
         Hit {
             placement: Some(id as usize),
             layer: Some(&setup.layer(placement).name),
-            ..sprite
+            ..Hit::of(Target::Sprite, &setup.sprite(placement).name)
         }
     }
 }
 
+/// Discs of about a cell's size that together cover a sweep of this radius.
+fn discs_along(sweep: &Sweep, radius: f64, cell: f64) -> Vec<Discs> {
+    let pieces = (sweep.length() / cell.max(radius))
+        .ceil()
+        .clamp(1.0, MOST_PIECES);
+    let half = sweep.length() / pieces / 2.0;
+    let centers = (0..pieces as u32).map(|piece| sweep.at(half * f64::from(2 * piece + 1)));
+    centers
+        .map(|center| Discs::unsure(center, half + radius))
+        .collect()
+}
+
 impl<'a> Hit<'a> {
+    /// The same thing, as a sweep meets it after `distance`.
+    fn along(&self, sweep: &Sweep, event: Crossing, distance: f64) -> Self {
+        Self {
+            event: Some(event),
+            distance: Some(rounded(distance, 1e4)),
+            point: Some(sweep.at(distance).map(|value| rounded(value, 1e4))),
+            ..*self
+        }
+    }
+
     fn of(kind: Target, name: &'a str) -> Self {
         Self {
             kind,

@@ -13,7 +13,7 @@ pub use view::Placed;
 
 use crate::assets::Sprite;
 use crate::colour::Tint;
-use crate::geometry::{Pose, Region, Transform};
+use crate::geometry::{Point, Pose, Region, Transform};
 
 /// Placed sprites, with every hard rule and all the geometry needed to check them.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,16 +82,27 @@ impl Setup {
         placement.pose.transform(self.sprite(placement).pivot)
     }
 
+    /// From the placement's pivot to a point of its image, on the canvas.
+    #[inline]
+    pub fn offset_to(&self, placement: &Placement, point: Point) -> Point {
+        let pivot = self.sprite(placement).pivot;
+        if point == pivot {
+            // Spares a sine.
+            return Point::ZERO;
+        }
+        self.transform(placement).apply_to_offset(point - pivot)
+    }
+
     /// The setup without its picture and its counts, neither of which decides where a sprite may stand.
     pub fn rules(&self) -> Self {
         let mut rules = Self {
             picture: Picture::default(),
             ..self.clone()
         };
-        rules
-            .layers
-            .iter_mut()
-            .for_each(|layer| (layer.requested, layer.required) = (0, 0));
+        for layer in &mut rules.layers {
+            layer.requested = 0;
+            layer.required = 0;
+        }
         rules
     }
 
@@ -172,9 +183,9 @@ impl Layout {
     /// How many placements each layer has.
     pub(crate) fn counts(&self) -> Vec<u64> {
         let mut counts = vec![0; self.setup.layers.len()];
-        self.placements
-            .iter()
-            .for_each(|placement| counts[usize::from(placement.layer)] += 1);
+        for placement in &self.placements {
+            counts[usize::from(placement.layer)] += 1;
+        }
         counts
     }
 }

@@ -1,18 +1,20 @@
-//! What a strategy gives the helper: throws, which are cheap, and a candidate for each throw that may yet fit.
+//! What a strategy gives the helper: throws, which are cheap, and a candidate for each throw that
+//! may yet fit.
 
 use std::ops::Range;
 
+use super::variant::Variant;
 use crate::geometry::Point;
 use crate::layout::Placement;
 use crate::world::World;
 
-/// Where a sprite might go. In a crowd most throws are refused as they are, before any sprite is posed.
+/// Where a sprite might go, as in dart throwing. In a crowd most throws are refused by their point
+/// alone, before any sprite is posed.
 #[derive(Clone, Copy, Debug)]
 pub struct Throw {
-    /// A point of the domain's frame.
+    /// A point of the support's frame.
     pub point: Point,
-    /// The random bits for its turn, scale, flip and colour.
-    pub look: u64,
+    pub variant: Variant,
     /// Which of the batch's throws it is.
     pub index: u32,
 }
@@ -22,24 +24,27 @@ pub struct Throw {
 pub struct Batch {
     pub len: u32,
     /// A radius around each throw's point that its sprite is sure to cover, if one is known.
-    pub core: Option<f64>,
-    /// Whether the throws seldom land beside each other, so that judging them out of turn saves time.
+    pub covered_radius: Option<f64>,
+    /// Whether the throws seldom land beside each other, so that judging them in parallel saves time.
     pub is_scattered: bool,
 }
 
 impl Batch {
-    pub fn scattered(len: u32, core: Option<f64>) -> Self {
+    /// Ends the quota.
+    pub const EMPTY: Self = Self::scattered(0, None);
+
+    pub const fn scattered(len: u32, covered_radius: Option<f64>) -> Self {
         Self {
             len,
-            core,
+            covered_radius,
             is_scattered: true,
         }
     }
 
-    pub fn neighbouring(len: u32, core: Option<f64>) -> Self {
+    pub const fn neighbouring(len: u32, covered_radius: Option<f64>) -> Self {
         Self {
             len,
-            core,
+            covered_radius,
             is_scattered: false,
         }
     }
@@ -50,21 +55,24 @@ impl Batch {
 pub struct Candidate {
     pub placement: Placement,
     pub throw: Throw,
-    /// It is refused if the layer already has a point nearer than this to its throw's.
+    /// It is refused if an accepted throw of the layer is nearer than this to its own.
     pub spacing: f32,
 }
 
 /// A strategy. It proposes in batches, and learns what became of them only in between.
+///
+/// A `quota` is an index into the layer's quotas.
 pub trait Generator: Sync {
     /// Starts a batch of at most `most` throws for a quota. It is empty once there are no more.
     fn propose(&mut self, world: &World, quota: usize, most: u32) -> Batch;
 
-    /// Adds these throws of the batch to `out`, but for any that miss the frame. Parts may be made in any order.
+    /// Adds these throws of the batch to `out`, but for any that miss the frame. Parts of a batch
+    /// may be made in any order, on any thread.
     fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>);
 
-    /// The sprite for a throw of the batch; none if the domain has no use for it there.
+    /// The sprite for a throw of the batch; none if a mask or a fence keeps it out.
     fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate>;
 
-    /// Hears that the batch's first `used` throws were tried, and which candidates were accepted.
+    /// Is told that the batch's first `used` throws were tried, and which candidates were accepted.
     fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]);
 }

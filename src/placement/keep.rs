@@ -1,6 +1,8 @@
-//! Sifting an earlier layout for the placements that are still valid.
+//! Finding the placements of an earlier layout that are still valid.
 
-use super::Plan;
+use std::collections::BTreeMap;
+
+use super::plan::Plan;
 use crate::assets::Sprite;
 use crate::layout::{Layer, Layout, Placement, Setup};
 use crate::world::World;
@@ -19,25 +21,22 @@ pub struct Kept {
 }
 
 /// Adds to the setup the layers and sprites that pinned placements use and the scene no longer has.
-pub fn make_room_for_pins(setup: &mut Setup, earlier: &Layout) {
+pub fn add_what_pins_need(setup: &mut Setup, earlier: &Layout) {
     for placement in earlier
         .placements
         .iter()
         .filter(|placement| placement.pinned)
     {
-        let (layer, sprite) = (
-            earlier.setup.layer(placement),
-            earlier.setup.sprite(placement),
-        );
+        let layer = earlier.setup.layer(placement);
         if setup.layer_named(&layer.name).is_none() {
-            let (name, gap, z) = (layer.name.clone(), layer.gap, layer.z);
             setup.layers.push(Layer {
-                name,
-                gap,
-                z,
-                ..Default::default()
+                name: layer.name.clone(),
+                gap: layer.gap,
+                z: layer.z,
+                ..Layer::default()
             });
         }
+        let sprite = earlier.setup.sprite(placement);
         if !setup
             .sprites
             .iter()
@@ -48,28 +47,8 @@ pub fn make_room_for_pins(setup: &mut Setup, earlier: &Layout) {
     }
 }
 
-/// Which of the first `among` sprites of this setup an earlier one has become. Names change as layers come and go, so a layer's own
-/// sprite with the same picture comes first.
-fn successor(setup: &Setup, plan: Option<&Plan>, earlier: &Sprite, among: usize) -> Option<u16> {
-    let members = plan
-        .into_iter()
-        .flat_map(|plan| &plan.members)
-        .map(|member| member.sprite);
-    let sprite = |index: &u16| &setup.sprites[usize::from(*index)];
-    let all = 0..among as u16;
-    let is_same =
-        |index: &u16| sprite(index).name == earlier.name && sprite(index).shares_art_with(earlier);
-    (all.clone().find(is_same))
-        .or_else(|| {
-            members
-                .chain(all.clone())
-                .find(|index| sprite(index).shares_art_with(earlier))
-        })
-        .or_else(|| all.clone().find(|index| sprite(index).name == earlier.name))
-}
-
-/// `setup` is the scene's, with room made for pins.
-pub fn sift(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layout) -> Kept {
+/// `setup` is that of the `scene`, with what pins need.
+pub fn still_valid(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layout) -> Kept {
     let mut kept = Kept {
         dropped: vec![0; setup.layers.len()],
         ..Kept::default()
@@ -80,29 +59,27 @@ pub fn sift(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layout) -> K
         .iter()
         .map(|layer| setup.layer_named(&layer.name))
         .collect();
-    let mut successors = std::collections::BTreeMap::new();
-    let mut waiting = Vec::new();
+    let mut successors = BTreeMap::new();
+    let mut candidates = Vec::new();
     for (origin, placement) in (0u32..).zip(&earlier.placements) {
-        let Some(layer) = layers[usize::from(placement.layer)]
-            .filter(|&layer| layer < plans.len() || placement.pinned)
-        else {
+        // Only a pinned sprite may use what was added for pins.
+        let available = if placement.pinned { setup } else { scene };
+        let layer = layers[usize::from(placement.layer)];
+        let Some(layer) = layer.filter(|&layer| layer < available.layers.len()) else {
             kept.orphans += 1;
             continue;
         };
-        let among = if placement.pinned { setup } else { scene }.sprites.len();
-        let find = || {
-            successor(
-                setup,
-                plans.get(layer),
-                earlier.setup.sprite(placement),
-                among,
-            )
-        };
-        match *successors
-            .entry((layer, placement.sprite, among))
-            .or_insert_with(find)
-        {
-            Some(sprite) => waiting.push((
+        let sprite = successors
+            .entry((layer, placement.sprite, placement.pinned))
+            .or_insert_with(|| {
+                successor(
+                    &available.sprites,
+                    plans.get(layer),
+                    earlier.setup.sprite(placement),
+                )
+            });
+        match *sprite {
+            Some(sprite) => candidates.push((
                 origin,
                 Placement {
                     layer: layer as u16,
@@ -113,55 +90,75 @@ pub fn sift(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layout) -> K
             None => kept.dropped[layer] += 1,
         }
     }
-    // Pinned sprites have the right of way, and then earlier layers, which later ones may need to be near.
-    waiting.sort_by_key(|(_, placement)| (!placement.pinned, placement.layer));
-    let mut world = World::new(setup);
-    world.expect(
-        &waiting
-            .iter()
-            .map(|&(_, placement)| placement)
-            .collect::<Vec<_>>(),
-    );
-    waiting.retain(|(_, placement)| {
+
+    // Pinned sprites have the right of way, and then earlier layers, which later ones may be near.
+    candidates.sort_by_key(|(_, placement)| (!placement.pinned, placement.layer));
+    let placements: Vec<Placement> = candidates.iter().map(|&(_, placement)| placement).collect();
+    let mut world = World::expecting(setup, &placements);
+    candidates.retain(|(_, placement)| {
         let stays = placement.pinned || world.admits(placement, &mut 0);
         if stays {
-            world.crowd.add(*placement);
+            world.index.add(*placement);
         } else {
             kept.dropped[usize::from(placement.layer)] += 1;
         }
         stays
     });
-    waiting.sort_by_key(|&(origin, _)| origin);
-    (kept.origins, kept.placements) = waiting.into_iter().unzip();
+    candidates.sort_by_key(|&(origin, _)| origin);
+    (kept.origins, kept.placements) = candidates.into_iter().unzip();
     kept
 }
 
-/// What a user should know of the sifting.
-pub fn warnings(setup: &Setup, earlier: &Layout, kept: &Kept) -> Vec<String> {
-    let has_new_recipe = |layer: &Layer| {
-        let old = earlier
-            .setup
-            .layers
-            .iter()
-            .find(|old| old.name == layer.name);
-        old.is_some_and(|old| {
-            old.recipe != layer.recipe && !old.recipe.is_empty() && !layer.recipe.is_empty()
-        })
-    };
-    let changed = setup.layers.iter().filter(|layer| has_new_recipe(layer)).map(|Layer { name, .. }| {
-        format!("layer `{name}` has new settings, but kept sprites keep their place, scale, turn and tint")
-    });
-    let orphans = format!(
-        "{} sprites were dropped with layers that the scene no longer has",
-        kept.orphans
-    );
-    changed
-        .chain((kept.orphans > 0).then_some(orphans))
-        .collect()
+/// Which of the `sprites` an earlier one has become. Names change as layers come and go, so the
+/// same picture counts for more than the same name, and most of all among the layer's own sprites.
+fn successor(sprites: &[Sprite], plan: Option<&Plan>, earlier: &Sprite) -> Option<u16> {
+    let all = || 0..sprites.len() as u16;
+    let members = plan
+        .into_iter()
+        .flat_map(|plan| &plan.members)
+        .map(|member| member.sprite);
+    let has_its_name = |index: &u16| sprites[usize::from(*index)].name == earlier.name;
+    let has_its_art = |index: &u16| sprites[usize::from(*index)].shares_art_with(earlier);
+    (all().filter(has_its_name).find(has_its_art))
+        .or_else(|| members.chain(all()).find(has_its_art))
+        .or_else(|| all().find(has_its_name))
 }
 
-/// Whether the earlier layout was made under the same rules and has lost nothing. A layer that ran out of room
-/// then stays as it is, rather than gaining a few more from each run's fresh throws.
-pub fn is_settled(setup: &Setup, earlier: &Layout, kept: &Kept) -> bool {
+/// What a user should know about what was kept.
+pub fn warnings(setup: &Setup, earlier: &Layout, kept: &Kept) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for layer in setup
+        .layers
+        .iter()
+        .filter(|layer| has_new_recipe(layer, earlier))
+    {
+        warnings.push(format!(
+            "layer `{}` has new settings, but kept sprites keep their place, scale, turn and tint",
+            layer.name
+        ));
+    }
+    if kept.orphans > 0 {
+        warnings.push(format!(
+            "{} sprites were dropped with layers that the scene no longer has",
+            kept.orphans
+        ));
+    }
+    warnings
+}
+
+fn has_new_recipe(layer: &Layer, earlier: &Layout) -> bool {
+    let old = earlier
+        .setup
+        .layers
+        .iter()
+        .find(|old| old.name == layer.name);
+    old.is_some_and(|old| {
+        old.recipe != layer.recipe && !old.recipe.is_empty() && !layer.recipe.is_empty()
+    })
+}
+
+/// Whether the earlier layout was made under the same rules and has lost nothing. A layer that ran
+/// out of room then stays as it is, rather than gaining a few more from each run's fresh throws.
+pub fn is_unchanged(setup: &Setup, earlier: &Layout, kept: &Kept) -> bool {
     kept.placements.len() as u64 == earlier.saved_len && setup.rules() == earlier.setup.rules()
 }

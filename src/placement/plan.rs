@@ -4,7 +4,7 @@ use flate2::Crc;
 
 use crate::colour::Tint;
 use crate::field::Mask;
-use crate::layout::Axes;
+use crate::geometry::Axes;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -29,41 +29,28 @@ pub struct Plan {
 impl Plan {
     /// A checksum of all but the count and the threshold. Layouts store it, so how it is summed must not change.
     pub fn recipe(&self) -> String {
-        let Self {
-            scale,
-            rotate,
-            rotate_step,
-            flip,
-            jitter,
-            ..
-        } = *self;
-        let mut sum = Crc::new();
-        let members = self
-            .members
-            .iter()
-            .flat_map(|member| [member.weight, member.scale]);
-        let switches = [self.amount == Amount::Fill, flip.x, flip.y].map(f64::from);
-        let numbers = [
-            scale.low,
-            scale.high,
-            rotate.low,
-            rotate.high,
-            rotate_step,
-            jitter,
-            f64::from(self.lattice as u8),
-        ];
-        let clusters = [
-            self.clusters.unwrap_or(0) as f64,
-            self.cluster_radius.unwrap_or(0.0),
-        ];
-        members
-            .chain(switches)
-            .chain(numbers)
-            .chain(clusters)
-            .for_each(|number| sum.update(&number.to_le_bytes()));
-        self.tints.iter().for_each(|tint| sum.update(&tint.0));
-        self.mask.iter().for_each(|mask| sum.update(mask.pixels()));
-        format!("{:08x}", sum.sum())
+        let mut numbers = Vec::new();
+        for member in &self.members {
+            numbers.extend([member.weight, member.scale]);
+        }
+        numbers.extend([self.amount == Amount::Fill, self.flip.x, self.flip.y].map(f64::from));
+        numbers.extend([self.scale.low, self.scale.high]);
+        numbers.extend([self.rotate.low, self.rotate.high, self.rotate_step]);
+        numbers.extend([self.jitter, f64::from(self.lattice as u8)]);
+        numbers.push(self.clusters.unwrap_or(0) as f64);
+        numbers.push(self.cluster_radius.unwrap_or(0.0));
+
+        let mut checksum = Crc::new();
+        for number in numbers {
+            checksum.update(&number.to_le_bytes());
+        }
+        for tint in &self.tints {
+            checksum.update(&tint.0);
+        }
+        if let Some(mask) = &self.mask {
+            checksum.update(mask.pixels());
+        }
+        format!("{:08x}", checksum.sum())
     }
 }
 
@@ -108,9 +95,9 @@ impl Span {
         self.low == self.high
     }
 
-    /// The number this share of the way through.
-    pub fn at(self, share: f64) -> f64 {
-        self.low + (self.high - self.low) * share
+    /// The number this fraction of the way through.
+    pub fn at(self, fraction: f64) -> f64 {
+        self.low + (self.high - self.low) * fraction
     }
 }
 

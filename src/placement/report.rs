@@ -2,24 +2,6 @@
 
 use serde::Serialize;
 
-/// Something that happens while a scene is placed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// Something that may not be what the user meant. It never decides the outcome.
-    Warning(&'a str),
-    /// A layer has got this far.
-    #[non_exhaustive]
-    Progress {
-        /// The layer's name.
-        layer: &'a str,
-        /// How many of its sprites are placed.
-        placed: u64,
-        /// How many there will be; an estimate for a fill.
-        expected: u64,
-    },
-}
-
 /// How one layer came out.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]

@@ -1,22 +1,33 @@
-//! The count to suggest after a shortfall.
+//! The count to suggest after a shortfall, by a galloping search from a good guess.
 
-/// A count that `passes`, such that a tenth more does not. `failed` is known not to pass, and `guess` is near the edge.
-pub fn passing_count(guess: u64, failed: u64, mut passes: impl FnMut(u64) -> bool) -> u64 {
+/// The first trial is this fraction of the guess, so that it is likely to pass.
+const FIRST_TRIAL: f64 = 0.96;
+/// A little under a tenth: if the first trial passes and this much more fails, the search is over.
+const FIRST_STRIDE: f64 = 1.095;
+
+/// A count that `passes`, such that a tenth more does not. `failed` is known not to pass, and
+/// `guess` is near the edge.
+pub fn passing_count(guess: u64, mut failed: u64, mut passes: impl FnMut(u64) -> bool) -> u64 {
     // A count of zero always passes.
-    let (mut passed, mut failed) = (0, failed);
-    let mut next = (guess as f64 * 0.96) as u64;
-    let mut stride = 1.095;
+    let mut passed = 0;
+    let mut next = guess as f64 * FIRST_TRIAL;
+    let mut stride = FIRST_STRIDE;
     while failed - passed > (passed / 10).max(1) {
-        let trial = next.clamp(passed + 1, failed - 1);
+        let trial = (next as u64).clamp(passed + 1, failed - 1);
         let has_passed = passes(trial);
-        *(if has_passed { &mut passed } else { &mut failed }) = trial;
-        // Near a good guess, one stride settles it. Strides lengthen after that, and stop at half way.
-        let middle = (passed.max(1) as f64 * failed as f64).sqrt();
-        next = if has_passed {
-            (trial as f64 * stride).min(middle.max(trial as f64 * 1.095))
+        if has_passed {
+            passed = trial;
         } else {
-            (trial as f64 / stride + 1.0).max(middle.min(trial as f64 / 1.095 + 1.0))
-        } as u64;
+            failed = trial;
+        }
+        // Strides lengthen, but stop at the geometric middle of what is left.
+        let middle = (passed.max(1) as f64 * failed as f64).sqrt();
+        let trial = trial as f64;
+        next = if has_passed {
+            (trial * stride).min(middle.max(trial * FIRST_STRIDE))
+        } else {
+            (trial / stride + 1.0).max(middle.min(trial / FIRST_STRIDE + 1.0))
+        };
         stride *= stride;
     }
     passed

@@ -7,14 +7,15 @@ pub fn required(count: u64, min_ratio: f64) -> u64 {
     }
     // In binary, 0.29 is a little less than it says, and a hundred times that would round down to 28.
     let decimal = min_ratio.to_string();
-    let digits = decimal
-        .strip_prefix("0.")
-        .map(|digits| digits.bytes().rev().map(|digit| u64::from(digit - b'0')));
-    digits
-        .map_or(count, |digits| {
-            digits.fold(0, |carried, digit| (carried + digit * count) / 10)
-        })
-        .max(1)
+    let Some(digits) = decimal.strip_prefix("0.") else {
+        return count;
+    };
+    // Long multiplication from the last digit, keeping only what is carried.
+    let mut carried = 0;
+    for digit in digits.bytes().rev() {
+        carried = (carried + u64::from(digit - b'0') * count) / 10;
+    }
+    carried.max(1)
 }
 
 #[cfg(test)]

@@ -56,7 +56,7 @@ impl Scene {
             &self.setup,
             &self.plans,
             earlier.as_ref(),
-            &mut record_and_pass_on,
+            &mut placement::Monitor::new(&mut record_and_pass_on, &placement::Cancel::new()),
         )?;
         let faults = unpreventable_faults(&layout);
         let has_enough = layers.iter().all(|layer| layer.placed >= layer.required);

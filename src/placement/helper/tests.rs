@@ -1,13 +1,15 @@
-//! The helper's hashes, sifting and threads against the plain rule: one throw at a time, compared with every sprite.
+//! The helper's hashes, prefilter and threads against the plain rule: one throw at a time, compared with every sprite.
 
 use std::ops::Range;
 
+use super::filter::{CIRCLE_CHUNK, PARALLEL_CHUNKS, SHAPE_CHUNK};
 use super::*;
 use crate::geometry::Point;
 use crate::placement::Amount;
 use crate::placement::domain::Domain;
+use crate::placement::generator::{Batch, Candidate, Throw};
 use crate::placement::quota::share_out;
-use crate::placement::strategy::{self, Brief};
+use crate::placement::strategy::{self, Request};
 use crate::placement::stream::Stream;
 use crate::{Options, Scene};
 
@@ -20,18 +22,15 @@ struct Witness<'g> {
 
 impl Witness<'_> {
     fn fits(&self, world: &World, new: &Candidate) -> bool {
-        let (figure, gap) = (
-            world.crowd.figure(&new.placement),
-            world.setup.layers[0].gap,
-        );
+        let (collider, gap) = (world.collider(&new.placement), world.setup.layers[0].gap);
         let wrapped =
             |candidate: &Candidate| world.setup.canvas.topology().home(candidate.throw.point);
         let meets = |old: &Candidate, shift: Point| {
             (wrapped(old) + shift).distance(wrapped(new)) < f64::from(new.spacing)
-                || figure.closer_than(&world.crowd.figure(&old.placement).shifted(shift), gap)
+                || collider.closer_than(&world.collider(&old.placement).shifted(shift), gap)
         };
         let shifts = world.setup.canvas.topology().shifts();
-        world.first_lone_fault(&new.placement).is_none()
+        world.first_own_violation(&new.placement).is_none()
             && !self
                 .placed
                 .iter()
@@ -93,15 +92,16 @@ fn witnessed(options: &str) -> u32 {
     };
     share_out(&mut quotas, plan, count.unwrap_or(0), &[]);
     let domain = Domain::new(&world, 0, None);
-    let brief = Brief {
+    let request = Request {
         plan,
         domain: &domain,
         quotas: &quotas,
         stream: &stream,
         count,
-        free_area: domain.frame.area(),
+        free_measure: domain.support.frame_measure(),
+        cancel: &Cancel::new(),
     };
-    let generator = strategy::generator(scene.setup.layers[0].strategy, &mut world, brief);
+    let generator = strategy::generator(scene.setup.layers[0].strategy, &mut world, request);
     let mut witness = Witness {
         generator,
         placed: Vec::new(),
@@ -112,9 +112,16 @@ fn witnessed(options: &str) -> u32 {
     } else {
         Goal::Fill
     };
-    let tally = generate(&mut world, &quotas, &mut witness, goal, &mut |_| ());
+    let work = generate(
+        &mut world,
+        &quotas,
+        &mut witness,
+        goal,
+        request.cancel,
+        &mut |_| (),
+    );
     assert!(
-        tally.placed > 20 && tally.placed == witness.placed.len() as u64,
+        work.placed > 20 && work.placed == witness.placed.len() as u64,
         "{options}"
     );
     witness.longest_batch
@@ -139,7 +146,7 @@ fn crowded_circles_are_accepted_by_the_plain_rule() {
         longest
             .as_flattened()
             .iter()
-            .any(|&len| len >= SHARES * ROUND_SHARE),
+            .any(|&len| len >= PARALLEL_CHUNKS * CIRCLE_CHUNK),
         "no batch was shared between threads"
     );
 }
@@ -151,7 +158,8 @@ fn crowded_outlines_are_accepted_by_the_plain_rule() {
             let options =
                 format!("strategy={strategy} width=250 height=250 size=30 rotate=0..360 {extra}");
             assert!(
-                witnessed(&format!("sprites=fixtures/sprites {options}")) >= SHARES * SHAPED_SHARE
+                witnessed(&format!("sprites=fixtures/sprites {options}"))
+                    >= PARALLEL_CHUNKS * SHAPE_CHUNK
             );
         }
     }

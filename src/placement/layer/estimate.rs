@@ -1,162 +1,191 @@
 //! How many sprites a layer asks for, and what can be said of that before any is placed.
 
-use super::{DENSEST, LayerRun};
+use super::state::LayerRun;
 use crate::error::{Error, Result};
-use crate::layout::{Layer, Placement, Strategy};
+use crate::layout::Strategy;
 use crate::limits;
+use crate::monitor::Monitor;
+use crate::placement::plan::Amount;
 use crate::placement::quota::share_out;
-use crate::placement::{Amount, Span};
-use crate::placement::{Event, strategy};
+use crate::placement::strategy;
 use crate::world::World;
 
+/// No layer is expected to cover more of its free area than this. It only sizes allocations.
+const DENSEST: f64 = 0.8;
 /// A fill is warned of if its smallest sprite fits this many times more often than its average one.
-const SPECKS: u64 = 200;
+const TOO_MANY_SMALL: u64 = 200;
 /// The least memory that a placed sprite takes, with its part of the hash.
 const BYTES_EACH: u64 = 68;
+/// A grid that is asked for its own number of sites may settle on another, so it is asked again.
+const GRID_ROUNDS: usize = 3;
 
 impl LayerRun<'_> {
-    /// How many sprites would cover this share of the free area, each with this gap around it.
-    fn count_at(&self, world: &World, coverage: f64, gap: f64) -> u64 {
-        (coverage * self.free_area / self.domain.mean_room(world, &self.quotas, gap)).round() as u64
-    }
-
-    /// [`LayerRun::count_at`] with the layer's own gap; without end if it ignores itself.
-    pub(super) fn room_at(&self, world: &World, coverage: f64) -> u64 {
-        self.domain
-            .own_gap()
-            .map_or(u64::MAX, |gap| self.count_at(world, coverage, gap))
-    }
-
     /// How many are asked for; none for a fill.
-    pub(super) fn count(&mut self, world: &World) -> Option<u64> {
+    pub fn count(&mut self, world: &World) -> Option<u64> {
         match self.plan.amount {
             Amount::Count(count) => Some(count),
             Amount::Coverage(0.0) => Some(0),
-            Amount::Coverage(coverage) => Some(self.count_at(world, coverage, 0.0).max(1)),
-            Amount::Unstated(coverage) => {
-                let mut count = self
-                    .count_at(world, coverage, self.domain.own_gap().unwrap_or(0.0))
-                    .max(1);
-                // A grid that is asked for its own number of sites may settle on another.
-                for _ in 0..3 {
-                    match self.whole_pattern(world, count) {
-                        whole if whole == count => break,
-                        whole => count = whole,
-                    }
-                }
-                Some(count)
-            }
+            Amount::Coverage(coverage) => Some(self.count_covering(world, coverage, 0.0).max(1)),
+            Amount::Unstated(coverage) => Some(self.default_count(world, coverage)),
             Amount::Fill => None,
         }
     }
 
-    /// The count near `count` that leaves no site of a grid empty. For other strategies, any count is whole.
-    fn whole_pattern(&mut self, world: &World, count: u64) -> u64 {
-        if self.layer.strategy != Strategy::Grid
-            || self.free_area == 0.0
-            || !(1..=limits::PLACEMENTS).contains(&count)
-        {
-            return count;
-        }
-        share_out(&mut self.quotas, self.plan, count, &[]);
-        // Kept sprites close their own sites, so the grid is measured without them.
-        let (all, is_earlier) = (world.crowd.placements(), |one: &Placement| {
-            one.layer < self.index
-        });
-        let earlier = || all.iter().copied().filter(is_earlier).collect();
-        let cleared = (!all.iter().all(is_earlier)).then(|| World::holding(world.setup, earlier()));
-        strategy::open_sites(cleared.as_ref().unwrap_or(world), self.brief(Some(count))).max(1)
+    /// More than this are not likely to fit.
+    pub fn most_that_fit(&self, world: &World) -> u64 {
+        self.capacity_at(world, DENSEST)
     }
 
-    /// How many will be placed if all goes well. Refuses too many, and warns of what is likely to go badly.
-    pub(super) fn estimate(
+    /// How many will be placed if all goes well. Refuses too many, and warns of what may go badly.
+    pub fn estimate(
         &mut self,
         world: &World,
         count: Option<u64>,
-        hear: &mut dyn FnMut(Event),
+        monitor: &mut Monitor,
     ) -> Result<u64> {
-        let (name, coverage) = (
-            self.layer.name.as_str(),
-            strategy::expected_coverage(self.layer.strategy),
-        );
-        let likely = self.room_at(world, coverage);
-        // A fill goes on until not even the smallest sprite fits.
-        let (gap, smallest) = (
-            self.domain.own_gap().unwrap_or(0.0),
-            &self.quotas[self.quotas.len() - 1],
-        );
-        let Span { low, high } = smallest.scales.span();
-        let least =
-            self.domain.room_taken(world, smallest, gap * high / low) * (low / high) * (low / high);
-        // However small they are, sprites stand on different steps.
-        let least = least.max(self.domain.steps.step() * self.domain.steps.step() * coverage);
-        let is_even = self.layer.strategy == Strategy::Grid || self.domain.is_line();
-        let expected = count.unwrap_or(if is_even {
-            likely
-        } else {
-            (coverage * self.free_area / least) as u64
-        });
-        if expected.saturating_add((world.crowd.placements().len() - self.kept.len()) as u64)
-            > limits::PLACEMENTS
-        {
-            return Err(Error::limit(
-                format!("layer `{name}`, with about {expected} sprites,"),
-                "50 million sprites",
-            ));
+        let name = &self.layer.name;
+        let expected = count.unwrap_or_else(|| self.expected_fill(world));
+        let on_other_layers = (world.placements().len() - self.kept.len()) as u64;
+        if expected.saturating_add(on_other_layers) > limits::PLACEMENTS {
+            let what = format!("layer `{name}`, with about {expected} sprites,");
+            return Err(Error::limit(what, "50 million sprites"));
         }
-        let held = expected.min(self.room_at(world, DENSEST));
+        let held = expected.min(self.most_that_fit(world));
         limits::check_memory(
             held * BYTES_EACH,
             format!("layer `{name}`, with about {held} sprites,"),
         )?;
-        let mut warn = |warning: String| hear(Event::Warning(&format!("layer `{name}` {warning}")));
-        match count {
-            Some(0) => {}
-            _ if self.free_area == 0.0 => warn(format!("has no free area: {}", self.limits())),
-            None if expected > SPECKS.saturating_mul(likely.max(1)) => {
-                warn(format!(
-                    "fills its gaps with up to {expected} of its smallest sprites, which may take long"
-                ));
-            }
-            Some(count) if count > likely.max(1) => warn(format!(
-                "asks for {count}, where about {likely} fit with ease"
-            )),
-            Some(count)
-                if self.domain.wrap.any() && self.kept.is_empty() && self.plan.mask.is_none() =>
-            {
-                let whole = self.whole_pattern(world, count);
-                if whole > count && self.whole_pattern(world, whole) == whole {
-                    warn(format!(
-                        "leaves holes in its repeat; a count of {whole} would not"
-                    ));
-                }
-            }
-            _ => {}
+        if let Some(trouble) = self.likely_trouble(world, count, expected) {
+            monitor.warn(&format!("layer `{name}` {trouble}"));
         }
         Ok(expected)
     }
 
+    /// How many sprites would cover this fraction of the free measure, each with this gap around it.
+    fn count_covering(&self, world: &World, coverage: f64, gap: f64) -> u64 {
+        (coverage * self.free_measure / self.domain.mean_occupied(world, &self.quotas, gap)).round()
+            as u64
+    }
+
+    /// [`LayerRun::count_covering`] with the layer's own gap; without end if it ignores itself.
+    fn capacity_at(&self, world: &World, coverage: f64) -> u64 {
+        match self.domain.own_gap() {
+            Some(gap) => self.count_covering(world, coverage, gap),
+            None => u64::MAX,
+        }
+    }
+
+    fn default_count(&mut self, world: &World, coverage: f64) -> u64 {
+        let gap = self.domain.own_gap().unwrap_or(0.0);
+        let mut count = self.count_covering(world, coverage, gap).max(1);
+        for _ in 0..GRID_ROUNDS {
+            let full = self.count_without_holes(world, count);
+            if full == count {
+                break;
+            }
+            count = full;
+        }
+        count
+    }
+
+    /// The count near `count` that leaves no site of a grid empty. Other strategies have no sites.
+    fn count_without_holes(&mut self, world: &World, count: u64) -> u64 {
+        let is_grid = self.layer.strategy == Strategy::Grid;
+        if !is_grid || self.free_measure == 0.0 || !(1..=limits::PLACEMENTS).contains(&count) {
+            return count;
+        }
+        share_out(&mut self.quotas, self.plan, count, &[]);
+        let request = self.request(Some(count));
+        if world
+            .placements()
+            .iter()
+            .all(|placement| placement.layer < self.index)
+        {
+            return strategy::open_sites(world, request).max(1);
+        }
+        // Kept sprites close their own sites, so the grid is measured without them.
+        let earlier_layers = world
+            .placements()
+            .iter()
+            .filter(|placement| placement.layer < self.index);
+        let without_kept = World::holding(world.setup, earlier_layers.copied().collect());
+        strategy::open_sites(&without_kept, request).max(1)
+    }
+
+    fn expected_fill(&self, world: &World) -> u64 {
+        let coverage = strategy::expected_coverage(self.layer.strategy);
+        let gap = self.domain.own_gap().unwrap_or(0.0);
+        let smallest = &self.quotas[self.quotas.len() - 1];
+        match self
+            .domain
+            .support
+            .occupied_by_smallest(world, smallest, gap)
+        {
+            // A fill goes on until not even the smallest sprite fits, unless a grid's sites end it.
+            Some(occupied) if self.layer.strategy != Strategy::Grid => {
+                // However small they are, sprites stand on different positions.
+                let position = self
+                    .domain
+                    .support
+                    .position_measure(self.domain.steps.step());
+                (coverage * self.free_measure / occupied.max(position * coverage)) as u64
+            }
+            _ => self.capacity_at(world, coverage),
+        }
+    }
+
+    /// The end of a sentence that starts with the layer's name.
+    fn likely_trouble(
+        &mut self,
+        world: &World,
+        count: Option<u64>,
+        expected: u64,
+    ) -> Option<String> {
+        let with_ease = self.capacity_at(world, strategy::expected_coverage(self.layer.strategy));
+        match count {
+            Some(0) => None,
+            _ if self.free_measure == 0.0 => {
+                Some(format!("has no free area: {}", self.confinement()))
+            }
+            None if expected > TOO_MANY_SMALL.saturating_mul(with_ease.max(1)) => Some(format!(
+                "fills its gaps with up to {expected} of its smallest sprites, which may take long"
+            )),
+            None => None,
+            Some(count) if count > with_ease.max(1) => Some(format!(
+                "asks for {count}, where about {with_ease} fit with ease"
+            )),
+            Some(count) => self.holes_in_repeat(world, count),
+        }
+    }
+
+    fn holes_in_repeat(&mut self, world: &World, count: u64) -> Option<String> {
+        if !self.domain.support.topology().repeats()
+            || !self.kept.is_empty()
+            || self.plan.mask.is_some()
+        {
+            return None;
+        }
+        let full = self.count_without_holes(world, count);
+        let is_better = full > count && self.count_without_holes(world, full) == full;
+        is_better.then(|| format!("leaves holes in its repeat; a count of {full} would not"))
+    }
+
     /// What confines the layer, in words.
-    fn limits(&self) -> String {
-        let Layer {
-            inside,
-            avoid,
-            near,
-            ground,
-            ..
-        } = self.layer;
-        let named = (inside.iter().map(|name| format!("inside `{name}`")))
-            .chain(avoid.iter().map(|name| format!("outside `{name}`")))
-            .chain(near.iter().map(|near| format!("near `{}`", near.to)))
-            .chain(
-                ground
-                    .iter()
-                    .map(|ground| format!("on top of `{}`", ground.region)),
-            )
-            .chain(self.plan.mask.iter().map(|_| "under its mask".into()));
-        let all: Vec<String> = named
-            .chain(["clear of obstacles and earlier layers".into()])
-            .collect();
-        format!("no part of the canvas is {}", all.join(" and "))
+    fn confinement(&self) -> String {
+        let layer = self.layer;
+        let mut parts = Vec::new();
+        parts.extend(layer.inside.iter().map(|name| format!("inside `{name}`")));
+        parts.extend(layer.avoid.iter().map(|name| format!("outside `{name}`")));
+        if let Some(near) = &layer.near {
+            parts.push(format!("near `{}`", near.to));
+        }
+        if let Some(ground) = &layer.ground {
+            parts.push(format!("on top of `{}`", ground.region));
+        }
+        if self.plan.mask.is_some() {
+            parts.push("under its mask".into());
+        }
+        parts.push("clear of obstacles and earlier layers".into());
+        format!("no part of the canvas is {}", parts.join(" and "))
     }
 }

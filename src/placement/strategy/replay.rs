@@ -1,43 +1,52 @@
-//! Filling a layer on trial, and then proposing part of the result.
+//! Filling a layer on trial, and proposing placements that were worked out beforehand.
 
 use std::ops::Range;
 
-use super::Brief;
+use super::request::Request;
 use crate::layout::Placement;
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::helper::{Goal, generate};
 use crate::placement::quota::Quota;
+use crate::placement::variant::Variant;
 use crate::world::World;
 
 /// What `generator` fills the layer with. The world is left as it was.
-pub fn rehearse_fill(
+pub fn trial_fill(
     world: &mut World,
-    brief: Brief,
+    request: Request,
     generator: &mut dyn Generator,
 ) -> Vec<Placement> {
-    let start = world.crowd.placements().len();
-    generate(world, brief.quotas, generator, Goal::Fill, &mut |_| ());
-    world.spread_by(None);
-    world.crowd.split_off(start)
+    let first_new = world.placements().len();
+    generate(
+        world,
+        request.quotas,
+        generator,
+        Goal::Fill,
+        request.cancel,
+        &mut |_| (),
+    );
+    world.stop_spacing();
+    world.index.split_off(first_new)
 }
 
-/// Proposes a packing's sprites in random order, so that those left over are missed evenly.
+/// Proposes given placements in random order, so that those left over are missed evenly.
 pub struct Replay {
     /// What each quota has not yet proposed, from the back.
     lists: Vec<Vec<Placement>>,
 }
 
 impl Replay {
-    pub fn new(brief: Brief, mut packing: Vec<Placement>) -> Self {
-        brief.stream.branch("replay").shuffle(&mut packing);
-        let mut lists = vec![Vec::new(); brief.quotas.len()];
-        for placement in packing {
-            let mut quotas = brief.quotas.iter();
-            let own = quotas.position(|quota| {
+    pub fn new(request: Request, mut placements: Vec<Placement>) -> Self {
+        request.stream.branch("replay").shuffle(&mut placements);
+        let mut lists = vec![Vec::new(); request.quotas.len()];
+        for placement in placements {
+            // A sprite's bands come largest first, so the first that starts low enough is its own.
+            let own = request.quotas.iter().position(|quota| {
                 quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale
             });
-            own.into_iter()
-                .for_each(|index| lists[index].push(placement));
+            if let Some(quota) = own {
+                lists[quota].push(placement);
+            }
         }
         Self { lists }
     }
@@ -49,6 +58,11 @@ impl Replay {
             .zip(quotas)
             .all(|(list, quota)| list.len() as u64 >= quota.count)
     }
+
+    fn placement(&self, quota: usize, index: u32) -> Placement {
+        let list = &self.lists[quota];
+        list[list.len() - 1 - index as usize]
+    }
 }
 
 impl Generator for Replay {
@@ -57,18 +71,16 @@ impl Generator for Replay {
     }
 
     fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
-        let next = self.lists[quota].iter().rev().skip(indices.start as usize);
-        out.extend(indices.zip(next).map(|(index, placement)| Throw {
-            point: placement.pose.at,
-            look: 0,
+        out.extend(indices.map(|index| Throw {
+            point: self.placement(quota, index).pose.at,
+            variant: Variant::FIRST,
             index,
         }));
     }
 
     fn candidate(&self, _: &World, quota: usize, throw: Throw) -> Option<Candidate> {
-        let placement = *self.lists[quota].iter().nth_back(throw.index as usize)?;
         Some(Candidate {
-            placement,
+            placement: self.placement(quota, throw.index),
             throw,
             spacing: 0.0,
         })

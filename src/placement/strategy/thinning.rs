@@ -1,60 +1,73 @@
-//! A fill under a mask: its greys are filled as if they were white, and then thinned by chance.
+//! A fill under a mask, by independent thinning: the greys are filled as if they were white, and
+//! each sprite then survives with the chance that its grey gives.
+//!
+//! Kept sprites were thinned before, so where they stand, fewer new ones survive.
 
 use std::collections::BTreeMap;
 
-use super::replay::{Replay, rehearse_fill};
-use super::{Brief, generator};
-use crate::layout::{Placement, Strategy};
+use super::replay::Replay;
+use super::request::Request;
+use crate::layout::Placement;
 use crate::world::World;
 
-/// The side of the patches that kept sprites are counted in, over the size of the largest sprite.
-const PATCH: f64 = 6.0;
+/// The side of the squares that kept sprites are counted in, over the size of the largest sprite.
+const SQUARE_SIZES: f64 = 6.0;
 
-/// One square of the canvas, in sprites.
+/// One square of the canvas, counted in sprites.
 #[derive(Default)]
-struct Patch {
-    /// What the greys allow of the new ones.
-    offered: f64,
+struct Square {
+    /// How many of the new ones its greys allow.
+    allowed: f64,
     /// How many more the kept ones are than their own greys allow.
     excess: f64,
 }
 
-pub fn thinned_fill(strategy: Strategy, world: &mut World, brief: Brief) -> Replay {
-    let white = Brief {
-        domain: &brief.domain.whitened(),
-        ..brief
-    };
-    let mut filler = generator(strategy, world, white);
-    let packing = rehearse_fill(world, white, &mut *filler);
-
-    let grey = |placement: &Placement| brief.domain.painted(placement.pose.at);
-    let key = |placement: &Placement| {
-        let at = placement.pose.at / (PATCH * brief.quotas[0].extent);
-        (at.x as i64, at.y as i64)
-    };
-    let mut patches: BTreeMap<_, Patch> = BTreeMap::new();
-    packing
-        .iter()
-        .for_each(|new| patches.entry(key(new)).or_default().offered += grey(new));
-    brief
-        .kept(world)
-        .for_each(|kept| patches.entry(key(kept)).or_default().excess += 1.0 - grey(kept));
-    // Chance left some patches thin and others dense, so topping up every thin one would darken the whole.
-    let lacks = || patches.values().map(|patch| patch.offered - patch.excess);
-    let overall = lacks().sum::<f64>() / lacks().filter(|&lack| lack > 0.0).sum::<f64>();
-    let odds = |new: &Placement| {
-        let Patch { offered, excess } = patches[&key(new)];
-        grey(new) * (1.0 - excess / offered).max(0.0) * overall
-    };
-
-    let mut chance = brief.stream.branch("thinning");
-    let mut left: Vec<_> = packing
-        .iter()
-        .copied()
-        .filter(|new| chance.share() < odds(new))
-        .collect();
-    if left.is_empty() && brief.kept(world).next().is_none() {
-        left.extend(packing.first());
+impl Square {
+    fn lack(&self) -> f64 {
+        self.allowed - self.excess
     }
-    Replay::new(brief, left)
+}
+
+/// Proposes what survives of the `full` fill.
+pub fn thinned(world: &World, request: Request, full: Vec<Placement>) -> Replay {
+    let domain = request.domain;
+    let side = SQUARE_SIZES * request.largest().diameter;
+    let mut squares: BTreeMap<(i64, i64), Square> = BTreeMap::new();
+    for new in &full {
+        squares.entry(square_of(new, side)).or_default().allowed +=
+            domain.mask_density(new.pose.at);
+    }
+    for kept in world.placements_of(domain.layer) {
+        squares.entry(square_of(kept, side)).or_default().excess +=
+            1.0 - domain.mask_density(kept.pose.at);
+    }
+    // Chance left some squares thin and others dense, so topping up each thin one would add too many.
+    let net_lack: f64 = squares.values().map(Square::lack).sum();
+    let gross_lack: f64 = squares
+        .values()
+        .map(Square::lack)
+        .filter(|&lack| lack > 0.0)
+        .sum();
+    let correction = net_lack / gross_lack;
+
+    let mut stream = request.stream.branch("thinning");
+    let mut survivors = Vec::new();
+    for new in &full {
+        let Square { allowed, excess } = squares[&square_of(new, side)];
+        let chance =
+            domain.mask_density(new.pose.at) * (1.0 - excess / allowed).max(0.0) * correction;
+        if stream.fraction() < chance {
+            survivors.push(*new);
+        }
+    }
+    // A fill passes with one sprite, and should not fail by chance.
+    if survivors.is_empty() && world.placements_of(domain.layer).next().is_none() {
+        survivors.extend(full.first());
+    }
+    Replay::new(request, survivors)
+}
+
+fn square_of(placement: &Placement, side: f64) -> (i64, i64) {
+    let at = placement.pose.at / side;
+    (at.x as i64, at.y as i64)
 }

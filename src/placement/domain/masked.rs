@@ -1,0 +1,219 @@
+//! A layer's support, with the mask and the fence that thin its throws.
+
+use std::sync::Arc;
+
+use super::envelope::Envelope;
+use super::open_cells::{OpenCell, OpenCells};
+use crate::field::Mask;
+use crate::geometry::{Point, Rect, Region, Steps, Topology};
+use crate::layout::{Placement, Setup};
+use crate::placement::generator::Throw;
+use crate::placement::quota::Quota;
+use crate::placement::support::{self, Support};
+use crate::placement::variant::Variant;
+use crate::world::{Scope, World};
+
+#[derive(Clone)]
+pub struct Domain<'a> {
+    setup: &'a Setup,
+    pub layer: u16,
+    pub support: Arc<dyn Support>,
+    /// The positions that sprites may take.
+    pub steps: Steps,
+    pub(super) canvas: Topology,
+    pub(super) mask: Option<&'a Mask>,
+    /// Whether the mask's greys count as white.
+    is_whitened: bool,
+    /// A region of the frame that every sprite must lie in, besides.
+    fence: Option<Region>,
+}
+
+impl<'a> Domain<'a> {
+    pub fn new(world: &World<'a>, layer: u16, mask: Option<&'a Mask>) -> Self {
+        let setup = world.setup;
+        Self {
+            setup,
+            layer,
+            support: support::for_layer(world, layer),
+            steps: Steps::of(setup.layers[usize::from(layer)].snap),
+            canvas: setup.canvas.topology(),
+            mask,
+            is_whitened: false,
+            fence: None,
+        }
+    }
+
+    /// The part of the domain that lies within `fence`.
+    pub fn fenced(&self, fence: Region) -> Self {
+        Self {
+            fence: Some(fence),
+            ..self.clone()
+        }
+    }
+
+    /// The same domain, where all of its mask that is not black is white.
+    pub fn whitened(&self) -> Self {
+        Self {
+            is_whitened: true,
+            ..self.clone()
+        }
+    }
+
+    /// Whether its density may lie between none and full.
+    pub fn has_greys(&self) -> bool {
+        self.mask.is_some() && !self.is_whitened
+    }
+
+    /// The gap between the layer's own sprites; none if they may overlap.
+    pub fn own_gap(&self) -> Option<f64> {
+        let layer = &self.setup.layers[usize::from(self.layer)];
+        layer.gap_to_layer(layer)
+    }
+
+    /// The measure that a sprite occupies with this gap, averaged over the layer's quotas.
+    pub fn mean_occupied(&self, world: &World, quotas: &[Quota], gap: f64) -> f64 {
+        let each = quotas
+            .iter()
+            .map(|quota| quota.fraction * self.support.occupied_by(world, quota, gap));
+        each.sum()
+    }
+}
+
+/// From a throw to a sprite.
+impl Domain<'_> {
+    /// The thrown sprite, with the point `anchor` of its image brought to the throw's point, and the
+    /// density where it lands.
+    #[inline(always)]
+    pub fn pose(
+        &self,
+        world: &World,
+        quota: &Quota,
+        anchor: Point,
+        throw: Throw,
+    ) -> (Placement, f64) {
+        let mut placement = quota.placement(throw.variant);
+        placement.pose.at =
+            self.support
+                .position(world, &placement, anchor, throw.point, self.steps);
+        if self.canvas.repeats() {
+            placement.pose.at = self.onto_canvas(placement.pose.at);
+        }
+        (placement, self.density(&placement, throw.point))
+    }
+
+    /// A coordinate that crosses a seam is rounded again, and the other is left as it is.
+    fn onto_canvas(&self, at: Point) -> Point {
+        let home = self.canvas.home(at);
+        Point::new(
+            if home.x == at.x {
+                at.x
+            } else {
+                self.steps.round(home.x)
+            },
+            if home.y == at.y {
+                at.y
+            } else {
+                self.steps.round(home.y)
+            },
+        )
+    }
+
+    /// The radius around its throw's point that a sprite of this quota is sure to cover.
+    pub fn covered_radius(&self, quota: &Quota) -> Option<f64> {
+        // Rounding may move it twice: onto the steps, and again across a seam.
+        let roundings = if self.canvas.repeats() { 2.0 } else { 1.0 };
+        let radius =
+            quota.inscribed.radius * quota.scales.span().low - self.steps.rounding() * roundings;
+        self.support.keeps_distances().then_some(radius)
+    }
+
+    /// The density, from 0 to 1, for a sprite that was thrown at `point` and posed like this.
+    #[inline]
+    pub fn density(&self, placement: &Placement, point: Point) -> f64 {
+        let at = placement.pose.at;
+        match &self.fence {
+            Some(fence) if !fence.reaches(self.support.point_of(point, at), 0.0) => 0.0,
+            _ => self.mask_density(at),
+        }
+    }
+
+    /// The density of the mask at a point of the canvas, from 0 to 1.
+    #[inline]
+    pub fn mask_density(&self, at: Point) -> f64 {
+        match self.mask {
+            None => 1.0,
+            Some(mask) if self.is_whitened => mask.density(at).ceil(),
+            Some(mask) => mask.density(at),
+        }
+    }
+
+    /// Whether a candidate of this variant survives thinning where the density is this.
+    #[inline]
+    pub fn lets_through(&self, density: f64, variant: Variant) -> bool {
+        density >= 1.0 || variant.mask_threshold() * self.mask.map_or(1.0, Mask::peak) < density
+    }
+}
+
+/// Ruling out parts of the frame.
+impl Domain<'_> {
+    /// One cell over the whole frame.
+    pub fn open_cells(&self) -> OpenCells {
+        OpenCells::new(&*self.support, self.steps)
+    }
+
+    pub fn envelope(&self, world: &World, quota: &Quota) -> Envelope {
+        Envelope::new(world, quota, self.steps)
+    }
+
+    /// No density is higher than this for sprites that are thrown within `area`.
+    pub fn peak_density(&self, envelope: &Envelope, area: Rect) -> f64 {
+        let Some(mask) = self.mask else { return 1.0 };
+        match self
+            .support
+            .area_on_canvas(area.grown(envelope.pivot_reach))
+        {
+            Some(pivots)
+                if !self.canvas.repeats() || self.setup.canvas.interior().encloses(pivots) =>
+            {
+                mask.peak_in(pivots)
+            }
+            _ => mask.peak(),
+        }
+    }
+
+    /// Whether no sprite that is thrown within `area` can be placed.
+    #[inline]
+    pub fn rules_out(&self, world: &World, envelope: &Envelope, scope: Scope, area: Rect) -> bool {
+        let centers = self.support.area_on_canvas(area.shifted(envelope.drift));
+        centers.is_some_and(|centers| world.rules_out(&envelope.probe, scope, centers))
+            || self.peak_density(envelope, area) == 0.0
+            || self.is_fenced_off(envelope, area)
+    }
+
+    /// Quickly drops some of the cells that [`Domain::rules_out`] would. None reaches farther than
+    /// `radius` from its centre.
+    pub fn retain_clear(
+        &self,
+        world: &World,
+        envelope: &Envelope,
+        cells: &mut Vec<OpenCell>,
+        radius: f64,
+    ) {
+        if self.support.keeps_distances() {
+            let covered = envelope.probe.inner - radius;
+            world.retain_clear(self.layer, covered, cells, |cell| {
+                cell.area.center() + envelope.drift
+            });
+        }
+    }
+
+    fn is_fenced_off(&self, envelope: &Envelope, area: Rect) -> bool {
+        let Some(fence) = &self.fence else {
+            return false;
+        };
+        !fence.reaches(
+            area.center(),
+            area.size().length() / 2.0 + envelope.pivot_reach,
+        )
+    }
+}

@@ -1,0 +1,197 @@
+//! Judging one batch of throws, and committing those that fit.
+//!
+//! Threads only take work away. A throw that the world refuses at the start of a batch would be
+//! refused in its turn too, so the result is that of judging one throw after another.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::recent_cells::RecentCells;
+use crate::placement::generator::{Batch, Candidate, Generator, Throw};
+use crate::placement::quota::Quota;
+use crate::world::{PREFETCH_BATCH, World};
+
+/// Throws that one thread takes at a time: of circles, and of shapes that are slower to test.
+pub const CIRCLE_CHUNK: u32 = 1024;
+pub const SHAPE_CHUNK: u32 = 64;
+/// Fewer chunks than this are not worth waking other threads for.
+pub const PARALLEL_CHUNKS: u32 = 4;
+
+pub struct Filter<'f, 'w> {
+    pub world: &'f mut World<'w>,
+    quotas: &'f [Quota<'f>],
+    /// What the last batch has placed.
+    pub accepted: Vec<Candidate>,
+    pub pair_tests: u64,
+}
+
+impl<'f, 'w> Filter<'f, 'w> {
+    pub fn new(world: &'f mut World<'w>, quotas: &'f [Quota<'f>]) -> Self {
+        Self {
+            world,
+            quotas,
+            accepted: Vec::new(),
+            pair_tests: 0,
+        }
+    }
+
+    /// Places at most `wanted` sprites from the batch. Returns how many of its throws that took.
+    pub fn run(
+        &mut self,
+        generator: &dyn Generator,
+        quota: usize,
+        batch: Batch,
+        wanted: u64,
+    ) -> u32 {
+        self.accepted.clear();
+        let last = if batch.is_scattered && self.is_worth_sharing(quota, batch) {
+            self.judge_in_parallel(generator, quota, batch, wanted)
+        } else {
+            self.judge_in_turn(generator, quota, batch, wanted)
+        };
+        last.map_or(batch.len, |last| last.index + 1)
+    }
+
+    /// Returns the throw that makes `wanted`, if any does.
+    fn judge_in_turn(
+        &mut self,
+        generator: &dyn Generator,
+        quota: usize,
+        batch: Batch,
+        wanted: u64,
+    ) -> Option<Throw> {
+        let layer = self.quotas[quota].layer;
+        let chunks = self.map_clear_throws(generator, quota, batch, |_, throws, _| throws);
+        for throws in chunks.iter().flat_map(|chunk| chunk.chunks(PREFETCH_BATCH)) {
+            self.world
+                .index
+                .prefetch_for_search(layer, throws.iter().map(|throw| throw.point));
+            for &throw in throws {
+                if let Some(radius) = batch.covered_radius
+                    && self
+                        .world
+                        .surely_blocks(layer, radius, throw.point, &mut self.pair_tests)
+                {
+                    continue;
+                }
+                if let Some(candidate) = generator.candidate(self.world, quota, throw)
+                    && fits(self.world, &candidate, &mut self.pair_tests)
+                    && self.accept(&candidate) == wanted
+                {
+                    return Some(throw);
+                }
+            }
+        }
+        None
+    }
+
+    /// The same result, sooner. Every core judges against the world as it stands, and what that
+    /// admits is judged again only if it lands near a sprite of the same batch.
+    fn judge_in_parallel(
+        &mut self,
+        generator: &dyn Generator,
+        quota: usize,
+        batch: Batch,
+        wanted: u64,
+    ) -> Option<Throw> {
+        let layer = self.quotas[quota].layer;
+        let chunks = self.map_clear_throws(generator, quota, batch, |world, throws, pair_tests| {
+            let mut candidates = Vec::with_capacity(throws.len());
+            candidates.extend(
+                throws
+                    .into_iter()
+                    .filter_map(|throw| generator.candidate(world, quota, throw)),
+            );
+            // Otherwise the search for clear throws has just read these cells.
+            if batch.covered_radius.is_none() {
+                world
+                    .index
+                    .prefetch_for_search(layer, candidates.iter().map(|one| one.throw.point));
+            }
+            candidates.retain(|candidate| fits(world, candidate, pair_tests));
+            candidates
+        });
+        let admitted = chunks.iter().map(Vec::len).sum();
+        let mut recent = RecentCells::new(self.world, &self.quotas[quota], admitted);
+        for candidates in chunks.iter().flat_map(|chunk| chunk.chunks(PREFETCH_BATCH)) {
+            self.world
+                .index
+                .prefetch_for_adding(layer, candidates.iter().map(|one| one.throw.point));
+            for candidate in candidates {
+                let at = candidate.placement.pose.at;
+                let is_in_doubt = candidate.spacing > 0.0 || recent.may_reach(at);
+                if is_in_doubt && !fits(self.world, candidate, &mut self.pair_tests) {
+                    continue;
+                }
+                recent.add(at);
+                if self.accept(candidate) == wanted {
+                    return Some(candidate.throw);
+                }
+            }
+        }
+        None
+    }
+
+    /// Makes the batch's throws in chunks, drops those that are surely blocked, and maps the rest.
+    fn map_clear_throws<T: Send>(
+        &mut self,
+        generator: &dyn Generator,
+        quota: usize,
+        batch: Batch,
+        map: impl Fn(&World, Vec<Throw>, &mut u64) -> Vec<T> + Sync,
+    ) -> Vec<Vec<T>> {
+        let world = &*self.world;
+        let layer = self.quotas[quota].layer;
+        let work_on = |indices: Range<u32>| {
+            let mut throws = Vec::with_capacity(indices.len());
+            generator.throw(quota, indices, &mut throws);
+            let mut pair_tests = 0;
+            if let Some(radius) = batch.covered_radius {
+                pair_tests = world.retain_clear(layer, radius, &mut throws, |throw| throw.point);
+            }
+            (map(world, throws, &mut pair_tests), pair_tests)
+        };
+        let results: Vec<(Vec<T>, u64)> = if self.is_worth_sharing(quota, batch) {
+            let size = self.chunk_size(quota);
+            let chunks = (0..batch.len.div_ceil(size)).into_par_iter();
+            chunks
+                .map(|chunk| work_on(chunk * size..batch.len.min((chunk + 1) * size)))
+                .collect()
+        } else {
+            vec![work_on(0..batch.len)]
+        };
+        self.pair_tests += results
+            .iter()
+            .map(|(_, pair_tests)| pair_tests)
+            .sum::<u64>();
+        results.into_iter().map(|(chunk, _)| chunk).collect()
+    }
+
+    fn is_worth_sharing(&self, quota: usize, batch: Batch) -> bool {
+        batch.len >= PARALLEL_CHUNKS * self.chunk_size(quota)
+    }
+
+    fn chunk_size(&self, quota: usize) -> u32 {
+        if self.world.body(self.quotas[quota].sprite).is_round {
+            CIRCLE_CHUNK
+        } else {
+            SHAPE_CHUNK
+        }
+    }
+
+    /// Returns how many the batch has placed.
+    #[inline]
+    fn accept(&mut self, candidate: &Candidate) -> u64 {
+        self.world.index.add(candidate.placement);
+        self.world.add_spaced_point(candidate.throw.point);
+        self.accepted.push(*candidate);
+        self.accepted.len() as u64
+    }
+}
+
+#[inline]
+fn fits(world: &World, candidate: &Candidate, pair_tests: &mut u64) -> bool {
+    !world.has_spaced_point_within(candidate.throw.point, candidate.spacing.into())
+        && world.admits(&candidate.placement, pair_tests)
+}

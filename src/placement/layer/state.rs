@@ -1,0 +1,103 @@
+//! What is worked out once for a layer, however often it is generated.
+
+use crate::layout::{Layer, Placement};
+use crate::monitor::Cancel;
+use crate::placement::domain::Domain;
+use crate::placement::helper::{Goal, Work, generate};
+use crate::placement::plan::Plan;
+use crate::placement::quota::{Quota, share_out};
+use crate::placement::strategy::{self, Request};
+use crate::placement::stream::Stream;
+use crate::world::{Scope, World};
+
+pub struct LayerRun<'r> {
+    pub index: u16,
+    pub layer: &'r Layer,
+    pub plan: &'r Plan,
+    pub domain: Domain<'r>,
+    pub quotas: Vec<Quota<'r>>,
+    /// What the layer has from an earlier layout.
+    pub kept: Vec<Placement>,
+    /// The area that is open to the layer, or on a ground the length.
+    pub free_measure: f64,
+    stream: Stream,
+    cancel: Cancel,
+}
+
+impl<'r> LayerRun<'r> {
+    pub fn new(world: &mut World<'r>, index: u16, plan: &'r Plan, cancel: Cancel) -> Self {
+        let layer = &world.setup.layers[usize::from(index)];
+        let stream = Stream::new(&[&world.setup.seed, &layer.name]);
+        let mut quotas = Quota::all_for(world, index, plan, &stream);
+        let largest_scales = quotas
+            .iter()
+            .map(|quota| ((index, quota.sprite), quota.scales.span().high));
+        world.index.prepare_hashes(largest_scales);
+
+        let domain = Domain::new(world, index, plan.mask.as_ref());
+        let free_measure = domain
+            .survey(world, Scope::FreeArea, quotas[0].diameter / 2.0)
+            .measure;
+        let kept: Vec<Placement> = world.placements_of(index).copied().collect();
+        if !kept.is_empty() {
+            // The same throws again would put a sprite that was deleted by hand back on its spot.
+            for quota in &mut quotas {
+                quota.stream = quota.stream.branch(&format!("kept {}", kept.len()));
+            }
+        }
+        Self {
+            index,
+            layer,
+            plan,
+            domain,
+            quotas,
+            kept,
+            free_measure,
+            stream,
+            cancel,
+        }
+    }
+
+    pub fn request(&self, count: Option<u64>) -> Request<'_> {
+        Request {
+            plan: self.plan,
+            domain: &self.domain,
+            quotas: &self.quotas,
+            stream: &self.stream,
+            count,
+            free_measure: self.free_measure,
+            cancel: &self.cancel,
+        }
+    }
+
+    /// Runs the layer's strategy through the helper, for a count or to fill, but stops after `enough`.
+    pub fn generate(
+        &mut self,
+        world: &mut World,
+        count: Option<u64>,
+        enough: u64,
+        progress: &mut dyn FnMut(u64),
+    ) -> Work {
+        share_out(&mut self.quotas, self.plan, count.unwrap_or(0), &self.kept);
+        let has_its_count = count.is_some_and(|count| count <= self.kept.len() as u64);
+        if enough == 0 || has_its_count || self.free_measure == 0.0 {
+            return Work::default();
+        }
+        let mut generator = strategy::generator(self.layer.strategy, world, self.request(count));
+        let goal = if count.is_some() {
+            Goal::Counts { enough }
+        } else {
+            Goal::Fill
+        };
+        let work = generate(
+            world,
+            &self.quotas,
+            &mut *generator,
+            goal,
+            &self.cancel,
+            progress,
+        );
+        world.stop_spacing();
+        work
+    }
+}

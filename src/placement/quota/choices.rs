@@ -1,0 +1,93 @@
+//! The turns and scales that a sprite may take.
+
+use crate::geometry::Steps;
+use crate::placement::plan::{Plan, Span};
+
+/// The step of turns in degrees, where no `rotate-step` is given: for one fixed turn, and in a range.
+const FIXED_TURN_STEP: f64 = 1e-4;
+const FREE_TURN_STEP: f64 = 0.1;
+/// The significant digits of a scale: one that is fixed, and one from a range.
+const FIXED_SCALE_DIGITS: u32 = 6;
+const FREE_SCALE_DIGITS: u32 = 4;
+
+/// Evenly spaced values, of which a candidate takes one.
+#[derive(Clone, Copy, Debug)]
+pub struct Choices {
+    steps: Steps,
+    first: i64,
+    count: u64,
+    /// The first value, which spares a division where it is the only one.
+    low: f64,
+}
+
+impl Choices {
+    pub fn turns(plan: &Plan) -> Self {
+        let step = if plan.rotate_step > 0.0 {
+            plan.rotate_step
+        } else if plan.rotate.is_fixed() {
+            FIXED_TURN_STEP
+        } else {
+            FREE_TURN_STEP
+        };
+        let steps = Steps::of(step);
+        let all = Self::within(plan.rotate, steps);
+        // A whole turn more is the same turn again, which would then come up twice as often.
+        let in_a_circle = steps.ceil(360.0).max(1) as u64;
+        Self {
+            count: all.count.min(in_a_circle),
+            ..all
+        }
+    }
+
+    pub fn scales(span: Span) -> Self {
+        let digits = if span.is_fixed() {
+            FIXED_SCALE_DIGITS
+        } else {
+            FREE_SCALE_DIGITS
+        };
+        Self::within(span, Steps::significant(span.low, digits))
+    }
+
+    /// The steps within `span`, or the one nearest to it if there is none.
+    fn within(span: Span, steps: Steps) -> Self {
+        let mut first = steps.ceil(span.low);
+        let mut last = steps.floor(span.high);
+        if first > last {
+            first = steps.floor(steps.round(span.at(0.5)));
+            last = first;
+        }
+        Self {
+            steps,
+            first,
+            count: (last - first + 1) as u64,
+            low: steps.value(first),
+        }
+    }
+
+    /// At least one.
+    #[inline]
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
+    #[inline]
+    pub fn value(self, index: u64) -> f64 {
+        debug_assert!(index < self.count);
+        if self.count == 1 {
+            self.low
+        } else {
+            self.steps.value(self.first + index as i64)
+        }
+    }
+
+    pub fn values(self) -> impl Iterator<Item = f64> {
+        (0..self.count).map(move |index| self.value(index))
+    }
+
+    pub fn span(self) -> Span {
+        Span {
+            low: self.value(0),
+            high: self.value(self.count - 1),
+        }
+    }
+}

@@ -1,0 +1,345 @@
+//! Moves sprites within a world.
+//!
+//! No move breaks one of the mover's *own* rules: walls, regions, snap, ground, nearness, or what a
+//! zone expects. Only pairs may get worse on the way.
+
+use std::collections::BTreeSet;
+use std::f64::consts::TAU;
+
+use rayon::prelude::*;
+
+use super::mend::{drop_to_ground, mending_move};
+use crate::geometry::{Point, Region, Steps, direction};
+use crate::layout::Placement;
+use crate::world::{FOOTING, World, ZoneCount};
+
+/// The step of positions on a layer without a snap, which keeps numbers short.
+const FINE_STEP: f64 = 0.001;
+/// Own rules that are mended in turn before a move is given up; a corner takes two.
+const MOST_DEFLECTIONS: usize = 6;
+/// The longest jump, in sizes of the sprite.
+const LONGEST_JUMP: f64 = 8.0;
+/// How far apart the spots of a search are: this fraction of their distance from where it began,
+/// but at least this fraction of the sprite's size.
+const SEARCH_GRAIN: f64 = 0.06;
+const FINEST_GRAIN: f64 = 1.0 / 16.0;
+/// Violations of one sprite that are counted, so that a pile costs no more than a crowd.
+const MOST_COUNTED: usize = 8;
+/// Each move leaves a dead entry in a hash. They are cleared at this many for each sprite, and
+/// this many more.
+const DEAD_ENTRIES_EACH: usize = 4;
+const DEAD_ENTRIES: usize = 1000;
+/// In steps, and in pixels: how far short of a position rounding may leave a number.
+const STEP_ERROR: f64 = 1e-9;
+const LENGTH_ERROR: f64 = 1e-8;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Free,
+    Pinned,
+    /// No place keeps its own rules, so it is left where it is.
+    Unplaceable,
+    Removed,
+}
+
+pub struct Mover<'a> {
+    pub world: World<'a>,
+    states: Vec<State>,
+    /// Each expectation, with its zone.
+    zones: Vec<(ZoneCount<'a>, Region)>,
+    dead_entries: usize,
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(world: World<'a>) -> Self {
+        let setup = world.setup;
+        let placements = world.placements();
+        let states = placements.iter().map(|one| {
+            if one.pinned {
+                State::Pinned
+            } else {
+                State::Free
+            }
+        });
+        let zones = ZoneCount::all(setup, placements, &setup.tags(placements))
+            .into_iter()
+            .map(|count| {
+                let region = setup.region(&setup.zones[usize::from(count.zone)]);
+                (count, region)
+            });
+        Self {
+            zones: zones.collect(),
+            states: states.collect(),
+            world,
+            dead_entries: 0,
+        }
+    }
+
+    pub fn placement(&self, id: u32) -> Placement {
+        self.world.placements()[id as usize]
+    }
+
+    /// The sprites that break a rule and may be moved or dropped, in order.
+    pub fn offenders(&self) -> Vec<u32> {
+        let ids = (0..self.states.len() as u32).into_par_iter();
+        ids.filter(|&id| {
+            matches!(self.state(id), State::Free | State::Unplaceable) && self.breaks_a_rule(id)
+        })
+        .collect()
+    }
+
+    /// Those of the `offenders` that no move can help, if there are any. Or else up to `count` of
+    /// them, no two a pair: those with the most violations, and of equals the latest.
+    pub fn worst(&self, offenders: &[u32], count: usize) -> Vec<u32> {
+        let unplaceable = offenders
+            .iter()
+            .filter(|&&id| self.state(id) == State::Unplaceable);
+        let unplaceable: Vec<u32> = unplaceable.copied().collect();
+        if !unplaceable.is_empty() {
+            return unplaceable;
+        }
+        let mut ranked: Vec<_> = offenders
+            .par_iter()
+            .map(|&id| (id, self.violations_with(id)))
+            .collect();
+        ranked.sort_unstable_by_key(|(id, others)| (others.len(), *id));
+        let mut chosen = BTreeSet::new();
+        for (id, others) in ranked.into_iter().rev() {
+            if chosen.len() < count && !others.iter().flatten().any(|other| chosen.contains(other))
+            {
+                chosen.insert(id);
+            }
+        }
+        chosen.into_iter().collect()
+    }
+
+    /// Moves a sprite so that it keeps its own rules, if it does not. Gives the distance moved.
+    pub fn mend_own_rules(&mut self, id: u32) -> Option<f64> {
+        let placement = self.placement(id);
+        if self.state(id) != State::Free || self.keeps_own_rules(&placement) {
+            return None;
+        }
+        let canvas = &self.world.setup.canvas;
+        let found = self.deflected(id, placement).or_else(|| {
+            let start = canvas
+                .interior()
+                .nearest(canvas.topology().home(placement.pose.at));
+            self.nearest_spot(id, start, canvas.size().length(), &|spot| {
+                self.keeps_own_rules(spot)
+            })
+        });
+        let Some(spot) = found else {
+            self.states[id as usize] = State::Unplaceable;
+            return None;
+        };
+        self.put(id, spot);
+        Some(spot.pose.at.distance(placement.pose.at))
+    }
+
+    /// Moves a sprite by about `offset`, as far as its own rules let it. Says whether it moved.
+    pub fn move_by(&mut self, id: u32, offset: Point) -> bool {
+        let placement = self.placement(id);
+        self.try_move(id, self.rounded(placement, placement.pose.at + offset))
+    }
+
+    /// [`Mover::move_by`], but rounding never cuts the move short.
+    pub fn move_at_least(&mut self, id: u32, offset: Point) -> bool {
+        self.try_move(id, self.rounded_past(self.placement(id), offset))
+    }
+
+    /// Takes a sprite that breaks a rule, or was removed, to the nearest spot where it breaks none.
+    /// Says whether it did.
+    pub fn jump(&mut self, id: u32) -> bool {
+        if self.state(id) != State::Removed && !self.breaks_a_rule(id) {
+            return false;
+        }
+        let placement = self.placement(id);
+        let limit = LONGEST_JUMP * self.diameter(id).max(self.step(&placement));
+        let is_free = |spot: &Placement| !self.world.any_violation(spot, id, |_| true);
+        let Some(spot) = self.nearest_spot(id, placement.pose.at, limit, &is_free) else {
+            return false;
+        };
+        self.put(id, spot);
+        true
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        self.update_zones(id, None);
+        self.world.index.hide(id);
+        self.states[id as usize] = State::Removed;
+    }
+
+    fn state(&self, id: u32) -> State {
+        self.states[id as usize]
+    }
+
+    fn breaks_a_rule(&self, id: u32) -> bool {
+        self.world.any_violation(&self.placement(id), id, |_| true)
+    }
+
+    fn keeps_own_rules(&self, placement: &Placement) -> bool {
+        self.world.first_own_violation(placement).is_none()
+    }
+
+    /// For each of a sprite's first violations, the other sprite, if it is a pair's.
+    fn violations_with(&self, id: u32) -> Vec<Option<u32>> {
+        let mut others = Vec::new();
+        self.world
+            .any_violation(&self.placement(id), id, |violation| {
+                others.push(violation.neighbour_id());
+                others.len() == MOST_COUNTED
+            });
+        others
+    }
+
+    fn try_move(&mut self, id: u32, spot: Placement) -> bool {
+        if self.state(id) != State::Free {
+            return false;
+        }
+        match self.deflected(id, spot) {
+            Some(spot) if spot != self.placement(id) => {
+                self.put(id, spot);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn put(&mut self, id: u32, spot: Placement) {
+        debug_assert!(self.state(id) != State::Pinned);
+        self.update_zones(id, Some(&spot));
+        self.world.index.replace(id, spot);
+        self.states[id as usize] = State::Free;
+        self.dead_entries += 1;
+        if self.dead_entries > DEAD_ENTRIES_EACH * self.states.len() + DEAD_ENTRIES {
+            self.dead_entries = 0;
+            self.world.index.rebuild();
+            for (id, &state) in (0..).zip(&self.states) {
+                if state == State::Removed {
+                    self.world.index.hide(id);
+                }
+            }
+        }
+    }
+}
+
+/// What zones expect.
+impl Mover<'_> {
+    /// What each zone would count if the sprite went to `spot`, or away.
+    fn zone_counts_after(&self, id: u32, spot: Option<&Placement>) -> impl Iterator<Item = u64> {
+        let before = (self.state(id) != State::Removed).then(|| self.placement(id));
+        self.zones.iter().map(move |(counted, zone)| {
+            let is_counted = |one: &Placement| {
+                counted.concerns(one) && zone.within(&self.world.collider(one).shape(), 0.0)
+            };
+            let gained = u64::from(spot.is_some_and(is_counted));
+            let lost = u64::from(before.as_ref().is_some_and(is_counted));
+            (counted.count + gained).saturating_sub(lost)
+        })
+    }
+
+    fn update_zones(&mut self, id: u32, spot: Option<&Placement>) {
+        let counts: Vec<u64> = self.zone_counts_after(id, spot).collect();
+        for ((counted, _), count) in self.zones.iter_mut().zip(counts) {
+            counted.count = count;
+        }
+    }
+
+    /// Whether the move takes no zone further from what it expects.
+    fn suits_zones(&self, id: u32, spot: &Placement) -> bool {
+        let mut counts = self
+            .zones
+            .iter()
+            .zip(self.zone_counts_after(id, Some(spot)));
+        counts.all(|((counted, _), after)| counted.miss(after) <= counted.miss(counted.count))
+    }
+}
+
+/// Finding positions.
+impl Mover<'_> {
+    /// `spot`, or where the sprite's own rules push it from there.
+    fn deflected(&self, id: u32, mut spot: Placement) -> Option<Placement> {
+        for _ in 0..MOST_DEFLECTIONS {
+            let Some(violation) = self.world.first_own_violation(&spot) else {
+                return self.suits_zones(id, &spot).then_some(spot);
+            };
+            spot = self.rounded_past(spot, mending_move(&self.world, &spot, &violation)?);
+        }
+        None
+    }
+
+    /// The nearest spot that is accepted, among ever wider rings around `start`.
+    fn nearest_spot(
+        &self,
+        id: u32,
+        start: Point,
+        limit: f64,
+        accepts: &dyn Fn(&Placement) -> bool,
+    ) -> Option<Placement> {
+        let placement = self.placement(id);
+        let finest = self
+            .step(&placement)
+            .max(self.diameter(id).min(limit) * FINEST_GRAIN);
+        let mut radius = 0.0;
+        while radius <= limit {
+            let grain = finest.max(radius * SEARCH_GRAIN);
+            // A multiple of four, so that each ring has spots straight along the axes.
+            let spots = ((TAU * radius / grain / 4.0).ceil() * 4.0).max(1.0);
+            for index in 0..spots as u32 {
+                let at = start + direction(360.0 * f64::from(index) / spots) * radius;
+                let spot = self.rounded(placement, at);
+                if accepts(&spot) && self.suits_zones(id, &spot) {
+                    return Some(spot);
+                }
+            }
+            radius += grain;
+        }
+        None
+    }
+
+    fn diameter(&self, id: u32) -> f64 {
+        2.0 * self.world.index.collider_of(id).discs().outer
+    }
+
+    fn step(&self, placement: &Placement) -> f64 {
+        let snap = self.world.setup.layer(placement).snap;
+        if snap > 0.0 { snap } else { FINE_STEP }
+    }
+
+    /// The placement at the allowed position nearest to `at`: on the canvas if that repeats,
+    /// snapped, and on its ground.
+    fn rounded(&self, mut placement: Placement, at: Point) -> Placement {
+        let topology = &self.world.index.topology;
+        let step = self.step(&placement);
+        let steps = Steps::of(step);
+        placement.pose.at = at;
+        // Twice, since rounding may reach the far seam, which is the near one.
+        for _ in 0..2 {
+            placement.pose.at = topology
+                .home(placement.pose.at)
+                .map(|value| steps.round(value));
+        }
+        if self.world.terrain(placement.layer).is_some() {
+            placement.pose.at.y = at.y;
+            let y = at.y + drop_to_ground(&self.world, &placement).unwrap_or(0.0);
+            // A coarse snap would leave the sprite afloat or buried.
+            let y = Steps::of(step.min(FOOTING)).round(y);
+            placement.pose.at = topology.home(Point::new(placement.pose.at.x, y));
+        }
+        placement
+    }
+
+    /// The placement moved to the nearest allowed position that goes at least the whole `offset`.
+    fn rounded_past(&self, placement: Placement, offset: Point) -> Placement {
+        let step = self.step(&placement);
+        let target = placement.pose.at + offset;
+        let corner = target.map(|value| (value / step + STEP_ERROR).floor() * step);
+        let around =
+            [[0.0, 0.0], [step, 0.0], [0.0, step], [step, step]].map(|by| corner + by.into());
+        let past = around
+            .into_iter()
+            .filter(|&at| (at - target).dot(offset.unit()) > -LENGTH_ERROR);
+        let nearest = past.min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)));
+        self.rounded(placement, nearest.unwrap_or(target))
+    }
+}

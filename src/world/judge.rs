@@ -1,0 +1,246 @@
+//! Holding a placement against the rules of its layer.
+
+use std::collections::BTreeMap;
+
+use super::collider::PosedCollider;
+use super::index::{Group, PlacementIndex};
+use super::probe::{AreaQuestion, Probe, Scope};
+use super::rules::{Rule, Subject, Violation};
+use super::spacing::SpacedPoints;
+use super::terrain::Terrain;
+use crate::geometry::{Body, Point, Rect};
+use crate::layout::{Placement, Setup};
+
+pub struct World<'a> {
+    pub setup: &'a Setup,
+    pub index: PlacementIndex<'a>,
+    /// The rules of each layer.
+    rules: Vec<Vec<Rule>>,
+    /// The points of the layer that is being placed, if it spaces them out.
+    spaced: Option<SpacedPoints>,
+}
+
+impl<'a> World<'a> {
+    /// A world with nothing placed.
+    pub fn new(setup: &'a Setup) -> Self {
+        Self {
+            setup,
+            index: PlacementIndex::new(setup),
+            rules: setup
+                .layers
+                .iter()
+                .map(|layer| Rule::all_for(setup, layer))
+                .collect(),
+            spaced: None,
+        }
+    }
+
+    /// A world with these placements, whether or not they keep the rules.
+    pub fn holding(setup: &'a Setup, placements: Vec<Placement>) -> Self {
+        let mut world = Self::new(setup);
+        world.index.prepare_hashes(largest_scales(&placements));
+        world.index.reset(placements);
+        world
+    }
+
+    /// An empty world that is ready for these placements to be added.
+    pub fn expecting(setup: &'a Setup, placements: &[Placement]) -> Self {
+        let mut world = Self::new(setup);
+        let only_layer = (setup.layers.len() == 1).then_some(0);
+        world.index.prepare_hashes(largest_scales(placements));
+        world.index.reserve(only_layer, placements.len());
+        world
+    }
+
+    #[inline]
+    pub fn placements(&self) -> &[Placement] {
+        self.index.placements()
+    }
+
+    /// The placements of one layer.
+    pub fn placements_of(&self, layer: u16) -> impl Iterator<Item = &Placement> {
+        self.placements()
+            .iter()
+            .filter(move |placement| placement.layer == layer)
+    }
+
+    #[inline]
+    pub fn body(&self, sprite: u16) -> &Body {
+        self.index.body(sprite)
+    }
+
+    #[inline]
+    pub fn collider(&self, placement: &Placement) -> PosedCollider<'_> {
+        self.index.collider(placement)
+    }
+
+    #[inline]
+    pub fn rules(&self, layer: u16) -> &[Rule] {
+        &self.rules[usize::from(layer)]
+    }
+
+    /// The ground that a layer stands on.
+    pub fn terrain(&self, layer: u16) -> Option<&Terrain> {
+        self.rules(layer).iter().find_map(Rule::terrain)
+    }
+
+    /// Two sprites of this layer whose colliders are farther apart than this break no rule together.
+    pub fn reach_within(&self, layer: u16) -> f64 {
+        let reaches = self.rules(layer).iter().map(|rule| rule.reach(layer));
+        reaches.fold(0.0, f64::max)
+    }
+}
+
+/// Judging one placement.
+impl World<'_> {
+    /// Whether a new placement breaks no rule. `pair_tests` counts those that it was compared with.
+    #[inline(always)]
+    pub fn admits(&self, placement: &Placement, pair_tests: &mut u64) -> bool {
+        let subject = Subject::new(&self.index, placement);
+        for rule in self.rules(placement.layer) {
+            if rule.is_broken_by(&subject, pair_tests) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Visits every violation of a placement that was added, but of pairs only those with an earlier
+    /// one.
+    pub fn each_violation<'w>(&'w self, id: u32, mut visit: impl FnMut(Violation<'w>)) {
+        let placement = &self.placements()[id as usize];
+        self.find_violation(
+            placement,
+            |other| other < id,
+            |violation| {
+                visit(violation);
+                false
+            },
+        );
+    }
+
+    /// Whether `test` holds for a violation that the placement `id` would have as `placement`.
+    pub fn any_violation<'w>(
+        &'w self,
+        placement: &Placement,
+        id: u32,
+        test: impl FnMut(Violation<'w>) -> bool,
+    ) -> bool {
+        self.find_violation(placement, |other| other != id, test)
+    }
+
+    /// The first violation that is not a pair's.
+    pub fn first_own_violation(&self, placement: &Placement) -> Option<Violation<'_>> {
+        let subject = Subject::new(&self.index, placement);
+        let mut rules = self.rules(placement.layer).iter();
+        rules.find_map(|rule| rule.own_violation(&subject))
+    }
+
+    #[inline(always)]
+    fn find_violation<'w>(
+        &'w self,
+        placement: &Placement,
+        is_counted: impl Fn(u32) -> bool,
+        mut test: impl FnMut(Violation<'w>) -> bool,
+    ) -> bool {
+        let subject = Subject::new(&self.index, placement);
+        let mut rules = self.rules(placement.layer).iter();
+        rules.any(|rule| rule.any_violation(&subject, &is_counted, &mut test))
+    }
+}
+
+/// What can be said of a place before any sprite is posed there.
+impl World<'_> {
+    /// Whether no pose can be admitted with its point in `area`. For a circle at a single point,
+    /// this is exact.
+    #[inline]
+    pub fn rules_out(&self, probe: &Probe, scope: Scope, area: Rect) -> bool {
+        let question = AreaQuestion::new(probe, scope, area);
+        let mut rules = self.rules(probe.layer).iter();
+        rules.any(|rule| rule.rules_out(&self.index, &question))
+    }
+
+    /// Whether the layer has the whole canvas to itself.
+    pub fn is_all_open(&self, layer: u16, scope: Scope) -> bool {
+        !self
+            .rules(layer)
+            .iter()
+            .any(|rule| rule.takes_area(layer, scope))
+    }
+
+    /// Drops some of the items at whose `center` no sprite of this layer fits, if it covers the disc
+    /// of `radius` there. Returns how many placements they were compared with.
+    #[inline]
+    pub fn retain_clear<T: Copy>(
+        &self,
+        layer: u16,
+        radius: f64,
+        items: &mut Vec<T>,
+        center: impl Fn(&T) -> Point,
+    ) -> u64 {
+        let mut pair_tests = 0;
+        for rule in self.rules(layer) {
+            let Rule::Gap(rule) = rule else { continue };
+            for hash in self.index.hashes(Group::Layer(rule.to_layer)) {
+                pair_tests += hash.retain_clear(radius + rule.gap, items, &center);
+            }
+        }
+        pair_tests
+    }
+
+    /// Whether [`World::retain_clear`] would drop this one point.
+    #[inline]
+    pub fn surely_blocks(
+        &self,
+        layer: u16,
+        radius: f64,
+        center: Point,
+        pair_tests: &mut u64,
+    ) -> bool {
+        self.rules(layer).iter().any(|rule| {
+            let Rule::Gap(rule) = rule else { return false };
+            let mut hashes = self.index.hashes(Group::Layer(rule.to_layer)).iter();
+            hashes.any(|hash| hash.surely_overlaps(center, radius + rule.gap, pair_tests))
+        })
+    }
+}
+
+/// Spacing out the layer that is being placed.
+impl World<'_> {
+    /// Starts to remember points, which will be about `spacing` apart.
+    pub fn start_spacing(&mut self, spacing: f64) {
+        self.spaced = Some(SpacedPoints::new(&self.index, spacing));
+    }
+
+    pub fn stop_spacing(&mut self) {
+        self.spaced = None;
+    }
+
+    /// Remembers a point, if spacing was started.
+    #[inline]
+    pub fn add_spaced_point(&mut self, point: Point) {
+        if let Some(spaced) = &mut self.spaced {
+            spaced.add(&self.index, point);
+        }
+    }
+
+    /// Whether a remembered point is less than `spacing` from `point`.
+    #[inline]
+    pub fn has_spaced_point_within(&self, point: Point, spacing: f64) -> bool {
+        spacing > 0.0
+            && (self.spaced.as_ref())
+                .is_some_and(|spaced| spaced.any_within(&self.index, point, spacing))
+    }
+}
+
+/// The largest scale of each layer's each sprite.
+fn largest_scales(placements: &[Placement]) -> BTreeMap<(u16, u16), f64> {
+    let mut largest = BTreeMap::new();
+    for placement in placements {
+        let scale = largest
+            .entry((placement.layer, placement.sprite))
+            .or_insert(0.0);
+        *scale = placement.pose.scale.max(*scale);
+    }
+    largest
+}

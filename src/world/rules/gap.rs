@@ -1,0 +1,139 @@
+//! The rules about pairs: colliders keep a gap from each other, and copies of one picture a wider
+//! one. Touching is not overlapping, so two sprites may be exactly their gap apart.
+
+use super::subject::Subject;
+use crate::geometry::Point;
+use crate::world::hash::Discs;
+use crate::world::index::{Group, PlacementIndex};
+use crate::world::probe::{AreaQuestion, Scope};
+
+/// A placement that another is too close to.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbour {
+    pub id: u32,
+    /// From it to its copy that is too close; zero unless they meet across a seam.
+    pub shift: Point,
+    /// The distance that the two must keep.
+    pub gap: f64,
+}
+
+impl Neighbour {
+    #[inline(always)]
+    fn is_too_close_to(&self, subject: &Subject) -> bool {
+        let own = subject.index.collider_of(self.id).shifted(self.shift);
+        subject.collider.closer_than(&own, self.gap)
+    }
+}
+
+/// A sprite keeps `gap` from every sprite of one layer, which may be its own.
+#[derive(Debug)]
+pub struct Gap {
+    pub to_layer: u16,
+    pub gap: f64,
+}
+
+impl Gap {
+    /// Quicker than a search for neighbours: the hash can be sure of an overlap without finding
+    /// out with what.
+    #[inline(always)]
+    pub fn is_broken_by(&self, subject: &Subject, pair_tests: &mut u64) -> bool {
+        let Discs {
+            center,
+            inner,
+            outer,
+        } = subject.discs;
+        let gap = self.gap;
+        let search = Discs {
+            center,
+            inner: inner + gap,
+            outer: outer + gap,
+        };
+        subject.index.any(
+            Group::Layer(self.to_layer),
+            search,
+            pair_tests,
+            |id, shift| Neighbour { id, shift, gap }.is_too_close_to(subject),
+        )
+    }
+
+    /// Whether `test` holds for a neighbour that is too close, among those that are counted.
+    #[inline(always)]
+    pub fn any_too_close(
+        &self,
+        subject: &Subject,
+        is_counted: impl Fn(u32) -> bool,
+        mut test: impl FnMut(Neighbour) -> bool,
+    ) -> bool {
+        let search = Discs::unsure(subject.discs.center, subject.discs.outer + self.gap);
+        subject
+            .index
+            .any(Group::Layer(self.to_layer), search, &mut 0, |id, shift| {
+                let neighbour = Neighbour {
+                    id,
+                    shift,
+                    gap: self.gap,
+                };
+                is_counted(id) && neighbour.is_too_close_to(subject) && test(neighbour)
+            })
+    }
+
+    #[inline]
+    pub fn rules_out(&self, index: &PlacementIndex, question: &AreaQuestion) -> bool {
+        let distance = question.blocking_distance(self.gap);
+        question.scope >= self.scope_for(question.probe.layer)
+            && question.has_within(index, Group::Layer(self.to_layer), distance)
+    }
+
+    /// The narrowest scope in which this rule counts for a sprite of `layer`.
+    #[inline]
+    pub fn scope_for(&self, layer: u16) -> Scope {
+        if self.to_layer < layer {
+            Scope::FreeArea
+        } else {
+            Scope::Everything
+        }
+    }
+}
+
+/// Copies of one picture, on any layers, keep the larger of their two layers' `same_gap`.
+#[derive(Debug)]
+pub struct SameGap {
+    /// That of the rule's own layer, which may be zero while another layer has one.
+    pub gap: f64,
+}
+
+impl SameGap {
+    /// Whether `test` holds for a copy that is too close, among those that are counted.
+    pub fn any_too_close(
+        &self,
+        subject: &Subject,
+        pair_tests: &mut u64,
+        is_counted: &dyn Fn(u32) -> bool,
+        test: &mut dyn FnMut(Neighbour) -> bool,
+    ) -> bool {
+        let index = subject.index;
+        let reach = subject.discs.outer + index.widest_same_gap();
+        let search = Discs::unsure(subject.discs.center, reach);
+        index.any(
+            Group::CopiesOf(subject.placement.sprite),
+            search,
+            pair_tests,
+            |id, shift| {
+                let its_layer = index.setup.layer(&index.placements()[id as usize]);
+                let gap = self.gap.max(its_layer.same_gap);
+                let neighbour = Neighbour { id, shift, gap };
+                is_counted(id) && gap > 0.0 && neighbour.is_too_close_to(subject) && test(neighbour)
+            },
+        )
+    }
+
+    pub fn rules_out(&self, index: &PlacementIndex, question: &AreaQuestion) -> bool {
+        let Some(sprite) = question.probe.sprite else {
+            return false;
+        };
+        let distance = question.blocking_distance(self.gap);
+        question.scope == Scope::Everything
+            && self.gap > 0.0
+            && question.has_within(index, Group::CopiesOf(sprite), distance)
+    }
+}

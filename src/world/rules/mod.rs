@@ -1,0 +1,19 @@
+//! What a placement must satisfy: one file for each kind of rule.
+//!
+//! A rule judges a posed sprite. Most can also rule out a whole area beforehand, which only saves
+//! work, and must never rule out a pose that the rule would let pass.
+
+mod barrier;
+mod gap;
+mod near;
+mod own_repeat;
+mod rule;
+mod snap;
+mod subject;
+mod walls;
+
+pub use barrier::{Barrier, BarrierKind};
+pub use gap::Neighbour;
+pub use near::{Near, NearTarget};
+pub use rule::{Rule, Violation};
+pub use subject::Subject;
