@@ -1,6 +1,7 @@
 //! The built-in sprite: a glossy kidney bean, drawn at any resolution.
 //!
-//! It is modelled on a square from -1 to 1. Colliders are fitted to its alpha, so only portable arithmetic is used.
+//! It is modelled on a square from -1 to 1. Colliders are fitted to its alpha, so only portable
+//! arithmetic is used. The numbers in the shape and the shading were chosen by eye.
 
 use image::{Rgba, RgbaImage};
 
@@ -29,6 +30,7 @@ type Vector = [f64; 3];
 
 /// The bean on a square of `side` pixels, with straight alpha.
 pub fn draw(coat: Tint, side: u32) -> RgbaImage {
+    /// Of the finite differences that give the slope.
     const STEP: f64 = 1e-4;
     let coat = coat.0.map(|channel| f64::from(channel) / 255.0);
     let pixel = 2.0 / f64::from(side);
@@ -39,6 +41,7 @@ pub fn draw(coat: Tint, side: u32) -> RgbaImage {
             (depth - depth_at(x + STEP, y)) / STEP,
             (depth - depth_at(x, y + STEP)) / STEP,
         ];
+        // The distance to the outline, to first order.
         let inside = depth / (slope[0] * slope[0] + slope[1] * slope[1]).sqrt();
         let alpha = (0.5 + inside / pixel).min(1.0);
         if alpha <= 0.0 {
@@ -67,10 +70,13 @@ fn shade(coat: Vector, normal: Vector, x: f64, y: f64) -> Vector {
         [0, 1, 2].map(|channel| coat[channel] * (0.22 + 0.42 * coat[channel]) * warmth[channel]);
     let lit = mix(shadow, coat, ease(-0.25, 1.05, facing([-0.35, -0.5, 0.8])));
 
+    // Light that the ground throws back.
     let bounce = 0.42 * ease(0.62, 1.0, facing([0.3, 0.9, 0.22]));
     let colour = [0, 1, 2].map(|channel| lit[channel] + (0.55 * coat[channel] + 0.08) * bounce);
 
-    let (along, across) = ((x + 0.01) / 0.16, (y + 0.3 + 0.6 * x * x) / 0.05);
+    // The eye: a pale oval in the dent, with a dark rim.
+    let along = (x + 0.01) / 0.16;
+    let across = (y + 0.3 + 0.6 * x * x) / 0.05;
     let from_eye = (along * along + across * across).sqrt();
     let colour = mix(
         colour,
@@ -79,6 +85,7 @@ fn shade(coat: Vector, normal: Vector, x: f64, y: f64) -> Vector {
     );
     let colour = mix(colour, EYE, ease(1.0, 0.75, from_eye));
 
+    // A broad sheen, and a sharp highlight in it.
     let mirror = facing([-0.26, -0.2, 0.9]);
     let sheen = ease(0.82, 1.0, mirror);
     mix(

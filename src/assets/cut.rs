@@ -3,143 +3,161 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::decode::area;
+use super::art::Art;
+use super::cells::CellGrid;
 use super::input::Pick;
-use super::listing::{self, STAND_IN};
-use super::sheet::{Entry, Page};
-use super::source::Art;
-use super::{Frame, Source};
+use super::sheet::{Atlas, Entry};
+use super::{Frame, Source, names, resized, stand_in, wildcard};
 use crate::error::{Error, Result};
 use crate::files::Reads;
-use crate::limits;
+use crate::geometry::Point;
 
 /// What one file gave.
 #[derive(Default)]
 pub(super) struct Cut {
     pub sources: Vec<Source>,
-    /// Each is only a warning if the input has other sprites.
-    pub blanks: Vec<Error>,
+    /// Why pictures that were wanted are not among the sources. Each is only a warning if the
+    /// input has other sprites.
+    pub left_out: Vec<Error>,
     /// The names that the pick did not fit.
     pub passed_over: BTreeSet<String>,
     pub warnings: Vec<String>,
 }
 
 impl Cut {
-    fn add(&mut self, art: Art, stand_in: Option<Art>, entry: Option<&Entry>) -> Result<()> {
+    fn add(&mut self, art: Art, stand_in: Option<Art>, pivot: Option<Point>) -> Result<()> {
+        if art.is_clipped() {
+            let (width, height) = art.size;
+            let reason = format!(
+                "the offset of `{}` puts some of it outside its untrimmed size of \
+                 {width} x {height} pixels, so it is cut off",
+                art.name
+            );
+            self.warnings.push(art.fault(reason).to_string());
+        }
         if art.is_blank() {
-            self.blanks
-                .push(art.fault(format!("`{}` is fully transparent", art.name)));
+            let reason = format!("`{}` is fully transparent", art.name);
+            self.left_out.push(art.fault(reason));
         } else {
-            self.sources.push(Source::new(
-                art,
-                stand_in,
-                entry.and_then(|entry| entry.pivot),
-            )?);
+            self.sources.push(Source::new(art, stand_in, pivot)?);
         }
         Ok(())
     }
 }
 
-/// Cuts files into sprites.
+/// Cuts the files of one input into sprites.
 pub(super) struct Cutter<'a> {
     pub pick: Option<&'a Pick>,
-    pub cell: Option<(u32, u32)>,
+    pub grid: Option<CellGrid>,
     pub reads: &'a Reads,
 }
 
 impl Cutter<'_> {
+    /// A plain image: whole, or as a rectangle or cells.
     pub fn image(&self, path: &Path) -> Result<Cut> {
-        let read = |path: &Path| Art::read(path, listing::stem(path), self.reads);
-        let (art, stand_in) = (
-            read(path)?,
-            listing::stand_in_for(path, self.reads)
-                .as_deref()
-                .map(read)
-                .transpose()?,
-        );
         let mut cut = Cut::default();
-        let entries = match (self.pick, self.cell) {
-            (Some(&Pick::Rectangle(rectangle @ [x, y, width, height])), _) => {
-                vec![Entry::new(
-                    &format!("{}_{x}_{y}_{width}_{height}", art.name),
-                    Frame::plain(rectangle),
-                    (width, height),
-                )]
+        let art = Art::read(path, names::stem(path), self.reads)?;
+        let stand_in = self.stand_in_of(path, &mut cut)?;
+        let entries = match (self.pick, self.grid) {
+            (Some(&Pick::Rectangle(rectangle)), _) => vec![rectangle_of(&art, rectangle)],
+            (_, Some(grid)) => grid.cut(&art, &mut cut.warnings)?,
+            (Some(Pick::Names(pattern)), None) if !wildcard::matches(pattern, &art.name) => {
+                cut.passed_over.insert(art.name);
+                return Ok(cut);
             }
-            (_, Some(cell)) => cells(&art, cell, &mut cut.warnings)?,
-            (Some(Pick::Names(pattern)), None) if !listing::matches(pattern, &art.name) => {
-                return Ok(Cut {
-                    passed_over: [art.name].into(),
-                    ..cut
-                });
+            (_, None) => {
+                cut.add(art, stand_in, None)?;
+                return Ok(cut);
             }
-            _ => return cut.add(art, stand_in, None).map(|()| cut),
         };
         for entry in &entries {
             if self.takes(entry, &mut cut) {
-                let part = |art: &Art, suffix| {
-                    art.part(format!("{}{suffix}", entry.name), entry.frame, entry.size)
-                };
-                cut.add(
-                    part(&art, "")?,
-                    stand_in
-                        .as_ref()
-                        .map(|art| part(art, STAND_IN))
-                        .transpose()?,
-                    None,
-                )?;
+                let part = art.part(entry.name.clone(), entry.frame, entry.size)?;
+                let stand_in = stand_in
+                    .as_ref()
+                    .map(|whole| whole.part(stand_in_name(entry), entry.frame, entry.size));
+                cut.add(part, stand_in.transpose()?, None)?;
             }
         }
         // A grid is expected to have empty cells.
         if entries.len() > 1 && !cut.sources.is_empty() {
-            cut.blanks.clear();
+            cut.left_out.clear();
         }
         Ok(cut)
     }
 
-    pub fn sheet(&self, path: &Path, pages: &[Page]) -> Result<Cut> {
-        if let Some(Pick::Rectangle(_)) = self.pick {
-            return Err(Error::content(
-                path,
-                "a sheet's frames are picked by name; pick a rectangle from its picture",
-            ));
+    fn stand_in_of(&self, image: &Path, cut: &mut Cut) -> Result<Option<Art>> {
+        if let Some(path) = stand_in::of(image, self.reads) {
+            return Art::read(&path, names::stem(&path), self.reads).map(Some);
         }
-        let entries = || pages.iter().flat_map(|page| &page.entries);
-        check_count(path, entries().count() as u64)?;
-        if entries()
-            .map(|entry| area(entry.size).max(area((entry.frame.width, entry.frame.height))))
-            .fold(0, u64::saturating_add)
-            > limits::PICTURE_PIXELS
-        {
-            return Err(Error::limit(
-                format!("the area of the frames in {}", path.display()),
-                "2^30 pixels",
-            ));
+        if let Some(warning) = stand_in::near_miss(image, self.reads) {
+            cut.warnings.push(warning);
         }
-        let mut frames = Vec::new();
-        for Page { image, entries } in pages {
-            let picture = Art::read(image, String::new(), self.reads)?;
-            for entry in entries {
-                let art = picture.part(entry.name.clone(), entry.frame, entry.size);
-                frames.push((entry, art.map_err(|error| Error::content(path, error))?));
-            }
+        Ok(None)
+    }
+
+    /// The frames of a sheet.
+    pub fn sheet(&self, atlas: &Atlas) -> Result<Cut> {
+        let mut cut = Cut::default();
+        for warning in &atlas.warnings {
+            cut.warnings.push(atlas.fault(warning).to_string());
         }
+        self.check_pick(atlas, &mut cut)?;
+        let frames = self.frames(atlas, &mut cut)?;
         let by_name: BTreeMap<&str, &Art> = frames
             .iter()
             .map(|(entry, art)| (entry.name.as_str(), art))
             .collect();
-        let mut cut = Cut::default();
         for (entry, art) in &frames {
-            let is_stand_in = entry
-                .name
-                .strip_suffix(STAND_IN)
-                .is_some_and(|name| by_name.contains_key(name));
+            let stands_in_for = entry.name.strip_suffix(stand_in::SUFFIX);
+            let is_stand_in = stands_in_for.is_some_and(|name| by_name.contains_key(name));
             if !is_stand_in && self.takes(entry, &mut cut) {
-                let stand_in = by_name.get(format!("{}{STAND_IN}", entry.name).as_str());
-                cut.add(art.clone(), stand_in.copied().cloned(), Some(entry))?;
+                let stand_in = by_name.get(stand_in_name(entry).as_str());
+                cut.add(art.clone(), stand_in.copied().cloned(), entry.pivot)?;
             }
         }
         Ok(cut)
+    }
+
+    /// Refuses a rectangle, and reports the picked tags whose frames are in doubt.
+    fn check_pick(&self, atlas: &Atlas, cut: &mut Cut) -> Result<()> {
+        let pattern = match self.pick {
+            Some(Pick::Names(pattern)) if pattern != "*" => pattern,
+            Some(Pick::Rectangle(_)) => {
+                let reason =
+                    "a sheet's frames are picked by name; pick a rectangle from its picture";
+                return Err(atlas.fault(reason));
+            }
+            _ => return Ok(()),
+        };
+        for doubt in &atlas.doubts {
+            if !wildcard::matches(pattern, &doubt.tag) {
+                continue;
+            }
+            if doubt.is_guessed {
+                cut.warnings.push(atlas.fault(doubt).to_string());
+            } else {
+                cut.left_out.push(atlas.fault(doubt));
+            }
+        }
+        Ok(())
+    }
+
+    /// Every entry of a sheet, with its pixels.
+    fn frames(&self, atlas: &Atlas, cut: &mut Cut) -> Result<Vec<(Entry, Art)>> {
+        let mut frames = Vec::new();
+        for (path, page) in &atlas.pages {
+            let picture = Art::read(path, String::new(), self.reads)?;
+            let (entries, warning) = resized::entries_for(page, &picture);
+            if let Some(warning) = warning {
+                cut.warnings.push(atlas.fault(warning).to_string());
+            }
+            for entry in entries {
+                let art = picture.part(entry.name.clone(), entry.frame, entry.size);
+                frames.push((entry, art.map_err(|error| atlas.fault(error))?));
+            }
+        }
+        Ok(frames)
     }
 
     fn takes(&self, entry: &Entry, cut: &mut Cut) -> bool {
@@ -154,48 +172,12 @@ impl Cutter<'_> {
     }
 }
 
-/// The whole cells of an image in reading order, each named for its column and row.
-fn cells(art: &Art, (width, height): (u32, u32), warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
-    let (across, down) = art.size;
-    let (columns, rows) = (
-        across.checked_div(width).unwrap_or(0),
-        down.checked_div(height).unwrap_or(0),
-    );
-    let misfit = |how| {
-        art.fault(format!(
-            "at {across} x {down} pixels, it {how} cells of {width} x {height}"
-        ))
-    };
-    if columns == 0 || rows == 0 {
-        return Err(misfit("is too small for"));
-    }
-    if (columns * width, rows * height) != art.size {
-        warnings.push(format!(
-            "{}; the rest is left out",
-            misfit("does not divide into")
-        ));
-    }
-    check_count(&art.path, area((columns, rows)))?;
-    let cell = |(column, row): (u32, u32)| {
-        let frame = Frame::plain([column * width, row * height, width, height]);
-        Entry::new(
-            &format!("{}_{column}_{row}", art.name),
-            frame,
-            (width, height),
-        )
-    };
-    Ok((0..rows)
-        .flat_map(|row| (0..columns).map(move |column| (column, row)))
-        .map(cell)
-        .collect())
+fn rectangle_of(art: &Art, rectangle: [u32; 4]) -> Entry {
+    let [x, y, width, height] = rectangle;
+    let name = format!("{}_{x}_{y}_{width}_{height}", art.name);
+    Entry::new(&name, Frame::plain(rectangle), (width, height))
 }
 
-fn check_count(sheet: &Path, frames: u64) -> Result<()> {
-    if frames > limits::KINDS as u64 {
-        return Err(Error::limit(
-            format!("{}, with {frames} frames,", sheet.display()),
-            "65,535 sprites",
-        ));
-    }
-    Ok(())
+fn stand_in_name(entry: &Entry) -> String {
+    format!("{}{}", entry.name, stand_in::SUFFIX)
 }

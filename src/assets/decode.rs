@@ -2,83 +2,98 @@
 
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{LockResult, Mutex, MutexGuard};
 
 use image::metadata::Orientation;
 use image::{
     ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage,
 };
 
+use super::apng;
 use crate::error::{Error, Result};
-use crate::files::{Reads, paths};
+use crate::files::paths;
 use crate::limits;
 
 const PIXEL_LIMIT: &str = "2^28 pixels";
+const RGBA_BYTES: u64 = 4;
 
-/// The upright pixels of an image, with straight alpha. Its format is told by content.
-pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
-    // Large images take turns, so that the memory found for one is not taken by another.
+/// The upright pixels of the file at `path`, with straight alpha. Its format is told by content.
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<RgbaImage> {
+    let format = format_of(bytes).ok_or_else(|| not_an_image(path, bytes))?;
+    if is_cut_short(format, bytes) {
+        return Err(Error::content(path, "this image is truncated"));
+    }
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
+        .into_decoder()
+        .map_err(|error| undecodable(path, error))?;
+    // Broken metadata does not spoil the pixels.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let hides_first_frame = apng::hides_first_frame(bytes);
+    let is_direct = format == ImageFormat::Png
+        && decoder.color_type() == ColorType::Rgba8
+        && orientation == Orientation::NoTransforms
+        && !hides_first_frame;
+    // All others pass through a second copy, or a decoder's own tables.
+    let pixel_bytes = if is_direct {
+        RGBA_BYTES
+    } else {
+        u64::from(decoder.color_type().bytes_per_pixel()) + 2 * RGBA_BYTES
+    };
+    let size = decoder.dimensions();
+    let _turn = wait_for_turn(area(size).saturating_mul(pixel_bytes));
+    check_size(&path.display().to_string(), size, pixel_bytes)?;
+
+    let mut image = if hides_first_frame {
+        apng::first_frame(bytes)
+            .map_err(|error| damaged(path, error))?
+            .into()
+    } else {
+        DynamicImage::from_decoder(decoder).map_err(|error| undecodable(path, error))?
+    };
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
+}
+
+/// Large images take turns, so that the memory found for one is not taken by another.
+fn wait_for_turn(bytes: u64) -> Option<LockResult<MutexGuard<'static, ()>>> {
     static TURN: Mutex<()> = Mutex::new(());
-    let unreadable = |error| match error {
+    (bytes > limits::LARGE_BYTES).then(|| TURN.lock())
+}
+
+fn not_an_image(path: &Path, bytes: &[u8]) -> Error {
+    if bytes.is_empty() {
+        return Error::content(path, "this file is empty");
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        let reason = "this is a Git LFS pointer, not the image; run `git lfs pull`";
+        return Error::content(path, reason);
+    }
+    let hint = match paths::extension(path).as_str() {
+        "tmx" | "tmj" => "; give a map to `beans place` with --map",
+        "tsx" | "tsj" => "; for a tileset, give its image to `beans place` with --cell",
+        "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" | "tif" | "tiff" => {
+            "; export it as PNG"
+        }
+        _ => "",
+    };
+    let reason = format!("this is not a PNG, JPEG, WebP, GIF or BMP image{hint}");
+    Error::content(path, reason)
+}
+
+fn undecodable(path: &Path, error: ImageError) -> Error {
+    match error {
         ImageError::Limits(_) => {
             Error::limit(format!("the size of {}", path.display()), PIXEL_LIMIT)
         }
         ImageError::Unsupported(error) => {
             Error::content(path, format!("cannot read this image: {error}"))
         }
-        error => Error::content(path, format!("this image is damaged or truncated: {error}")),
-    };
-    let bytes = reads.bytes(path, limits::IMAGE_PIXELS * 4)?;
-    let format = format_of(&bytes).ok_or_else(|| match bytes[..] {
-        [] => Error::content(path, "this file is empty"),
-        _ if bytes.starts_with(b"version https://git-lfs") => Error::content(
-            path,
-            "this is a Git LFS pointer, not the image; run `git lfs pull`",
-        ),
-        _ => {
-            let hint = match paths::extension(path).as_str() {
-                "tmx" | "tmj" => "; give a map with --map",
-                "tsx" | "tsj" => "; for a tileset, give its image with --cell",
-                "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" | "tif"
-                | "tiff" => "; export it as PNG",
-                _ => "",
-            };
-            Error::content(
-                path,
-                format!("this is not a PNG, JPEG, WebP, GIF or BMP image{hint}"),
-            )
-        }
-    })?;
-    if is_cut_short(format, &bytes) {
-        return Err(Error::content(path, "this image is truncated"));
+        error => damaged(path, error),
     }
-    let mut decoder = ImageReader::with_format(Cursor::new(&bytes), format)
-        .into_decoder()
-        .map_err(unreadable)?;
-    // Broken metadata does not spoil the pixels.
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let is_direct = (format, decoder.color_type(), orientation)
-        == (
-            ImageFormat::Png,
-            ColorType::Rgba8,
-            Orientation::NoTransforms,
-        );
-    // All others pass through a second copy, or a decoder's own tables.
-    let pixel_bytes = if is_direct {
-        4
-    } else {
-        u64::from(decoder.color_type().bytes_per_pixel()) + 8
-    };
-    let _turn = (area(decoder.dimensions()).saturating_mul(pixel_bytes) > limits::LARGE_BYTES)
-        .then(|| TURN.lock());
-    check_size(
-        &path.display().to_string(),
-        decoder.dimensions(),
-        pixel_bytes,
-    )?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    image.apply_orientation(orientation);
-    Ok(image.into_rgba8())
+}
+
+fn damaged(path: &Path, error: impl std::fmt::Display) -> Error {
+    Error::content(path, format!("this image is damaged or truncated: {error}"))
 }
 
 /// The format that a file's first bytes announce, if it is one that can be read.
@@ -105,6 +120,7 @@ pub(super) fn area((width, height): (u32, u32)) -> u64 {
 fn is_cut_short(format: ImageFormat, bytes: &[u8]) -> bool {
     match (format, bytes) {
         (ImageFormat::Jpeg, _) => !reaches_jpeg_end(bytes),
+        // A RIFF file gives the length of the rest after its first four bytes.
         (ImageFormat::WebP, [_, _, _, _, a, b, c, d, rest @ ..]) => {
             rest.len() < u32::from_le_bytes([*a, *b, *c, *d]) as usize
         }
@@ -118,6 +134,7 @@ fn reaches_jpeg_end(mut bytes: &[u8]) -> bool {
         let skip = match *bytes {
             [] => return false,
             [0xff, 0xd9, ..] => return true,
+            // A segment that gives its length.
             [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
                 2 + usize::from(u16::from_be_bytes([high, low]))
             }

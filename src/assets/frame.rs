@@ -34,6 +34,14 @@ impl Frame {
         }
     }
 
+    /// The same pixels, with no border around them.
+    pub(super) fn without_offset(self) -> Self {
+        Self {
+            offset: [0, 0],
+            ..self
+        }
+    }
+
     /// The untrimmed, upright sprite of this size; none if the frame does not lie within `sheet`.
     pub fn cut<P: Pixel<Subpixel = u8> + 'static>(
         &self,
@@ -66,7 +74,16 @@ impl Frame {
         self.x.saturating_add(across) <= width && self.y.saturating_add(down) <= height
     }
 
-    fn stored_size(&self) -> (u32, u32) {
+    /// Whether some of the frame lies outside an untrimmed sprite of this size.
+    pub(super) fn overflows(&self, (width, height): (u32, u32)) -> bool {
+        let [left, top] = self.offset.map(i64::from);
+        left.min(top) < 0
+            || left + i64::from(self.width) > width.into()
+            || top + i64::from(self.height) > height.into()
+    }
+
+    /// What it covers across the sheet and down it.
+    pub(super) fn stored_size(&self) -> (u32, u32) {
         if self.rotated {
             (self.height, self.width)
         } else {

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::cells::CellGrid;
 use super::cut::{Cut, Cutter};
-use super::input::{Input, Pick, locate};
-use super::{Source, listing, sheet};
+use super::input::{Input, Pick};
+use super::sheet::Atlas;
+use super::wildcard::WILDCARDS;
+use super::{Source, listing, sniff, stand_in};
 use crate::error::{Error, Result, unknown};
 use crate::files::Reads;
 
@@ -18,10 +21,7 @@ pub struct Gathered {
     pub warnings: Vec<String>,
 }
 
-/// Reads an image, a sheet, a folder or a pattern, with its pick and weight, from `folder`.
-///
-/// Plain images are cut into cells of the size `cell`. Folders and patterns leave out the files that `skip` names.
-/// There is at least one sprite, unless the input is another image's `_col`.
+/// [`gather_cells`], with cells that touch.
 pub fn gather(
     input: &str,
     folder: &Path,
@@ -29,21 +29,28 @@ pub fn gather(
     skip: &dyn Fn(&Path) -> bool,
     reads: &Reads,
 ) -> Result<Gathered> {
+    let grid = cell.map(|size| CellGrid {
+        size,
+        spacing: 0,
+        margin: 0,
+    });
+    gather_cells(input, folder, grid, skip, reads)
+}
+
+/// Reads an image, a sheet, a folder or a pattern, with its pick and weight, from `folder`.
+///
+/// Plain images are cut along `grid`. Folders and patterns leave out the files that `skip` names.
+/// There is at least one sprite, unless the input is another image's `_col`.
+pub fn gather_cells(
+    input: &str,
+    folder: &Path,
+    grid: Option<CellGrid>,
+    skip: &dyn Fn(&Path) -> bool,
+    reads: &Reads,
+) -> Result<Gathered> {
     let Input { path, pick, weight } = Input::parse(input, folder, reads)?;
-    let (target, found) = match locate(folder, &path, reads) {
-        Ok(file) if !reads.is_folder(&file) => (file, None),
-        Ok(folder) => (folder.clone(), Some(listing::entries(&folder, reads)?)),
-        Err(_) if listing::is_pattern(&path) => (
-            folder.join(&path),
-            Some(listing::expand(folder, &path, reads)?),
-        ),
-        Err(error) => return Err(error),
-    };
-    let mut files = match found {
-        Some(found) => art_among(found, &target, skip, reads)?,
-        None => vec![target.clone()],
-    };
-    files.retain(|file| !listing::is_stand_in(file, reads));
+    let (target, mut files) = find_files(&path, folder, skip, reads)?;
+    files.retain(|file| !stand_in::is_one(file, reads));
     if files.is_empty() {
         let warning = format!(
             "{} holds the collision shape of another image, and is not a sprite",
@@ -54,98 +61,99 @@ pub fn gather(
             warnings: vec![warning],
         });
     }
-    let (sheets, mut images): (Vec<_>, Vec<_>) = files
-        .into_iter()
-        .partition(|file| listing::is_sheet(file, reads));
-    let pages = sheets
-        .iter()
-        .map(|sheet| sheet::read(sheet, reads))
-        .collect::<Result<Vec<_>>>()?;
-    let pictures: BTreeSet<PathBuf> = pages
-        .iter()
-        .flatten()
-        .map(|page| reads.real(&page.image))
-        .collect();
-    images.retain(|image| !pictures.contains(&reads.real(image)));
-
-    let cutter = Cutter {
-        pick: pick.as_ref(),
-        cell,
-        reads,
-    };
-    let of_images = images.par_iter().map(|image| cutter.image(image));
-    let of_sheets = sheets
-        .par_iter()
-        .zip(&pages)
-        .map(|(sheet, pages)| cutter.sheet(sheet, pages));
-    // Collected in order first, so that the same fault is reported on every run.
-    let cuts = of_images
-        .chain(of_sheets)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect::<Result<Vec<Cut>>>()?;
-    let mut gathered = combine(cuts, &target, pick.as_ref())?;
-    gathered
-        .sources
-        .iter_mut()
-        .for_each(|source| source.weight = weight);
+    let pick = pick.as_ref();
+    let cuts = cut_all(files, &Cutter { pick, grid, reads })?;
+    let mut gathered = combine(cuts, &target, pick)?;
+    for source in &mut gathered.sources {
+        source.weight = weight;
+    }
     Ok(gathered)
 }
 
-fn art_among(
-    found: Vec<PathBuf>,
-    target: &Path,
+/// What to call a file, a folder or a pattern in messages, and the images and sheets in it.
+fn find_files(
+    written: &str,
+    folder: &Path,
     skip: &dyn Fn(&Path) -> bool,
     reads: &Reads,
-) -> Result<Vec<PathBuf>> {
-    let has_folders = found.iter().any(|path| reads.is_folder(path));
-    let art: Vec<_> = found
-        .into_iter()
-        .filter(|file| !skip(file) && listing::is_art(file, reads))
-        .collect();
-    if art.is_empty() {
-        let hint = if has_folders {
-            "; to look into folders too, use a pattern with `**`"
-        } else {
-            ""
-        };
-        return Err(Error::content(
-            target,
-            format!("found no PNG, JPEG, WebP, GIF or BMP image, and no sheet{hint}"),
-        ));
+) -> Result<(PathBuf, Vec<PathBuf>)> {
+    let (target, mut files) = match listing::locate(folder, written, reads) {
+        Ok(file) if !reads.is_folder(&file) => return Ok((file.clone(), vec![file])),
+        Ok(folder) => (folder.clone(), listing::entries(&folder, reads)?),
+        Err(_) if written.contains(WILDCARDS) => (
+            folder.join(written),
+            listing::expand(folder, written, reads)?,
+        ),
+        Err(error) => return Err(error),
+    };
+    let hint = if files.iter().any(|path| reads.is_folder(path)) {
+        "; to look into folders too, use a pattern with `**`"
+    } else {
+        ""
+    };
+    files.retain(|file| !skip(file) && sniff::is_art(file, reads));
+    if files.is_empty() {
+        let reason = format!("found no PNG, JPEG, WebP, GIF or BMP image, and no sheet{hint}");
+        return Err(Error::content(target, reason));
     }
-    Ok(art)
+    Ok((target, files))
+}
+
+/// Cuts the images and then the sheets. An image that belongs to one of the sheets is no sprite.
+fn cut_all(files: Vec<PathBuf>, cutter: &Cutter) -> Result<Vec<Cut>> {
+    let reads = cutter.reads;
+    let (sheets, mut images): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|file| sniff::is_sheet(file, reads));
+    let atlases = sheets
+        .iter()
+        .map(|sheet| Atlas::read(sheet, reads))
+        .collect::<Result<Vec<_>>>()?;
+    let of_atlases: BTreeSet<PathBuf> = atlases
+        .iter()
+        .flat_map(Atlas::images)
+        .map(|image| reads.real(image))
+        .collect();
+    images.retain(|image| !of_atlases.contains(&reads.real(image)));
+
+    let of_images = images.par_iter().map(|image| cutter.image(image));
+    let of_sheets = atlases.par_iter().map(|atlas| cutter.sheet(atlas));
+    // Collected in order first, so that the same fault is reported on every run.
+    let cuts: Vec<Result<Cut>> = of_images.chain(of_sheets).collect();
+    cuts.into_iter().collect()
 }
 
 fn combine(cuts: Vec<Cut>, target: &Path, pick: Option<&Pick>) -> Result<Gathered> {
     let mut all = Cut::default();
     for cut in cuts {
         all.sources.extend(cut.sources);
-        all.blanks.extend(cut.blanks);
+        all.left_out.extend(cut.left_out);
         all.passed_over.extend(cut.passed_over);
         all.warnings.extend(cut.warnings);
+    }
+    if all.sources.is_empty() {
+        return Err(why_empty(all, target, pick));
     }
     // Pages that name each other are each found twice.
     let mut seen = BTreeSet::new();
     all.sources
         .retain(|source| seen.insert((source.name.clone(), source.image.clone(), source.frame)));
-    if all.sources.is_empty() {
-        return Err(match (all.blanks.into_iter().next(), pick) {
-            (Some(blank), _) => blank,
-            (None, Some(Pick::Names(name))) => Error::content(
-                target,
-                unknown("frame", name, all.passed_over.iter().map(String::as_str)),
-            ),
-            (None, _) => Error::content(target, "found only fully transparent pixels"),
-        });
+    for reason in all.left_out {
+        all.warnings.push(format!("{reason}; it is left out"));
     }
-    all.warnings.extend(
-        all.blanks
-            .iter()
-            .map(|blank| format!("{blank}; it is left out")),
-    );
     Ok(Gathered {
         sources: all.sources,
         warnings: all.warnings,
     })
+}
+
+fn why_empty(cut: Cut, target: &Path, pick: Option<&Pick>) -> Error {
+    match (cut.left_out.into_iter().next(), pick) {
+        (Some(reason), _) => reason,
+        (None, Some(Pick::Names(name))) => {
+            let known = cut.passed_over.iter().map(String::as_str);
+            Error::content(target, unknown("frame", name, known))
+        }
+        (None, _) => Error::content(target, "found only fully transparent pixels"),
+    }
 }

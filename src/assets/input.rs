@@ -1,8 +1,9 @@
 //! What one input says: `PATH[#PICK][:WEIGHT]`.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::listing::locate;
 use crate::error::{Error, Result};
 use crate::files::{Reads, composed};
 
@@ -13,9 +14,11 @@ pub(super) struct Input {
     /// A file, a folder or a pattern.
     pub path: String,
     pub pick: Option<Pick>,
+    /// Of each of its sprites.
     pub weight: f64,
 }
 
+/// Which part of a file is wanted.
 #[derive(Debug, PartialEq)]
 pub(super) enum Pick {
     /// A name, or a pattern of names.
@@ -25,66 +28,63 @@ pub(super) enum Pick {
 }
 
 impl Input {
-    /// Reads an input whose paths start from `folder`. A file under the whole name wins over any other reading.
+    /// Reads an input whose paths start from `folder`. A file under the whole name wins over any
+    /// other reading.
     pub fn parse(text: &str, folder: &Path, reads: &Reads) -> Result<Self> {
         let exists = |path: &str| !path.is_empty() && locate(folder, path, reads).is_ok();
-        let number = text
-            .rsplit_once(':')
-            .and_then(|(rest, weight)| Some((rest, weight.trim().parse().ok()?)));
-        let (rest, weight) = number.filter(|_| !exists(text)).unwrap_or((text, 1.0));
-        if !WEIGHTS.contains(&weight) {
-            return Err(Error::content(
-                text,
-                "a weight must be a number from 0.000001 to 1000000000",
-            ));
-        }
-        let mut splits = rest
-            .rmatch_indices('#')
-            .map(|(at, _)| (&rest[..at], &rest[at + 1..]));
-        let split = if exists(rest) {
-            None
-        } else {
-            // Failing a file, a `#` after an extension is still a pick; elsewhere it is part of a name.
-            splits
-                .clone()
-                .find(|(path, _)| exists(path))
-                .or_else(|| splits.find(|(path, _)| Path::new(path).extension().is_some()))
+        let (rest, weight) = match split_weight(text) {
+            Some(split) if !exists(text) => split,
+            _ => (text, 1.0),
         };
-        let path = split.map_or(rest, |(path, _)| path).to_string();
-        if path.is_empty() {
-            return Err(Error::content(
-                format!("`{text}`"),
-                "an input needs the name of a file, a folder or a pattern",
-            ));
+        if !WEIGHTS.contains(&weight) {
+            let reason = "a weight must be a number from 0.000001 to 1000000000";
+            return Err(Error::content(text, reason));
         }
-        let pick =
-            split.map(|(_, pick)| Pick::parse(pick).map_err(|reason| Error::content(text, reason)));
+        let (path, pick) = match split_pick(rest, exists) {
+            Some((path, pick)) => (path, Some(pick)),
+            None => (rest, None),
+        };
+        if path.is_empty() {
+            let reason = "an input needs the name of a file, a folder or a pattern";
+            return Err(Error::content(format!("`{text}`"), reason));
+        }
+        let pick = pick.map(Pick::parse).transpose();
         Ok(Self {
-            path,
-            pick: pick.transpose()?,
+            path: path.into(),
+            pick: pick.map_err(|reason| Error::content(text, reason))?,
             weight,
         })
     }
 }
 
-/// The file or folder that `written` names, as the disk spells it.
-pub(super) fn locate(folder: &Path, written: &str, reads: &Reads) -> Result<PathBuf> {
-    reads.existing(&reads.resolve(folder, written))
+fn split_weight(text: &str) -> Option<(&str, f64)> {
+    let (rest, weight) = text.rsplit_once(':')?;
+    Some((rest, weight.trim().parse().ok()?))
+}
+
+/// Splits at the `#` that follows a file's name. Any other is part of the name or of the pick.
+fn split_pick(text: &str, exists: impl Fn(&str) -> bool) -> Option<(&str, &str)> {
+    if exists(text) {
+        return None;
+    }
+    let splits = || {
+        text.rmatch_indices('#')
+            .map(|(at, _)| (&text[..at], &text[at + 1..]))
+    };
+    // A pattern or a mistyped name is no file, but still ends in an extension.
+    splits()
+        .find(|(path, _)| exists(path))
+        .or_else(|| splits().find(|(path, _)| Path::new(path).extension().is_some()))
 }
 
 impl Pick {
     fn parse(text: &str) -> Result<Self, &'static str> {
-        if !text.contains(',')
-            || text
-                .split(',')
-                .any(|part| part.trim().parse::<f64>().is_err())
-        {
+        let parts: Vec<&str> = text.split(',').map(str::trim).collect();
+        let is_numbers = parts.len() > 1 && parts.iter().all(|part| part.parse::<f64>().is_ok());
+        if !is_numbers {
             return Ok(Self::Names(composed(text)));
         }
-        let numbers: Option<Vec<u32>> = text
-            .split(',')
-            .map(|part| part.trim().parse().ok())
-            .collect();
+        let numbers: Option<Vec<u32>> = parts.iter().map(|part| part.parse().ok()).collect();
         match numbers.as_deref() {
             Some(&[x, y, width, height]) if width > 0 && height > 0 => {
                 Ok(Self::Rectangle([x, y, width, height]))

@@ -1,6 +1,11 @@
 //! Sprites: reading images and sheets, drawing the bean, and fitting colliders.
+//!
+//! [`gather`] turns an input into [`Source`]s, and [`Source::fit`] makes a [`Sprite`] of each.
 
+mod apng;
+mod art;
 pub mod bean;
+mod cells;
 mod cut;
 mod decode;
 mod fitting;
@@ -8,55 +13,27 @@ mod frame;
 mod gather;
 mod input;
 mod listing;
+mod names;
+mod read;
+mod resized;
 mod sheet;
+mod sniff;
 mod solid;
 mod source;
+mod sprite;
+mod stand_in;
 #[cfg(test)]
 mod tests;
+mod wildcard;
 
-use std::path::PathBuf;
-
-pub use decode::read_image;
+pub use apng::hides_first_frame;
+pub use cells::CellGrid;
 pub use fitting::{Fitted, Fitting, Pivot, fit_bean};
 pub use frame::Frame;
-pub use gather::gather;
+pub use gather::{gather, gather_cells};
+pub use read::read_image;
 pub use solid::{trace_region, trace_solid};
 pub use source::Source;
+pub use sprite::Sprite;
 
 pub use crate::geometry::ColliderKind;
-
-use crate::geometry::{Collider, Point, Rect, Ring};
-
-/// Something that can be placed, as a layout stores it. All lengths are pixels of its untrimmed image.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sprite {
-    pub name: String,
-    /// An absolute path; none for the bean.
-    pub image: Option<PathBuf>,
-    /// The part of `image` that is this sprite, if not all of it.
-    pub frame: Option<Frame>,
-    pub width: u32,
-    pub height: u32,
-    pub pivot: Point,
-    pub collider: Collider,
-    /// The convex hull of the solid pixels, if the collider leaves some out. In JSON it comes with `"footprint": true`.
-    pub art_hull: Option<Ring>,
-    /// What the sprite stands on: the bottom edge of its solid pixels, as wide as they or their footprint are.
-    /// Only images on a layer with a ground have it.
-    pub base: Option<[Point; 2]>,
-}
-
-impl Sprite {
-    /// The whole untrimmed image.
-    pub fn rect(&self) -> Rect {
-        Rect::new(
-            Point::ZERO,
-            Point::new(self.width.into(), self.height.into()),
-        )
-    }
-
-    /// Whether both show the same picture, whatever their other settings.
-    pub fn shares_art_with(&self, other: &Self) -> bool {
-        self.image == other.image && self.frame == other.frame
-    }
-}

@@ -1,60 +1,57 @@
 //! The JSON sheets of Aseprite and TexturePacker.
 
 use std::fmt;
-use std::ops::Range;
-use std::sync::Arc;
 
 use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
-use super::{Entry, POLYGON_MODE, Sheet};
+use super::entry::{Entry, POLYGON_MODE, Page, Sheet, trim_offset};
+use super::number::{Area, Flag, Number, Position, Size};
+use super::slices::{self, Slice};
+use super::tags::{self, Tag};
+use super::timeline::{Layer, Timeline};
 use crate::assets::Frame;
 use crate::error::{Error, Result};
-use crate::files::{Text, composed};
-use crate::geometry::Point;
-
-/// The frames of all tags, added up. A short file can put every frame in every tag.
-const TAGGED: usize = 1_000_000;
+use crate::files::Text;
 
 pub(super) fn parse(text: &Text) -> Result<Sheet> {
-    let File {
-        frames,
-        textures,
-        meta,
-    } = serde_json::from_str(&text.content).map_err(|error| text.json_mistake(&error))?;
-    if textures
-        .iter()
-        .flat_map(|page| &page.frames.0)
-        .chain(&frames.0)
+    let file: File =
+        serde_json::from_str(&text.content).map_err(|error| text.json_mistake(&error))?;
+    let of_textures = file.textures.iter().flat_map(|page| &page.frames.0);
+    if of_textures
+        .chain(&file.frames.0)
         .any(|record| record.vertices.is_some())
     {
         return Err(Error::content(&text.path, POLYGON_MODE));
     }
-    if meta
-        .frame_tags
-        .iter()
-        .map(|tag| tag.span(frames.0.len()).len())
-        .sum::<usize>()
-        > TAGGED
-    {
-        return Err(Error::limit(
-            format!("the number of tagged frames in {}", text.path.display()),
-            "1,000,000",
-        ));
+    let mut sheet = Sheet::default();
+    for texture in file.textures {
+        sheet.pages.push(Page {
+            picture: texture.image,
+            normal_map: texture.normal_map.as_str().map(String::from),
+            size: size_of_picture(texture.size),
+            entries: texture.frames.entries(),
+        });
     }
-    let mut pages: Vec<_> = textures
-        .into_iter()
-        .map(|page| (page.image, page.frames.entries()))
-        .collect();
-    if !frames.0.is_empty() {
-        let mut entries = frames.entries();
-        meta.annotate(&mut entries);
-        pages.push((meta.image, entries));
+    let meta = file.meta;
+    if !file.frames.0.is_empty() {
+        let mut entries = file.frames.entries();
+        meta.annotate(&mut entries, &mut sheet, text)?;
+        sheet.pages.push(Page {
+            picture: meta.image,
+            normal_map: meta.normal_map.as_str().map(String::from),
+            size: size_of_picture(meta.size),
+            entries,
+        });
     }
-    Ok(Sheet {
-        pages,
-        related: meta.related_multi_packs,
-    })
+    sheet.related = meta.related_multi_packs;
+    Ok(sheet)
+}
+
+fn size_of_picture(size: Value) -> Option<(u32, u32)> {
+    let size = Size::deserialize(size).ok()?;
+    Some((size.w.0, size.h.0))
 }
 
 #[derive(Default, Deserialize)]
@@ -67,12 +64,20 @@ struct File {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "a page with an image and frames")]
+#[serde(
+    rename_all = "camelCase",
+    expecting = "a page with an image and frames"
+)]
 struct Texture {
     image: Option<String>,
     frames: Records,
+    #[serde(default)]
+    normal_map: Value,
+    #[serde(default)]
+    size: Value,
 }
 
+/// What serves only as a hint is a [`Value`], so that a form we don't know refuses no sheet.
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "an object")]
 struct Meta {
@@ -81,6 +86,49 @@ struct Meta {
     #[serde(rename = "frameTags")]
     frame_tags: Vec<Tag>,
     slices: Vec<Slice>,
+    #[serde(rename = "normalMap")]
+    normal_map: Value,
+    size: Value,
+    layers: Value,
+    version: Value,
+}
+
+impl Meta {
+    /// Applies Aseprite's tags and slices to the frames.
+    fn annotate(&self, entries: &mut Vec<Entry>, sheet: &mut Sheet, text: &Text) -> Result<()> {
+        let layers = Vec::<Layer>::deserialize(&self.layers).unwrap_or_default();
+        let timeline = Timeline::new(entries, &layers);
+        let version = self.version.as_str().unwrap_or_default();
+        sheet.doubts =
+            tags::apply(&self.frame_tags, &timeline, version, entries).ok_or_else(|| {
+                let what = format!("the number of tagged frames in {}", text.path.display());
+                Error::limit(what, "1,000,000")
+            })?;
+        if is_split_grid(entries) {
+            // Slices mark places in the whole picture, which is not in the sheet.
+            name_as_cells(entries);
+        } else {
+            slices::apply(&self.slices, &timeline, entries, &mut sheet.warnings);
+        }
+        Ok(())
+    }
+}
+
+/// Aseprite gives all the cells of a frame that frame's name.
+fn is_split_grid(entries: &[Entry]) -> bool {
+    let mut neighbours = entries.iter().zip(&entries[1..]);
+    neighbours.any(|(a, b)| a.name == b.name && a.cropped_at != b.cropped_at)
+}
+
+/// Adds each cell's column and row to its name. The frame's name still picks them all.
+fn name_as_cells(entries: &mut [Entry]) {
+    for entry in entries {
+        let [x, y] = entry.cropped_at.unwrap_or_default().map(i64::from);
+        let column = x.div_euclid(entry.size.0.max(1).into());
+        let row = y.div_euclid(entry.size.1.max(1).into());
+        entry.aliases.push(entry.name.as_str().into());
+        entry.name = format!("{}_{column}_{row}", entry.name);
+    }
 }
 
 #[derive(Deserialize)]
@@ -88,81 +136,76 @@ struct Meta {
 struct Record {
     filename: Option<String>,
     frame: Area,
-    #[serde(default)]
-    rotated: bool,
-    sprite_source_size: Option<Area>,
+    rotated: Option<Flag>,
+    /// The part of the untrimmed picture that was kept.
+    sprite_source_size: Option<Area<Option<Number>>>,
     source_size: Option<Size>,
     /// Shares of the untrimmed size.
-    pivot: Option<Spot>,
-    anchor: Option<Spot>,
+    pivot: Option<Position>,
+    anchor: Option<Position>,
     vertices: Option<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "a tag")]
-struct Tag {
-    name: String,
-    from: usize,
-    to: usize,
-}
+impl Record {
+    fn entry(&self, index: usize) -> Entry {
+        let frame = self.frame();
+        let size = match self.source_size {
+            Some(size) => (size.w.0, size.h.0),
+            None => (
+                frame.width.saturating_add_signed(frame.offset[0]),
+                frame.height.saturating_add_signed(frame.offset[1]),
+            ),
+        };
+        let mut entry = match self.filename.as_deref() {
+            None | Some("") => Entry::new(&index.to_string(), frame, size),
+            Some(name) => Entry::new(name, frame, size),
+        };
+        entry.pivot = self
+            .pivot
+            .or(self.anchor)
+            .map(|shares| entry.at(shares.into()));
+        entry
+    }
 
-#[derive(Deserialize)]
-#[serde(expecting = "a slice")]
-struct Slice {
-    name: String,
-    keys: Vec<Key>,
-}
+    fn frame(&self) -> Frame {
+        let stored = self.frame;
+        let padding = self.inner_padding();
+        let offset = self
+            .sprite_source_size
+            .map_or([None; 2], |kept| [kept.x, kept.y]);
+        // A negative place ends up far outside the picture, which is reported.
+        Frame {
+            x: stored.x.0.cast_unsigned().saturating_add(padding),
+            y: stored.y.0.cast_unsigned().saturating_add(padding),
+            width: stored.w.0 - 2 * padding,
+            height: stored.h.0 - 2 * padding,
+            rotated: self.rotated.is_some_and(|flag| flag.0),
+            offset: offset.map(|at| at.map_or(0, |at| trim_offset(at.0))),
+        }
+    }
 
-/// A slice from one frame on.
-#[derive(Deserialize)]
-#[serde(expecting = "a slice's key")]
-struct Key {
-    frame: usize,
-    /// In the untrimmed frame.
-    bounds: Area,
-    /// In pixels from the corner of the bounds.
-    pivot: Option<Spot>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(expecting = "x, y, w and h")]
-struct Area {
-    x: Whole<i32>,
-    y: Whole<i32>,
-    w: Whole<u32>,
-    h: Whole<u32>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(expecting = "w and h")]
-struct Size {
-    w: Whole<u32>,
-    h: Whole<u32>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(expecting = "x and y")]
-struct Spot {
-    x: f64,
-    y: f64,
-}
-
-/// A number of pixels, which some exporters write as `16.0`.
-#[derive(Clone, Copy)]
-struct Whole<T>(T);
-
-impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let number = f64::deserialize(deserializer)?;
-        super::pixels(number)
-            .map(Self)
-            .ok_or_else(|| serde::de::Error::custom("this number of pixels is out of range"))
+    /// Aseprite counts its inner padding in the frame. It is the same on all sides, so any other
+    /// difference from the kept size is taken as part of the frame.
+    fn inner_padding(&self) -> u32 {
+        let Some(kept) = self.sprite_source_size else {
+            return 0;
+        };
+        let across = self.frame.w.0.saturating_sub(kept.w.0);
+        let down = self.frame.h.0.saturating_sub(kept.h.0);
+        if across == down { across / 2 } else { 0 }
     }
 }
 
-/// Frames in the order of the file, by which tags count them, from a list or from an object keyed by name.
+/// Frames in the order of the file, from a list or from an object keyed by name.
 #[derive(Default)]
 struct Records(Vec<Record>);
+
+impl Records {
+    fn entries(&self) -> Vec<Entry> {
+        let records = self.0.iter().enumerate();
+        records.map(|(index, record)| record.entry(index)).collect()
+    }
+}
 
 impl<'de> Deserialize<'de> for Records {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -192,154 +235,5 @@ impl<'de> Visitor<'de> for Records {
             });
         }
         Ok(self)
-    }
-}
-
-impl Records {
-    fn entries(&self) -> Vec<Entry> {
-        self.0
-            .iter()
-            .enumerate()
-            .map(|(index, record)| record.entry(index))
-            .collect()
-    }
-}
-
-impl Record {
-    fn entry(&self, index: usize) -> Entry {
-        let stored = self.frame;
-        let kept = self.sprite_source_size.unwrap_or(Area {
-            x: Whole(0),
-            y: Whole(0),
-            ..stored
-        });
-        // Aseprite's inner padding is counted in the frame. A negative place ends up far outside the picture.
-        let unpadded = |at: i32, stored: u32, kept: u32| {
-            let padding = stored.saturating_sub(kept) / 2;
-            (
-                at.cast_unsigned().saturating_add(padding),
-                stored - 2 * padding,
-            )
-        };
-        // Padding is the same on all sides; any other difference is taken as part of the frame.
-        let is_padded = stored.w.0.checked_sub(kept.w.0) == stored.h.0.checked_sub(kept.h.0);
-        let inner = if is_padded { kept } else { stored };
-        let ((x, width), (y, height)) = (
-            unpadded(stored.x.0, stored.w.0, inner.w.0),
-            unpadded(stored.y.0, stored.h.0, inner.h.0),
-        );
-        let frame = Frame {
-            x,
-            y,
-            width,
-            height,
-            rotated: self.rotated,
-            offset: [kept.x.0, kept.y.0],
-        };
-        let size = self.source_size.map_or(
-            (
-                width.saturating_add_signed(kept.x.0),
-                height.saturating_add_signed(kept.y.0),
-            ),
-            |size| (size.w.0, size.h.0),
-        );
-        let pivot = self
-            .pivot
-            .or(self.anchor)
-            .map(|at| Point::new(at.x * f64::from(size.0), at.y * f64::from(size.1)));
-        let name = self
-            .filename
-            .clone()
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| index.to_string());
-        Entry {
-            pivot,
-            ..Entry::new(&name, frame, size)
-        }
-    }
-}
-
-impl Meta {
-    /// Applies Aseprite's tags and slices to the frames.
-    fn annotate(&self, entries: &mut Vec<Entry>) {
-        // Several slices of a lone frame are the sprites. Otherwise slices mark parts of an animation.
-        let are_sprites = entries.len() == 1 && self.slices.len() > 1;
-        let cut = |slice: &Slice| {
-            slice
-                .keys
-                .first()
-                .and_then(|key| Some(key.cut(&slice.name, entries.get(key.frame)?)))
-        };
-        let slices: Vec<Entry> = self
-            .slices
-            .iter()
-            .filter_map(cut)
-            .map(|entry| Entry {
-                is_spare: !are_sprites,
-                ..entry
-            })
-            .collect();
-        for tag in &self.frame_tags {
-            let name: Arc<str> = composed(&tag.name).into();
-            tag.span(entries.len())
-                .for_each(|index| entries[index].aliases.push(name.clone()));
-        }
-        let pivoted = self
-            .slices
-            .iter()
-            .find(|slice| !are_sprites && slice.keys.iter().any(|key| key.pivot.is_some()));
-        let keys = pivoted.map_or(&[][..], |slice| &slice.keys);
-        for (index, entry) in entries.iter_mut().enumerate() {
-            let current = keys[..keys.partition_point(|key| key.frame <= index)].last();
-            entry.pivot = entry.pivot.or(current.and_then(Key::pivot_in_frame));
-            entry.is_spare = are_sprites;
-        }
-        entries.extend(slices);
-    }
-}
-
-impl Tag {
-    fn span(&self, frames: usize) -> Range<usize> {
-        self.from..self.to.saturating_add(1).min(frames)
-    }
-}
-
-impl Key {
-    fn pivot_in_frame(&self) -> Option<Point> {
-        self.pivot.map(|at| {
-            Point::new(
-                at.x + f64::from(self.bounds.x.0),
-                at.y + f64::from(self.bounds.y.0),
-            )
-        })
-    }
-
-    /// The part of `whole` under this slice. Trimming may have removed some of it. Aseprite never turns a frame.
-    fn cut(&self, name: &str, whole: &Entry) -> Entry {
-        let overlap = |at: u32, length: u32, offset: i32, start: i32, wanted: u32| {
-            let shift = i64::from(offset) - i64::from(start);
-            let [skipped, end] =
-                [-shift, i64::from(wanted) - shift].map(|edge| edge.clamp(0, length.into()) as u32);
-            (
-                at.saturating_add(skipped),
-                end - skipped,
-                shift.clamp(0, i32::MAX.into()) as i32,
-            )
-        };
-        let (Area { x, y, w, h }, outer) = (self.bounds, whole.frame);
-        let (x, width, left) = overlap(outer.x, outer.width, outer.offset[0], x.0, w.0);
-        let (y, height, top) = overlap(outer.y, outer.height, outer.offset[1], y.0, h.0);
-        let frame = Frame {
-            x,
-            y,
-            width,
-            height,
-            rotated: false,
-            offset: [left, top],
-        };
-        Entry {
-            pivot: self.pivot.map(|at| Point::new(at.x, at.y)),
-            ..Entry::new(name, frame, (w.0, h.0))
-        }
     }
 }

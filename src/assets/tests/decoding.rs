@@ -99,3 +99,29 @@ fn an_image_that_git_has_not_fetched_is_explained() {
             .contains("git lfs pull")
     );
 }
+
+#[test]
+fn an_animation_gives_its_first_frame_and_not_its_default_image() {
+    for is_separate in [true, false] {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, 2, 2);
+        encoder
+            .set_animated(1 + u32::from(!is_separate), 0)
+            .unwrap();
+        encoder.set_sep_def_img(is_separate).unwrap();
+        let mut writer = encoder.write_header().unwrap();
+        writer.write_image_data(&[10; 4]).unwrap();
+        writer.set_frame_dimension(1, 2).unwrap();
+        writer.set_frame_position(1, 0).unwrap();
+        writer.write_image_data(&[20; 2]).unwrap();
+        writer.finish().unwrap();
+
+        let image = decoded(&bytes).unwrap();
+        let row = [image[(0, 1)].0, image[(1, 1)].0];
+        if is_separate {
+            assert_eq!(row, [[0; 4], [20, 20, 20, 255]]);
+        } else {
+            assert_eq!(row, [[10, 10, 10, 255]; 2]);
+        }
+    }
+}

@@ -1,8 +1,10 @@
 //! From files on disk to sprites.
 
+mod aseprite;
 mod decoding;
 mod fitting;
 mod inputs;
+mod letter_case;
 mod sheets;
 
 use std::fs;
@@ -16,6 +18,7 @@ use super::gather::Gathered;
 use super::*;
 use crate::error::Result;
 use crate::files::{MemoryAssets, Reads};
+use crate::geometry::{Collider, Point, Rect};
 
 const OUTLINE: Fitting = Fitting {
     collider: ColliderKind::Outline,
@@ -56,9 +59,9 @@ impl Folder {
     }
 
     fn squares(&self, names: &[&str]) {
-        names
-            .iter()
-            .for_each(|name| self.image(name, (16, 16), [0, 0, 16, 16]));
+        for name in names {
+            self.image(name, (16, 16), [0, 0, 16, 16]);
+        }
     }
 
     fn gather(&self, input: &str) -> Result<Gathered> {
@@ -82,6 +85,12 @@ impl Folder {
             .iter()
             .map(|source| source.fit(&BOX).unwrap().sprite)
             .collect()
+    }
+
+    #[track_caller]
+    fn warns(&self, input: &str, words: &[&str]) {
+        let message = self.gather(input).unwrap().warnings.concat();
+        assert!(words.iter().all(|word| message.contains(word)), "{message}");
     }
 
     #[track_caller]

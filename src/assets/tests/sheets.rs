@@ -1,17 +1,19 @@
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
 use super::*;
 
-fn area([x, y, w, h]: [i64; 4]) -> Value {
+pub fn area([x, y, w, h]: [i64; 4]) -> Value {
     json!({"x": x, "y": y, "w": w, "h": h})
 }
 
-fn frame(name: &str, rectangle: [i64; 4]) -> Value {
+pub fn frame(name: &str, rectangle: [i64; 4]) -> Value {
     json!({"filename": name, "frame": area(rectangle)})
 }
 
 /// A folder with a solid `s.png`, 16 pixels wide and high, and this `s.json`.
-fn sheet(json: Value) -> Folder {
+pub fn sheet(json: Value) -> Folder {
     let folder = Folder::new();
     folder.squares(&["s.png"]);
     folder.file("s.json", json.to_string());
@@ -89,7 +91,7 @@ fn frames_are_picked_by_name_or_pattern() {
 }
 
 #[test]
-fn tags_count_frames_in_the_order_of_the_file() {
+fn tags_count_places_where_the_names_say_nothing_else() {
     let at = json!({"frame": area([0, 0, 4, 4])});
     let folder = sheet(
         json!({"frames": {"9": at, "10": at, "11": at}, "meta": {"frameTags": [{"name": "run", "from": 0, "to": 1}]}}),
@@ -231,5 +233,150 @@ fn a_faulty_sheet_is_refused_with_its_cause() {
     for (text, cause) in cases {
         folder.file("s.json", text);
         folder.refuses("s.json", &["s.json", cause]);
+    }
+}
+
+#[test]
+fn a_cropped_frame_is_whole_wherever_it_came_from() {
+    let cropped = json!({
+        "frame": area([1, 1, 12, 10]),
+        "spriteSourceSize": area([7, 4, 12, 10]),
+        "sourceSize": {"w": 12, "h": 10},
+        "pivot": {"x": 0.25, "y": 0.8},
+    });
+    let folder = sheet(json!({"frames": [cropped]}));
+    folder.file(
+        "s.xml",
+        "<TextureAtlas><sprite n='a' x='1' y='1' w='12' h='10' oX='7' oY='4' oW='12' oH='10' \
+         pX='0.25' pY='0.8'/></TextureAtlas>",
+    );
+    for input in ["s.json", "s.xml"] {
+        let sprite = &folder.boxes(input)[0];
+        assert_eq!(sprite.collider, rectangle([0, 0, 12, 10]));
+        assert_eq!(sprite.pivot, Point::new(3.0, 8.0));
+    }
+}
+
+#[test]
+fn a_frame_that_its_offset_cuts_off_is_named() {
+    let pushed = json!({
+        "filename": "moss",
+        "frame": area([0, 0, 8, 8]),
+        "spriteSourceSize": area([4, 0, 8, 8]),
+        "sourceSize": {"w": 10, "h": 10},
+    });
+    sheet(json!({"frames": [pushed]})).warns("s.json", &["moss", "cut off"]);
+}
+
+#[test]
+fn booleans_and_numbers_may_be_quoted() {
+    let at = json!({"x": "0", "y": "0", "w": "4", "h": "6.0"});
+    let turned = |rotated: Value| {
+        let folder = sheet(json!({"frames": [{"frame": at, "rotated": rotated}]}));
+        folder
+            .gather("s.json")
+            .map(|found| found.sources[0].frame.unwrap().rotated)
+    };
+    for no in [json!("false"), json!("False"), json!(0), Value::Null] {
+        assert!(!turned(no).unwrap());
+    }
+    assert!(turned(json!("true")).unwrap() && turned(json!(1)).unwrap());
+    assert!(turned(json!("sideways")).is_err());
+}
+
+#[test]
+fn the_first_version_of_sparrow_is_read() {
+    let folder = sheet(Value::Null);
+    let atlas = "<TextureAtlas><SubTexture name='a' x='2' y='0' w='5' h='7'/></TextureAtlas>";
+    folder.file("s.xml", atlas);
+    assert_eq!(
+        folder.boxes("s.xml")[0].frame,
+        Some(Frame::plain([2, 0, 5, 7]))
+    );
+}
+
+#[test]
+fn an_embedded_picture_is_read_from_the_sheet() {
+    let folder = Folder::new();
+    folder.image("packed.png", (16, 16), [1, 2, 3, 4]);
+    let picture = fs::read(folder.0.path().join("packed.png")).unwrap();
+    let address = format!("data:image/png;base64,{}", STANDARD.encode(picture));
+    let page = |image: &str| json!({"image": image, "frames": [frame("a", [0, 0, 8, 8])]});
+    let path = folder.file("s.json", json!({"textures": [page(&address)]}).to_string());
+    let sprite = &folder.boxes("s.json")[0];
+    assert_eq!(sprite.collider, rectangle([1, 2, 3, 4]));
+    assert_eq!(sprite.image.as_ref(), Some(&path));
+    assert_eq!(read_image(&path, &Reads::default()).unwrap().width(), 16);
+
+    for pages in [
+        json!([page(&address), page(&address)]),
+        json!([page("data:;base64,!")]),
+    ] {
+        folder.file("s.json", json!({"textures": pages}).to_string());
+        let message = folder.gather("s.json").unwrap_err().to_string();
+        assert!(
+            message.contains("embedded") && !message.contains("iVBOR"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn an_empty_frame_with_a_wild_offset_is_left_out() {
+    for wild in [
+        json!(4_294_967_294_u32),
+        json!(i32::MIN),
+        json!(1e300),
+        Value::Null,
+    ] {
+        let empty = json!({
+            "filename": "empty",
+            "frame": area([15, 15, 1, 1]),
+            "spriteSourceSize": {"x": wild, "y": wild, "w": 1, "h": 1},
+        });
+        let folder = sheet(json!({"frames": [frame("a", [0, 0, 4, 4]), empty]}));
+        folder.image("s.png", (16, 16), [0, 0, 4, 4]);
+        assert_eq!(folder.names("s.json"), ["a"]);
+        folder.warns("s.json", &["`empty`", "left out"]);
+    }
+}
+
+#[test]
+fn frames_follow_a_picture_that_was_scaled_but_not_one_that_was_padded() {
+    let trimmed = json!({
+        "frame": area([8, 2, 8, 6]),
+        "spriteSourceSize": area([2, 4, 8, 6]),
+        "sourceSize": {"w": 12, "h": 12},
+    });
+    let folder = sheet(json!({"frames": [trimmed], "meta": {"size": {"w": 16, "h": 8}}}));
+    let read = |size, solid| {
+        folder.image("s.png", size, solid);
+        let sprite = folder.boxes("s.json").remove(0);
+        let warnings = folder.gather("s.json").unwrap().warnings.concat();
+        (sprite.width, sprite.collider, warnings)
+    };
+    let (width, collider, warnings) = read((32, 16), [16, 4, 32, 16]);
+    assert_eq!((width, collider), (24, rectangle([4, 8, 20, 20])));
+    assert!(warnings.contains("32 x 16"), "{warnings}");
+    let (width, collider, _) = read((8, 4), [4, 1, 8, 4]);
+    assert_eq!((width, collider), (6, rectangle([1, 2, 5, 5])));
+
+    let as_packed = (12, rectangle([2, 4, 10, 10]), String::new());
+    assert_eq!(read((32, 16), [8, 2, 16, 8]), as_packed);
+    assert_eq!(read((16, 11), [8, 2, 16, 11]), as_packed);
+    assert!(read((32, 32), [0, 0, 32, 32]).2.contains("stretched"));
+}
+
+#[test]
+fn a_normal_map_is_no_sprite() {
+    let frames = json!([frame("a", [0, 0, 4, 4])]);
+    for json in [
+        json!({"textures": [{"image": "s.png", "normalMap": "s_n.png", "frames": frames}]}),
+        json!({"frames": frames, "meta": {"normalMap": "s_n.png"}}),
+    ] {
+        let folder = sheet(json);
+        assert_eq!(folder.names("."), ["a"]);
+        folder.squares(&["s_n.png", "fern_n.png"]);
+        assert_eq!(folder.names("."), ["fern_n", "a"]);
     }
 }
