@@ -82,7 +82,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     if setup.canvas.margin > 0.0 && setup.canvas.wrap.x && setup.canvas.wrap.y {
         warnings.push("margin does nothing where both axes wrap".into());
     }
-    let keep = spec.canvas.keep.get().map(|file| existing(file, &reads));
+    let keep = spec.canvas.keep.get().map(kept_file);
     Ok(Scene {
         setup,
         plans,
@@ -100,9 +100,11 @@ fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {
     Map::read(&file.path(reads), reads).map_err(|error| file.blame(error))
 }
 
-fn existing(file: &Spanned<PathBuf>, reads: &Reads) -> Result<PathBuf> {
-    let path = file.path(reads);
-    reads.existing(&path).map_err(|error| file.blame(error))
+/// What is kept was an output, so it is on the disk wherever the art is.
+fn kept_file(file: &Spanned<PathBuf>) -> Result<PathBuf> {
+    let disk = Reads::default();
+    let path = file.path(&disk);
+    disk.existing(&path).map_err(|error| file.blame(error))
 }
 
 fn seed(given: Option<Seed>) -> String {

@@ -82,8 +82,8 @@ impl SceneBuilder {
         self
     }
 
-    /// Takes sprites, masks, regions and all other inputs from here, and none from the disk.
-    /// See [`MemoryAssets`](crate::MemoryAssets).
+    /// Takes sprites, masks, regions, the background and the map from here, in place of the disk.
+    /// See [`MemoryAssets`](crate::MemoryAssets). Outputs and `keep` stay on the disk.
     #[must_use]
     pub fn assets(mut self, assets: Arc<dyn Assets>) -> Self {
         self.assets = Some(assets);

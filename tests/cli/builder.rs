@@ -277,6 +277,21 @@ fn a_scene_draws_its_outputs_from_art_in_memory() -> Result<()> {
 }
 
 #[test]
+fn a_layout_of_art_in_memory_is_kept_from_the_disk() -> Result<()> {
+    let folder = Folder::new();
+    let rocks = |count| {
+        let layer = Layer::new("rocks").sprites("art/rock.png").count(count);
+        Scene::builder().assets(art()).layer(layer)
+    };
+    let file = folder.path("a.json");
+    rocks(5).build()?.place()?.layout.save(&file)?;
+    let report = rocks(8).keep(&file).build()?.place()?.report;
+    let changes = report.layers[0].changes.unwrap();
+    assert_eq!((changes.kept, changes.added), (5, 3));
+    Ok(())
+}
+
+#[test]
 fn a_map_is_dressed_and_kept() -> Result<()> {
     let folder = Folder::new();
     folder.copy(&repo("fixtures/maps"), ".");
