@@ -59,7 +59,7 @@ pub use inspect::{
     Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Move, Query, Target,
 };
 pub use layout::{Layout, Placed};
-pub use placement::{Changes, Event, LayerReport, SpriteReport, Stats};
+pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
 pub use session::{Outcome, Report, Saved};
 pub use spec::{
     Area, AreaImage, Axes, Background, Compression, Expectation, Filter, Interval, Lattice, Layer,

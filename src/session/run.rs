@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::inspect::{Fault, FaultKind};
 use crate::layout::Layout;
 use crate::maps::guard;
-use crate::placement::{self, Event, LayerReport};
+use crate::placement::{self, Cancel, Event, LayerReport, Monitor};
 
 /// A placed scene.
 #[derive(Clone, Debug)]
@@ -40,7 +40,13 @@ impl Scene {
     }
 
     /// [`Scene::place`], telling `on_event` of warnings and progress as they come.
-    pub fn place_with(&self, mut on_event: impl FnMut(Event)) -> Result<Outcome> {
+    pub fn place_with(&self, on_event: impl FnMut(Event)) -> Result<Outcome> {
+        self.place_until(&Cancel::new(), on_event)
+    }
+
+    /// [`Scene::place_with`], ending early with [`Error::Cancelled`](crate::Error::Cancelled) once
+    /// `cancel` is cancelled. The scene can then be placed again.
+    pub fn place_until(&self, cancel: &Cancel, mut on_event: impl FnMut(Event)) -> Result<Outcome> {
         let mut warnings = Vec::new();
         let mut record_and_pass_on = |event: Event| {
             if let Event::Warning(warning) = event {
@@ -48,16 +54,13 @@ impl Scene {
             }
             on_event(event);
         };
+        let mut monitor = Monitor::new(&mut record_and_pass_on, cancel);
         for warning in &self.warnings {
-            record_and_pass_on(Event::Warning(warning));
+            monitor.warn(warning);
         }
         let earlier = self.earlier_layout()?;
-        let (layout, layers) = placement::place(
-            &self.setup,
-            &self.plans,
-            earlier.as_ref(),
-            &mut placement::Monitor::new(&mut record_and_pass_on, &placement::Cancel::new()),
-        )?;
+        let (layout, layers) =
+            placement::place(&self.setup, &self.plans, earlier.as_ref(), &mut monitor)?;
         let faults = unpreventable_faults(&layout);
         let has_enough = layers.iter().all(|layer| layer.placed >= layer.required);
         let report = Report {

@@ -8,7 +8,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
 use beans::{
-    Changes, Checked, Crossing, Error, Event, Fault, FaultKind, FixOptions, Fixed, Hit,
+    Cancel, Changes, Checked, Crossing, Error, Event, Fault, FaultKind, FixOptions, Fixed, Hit,
     LayerReport, Layout, Location, Move, Options, Outcome, Placed, Point, Query, Report, Result,
     Saved, Scene, SpriteReport, Stats, Target,
 };
@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, STRATEGIES};
 
 /// Compiles only if each type has all the traits.
 macro_rules! assert_traits {
@@ -35,6 +35,7 @@ const _: fn() = || {
     assert_traits!([Send + Sync + Unpin] Query);
     assert_traits!([std::error::Error + Send + Sync + 'static] Error);
     assert_traits!([Debug] Scene);
+    assert_traits!([Clone + Debug + Default + Send + Sync] Cancel);
     assert_traits!([Clone + Debug] Event, Fixed, Outcome);
     assert_traits!([Clone + Debug + Default] FixOptions, Options, Saved);
     assert_traits!([Clone + Debug + PartialEq] Checked, Layout, Placed);
@@ -136,6 +137,27 @@ fn a_scene_is_placed_and_reported() -> Result<()> {
         ..
     } = stats;
     assert!(cell_size == 60f64 && candidates >= 12u64 && pair_tests <= candidates * 12);
+    Ok(())
+}
+
+#[test]
+fn a_run_is_cancelled_from_another_thread_and_can_be_made_again() -> Result<()> {
+    let toml = "[[layer]]\nname = 'a'\ncount = 50\n[[layer]]\nname = 'b'\ncount = 50";
+    for strategy in STRATEGIES {
+        let scene = Scene::from_toml(toml, &Options::new().set("strategy", strategy))?;
+        let cancel = Cancel::new();
+        let whole = scene.place_until(&cancel, |_| ())?;
+        assert!(whole.report.ok && !cancel.is_cancelled());
+
+        let result = scene.place_until(&cancel, |event| {
+            assert!(matches!(event, Event::Progress { layer: "a", .. }));
+            let token = cancel.clone();
+            std::thread::spawn(move || token.cancel()).join().unwrap();
+        });
+        assert!(matches!(result, Err(Error::Cancelled)), "{strategy}");
+        assert!(cancel.is_cancelled());
+        assert_eq!(scene.place()?.layout, whole.layout);
+    }
     Ok(())
 }
 
