@@ -1,10 +1,14 @@
 //! A sprite's shape, with the circles that settle most questions about it cheaply.
+//!
+//! Shapes whose enclosing circles are apart cannot overlap, and those whose inscribed circles meet
+//! must.
 
 use super::{Circle, Collider, Point, Rect, Ring, Shape, Transform, convex_hull, smallest_circle};
 
-/// Samples along each side of a shape's bounds in the search for inner circles.
+/// Samples along each side of a shape's bounds in the search for inscribed circles.
 const SAMPLES: usize = 12;
-const INNER_CIRCLES: usize = 5;
+/// More circles settle more overlaps early, and cost more where they do not.
+const INSCRIBED_CIRCLES: usize = 5;
 
 /// A collider prepared for many tests, in its image's pixels.
 #[derive(Clone, Debug)]
@@ -25,22 +29,19 @@ pub struct Body {
 impl Body {
     pub fn new(collider: &Collider) -> Self {
         let shape = collider.shape();
-        let hull = match *collider {
-            Collider::Circle { center, .. } => vec![center],
-            Collider::Capsule { a, b, .. } => convex_hull(vec![a, b]),
-            _ => convex_hull(collider.rings().concat()),
+        let hull = match collider.capsule() {
+            Some((core, _)) => convex_hull(vec![core.a, core.b]),
+            None => convex_hull(collider.rings().concat()),
         };
-        let core = smallest_circle(&hull);
-        let outer = Circle {
-            radius: core.radius + shape.radius(),
-            ..core
-        };
+        let mut outer = smallest_circle(&hull);
+        outer.radius += shape.radius();
         let is_round = !shape.is_polygon() && hull.len() == 1;
         let inner = if is_round {
             vec![outer]
         } else {
-            inner_circles(&shape, outer.center)
+            inscribed_circles(&shape, outer.center)
         };
+        debug_assert!(!inner.is_empty());
         Self {
             center_depth: shape.depth(outer.center),
             shape,
@@ -63,48 +64,55 @@ impl Body {
     }
 }
 
-/// A few large circles that cover different parts of the shape.
-fn inner_circles(shape: &Shape, center: Point) -> Vec<Circle> {
-    let (bounds, fit) = (shape.bounds(), |center| Circle {
-        center,
-        radius: shape.depth(center),
-    });
-    let step = bounds.size() / SAMPLES as f64;
-    let sample = |index: usize| {
-        let (column, row) = (
-            (index % SAMPLES) as f64 + 0.5,
-            (index / SAMPLES) as f64 + 0.5,
-        );
-        bounds.min + Point::new(column * step.x, row * step.y)
-    };
-    let mut left: Vec<Circle> = (0..SAMPLES * SAMPLES)
-        .map(sample)
-        .chain([center])
-        .map(fit)
-        .collect();
-    let mut chosen = Vec::new();
-    while let Some(mut best) = left
-        .iter()
-        .copied()
-        .max_by(|a, b| a.radius.total_cmp(&b.radius))
-    {
-        for stride in [0.5, 0.25, 0.125, 0.0625] {
-            let moves = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)];
-            for (x, y) in moves {
-                let moved = fit(best.center + Point::new(x * step.x, y * step.y) * stride);
-                best = if moved.radius > best.radius {
-                    moved
-                } else {
-                    best
-                };
-            }
-        }
-        chosen.push(best);
-        let covered = best.radius.max(step.length());
-        left.retain(|other| other.radius > 0.0 && other.center.distance(best.center) > covered);
-        if chosen.len() == INNER_CIRCLES {
-            break;
+/// A few large circles that cover different parts of the shape, picked greedily from those at
+/// `center` and on a grid.
+fn inscribed_circles(shape: &Shape, center: Point) -> Vec<Circle> {
+    let bounds = shape.bounds();
+    let cell = bounds.size() / SAMPLES as f64;
+    let mut candidates = Vec::new();
+    for row in 0..SAMPLES {
+        for column in 0..SAMPLES {
+            let offset = Point::new(column as f64 + 0.5, row as f64 + 0.5).times(cell);
+            candidates.push(inscribed_at(shape, bounds.min + offset));
         }
     }
+    candidates.push(inscribed_at(shape, center));
+
+    let mut chosen = Vec::new();
+    while chosen.len() < INSCRIBED_CIRCLES
+        && let Some(largest) = largest(&candidates)
+    {
+        let circle = enlarged(shape, largest, cell);
+        let covered = circle.radius.max(cell.length());
+        candidates
+            .retain(|other| other.radius > 0.0 && other.center.distance(circle.center) > covered);
+        chosen.push(circle);
+    }
     chosen
+}
+
+/// The largest circle at `center` within the shape. Outside it, the radius is negative.
+fn inscribed_at(shape: &Shape, center: Point) -> Circle {
+    let radius = shape.depth(center);
+    Circle { center, radius }
+}
+
+fn largest(circles: &[Circle]) -> Option<Circle> {
+    let circles = circles.iter().copied();
+    circles.max_by(|a, b| a.radius.total_cmp(&b.radius))
+}
+
+/// Moves `circle` to where it can be larger, by a compass search in ever smaller parts of `cell`.
+fn enlarged(shape: &Shape, mut circle: Circle, cell: Point) -> Circle {
+    const STRIDES: [f64; 4] = [0.5, 0.25, 0.125, 0.0625];
+    const COMPASS: [[f64; 2]; 4] = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+    for stride in STRIDES {
+        for heading in COMPASS.map(Point::from) {
+            let moved = inscribed_at(shape, circle.center + heading.times(cell) * stride);
+            if moved.radius > circle.radius {
+                circle = moved;
+            }
+        }
+    }
+    circle
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Point, Rect, Ring, Shape};
+use super::{Point, Rect, Ring, Segment, Shape};
 
 /// A shape as it is written down. Questions are asked of the [`Shape`] that it becomes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,19 +41,26 @@ impl Collider {
         }
     }
 
-    pub fn shape(&self) -> Shape {
+    /// The core and the radius of a circle or a capsule; none for a polygon.
+    pub fn capsule(&self) -> Option<(Segment, f64)> {
         match *self {
-            Self::Circle { center, radius } => Shape::capsule(center, center, radius),
-            Self::Capsule { a, b, radius } => Shape::capsule(a, b, radius),
-            _ => Shape::polygon(self.rings()),
+            Self::Circle { center, radius } => Some((Segment::new(center, center), radius)),
+            Self::Capsule { a, b, radius } => Some((Segment::new(a, b), radius)),
+            Self::Box { .. } | Self::Hull { .. } | Self::Outline { .. } => None,
+        }
+    }
+
+    pub fn shape(&self) -> Shape {
+        match self.capsule() {
+            Some((core, radius)) => Shape::capsule(core.a, core.b, radius),
+            None => Shape::polygon(self.rings()),
         }
     }
 
     pub fn bounds(&self) -> Rect {
-        match *self {
-            Self::Circle { center, radius } => Rect::around(center, radius),
-            Self::Capsule { a, b, radius } => Rect::enclosing([a, b]).grown(radius),
-            _ => Rect::enclosing(self.rings().into_iter().flatten()),
+        match self.capsule() {
+            Some((core, radius)) => core.bounds().grown(radius),
+            None => Rect::enclosing(self.rings().into_iter().flatten()),
         }
     }
 }

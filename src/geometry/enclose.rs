@@ -1,4 +1,8 @@
 //! The convex hull of points, and the smallest circle around them.
+//!
+//! The hull is the monotone chain of Andrew, "Another efficient algorithm for convex hulls in two
+//! dimensions" (1979). The circle is the incremental form of Welzl, "Smallest enclosing disks
+//! (balls and ellipsoids)" (1991).
 
 use super::{Point, Ring};
 
@@ -8,79 +12,105 @@ pub struct Circle {
     pub radius: f64,
 }
 
-/// The corners of the convex hull, clockwise on screen (Andrew's monotone chain).
+impl Circle {
+    fn at(center: Point) -> Self {
+        let radius = 0.0;
+        Self { center, radius }
+    }
+
+    fn on_diameter(a: Point, b: Point) -> Self {
+        Self {
+            center: (a + b) * 0.5,
+            radius: a.distance(b) * 0.5,
+        }
+    }
+
+    /// The circumcircle; none if the points are in line.
+    fn through(a: Point, b: Point, c: Point) -> Option<Self> {
+        let to_b = b - a;
+        let to_c = c - a;
+        let weighted = to_b * to_c.length_squared() - to_c * to_b.length_squared();
+        let to_center = weighted.perpendicular() / (2.0 * to_b.cross(to_c));
+        let radius = to_center.length();
+        let center = a + to_center;
+        radius.is_finite().then_some(Self { center, radius })
+    }
+
+    fn leaves_out(self, point: Point) -> bool {
+        /// Rounding must not put the points that define a circle outside it.
+        const ROUNDING: f64 = 1e-9;
+        point.distance(self.center) > self.radius + ROUNDING
+    }
+}
+
+/// The corners of the convex hull, clockwise on screen.
 pub fn convex_hull(mut points: Vec<Point>) -> Ring {
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     points.dedup();
     if points.len() < 3 {
         return points;
     }
-    let chain = |points: &mut dyn Iterator<Item = &Point>| {
-        let mut chain = Ring::new();
-        for &point in points {
-            while matches!(chain[..], [.., a, b] if (b - a).cross(point - a) <= 0.0) {
-                chain.pop();
-            }
-            chain.push(point);
-        }
-        chain.pop();
-        chain
-    };
-    [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat()
+    let top = half_hull(points.iter());
+    let bottom = half_hull(points.iter().rev());
+    [top, bottom].concat()
 }
 
-/// The smallest circle that holds every point (Welzl's method, without recursion).
+/// One side of the hull of sorted points, without the last point, at which the other side starts.
+fn half_hull<'a>(sorted: impl Iterator<Item = &'a Point>) -> Vec<Point> {
+    let mut chain: Vec<Point> = Vec::new();
+    for &point in sorted {
+        while let [.., a, b] = chain[..]
+            && (b - a).cross(point - a) <= 0.0
+        {
+            chain.pop();
+        }
+        chain.push(point);
+    }
+    chain.pop();
+    chain
+}
+
+/// The smallest circle that holds every point.
 pub fn smallest_circle(points: &[Point]) -> Circle {
-    // Points in order around a hull are the method's worst case, so they are taken in a scattered order.
+    let points = scattered(points);
+    let mut circle = Circle::at(points.first().copied().unwrap_or_default());
+    for (index, &point) in points.iter().enumerate() {
+        if circle.leaves_out(point) {
+            circle = smallest_through_one(point, &points[..index]);
+        }
+    }
+    let distances = points.iter().map(|point| point.distance(circle.center));
+    circle.radius = distances.fold(0.0, f64::max);
+    circle
+}
+
+/// The smallest circle around `others` that has `a` on its edge.
+fn smallest_through_one(a: Point, others: &[Point]) -> Circle {
+    let mut circle = Circle::at(a);
+    for (index, &b) in others.iter().enumerate() {
+        if circle.leaves_out(b) {
+            circle = smallest_through_two(a, b, &others[..index]);
+        }
+    }
+    circle
+}
+
+/// The smallest circle around `others` that has `a` and `b` on its edge.
+fn smallest_through_two(a: Point, b: Point, others: &[Point]) -> Circle {
+    let mut circle = Circle::on_diameter(a, b);
+    for &c in others {
+        if circle.leaves_out(c) {
+            circle = Circle::through(a, b, c).unwrap_or(circle);
+        }
+    }
+    circle
+}
+
+/// In bit-reversed order, which stands in for Welzl's shuffle: the order around a hull is the worst.
+fn scattered(points: &[Point]) -> Vec<Point> {
     let mut order: Vec<usize> = (0..points.len()).collect();
     order.sort_by_key(|&index| (index as u32).reverse_bits());
-    let points: Vec<Point> = order.into_iter().map(|index| points[index]).collect();
-    let mut circle = Circle {
-        center: points.first().copied().unwrap_or_default(),
-        radius: 0.0,
-    };
-    let misses =
-        |circle: Circle, point: Point| point.distance(circle.center) > circle.radius + 1e-9;
-    for (i, &a) in points.iter().enumerate() {
-        if !misses(circle, a) {
-            continue;
-        }
-        circle = Circle {
-            center: a,
-            radius: 0.0,
-        };
-        for (j, &b) in points[..i].iter().enumerate() {
-            if !misses(circle, b) {
-                continue;
-            }
-            circle = Circle {
-                center: (a + b) * 0.5,
-                radius: a.distance(b) * 0.5,
-            };
-            for &c in &points[..j] {
-                if misses(circle, c) {
-                    circle = through(a, b, c).unwrap_or(circle);
-                }
-            }
-        }
-    }
-    Circle {
-        radius: points
-            .iter()
-            .map(|point| point.distance(circle.center))
-            .fold(0.0, f64::max),
-        ..circle
-    }
-}
-
-fn through(a: Point, b: Point, c: Point) -> Option<Circle> {
-    let (b, c) = (b - a, c - a);
-    let offset =
-        (b * c.length_squared() - c * b.length_squared()).perpendicular() / (2.0 * b.cross(c));
-    offset.length().is_finite().then(|| Circle {
-        center: a + offset,
-        radius: offset.length(),
-    })
+    order.into_iter().map(|index| points[index]).collect()
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Colliders around a set of pixels. Their numbers are short, and rounded so that no pixel is left out.
+//! Colliders around a set of pixels. Their numbers are short, and rounded so that no pixel is left
+//! out.
 
 use std::f64::consts::PI;
 
@@ -9,6 +10,14 @@ use super::{
 
 /// Circles and capsules are written in this many parts of a pixel.
 const PARTS: f64 = 100.0;
+/// An outline may stray by one pixel in this many of the art's longer side, or by one pixel.
+const OUTLINE_RESOLUTION: f64 = 100.0;
+/// Degrees between the directions in which a capsule is tried, besides those of the hull's edges.
+const CAPSULE_ANGLE_STEP: usize = 3;
+/// Radii that are tried in each direction. They lie closest together near the thinnest.
+const CAPSULE_RADII: u32 = 16;
+/// By what fraction they may exceed the thinnest: more radius saves length where ends are blunt.
+const CAPSULE_THICKENING: f64 = 0.5;
 
 /// The kind of shape that is fitted around a sprite's solid pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +50,8 @@ impl ColliderKind {
             Self::Circle => {
                 let hull = mask.hull();
                 let center = smallest_circle(&hull).center;
-                let (Segment { a: center, .. }, radius) =
-                    shortened(Segment::new(center, center), &hull);
+                let center = center.map(|at| rounded(at, PARTS));
+                let radius = enclosing_radius(Segment::new(center, center), &hull);
                 Collider::Circle { center, radius }
             }
             Self::Box => {
@@ -51,7 +60,10 @@ impl ColliderKind {
             }
             Self::Capsule => {
                 let hull = mask.hull();
-                let (Segment { a, b }, radius) = shortened(smallest_capsule(&hull), &hull);
+                let core = smallest_capsule(&hull);
+                let a = core.a.map(|at| rounded(at, PARTS));
+                let b = core.b.map(|at| rounded(at, PARTS));
+                let radius = enclosing_radius(Segment::new(a, b), &hull);
                 Collider::Capsule { a, b, radius }
             }
             Self::Hull => Collider::Hull {
@@ -59,65 +71,61 @@ impl ColliderKind {
             },
             Self::Outline => {
                 let size = mask.bounds().size();
-                Collider::Outline {
-                    rings: trace_outline(mask, (size.x.max(size.y) / 100.0).max(1.0)),
-                }
+                let tolerance = (size.x.max(size.y) / OUTLINE_RESOLUTION).max(1.0);
+                let rings = trace_outline(mask, tolerance);
+                Collider::Outline { rings }
             }
         }
     }
 }
 
-/// The core in short numbers, and the short radius that then holds every point.
-fn shortened(core: Segment, points: &[Point]) -> (Segment, f64) {
-    let [a, b] = [core.a, core.b].map(|end| end.map(|at| rounded(at, PARTS)));
-    let core = Segment::new(a, b);
-    (core, (reach(core, points) * PARTS).ceil() / PARTS)
+/// The radius around `core` that holds every point, rounded up.
+fn enclosing_radius(core: Segment, points: &[Point]) -> f64 {
+    let squares = points.iter().map(|&point| core.distance_squared(point));
+    let radius = squares.fold(0.0, f64::max).sqrt();
+    (radius * PARTS).ceil() / PARTS
 }
 
-fn reach(core: Segment, points: &[Point]) -> f64 {
-    points
-        .iter()
-        .map(|&point| core.distance_squared(point))
-        .fold(0.0, f64::max)
-        .sqrt()
-}
-
-/// The core of the capsule of least area, among those along the hull's edges or at a multiple of 3 degrees.
+/// The core of the capsule of least area, among those that a search over directions and radii tries.
 fn smallest_capsule(hull: &[Point]) -> Segment {
-    const RADII: u32 = 16;
     let circle = smallest_circle(hull);
-    let mut best = (
-        PI * circle.radius * circle.radius,
-        Segment::new(circle.center, circle.center),
-    );
-    let angles = (0..60).map(|step| direction(f64::from(step * 3)));
-    for along in angles.chain(ring_edges(hull).map(|edge| (edge.b - edge.a).unit())) {
-        let level: Vec<Point> = hull
-            .iter()
-            .map(|point| point.turned(Point::new(along.x, -along.y)))
-            .collect();
+    let mut best_area = PI * circle.radius * circle.radius;
+    let mut best_core = Segment::new(circle.center, circle.center);
+
+    let angles = (0..180).step_by(CAPSULE_ANGLE_STEP);
+    let even_directions = angles.map(|degrees| direction(f64::from(degrees)));
+    let edge_directions = ring_edges(hull).map(|edge| edge.vector().unit());
+    for along in even_directions.chain(edge_directions) {
+        // Turned back by this direction, the capsule lies level.
+        let back = Point::new(along.x, -along.y);
+        let level: Vec<Point> = hull.iter().map(|point| point.turned(back)).collect();
         let bounds = Rect::enclosing(level.iter().copied());
-        let (axis, thinnest) = (bounds.center().y, bounds.size().y / 2.0);
-        // A little more radius can save much length where the ends are blunt.
-        for radius in (0..RADII)
-            .map(|step| thinnest * (1.0 + 0.5 * f64::from(step * step) / f64::from(RADII * RADII)))
-        {
-            let (start, end) = level
-                .iter()
-                .fold((f64::MAX, f64::MIN), |(start, end), point| {
-                    let cap = (radius * radius - (point.y - axis) * (point.y - axis))
-                        .max(0.0)
-                        .sqrt();
-                    (start.min(point.x + cap), end.max(point.x - cap))
-                });
-            let area = radius * (PI * radius + 2.0 * (end - start).max(0.0));
-            if area < best.0 {
-                let [a, b] = [start, end.max(start)].map(|x| Point::new(x, axis).turned(along));
-                best = (area, Segment::new(a, b));
+        let thinnest = bounds.size().y / 2.0;
+        for step in 0..CAPSULE_RADII {
+            let progress = f64::from(step * step) / f64::from(CAPSULE_RADII * CAPSULE_RADII);
+            let radius = thinnest * (1.0 + CAPSULE_THICKENING * progress);
+            let core = shortest_level_core(&level, bounds.center().y, radius);
+            let area = radius * (PI * radius + 2.0 * core.vector().x);
+            if area < best_area {
+                best_area = area;
+                best_core = Segment::new(core.a.turned(along), core.b.turned(along));
             }
         }
     }
-    best.1
+    best_core
+}
+
+/// The shortest segment at the height `y`, from left to right, that has every point within `radius`.
+fn shortest_level_core(points: &[Point], y: f64, radius: f64) -> Segment {
+    let mut left = f64::MAX;
+    let mut right = f64::MIN;
+    for point in points {
+        let rise = point.y - y;
+        let half_chord = (radius * radius - rise * rise).max(0.0).sqrt();
+        left = left.min(point.x + half_chord);
+        right = right.max(point.x - half_chord);
+    }
+    Segment::new(Point::new(left, y), Point::new(right.max(left), y))
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use super::{Point, Rect, Ring, convex_hull};
 
+/// Pixels in a word. The leftmost is its lowest bit.
 const WORD: usize = u64::BITS as usize;
 
 /// A set of pixels. The pixel (x, y) is the square from that point to (x + 1, y + 1).
@@ -16,15 +17,10 @@ impl Mask {
     /// The pixels that pass `test`, of an image stored in rows of `width`.
     pub fn new<T>(pixels: &[T], width: usize, test: impl Fn(&T) -> bool) -> Self {
         let width = width.max(1);
-        let pack = |run: &[T]| {
-            run.iter()
-                .enumerate()
-                .fold(0, |word, (bit, pixel)| word | u64::from(test(pixel)) << bit)
-        };
         let words = pixels
             .chunks(width)
             .flat_map(|row| row.chunks(WORD))
-            .map(pack)
+            .map(|run| packed(run, &test))
             .collect();
         Self {
             words,
@@ -32,6 +28,7 @@ impl Mask {
         }
     }
 
+    /// An empty mask of the same size.
     pub(super) fn blank(&self) -> Self {
         Self {
             words: vec![0; self.words.len()],
@@ -43,23 +40,23 @@ impl Mask {
         let (Ok(x), Ok(y)) = (usize::try_from(x), usize::try_from(y)) else {
             return false;
         };
-        x / WORD < self.stride
-            && self
-                .words
-                .get(y * self.stride + x / WORD)
-                .is_some_and(|word| word >> (x % WORD) & 1 == 1)
+        if x / WORD >= self.stride {
+            return false;
+        }
+        let word = self.words.get(y * self.stride + x / WORD);
+        word.is_some_and(|word| word >> (x % WORD) & 1 == 1)
     }
 
     pub(super) fn insert(&mut self, x: i64, y: i64) {
-        self.words[y as usize * self.stride + x as usize / WORD] |= 1 << (x as usize % WORD);
+        let (x, y) = (x as usize, y as usize);
+        debug_assert!(x / WORD < self.stride);
+        self.words[y * self.stride + x / WORD] |= 1 << (x % WORD);
     }
 
     /// Removes every pixel above the row `top`.
     pub fn clear_above(&mut self, top: usize) {
-        self.words
-            .iter_mut()
-            .take(top * self.stride)
-            .for_each(|word| *word = 0);
+        let end = (top * self.stride).min(self.words.len());
+        self.words[..end].fill(0);
     }
 
     /// Whether every pixel of `other`, a mask of the same size, is in this one.
@@ -80,26 +77,9 @@ impl Mask {
 
     /// The corners of each row's span from its first pixel to its last.
     fn row_corners(&self) -> impl Iterator<Item = Point> {
-        let span = |(y, row): (usize, &[u64])| {
-            let (first, last) = (
-                row.iter().position(|&word| word != 0)?,
-                row.iter().rposition(|&word| word != 0)?,
-            );
-            let left = first * WORD + row[first].trailing_zeros() as usize;
-            let right = (last + 1) * WORD - row[last].leading_zeros() as usize;
-            Some(
-                Rect::new(
-                    Point::new(left as f64, y as f64),
-                    Point::new(right as f64, y as f64 + 1.0),
-                )
-                .corners(),
-            )
-        };
-        self.words
-            .chunks(self.stride)
-            .enumerate()
-            .filter_map(span)
-            .flatten()
+        let rows = self.words.chunks(self.stride).enumerate();
+        rows.filter_map(|(y, row)| row_bounds(y, row))
+            .flat_map(Rect::corners)
     }
 
     /// The pixels that have none above them, in reading order.
@@ -109,54 +89,84 @@ impl Mask {
 
     /// The length of all borders between pixels that are in the set and pixels that are not.
     pub(super) fn perimeter(&self) -> usize {
-        let starts = |(index, &word): (usize, &u64)| {
-            let carry = if index % self.stride == 0 {
-                0
-            } else {
-                self.words[index - 1] >> (WORD - 1)
-            };
-            (self.top_bits(index).count_ones() + (word & !(word << 1 | carry)).count_ones())
-                as usize
-        };
+        let mut starts = 0;
+        for index in 0..self.words.len() {
+            starts += self.top_bits(index).count_ones() as usize;
+            starts += self.left_bits(index).count_ones() as usize;
+        }
         // Each run of pixels that starts, across or down, also ends.
-        2 * self.words.iter().enumerate().map(starts).sum::<usize>()
+        2 * starts
     }
 
     /// At half the resolution: a pixel is in the result if any of its four was.
     pub(super) fn halved(&self) -> Self {
-        let (stride, rows) = (
-            self.stride.div_ceil(2),
-            (self.words.len() / self.stride).div_ceil(2),
-        );
+        let stride = self.stride.div_ceil(2);
+        let rows = (self.words.len() / self.stride).div_ceil(2);
         let mut half = Self {
             words: vec![0; stride * rows],
             stride,
         };
         for (index, &word) in self.words.iter().enumerate() {
-            self.pixels_of(index, word)
-                .for_each(|(x, y)| half.insert(x / 2, y / 2));
+            for (x, y) in self.pixels_of(index, word) {
+                half.insert(x / 2, y / 2);
+            }
         }
         half
     }
 
+    /// The pixels of the word `index` that have none above them.
     fn top_bits(&self, index: usize) -> u64 {
-        self.words[index]
-            & !index
-                .checked_sub(self.stride)
-                .map_or(0, |above| self.words[above])
+        let above = match index.checked_sub(self.stride) {
+            Some(above) => self.words[above],
+            None => 0,
+        };
+        self.words[index] & !above
+    }
+
+    /// The pixels of the word `index` that have none to their left.
+    fn left_bits(&self, index: usize) -> u64 {
+        let word = self.words[index];
+        let mut to_the_left = word << 1;
+        if !index.is_multiple_of(self.stride) {
+            to_the_left |= self.words[index - 1] >> (WORD - 1);
+        }
+        word & !to_the_left
     }
 
     /// The pixels that `bits` stand for, in the place of the word `index`.
     fn pixels_of(&self, index: usize, mut bits: u64) -> impl Iterator<Item = (i64, i64)> {
         std::iter::from_fn(move || {
-            let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+            if bits == 0 {
+                return None;
+            }
+            let x = index % self.stride * WORD + bits.trailing_zeros() as usize;
+            let y = index / self.stride;
+            // Clears the lowest bit.
             bits &= bits - 1;
-            Some((
-                (index % self.stride * WORD + bit) as i64,
-                (index / self.stride) as i64,
-            ))
+            Some((x as i64, y as i64))
         })
     }
+}
+
+/// A word with a bit for each of at most [`WORD`] pixels.
+fn packed<T>(pixels: &[T], test: impl Fn(&T) -> bool) -> u64 {
+    let mut word = 0;
+    for (bit, pixel) in pixels.iter().enumerate() {
+        word |= u64::from(test(pixel)) << bit;
+    }
+    word
+}
+
+/// The bounds of the pixels in the row at `y`; none if it has none.
+fn row_bounds(y: usize, row: &[u64]) -> Option<Rect> {
+    let first = row.iter().position(|&word| word != 0)?;
+    let last = row.iter().rposition(|&word| word != 0)?;
+    let left = first * WORD + row[first].trailing_zeros() as usize;
+    let right = (last + 1) * WORD - row[last].leading_zeros() as usize;
+    Some(Rect::new(
+        Point::new(left as f64, y as f64),
+        Point::new(right as f64, y as f64 + 1.0),
+    ))
 }
 
 #[cfg(test)]

@@ -1,19 +1,25 @@
 //! The union of shapes, so that those that touch have no edge between them.
 
+use std::f64::consts::PI;
+
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::simplify::Simplify;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::{Collider, Point, Ring, direction, signed_area};
+use super::{Collider, Point, Ring, Segment, direction, signed_area};
 
-/// The union is worked out in whole numbers of this many to a pixel, which makes it the same everywhere.
-const UNITS: f64 = 1000.0;
+/// The union is worked out in whole numbers, which makes it the same on every system.
+const UNITS_PER_PIXEL: f64 = 1000.0;
 /// How far inside a true arc its chords may run, in pixels.
-const SAG: f64 = 0.01;
+const SAGITTA: f64 = 0.01;
+/// Chords in half a circle, however small or large it is.
+const FEWEST_CHORDS: f64 = 4.0;
+const MOST_CHORDS: f64 = 4096.0;
 
 type Contour = Vec<IntPoint<i64>>;
 
-/// The outline of the shapes repeated at each shift. Its rings have the inside to their right on screen.
+/// The outline of the shapes repeated at each shift. Its rings have the inside to their right on
+/// screen.
 pub fn merge(colliders: &[Collider], shifts: &[Point]) -> Vec<Ring> {
     unite(colliders, shifts).into_iter().flatten().collect()
 }
@@ -24,64 +30,73 @@ pub fn islands(colliders: &[Collider]) -> Vec<Vec<Ring>> {
 }
 
 fn unite(colliders: &[Collider], shifts: &[Point]) -> Vec<Vec<Ring>> {
-    let whole = |point: Point| {
-        IntPoint::new(
-            (point.x * UNITS).round() as i64,
-            (point.y * UNITS).round() as i64,
-        )
-    };
     let mut contours: Vec<Contour> = Vec::new();
     for rings in colliders.iter().map(polygon) {
         for &shift in shifts {
-            let own: Vec<Contour> = rings
-                .iter()
-                .map(|ring| ring.iter().map(|&p| whole(p + shift)).collect())
-                .collect();
-            // This gives outer rings one direction and holes the other, which the non-zero rule then adds up.
-            contours.extend(
-                own.simplify(FillRule::EvenOdd, Default::default())
-                    .into_iter()
-                    .flatten(),
-            );
+            let own: Vec<Contour> = rings.iter().map(|ring| contour(ring, shift)).collect();
+            // This gives outer rings one direction and holes the other, as the non-zero rule needs.
+            let oriented = own.simplify(FillRule::EvenOdd, Default::default());
+            contours.extend(oriented.into_iter().flatten());
         }
     }
-    let ring = |(index, contour): (usize, &Contour)| {
-        let mut ring: Ring = contour
-            .iter()
-            .map(|p| Point::new(p.x as f64, p.y as f64) / UNITS)
-            .collect();
-        if (signed_area(&ring) > 0.0) != (index == 0) {
-            ring.reverse();
-        }
-        ring
-    };
     let islands = contours.simplify(FillRule::NonZero, Default::default());
-    islands
-        .iter()
-        .map(|island| island.iter().enumerate().map(ring).collect())
+    islands.iter().map(|island| rings_of(island)).collect()
+}
+
+fn contour(ring: &[Point], shift: Point) -> Contour {
+    ring.iter()
+        .map(|&point| ((point + shift) * UNITS_PER_PIXEL).map(f64::round))
+        .map(|units| IntPoint::new(units.x as i64, units.y as i64))
         .collect()
 }
 
+/// An island in pixels: its outer ring clockwise on screen, and then its holes anticlockwise.
+fn rings_of(island: &[Contour]) -> Vec<Ring> {
+    let mut rings = Vec::with_capacity(island.len());
+    for contour in island {
+        let mut ring: Ring = contour
+            .iter()
+            .map(|units| Point::new(units.x as f64, units.y as f64) / UNITS_PER_PIXEL)
+            .collect();
+        let is_outer = rings.is_empty();
+        let is_clockwise = signed_area(&ring) > 0.0;
+        if is_clockwise != is_outer {
+            ring.reverse();
+        }
+        rings.push(ring);
+    }
+    rings
+}
+
+/// The rings of a shape, with chords in place of its arcs.
 fn polygon(collider: &Collider) -> Vec<Ring> {
-    let (a, b, radius) = match *collider {
-        Collider::Circle { center, radius } => (center, center, radius),
-        Collider::Capsule { a, b, radius } => (a, b, radius),
-        _ => return collider.rings(),
-    };
-    let side = if a == b {
+    match collider.capsule() {
+        Some((core, radius)) => vec![capsule_ring(core, radius)],
+        None => collider.rings(),
+    }
+}
+
+fn capsule_ring(core: Segment, radius: f64) -> Ring {
+    let side = if core.a == core.b {
         Point::new(radius, 0.0)
     } else {
-        (b - a).unit().perpendicular() * radius
+        core.normal() * radius
     };
-    let chords = (std::f64::consts::PI * (radius / (8.0 * SAG)).sqrt())
-        .ceil()
-        .clamp(4.0, 4096.0) as u32;
-    let cap = |end: Point, side: Point| {
-        (0..=chords).map(move |step| {
-            end + side.turned(direction(180.0 * f64::from(step) / f64::from(chords)))
-        })
-    };
-    vec![cap(a, side).chain(cap(b, -side)).collect()]
+    let chords = chords_in_half_circle(radius);
+    let mut ring = Ring::new();
+    for (end, side) in [(core.a, side), (core.b, -side)] {
+        for step in 0..=chords {
+            let degrees = 180.0 * f64::from(step) / f64::from(chords);
+            ring.push(end + side.turned(direction(degrees)));
+        }
+    }
+    ring
+}
+
+fn chords_in_half_circle(radius: f64) -> u32 {
+    // A chord that spans a small angle has a sagitta of `radius * angle^2 / 8`.
+    let chords = PI * (radius / (8.0 * SAGITTA)).sqrt();
+    chords.ceil().clamp(FEWEST_CHORDS, MOST_CHORDS) as u32
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Shapes and the questions asked of them. No I/O.
 //!
-//! Lengths are pixels, y points down, and angles are degrees, clockwise on screen. Touching is not overlapping.
+//! Lengths are pixels, y points down, and angles are degrees, clockwise on screen. Touching is not
+//! overlapping.
 
 mod body;
 mod collider;
@@ -15,6 +16,7 @@ mod point;
 mod push;
 mod rect;
 mod region;
+mod ring;
 mod segment;
 mod shape;
 mod simplify;
@@ -36,8 +38,9 @@ pub use point::{Point, rounded};
 pub use push::shortest_move;
 pub use rect::Rect;
 pub use region::Region;
+pub use ring::{Ring, ring_edges, signed_area};
 pub use segment::Segment;
-pub use shape::{Ring, Shape, ring_edges, signed_area};
+pub use shape::Shape;
 pub use steps::{HALF_DIAGONAL, Steps, WHOLES};
 pub use sweep::{Span, Sweep};
 pub use topology::{Axes, Tile, Topology};

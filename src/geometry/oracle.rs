@@ -1,4 +1,5 @@
-//! Our predicates against parry2d's, on seeded random shapes. Parry gets each shape as convex pieces on the canvas.
+//! Our predicates against parry2d's, on seeded random shapes. Parry gets each shape as convex
+//! pieces on the canvas.
 
 use parry2d_f64::math::{Pose as Isometry, Vector};
 use parry2d_f64::query::{self, Ray, ShapeCastOptions};
@@ -38,9 +39,11 @@ impl Dice {
             .collect()
     }
 
-    /// One of the five colliders. The outline is a concave band around a hole, in which lies an island.
+    /// One of the five colliders. The outline is a concave band around a hole with an island in it.
     fn specimen(&mut self, kind: usize) -> Specimen {
-        let (a, b, radius) = (self.point(10.0), self.point(10.0), self.between(1.0, 9.0));
+        let a = self.point(10.0);
+        let b = self.point(10.0);
+        let radius = self.between(1.0, 9.0);
         let (collider, cores, radius) = match kind {
             0 => (
                 Collider::Circle { center: a, radius },
@@ -70,7 +73,8 @@ impl Dice {
                 )
             }
             _ => {
-                let (outer, hole) = (self.star(11.0, 22.0), self.star(7.0, 10.0));
+                let outer = self.star(11.0, 22.0);
+                let hole = self.star(7.0, 10.0);
                 let island: Ring = Rect::around(Point::ZERO, 1.0).corners().into();
                 let band = ring_edges(&outer).zip(ring_edges(&hole));
                 let triangles = band.flat_map(|(far, near)| {
@@ -92,10 +96,9 @@ impl Dice {
         } else {
             self.between(1.0, 3.0)
         };
-        let (at, rotation) = (self.point(14.0), self.between(0.0, 360.0));
         let pose = Pose {
-            at,
-            rotation,
+            at: self.point(14.0),
+            rotation: self.between(0.0, 360.0),
             scale,
             flip_x: self.toss(),
             flip_y: self.toss(),
@@ -124,7 +127,8 @@ impl Specimen {
         self.shape.posed(self.transform)
     }
 
-    /// Parry's distance after this one has moved `by`; negative by the depth of the deepest overlap of two pieces.
+    /// Parry's distance after this one has moved `by`; negative by the depth of the deepest overlap
+    /// of two pieces.
     fn clearance(&self, by: Point, other: &Self) -> f64 {
         let moved = Isometry::from_translation(vector(by));
         let pairs = self
@@ -136,6 +140,28 @@ impl Specimen {
         contacts
             .map(|contact| contact.unwrap().dist)
             .fold(f64::MAX, f64::min)
+    }
+
+    /// How far a ray or a circle gets before parry says that it hits this one.
+    fn first_hit(&self, from: Point, to: Point, radius: f64) -> Option<f64> {
+        let heading = vector((to - from).unit());
+        let length = from.distance(to);
+        let hits = self.pieces.iter().filter_map(|piece| {
+            if radius == 0.0 {
+                return piece.cast_ray(&HOME, &Ray::new(vector(from), heading), length, true);
+            }
+            let hit = query::cast_shapes(
+                &Isometry::from_translation(vector(from)),
+                heading,
+                &*SharedShape::ball(radius),
+                &HOME,
+                Vector::ZERO,
+                &**piece,
+                ShapeCastOptions::with_max_time_of_impact(length),
+            );
+            hit.unwrap().map(|hit| hit.time_of_impact)
+        });
+        hits.reduce(f64::min)
     }
 }
 
@@ -179,9 +205,11 @@ fn each_pair(seed: u64, cases: usize, mut test: impl FnMut(&Specimen, &Specimen,
 
 #[test]
 fn overlaps_gaps_and_distances_agree_with_parry() {
-    let (mut clear, mut swallowed) = (0, 0);
+    let mut clear = 0;
+    let mut swallowed = 0;
     each_pair(1, CASES, |a, b, gap| {
-        let (ours, theirs, expected) = (a.posed(), b.posed(), a.clearance(Point::ZERO, b));
+        let (ours, theirs) = (a.posed(), b.posed());
+        let expected = a.clearance(Point::ZERO, b);
         assert!((ours.distance(&theirs) - expected.max(0.0)).abs() < CLOSE);
         for gap in [gap, expected - 2.0 * CLOSE, expected + 2.0 * CLOSE] {
             if gap >= 0.0 && (expected - gap).abs() > CLOSE {
@@ -230,45 +258,27 @@ fn the_way_out_ends_at_the_gap_and_is_the_shortest_for_convex_shapes() {
 
 #[test]
 fn rays_and_sweeps_enter_and_leave_where_parry_says() {
-    let (mut dice, mut hits) = (Dice(ChaCha8Rng::seed_from_u64(3)), 0);
+    let mut dice = Dice(ChaCha8Rng::seed_from_u64(3));
+    let mut hits = 0;
     for case in 0..25 * CASES {
-        let (target, from, to) = (dice.specimen(case % 5), dice.point(50.0), dice.point(50.0));
+        let target = dice.specimen(case % 5);
+        let from = dice.point(50.0);
+        let to = dice.point(50.0);
         let radius = if dice.toss() {
             dice.between(0.1, 8.0)
         } else {
             0.0
-        };
-        let first_hit = |from: Point, to: Point, radius: f64| {
-            let (start, heading, length) =
-                (vector(from), vector((to - from).unit()), from.distance(to));
-            let cast = |piece: &SharedShape| {
-                if radius == 0.0 {
-                    return piece.cast_ray(&HOME, &Ray::new(start, heading), length, true);
-                }
-                let (start, ball) = (Isometry::from_translation(start), SharedShape::ball(radius));
-                let options = ShapeCastOptions::with_max_time_of_impact(length);
-                let hit = query::cast_shapes(
-                    &start,
-                    heading,
-                    &*ball,
-                    &HOME,
-                    Vector::ZERO,
-                    &**piece,
-                    options,
-                );
-                hit.unwrap().map(|hit| hit.time_of_impact)
-            };
-            target.pieces.iter().filter_map(cast).reduce(f64::min)
         };
         let spans = Sweep::new(from, to, radius).through(&target.posed());
         let ours = [
             spans.first().map(|span| span.enter),
             spans.last().map(|span| from.distance(to) - span.leave),
         ];
-        for (ours, theirs) in ours
-            .into_iter()
-            .zip([first_hit(from, to, radius), first_hit(to, from, radius)])
-        {
+        let theirs = [
+            target.first_hit(from, to, radius),
+            target.first_hit(to, from, radius),
+        ];
+        for (ours, theirs) in ours.into_iter().zip(theirs) {
             assert!(
                 (ours.unwrap_or(-1.0) - theirs.unwrap_or(-1.0)).abs() < 0.02,
                 "{case}: {ours:?}, not {theirs:?}"

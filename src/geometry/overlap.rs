@@ -1,10 +1,16 @@
 //! The one overlap test, for any two shapes in any poses.
+//!
+//! Two shapes overlap if an edge of one comes within their radii of an edge of the other. Where no
+//! edges do, each part lies wholly inside or outside the other shape, so one point of it decides.
 
-use super::shape::INSET;
-use super::{Point, Rect, Segment, Shape, Transform};
+use super::shape::{CONTACT, INSET};
+use super::{Point, Rect, Shape, Transform};
 
-/// Distances that differ by less than this are equal, so that rounding never turns touching into overlapping.
+/// Distances that differ by less than this are equal, so that rounding never turns touching into
+/// overlapping.
 pub const TOUCH: f64 = 2e-7;
+/// Polygons that touch are drawn in, and then stand up to this far apart.
+pub(super) const HAIR: f64 = 10.0 * TOUCH;
 
 /// A shape on the canvas.
 #[derive(Clone, Copy, Debug)]
@@ -47,39 +53,42 @@ impl Posed<'_> {
             .reaches(self.transform.undo(point), reach / self.transform.scale)
     }
 
-    /// Whether the two overlap, or stand less than `gap` apart. One wholly inside the other overlaps it.
+    pub(super) fn edge_count(&self) -> usize {
+        self.shape.edges().items().len()
+    }
+
+    /// Whether the two overlap, or stand less than `gap` apart. One that is wholly inside the other
+    /// overlaps it.
     pub fn closer_than(&self, other: &Posed, gap: f64) -> bool {
-        // Only the edges of `many` that are near `few` get transformed.
-        let edge_count = |posed: &Posed| posed.shape.edges().items().len();
-        let (few, many) = if edge_count(self) <= edge_count(other) {
+        // The test runs in the frame of the shape with few edges. Of the other's many edges, only
+        // those near it are transformed.
+        let (few, many) = if self.edge_count() <= other.edge_count() {
             (self, other)
         } else {
             (other, self)
         };
-        let contact = 0.2 * INSET * few.transform.scale.min(many.transform.scale);
+        let contact = CONTACT * few.transform.scale.min(many.transform.scale);
         let reach = (few.radius() + many.radius() + gap - TOUCH).max(contact) / few.transform.scale;
-        let (to_few, to_many) = (
-            many.transform.seen_from(&few.transform),
-            few.transform.seen_from(&many.transform),
-        );
+        let to_few = many.transform.seen_from(&few.transform);
+        let to_many = few.transform.seen_from(&many.transform);
         let (few, many) = (few.shape, many.shape);
-        let bounds = few.edges().bounds().grown(reach);
-        let nearby = to_many.apply_to_rect(bounds);
-        let edges_meet = |edge: &Segment| {
-            let edge = Segment::new(to_few.apply(edge.a), to_few.apply(edge.b));
-            few.edges().any(edge.bounds().grown(reach), |own| {
-                own.closer_than(edge, reach)
-            })
-        };
-        many.edges().any(nearby, edges_meet)
-            || few
-                .parts()
-                .items()
-                .iter()
-                .any(|&part| many.core_contains(to_many.apply(part)))
-            || many
-                .parts()
-                .any(nearby, |&part| few.core_contains(to_few.apply(part)))
+        let near_few = to_many.apply_to_rect(few.edges().bounds().grown(reach));
+
+        let do_edges_meet = many.edges().any(near_few, |&edge| {
+            let edge = to_few.apply_to_segment(edge);
+            let near_edge = edge.bounds().grown(reach);
+            few.edges()
+                .any(near_edge, |own| own.closer_than(edge, reach))
+        });
+        if do_edges_meet {
+            return true;
+        }
+        let mut parts_of_few = few.part_points().items().iter();
+        if parts_of_few.any(|&point| many.core_contains(to_many.apply(point))) {
+            return true;
+        }
+        many.part_points()
+            .any(near_few, |&point| few.core_contains(to_few.apply(point)))
     }
 
     /// Whether the two are at most `distance` apart; at zero, whether they touch.
@@ -109,9 +118,8 @@ mod tests {
             Shape::capsule(Point::ZERO, Point::ZERO, 5.0),
         ];
         for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let (a, b) = (at(&shapes[a], 999_000.0, 7.0), |x: f64| {
-                at(&shapes[b], 999_000.0 + x, 7.0)
-            });
+            let a = at(&shapes[a], 999_000.0, 7.0);
+            let b = |x: f64| at(&shapes[b], 999_000.0 + x, 7.0);
             assert!(!a.closer_than(&b(10.0), 0.0) && a.within(&b(10.0), 0.0));
             assert!(a.closer_than(&b(9.9999), 0.0) && a.closer_than(&b(0.0), 0.0));
             assert!(!a.closer_than(&b(13.0), 3.0) && a.closer_than(&b(12.9999), 3.0));
@@ -120,10 +128,8 @@ mod tests {
 
     #[test]
     fn a_shape_inside_another_overlaps_it_unless_it_is_in_a_hole() {
-        let (peg, slab) = (
-            Shape::polygon(vec![square(4.0)]),
-            Shape::polygon(vec![square(20.0)]),
-        );
+        let peg = Shape::polygon(vec![square(4.0)]);
+        let slab = Shape::polygon(vec![square(20.0)]);
         let frame = Shape::polygon(vec![square(20.0), square(4.0)]);
         for (outer, overlaps) in [(&slab, true), (&frame, false)] {
             assert_eq!(

@@ -64,6 +64,7 @@ impl Point {
         Self::new(self.x * factors.x, self.y * factors.y)
     }
 
+    /// With `change` applied to each coordinate.
     pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self::new(change(self.x), change(self.y))
     }

@@ -40,7 +40,8 @@ impl Rect {
     }
 
     pub fn grown(self, by: f64) -> Self {
-        Self::new(self.min.map(|v| v - by), self.max.map(|v| v + by))
+        let margin = Point::new(by, by);
+        Self::new(self.min - margin, self.max + margin)
     }
 
     pub fn shifted(self, by: Point) -> Self {
@@ -69,6 +70,7 @@ impl Rect {
 
     /// Whether the two share a point; a shared edge counts.
     pub fn meets(self, other: Self) -> bool {
+        // `&` in place of `&&` spares branches that are hard to predict.
         (self.min.x <= other.max.x)
             & (other.min.x <= self.max.x)
             & (self.min.y <= other.max.y)
@@ -102,7 +104,7 @@ impl Rect {
     }
 }
 
-// Plain comparisons compile to one instruction; `f64::min` spends more on NaN, which never gets here.
+// A plain comparison is one instruction; `f64::min` spends more on NaN, which never gets here.
 fn lowest(a: Point, b: Point) -> Point {
     Point::new(
         if a.x < b.x { a.x } else { b.x },

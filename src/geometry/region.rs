@@ -6,6 +6,7 @@ use super::{BoxTree, Collider, Point, Posed, Rect, Shape, Transform};
 #[derive(Clone, Debug)]
 pub struct Region {
     shapes: Vec<Shape>,
+    /// The index of a shape, and the shift of this copy of it.
     copies: BoxTree<(usize, Point)>,
 }
 
@@ -13,9 +14,12 @@ impl Region {
     /// `shifts` includes zero; a canvas that wraps adds the others.
     pub fn new(colliders: &[Collider], shifts: &[Point]) -> Self {
         let shapes: Vec<Shape> = colliders.iter().map(Collider::shape).collect();
-        let copies = (0..shapes.len())
-            .flat_map(|index| shifts.iter().map(move |&shift| (index, shift)))
-            .collect();
+        let mut copies = Vec::with_capacity(shapes.len() * shifts.len());
+        for index in 0..shapes.len() {
+            for &shift in shifts {
+                copies.push((index, shift));
+            }
+        }
         let copies = BoxTree::new(copies, |&(index, shift)| {
             shapes[index].bounds().shifted(shift)
         });
@@ -37,22 +41,21 @@ impl Region {
 
     /// [`Posed::closer_than`] for the whole region.
     pub fn closer_than(&self, other: &Posed, gap: f64) -> bool {
-        self.any(other.rough_bounds().grown(gap), |part| {
-            part.closer_than(other, gap)
-        })
+        let area = other.rough_bounds().grown(gap);
+        self.any(area, |part| part.closer_than(other, gap))
     }
 
     /// [`Posed::within`] for the whole region.
     pub fn within(&self, other: &Posed, distance: f64) -> bool {
-        self.any(other.rough_bounds().grown(distance + 1.0), |part| {
-            part.within(other, distance)
-        })
+        /// Far more than the tolerance that `within` adds, at any likely scale.
+        const SLACK: f64 = 1.0;
+        let area = other.rough_bounds().grown(distance + SLACK);
+        self.any(area, |part| part.within(other, distance))
     }
 
     /// [`Shape::reaches`] for any one of the shapes.
     pub fn reaches(&self, point: Point, reach: f64) -> bool {
-        self.any(Rect::around(point, reach.max(0.0)), |part| {
-            part.reaches(point, reach)
-        })
+        let area = Rect::around(point, reach.max(0.0));
+        self.any(area, |part| part.reaches(point, reach))
     }
 }

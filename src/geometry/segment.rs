@@ -18,16 +18,27 @@ impl Segment {
         Rect::new(self.a, self.a).union(Rect::new(self.b, self.b))
     }
 
+    /// The offset from `a` to `b`.
+    pub fn vector(self) -> Point {
+        self.b - self.a
+    }
+
+    /// The unit vector to its right on screen; zero if it has no length.
+    pub fn normal(self) -> Point {
+        self.vector().unit().perpendicular()
+    }
+
     /// The point of the segment that is nearest to `point`.
     pub fn nearest(self, point: Point) -> Point {
-        let along = self.b - self.a;
-        let (reach, length) = ((point - self.a).dot(along), along.length_squared());
-        if reach <= 0.0 {
+        let along = self.vector();
+        let projection = (point - self.a).dot(along);
+        let length_squared = along.length_squared();
+        if projection <= 0.0 {
             self.a
-        } else if reach >= length {
+        } else if projection >= length_squared {
             self.b
         } else {
-            self.a + along * (reach / length)
+            self.a + along * (projection / length_squared)
         }
     }
 
@@ -37,27 +48,34 @@ impl Segment {
 
     /// Whether each has its ends strictly on both sides of the other.
     pub fn crosses(self, other: Self) -> bool {
-        let splits = |line: Self, ends: Self| {
-            let along = line.b - line.a;
-            along.cross(ends.a - line.a) * along.cross(ends.b - line.a) < 0.0
-        };
-        splits(self, other) && splits(other, self)
+        self.separates_ends_of(other) && other.separates_ends_of(self)
     }
 
     /// Whether the two come closer than `reach`, which is positive.
     pub fn closer_than(self, other: Self, reach: f64) -> bool {
-        let near = |line: Self, point| line.distance_squared(point) < reach * reach;
         self.bounds().grown(reach).meets(other.bounds())
             && (self.crosses(other)
-                || near(self, other.a)
-                || near(self, other.b)
-                || near(other, self.a)
-                || near(other, self.b))
+                || self.is_near_an_end_of(other, reach)
+                || other.is_near_an_end_of(self, reach))
     }
 
-    /// Whether a ray from `point` to the right crosses the segment. Of two that share an end, it crosses one.
+    /// Whether a ray from `point` to the right crosses the segment. Where two segments share an
+    /// end, it crosses one of them.
     pub fn is_right_of(self, point: Point) -> bool {
         let Self { a, b } = self;
-        (a.y > point.y) != (b.y > point.y) && ((b - a).cross(point - a) > 0.0) == (b.y > a.y)
+        let is_level = (a.y > point.y) != (b.y > point.y);
+        is_level && ((b - a).cross(point - a) > 0.0) == (b.y > a.y)
+    }
+
+    #[inline]
+    fn separates_ends_of(self, other: Self) -> bool {
+        let along = self.vector();
+        along.cross(other.a - self.a) * along.cross(other.b - self.a) < 0.0
+    }
+
+    #[inline]
+    fn is_near_an_end_of(self, other: Self, reach: f64) -> bool {
+        self.distance_squared(other.a) < reach * reach
+            || self.distance_squared(other.b) < reach * reach
     }
 }

@@ -1,22 +1,24 @@
 //! The one kind of shape that every collider and region becomes.
 
+use std::cell::Cell;
 use std::f64::consts::PI;
 
+use super::ring::{self, Ring, ring_edges, signed_area};
 use super::{BoxTree, Point, Rect, Segment};
 
-/// A closed polygon; the last point joins the first.
-pub type Ring = Vec<Point>;
-
-/// How far a polygon's edges are drawn in. Polygons that only touch then stand apart, so that any contact
-/// between edges is an overlap and shared edges or corners need no special cases.
+/// How far a polygon's edges are drawn in. Polygons that only touch then stand apart, so that any
+/// contact between edges is an overlap, and shared edges or corners need no special cases.
 pub(super) const INSET: f64 = 1e-7;
+/// Edges nearer than this are in contact. It is well under what [`INSET`] opens between them.
+pub(super) const CONTACT: f64 = 0.2 * INSET;
 
 /// Everything within `radius` of a core, which is a point, a segment, or rings filled even-odd.
 #[derive(Clone, Debug)]
 pub struct Shape {
     edges: BoxTree<Segment>,
-    /// One point of each ring, or of the segment: a part that crosses no edge lies wherever its point does.
-    parts: BoxTree<Point>,
+    /// One point of each ring, or of the segment. A part that crosses no edge of another shape lies
+    /// wherever its point does.
+    part_points: BoxTree<Point>,
     radius: f64,
     is_polygon: bool,
     is_convex: bool,
@@ -30,7 +32,7 @@ impl Shape {
         let area = radius * (PI * radius + 2.0 * a.distance(b));
         Self {
             edges,
-            parts: point_tree(vec![a]),
+            part_points: point_tree(vec![a]),
             radius,
             is_polygon: false,
             is_convex: true,
@@ -47,40 +49,28 @@ impl Shape {
             }
         }
         rings.retain(|ring| !ring.is_empty());
-        let edge = |rings: &[Ring], (ring, index): (usize, usize)| {
-            let points = &rings[ring];
-            Segment::new(points[index], points[(index + 1) % points.len()])
-        };
-        let ids = rings
-            .iter()
-            .enumerate()
-            .flat_map(|(ring, points)| (0..points.len()).map(move |i| (ring, i)));
-        let tree = BoxTree::new(ids.collect(), |&id| edge(&rings, id).bounds());
-        let is_filled = |point| is_odd(&tree, point, |&id| edge(&rings, id));
-        let sides: Vec<f64> = rings
-            .iter()
-            .map(|ring| filled_side(ring, is_filled))
-            .collect();
-        let area = rings
-            .iter()
-            .zip(&sides)
-            .map(|(ring, side)| signed_area(ring) * side)
-            .sum::<f64>()
-            .abs();
-        let drawn_in: Vec<Ring> = rings
-            .iter()
-            .zip(&sides)
-            .map(|(ring, side)| inset(ring, INSET * side))
-            .collect();
-        let parts = point_tree(drawn_in.iter().map(|ring| ring[0]).collect());
-        let is_convex = matches!(&rings[..], [ring] if turns_one_way(ring));
+        let mut ids = Vec::new();
+        for (ring, points) in rings.iter().enumerate() {
+            ids.extend((0..points.len()).map(|start| EdgeId { ring, start }));
+        }
+        let tree = BoxTree::new(ids, |id| id.edge_of(&rings).bounds());
+
+        let mut area = 0.0;
+        let mut drawn_in = Vec::with_capacity(rings.len());
+        for ring in &rings {
+            let side = filled_side(ring, |point| {
+                is_enclosed(point, &tree, |id| id.edge_of(&rings))
+            });
+            area += signed_area(ring) * side;
+            drawn_in.push(ring::offset(ring, INSET * side));
+        }
         Self {
-            edges: tree.map(|id| edge(&drawn_in, id)),
-            parts,
+            edges: tree.map(|id| id.edge_of(&drawn_in)),
+            part_points: point_tree(drawn_in.iter().map(|ring| ring[0]).collect()),
             radius: 0.0,
             is_polygon: true,
-            is_convex,
-            area,
+            is_convex: matches!(&rings[..], [only] if ring::is_convex(only)),
+            area: area.abs(),
         }
     }
 
@@ -89,8 +79,8 @@ impl Shape {
         &self.edges
     }
 
-    pub(super) fn parts(&self) -> &BoxTree<Point> {
-        &self.parts
+    pub(super) fn part_points(&self) -> &BoxTree<Point> {
+        &self.part_points
     }
 
     pub fn radius(&self) -> f64 {
@@ -113,103 +103,89 @@ impl Shape {
         self.edges.bounds().grown(self.radius)
     }
 
-    /// Whether `point` is inside the rings; never for a circle or a capsule, whose core has no inside.
+    /// Whether `point` is inside the rings. The core of a circle or a capsule has no inside.
     pub fn core_contains(&self, point: Point) -> bool {
         self.is_polygon
             && self.edges.bounds().contains(point)
-            && is_odd(&self.edges, point, |&edge| edge)
+            && is_enclosed(point, &self.edges, |&edge| edge)
     }
 
-    /// Whether `point` is less than `reach` outside the shape; for a negative reach, more than that inside.
+    /// Whether `point` is less than `reach` outside the shape; for a negative reach, whether it is
+    /// more than that inside.
     pub fn reaches(&self, point: Point, reach: f64) -> bool {
-        let reach = reach + self.radius;
-        let near_edge = || {
-            self.edges.any(Rect::around(point, reach.abs()), |edge| {
-                edge.distance_squared(point) < reach * reach
-            })
-        };
-        if reach > 0.0 {
-            near_edge() || self.core_contains(point)
+        let from_core = reach + self.radius;
+        if from_core > 0.0 {
+            self.has_edge_near(point, from_core) || self.core_contains(point)
         } else {
-            self.core_contains(point) && !near_edge()
+            self.core_contains(point) && !self.has_edge_near(point, from_core.abs())
         }
     }
 
     /// How far `point` is inside the shape; negative outside.
     pub fn depth(&self, point: Point) -> f64 {
-        let nearest = std::cell::Cell::new(f64::INFINITY);
-        self.edges.any_where(
-            |bounds| (bounds.nearest(point) - point).length_squared() < nearest.get(),
-            |edge| {
-                nearest.set(nearest.get().min(edge.distance_squared(point)));
-                false
-            },
+        let least_squared = Cell::new(f64::INFINITY);
+        self.edges.each_where(
+            |group| (group.nearest(point) - point).length_squared() < least_squared.get(),
+            |edge| least_squared.update(|least| least.min(edge.distance_squared(point))),
         );
-        self.radius + nearest.get().sqrt() * if self.core_contains(point) { 1.0 } else { -1.0 }
+        let to_edge = least_squared.get().sqrt();
+        if self.core_contains(point) {
+            self.radius + to_edge
+        } else {
+            self.radius - to_edge
+        }
+    }
+
+    #[inline]
+    fn has_edge_near(&self, point: Point, distance: f64) -> bool {
+        self.edges.any(Rect::around(point, distance), |edge| {
+            edge.distance_squared(point) < distance * distance
+        })
     }
 }
 
-/// The edges of a ring, the closing one included.
-pub fn ring_edges(ring: &[Point]) -> impl Iterator<Item = Segment> {
-    ring.iter()
-        .zip(ring.iter().cycle().skip(1))
-        .map(|(&a, &b)| Segment::new(a, b))
+/// An edge by its place, so that one tree serves the rings before and after they are drawn in.
+#[derive(Clone, Copy)]
+struct EdgeId {
+    ring: usize,
+    start: usize,
 }
 
-/// The area inside a ring; positive if it runs clockwise on screen.
-pub fn signed_area(ring: &[Point]) -> f64 {
-    ring_edges(ring)
-        .map(|edge| (edge.a - ring[0]).cross(edge.b - ring[0]))
-        .sum::<f64>()
-        / 2.0
-}
-
-fn turns_one_way(ring: &[Point]) -> bool {
-    let corners = || ring_edges(ring).zip(ring.iter().cycle().skip(2));
-    let turns = || corners().map(|(edge, &next)| (edge.b - edge.a).cross(next - edge.b));
-    turns().all(|turn| turn > -1e-9) || turns().all(|turn| turn < 1e-9)
+impl EdgeId {
+    fn edge_of(self, rings: &[Ring]) -> Segment {
+        let points = &rings[self.ring];
+        Segment::new(points[self.start], points[(self.start + 1) % points.len()])
+    }
 }
 
 fn point_tree(points: Vec<Point>) -> BoxTree<Point> {
     BoxTree::new(points, |&point| Rect::new(point, point))
 }
 
-fn is_odd<T>(tree: &BoxTree<T>, point: Point, edge: impl Fn(&T) -> Segment) -> bool {
-    let mut odd = false;
-    tree.each(Rect::new(point, Point::new(f64::MAX, point.y)), |item| {
-        odd ^= edge(item).is_right_of(point)
-    });
-    odd
+/// The crossing-number test: whether a ray from `point` crosses an odd number of the edges.
+fn is_enclosed<T>(point: Point, edges: &BoxTree<T>, edge: impl Fn(&T) -> Segment) -> bool {
+    let ray = Rect::new(point, Point::new(f64::MAX, point.y));
+    let mut is_odd = false;
+    edges.each(ray, |item| is_odd ^= edge(item).is_right_of(point));
+    is_odd
 }
 
 /// 1 if the shape lies to the right of the ring as it is walked on screen, else -1.
 fn filled_side(ring: &[Point], is_filled: impl Fn(Point) -> bool) -> f64 {
-    let length = |edge: &Segment| (edge.b - edge.a).length_squared();
-    let longest = ring_edges(ring).max_by(|a, b| length(a).total_cmp(&length(b)));
-    // Off the middle, where a corner of another ring is likelier to touch.
-    let beside =
-        |Segment { a, b }| a + (b - a) * 0.437 + (b - a).unit().perpendicular() * (INSET * 100.0);
-    if longest.map(beside).is_some_and(is_filled) {
+    /// How far along an edge to probe. A corner of another ring is likelier to touch its middle.
+    const ALONG: f64 = 0.437;
+    /// How far beside it: clear of rounding errors, and within the thinnest shape.
+    const BESIDE: f64 = INSET * 100.0;
+    let longest = ring_edges(ring).max_by(|a, b| {
+        let length = a.vector().length_squared();
+        length.total_cmp(&b.vector().length_squared())
+    });
+    let probe = longest.map(|edge| edge.a + edge.vector() * ALONG + edge.normal() * BESIDE);
+    if probe.is_some_and(is_filled) {
         1.0
     } else {
         -1.0
     }
-}
-
-/// The ring with each edge moved `by` to its right.
-fn inset(ring: &[Point], by: f64) -> Ring {
-    let normals: Vec<Point> = ring_edges(ring)
-        .map(|edge| (edge.b - edge.a).unit().perpendicular())
-        .collect();
-    let corner = |(index, &point): (usize, &Point)| {
-        let (before, after) = (
-            normals[(index + ring.len() - 1) % ring.len()],
-            normals[index],
-        );
-        // The floor keeps the tip of a needle from flying off.
-        point + (before + after) * (by / (1.0 + before.dot(after)).max(1e-4))
-    };
-    ring.iter().enumerate().map(corner).collect()
 }
 
 #[cfg(test)]
@@ -219,10 +195,9 @@ mod tests {
     #[test]
     fn holes_are_empty_whichever_way_the_rings_run() {
         let square = |reach| Rect::around(Point::ZERO, reach).corners().to_vec();
-        let reversed = |ring: Ring| ring.into_iter().rev().collect();
         for rings in [
             vec![square(10.0), square(4.0)],
-            vec![square(4.0), reversed(square(10.0))],
+            vec![square(4.0), square(10.0).into_iter().rev().collect()],
         ] {
             let frame = Shape::polygon(rings);
             assert_eq!(frame.area(), 336.0);

@@ -1,7 +1,11 @@
-//! Rays and swept circles. They are solved edge by edge rather than stepped, so nothing is too thin to be hit.
+//! Rays and swept circles.
+//!
+//! A circle meets an edge where its centre is in the capsule around that edge (their Minkowski
+//! sum). This is solved for each edge rather than stepped, so nothing is too thin to be hit.
 
-use super::shape::INSET;
-use super::{Point, Posed, Rect, Region, Segment, TOUCH};
+use super::overlap::HAIR;
+use super::shape::CONTACT;
+use super::{Point, Posed, Rect, Region, Segment, Shape, TOUCH};
 
 /// A circle that moves in a straight line; a ray if it has no radius.
 #[derive(Clone, Copy, Debug)]
@@ -31,15 +35,17 @@ impl Span {
         if speed == 0.0 {
             return (low..=high).contains(&start).then_some(Self::ENDLESS);
         }
-        let (first, second) = ((low - start) / speed, (high - start) / speed);
+        let at_low = (low - start) / speed;
+        let at_high = (high - start) / speed;
         Some(Self {
-            enter: first.min(second),
-            leave: first.max(second),
+            enter: at_low.min(at_high),
+            leave: at_low.max(at_high),
         })
     }
 
     fn intersection(self, other: Self) -> Option<Self> {
-        let (enter, leave) = (self.enter.max(other.enter), self.leave.min(other.leave));
+        let enter = self.enter.max(other.enter);
+        let leave = self.leave.min(other.leave);
         (enter <= leave).then_some(Self { enter, leave })
     }
 
@@ -54,8 +60,10 @@ impl Span {
     pub fn joined(mut spans: Vec<Self>) -> Vec<Self> {
         spans.sort_by(|a, b| a.enter.total_cmp(&b.enter));
         spans.dedup_by(|next, kept| {
-            let joins = next.enter <= kept.leave + 10.0 * TOUCH;
-            *kept = if joins { kept.union(*next) } else { *kept };
+            let joins = next.enter <= kept.leave + HAIR;
+            if joins {
+                *kept = kept.union(*next);
+            }
             joins
         });
         spans
@@ -107,58 +115,28 @@ impl Sweep {
             .is_some()
     }
 
-    /// The stretches, in order, over which the circle overlaps `posed`. Grazing it is not overlapping.
+    /// The stretches, in order, over which the circle overlaps `posed`. Grazing is not overlapping.
     pub fn through(&self, posed: &Posed) -> Vec<Span> {
-        let (shape, scale) = (posed.shape, posed.transform.scale);
+        let scale = posed.transform.scale;
+        let to_shape = posed.transform.inverse();
         let local = Self {
             from: posed.transform.undo(self.from),
-            heading: posed
-                .transform
-                .inverse()
-                .apply_to_offset(self.heading)
-                .unit(),
+            heading: to_shape.apply_to_offset(self.heading).unit(),
             length: self.length / scale,
-            radius: ((self.radius + posed.radius() - TOUCH) / scale).max(0.2 * INSET),
+            radius: ((self.radius + posed.radius() - TOUCH) / scale).max(CONTACT),
         };
-        let mut spans = Vec::new();
-        shape.edges().any_where(
-            |bounds| local.passes(bounds),
-            |&edge| {
-                spans.extend(
-                    local
-                        .past_edge(edge)
-                        .and_then(|span| span.intersection(local.whole())),
-                );
-                false
-            },
-        );
-        // Between two meetings with edges, the centre stays on one side of them all.
-        let mut spans = Span::joined(spans);
-        let ends = spans.iter().flat_map(|span| [span.enter, span.leave]);
-        let ends: Vec<f64> = [0.0]
-            .into_iter()
-            .chain(ends)
-            .chain([local.length])
-            .collect();
-        let between = ends.chunks(2).map(|pair| Span {
-            enter: pair[0],
-            leave: pair[1],
-        });
-        spans.extend(
-            between.filter(|span| shape.core_contains(local.at((span.enter + span.leave) / 2.0))),
-        );
-        let on_canvas = |distance: f64| {
-            if distance == local.length {
-                self.length
-            } else {
-                distance * scale
+        let mut spans = local.through_core(posed.shape);
+        for span in &mut spans {
+            for distance in [&mut span.enter, &mut span.leave] {
+                // The end must stay the end, whatever the rounding.
+                if *distance == local.length {
+                    *distance = self.length;
+                } else {
+                    *distance *= scale;
+                }
             }
-        };
-        let spans = spans.into_iter().map(|span| Span {
-            enter: on_canvas(span.enter),
-            leave: on_canvas(span.leave),
-        });
-        Span::joined(spans.collect())
+        }
+        Span::joined(spans)
     }
 
     /// [`Sweep::through`] for the whole region.
@@ -171,6 +149,44 @@ impl Sweep {
         Span::joined(spans)
     }
 
+    /// The stretches, in no order, over which the circle meets an edge or is inside the rings.
+    fn through_core(&self, shape: &Shape) -> Vec<Span> {
+        let mut at_edges = Vec::new();
+        shape.edges().each_where(
+            |group| self.passes(group),
+            |&edge| {
+                if let Some(span) = self.past_edge(edge)
+                    && let Some(span) = span.intersection(self.whole())
+                {
+                    at_edges.push(span);
+                }
+            },
+        );
+        let mut spans = Span::joined(at_edges);
+        // Between two meetings with edges, the centre stays on one side of them all.
+        for gap in self.gaps_between(&spans) {
+            if shape.core_contains(self.at((gap.enter + gap.leave) / 2.0)) {
+                spans.push(gap);
+            }
+        }
+        spans
+    }
+
+    /// The stretches before, between and after `spans`, which are in order.
+    fn gaps_between(&self, spans: &[Span]) -> Vec<Span> {
+        let mut gaps = Vec::with_capacity(spans.len() + 1);
+        let mut rest = self.whole();
+        for span in spans {
+            gaps.push(Span {
+                enter: rest.enter,
+                leave: span.enter,
+            });
+            rest.enter = span.leave;
+        }
+        gaps.push(rest);
+        gaps
+    }
+
     fn whole(&self) -> Span {
         Span {
             enter: 0.0,
@@ -178,49 +194,62 @@ impl Sweep {
         }
     }
 
-    /// Where the centre, on its endless line, is within `bounds`.
+    /// Where the centre, on its endless line, is within a rectangle (the slab method).
     fn through_box(&self, Rect { min, max }: Rect) -> Option<Span> {
         let across = Span::between(self.from.x, self.heading.x, min.x, max.x)?;
-        across.intersection(Span::between(self.from.y, self.heading.y, min.y, max.y)?)
+        let down = Span::between(self.from.y, self.heading.y, min.y, max.y)?;
+        across.intersection(down)
     }
 
     /// Where the circle, on its endless line, meets `edge`: at either end, or along its length.
     fn past_edge(&self, edge: Segment) -> Option<Span> {
-        let past_end = |end: Point| {
-            let (ahead, aside) = (
-                (end - self.from).dot(self.heading),
-                (end - self.from).cross(self.heading),
-            );
-            let half = (aside.abs() < self.radius)
-                .then(|| ((self.radius - aside) * (self.radius + aside)).sqrt())?;
-            Some(Span {
-                enter: ahead - half,
-                leave: ahead + half,
-            })
-        };
-        let (along, length) = ((edge.b - edge.a).unit(), edge.a.distance(edge.b));
-        let level = |offset: Point| Point::new(offset.dot(along), along.cross(offset));
-        let levelled = Self {
-            from: level(self.from - edge.a),
-            heading: level(self.heading),
+        let spans = [
+            self.past_point(edge.a),
+            self.past_point(edge.b),
+            self.beside_edge(edge),
+        ];
+        spans.into_iter().flatten().reduce(Span::union)
+    }
+
+    /// Where the circle, on its endless line, covers `point`.
+    fn past_point(&self, point: Point) -> Option<Span> {
+        let ahead = (point - self.from).dot(self.heading);
+        let aside = (point - self.from).cross(self.heading);
+        if aside.abs() >= self.radius {
+            return None;
+        }
+        let half_chord = ((self.radius - aside) * (self.radius + aside)).sqrt();
+        Some(Span {
+            enter: ahead - half_chord,
+            leave: ahead + half_chord,
+        })
+    }
+
+    /// Where the centre, on its endless line, is between the ends of `edge` and within the radius.
+    fn beside_edge(&self, edge: Segment) -> Option<Span> {
+        let length = edge.a.distance(edge.b);
+        if length == 0.0 {
+            return None;
+        }
+        // In a frame whose x axis is the edge, that is an upright rectangle.
+        let along = edge.vector().unit();
+        let start = self.from - edge.a;
+        let in_frame = Self {
+            from: Point::new(start.dot(along), along.cross(start)),
+            heading: Point::new(self.heading.dot(along), along.cross(self.heading)),
             ..*self
         };
-        let band = Rect::new(
+        in_frame.through_box(Rect::new(
             Point::new(0.0, -self.radius),
             Point::new(length, self.radius),
-        );
-        let beside = levelled.through_box(band).filter(|_| length > 0.0);
-        [past_end(edge.a), past_end(edge.b), beside]
-            .into_iter()
-            .flatten()
-            .reduce(Span::union)
+        ))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::{Shape, Transform};
+    use crate::geometry::Transform;
 
     fn spans(shape: &Shape, from: [f64; 2], to: [f64; 2], radius: f64) -> Vec<[f64; 2]> {
         let spans =

@@ -1,52 +1,53 @@
-//! Pixels to polygons.
+//! Pixels to polygons, by crack following: a walk along the cracks between pixels that are in a
+//! mask and pixels that are not. Pixels that share a corner are connected.
 //!
 //! The rings are simple, touch no others, and have the pixels to their right on screen.
 
 use std::borrow::Cow;
+use std::f64::consts::SQRT_2;
 
-use super::{Mask, Point, Ring, simplify::simplify};
+use super::ring::corners;
+use super::simplify::simplify;
+use super::{Mask, Point, Ring};
 
-/// The longest borders that are followed pixel by pixel. Longer ones are noise or dithering, and are traced at a
-/// lower resolution so that time and memory stay bounded.
+/// The longest borders that are followed pixel by pixel. Longer ones are noise or dithering, and
+/// are traced at a lower resolution so that time and memory stay bounded.
 const EXACT_PERIMETER: usize = 1 << 20;
 const OUTLINE_PERIMETER: usize = 1 << 17;
+/// How far a border keeps from a corner that two pixels share, lest it touch itself there.
+const BRIDGE: f64 = 0.25;
 
 /// The pixels' own borders, steps and all.
 pub fn trace_exactly(mask: &Mask) -> Vec<Ring> {
-    let (mask, block) = coarsened(mask, EXACT_PERIMETER);
-    let ring = |path: &Ring| corners(path).map(|index| path[index] * block).collect();
-    borders(&mask).iter().map(ring).collect()
+    let (mask, pixel_side) = coarsened(mask, EXACT_PERIMETER);
+    borders(&mask)
+        .iter()
+        .map(|path| corners(path).map(|at| path[at] * pixel_side).collect())
+        .collect()
 }
 
 /// Rings of few corners that enclose every pixel, and stray from them by about `tolerance` at most.
 pub fn trace_outline(mask: &Mask, tolerance: f64) -> Vec<Ring> {
-    let (mask, block) = coarsened(mask, OUTLINE_PERIMETER);
-    let spent = (block - 1.0) * std::f64::consts::SQRT_2;
-    let rings = simplify(
-        &borders(&mask),
-        mask.bounds(),
-        ((tolerance - spent) / block).max(1.0),
-    );
-    rings
-        .into_iter()
-        .map(|ring| ring.into_iter().map(|point| point * block).collect())
-        .collect()
-}
-
-/// The indices at which a closed path turns.
-pub(super) fn corners(path: &[Point]) -> impl Iterator<Item = usize> {
-    let at = |index: usize| path[index % path.len()];
-    (0..path.len())
-        .filter(move |&i| (at(i) - at(i + path.len() - 1)).cross(at(i + 1) - at(i)) != 0.0)
-}
-
-/// The mask at the highest resolution whose borders are no longer than `perimeter`, and the side of its pixels.
-fn coarsened(mask: &Mask, perimeter: usize) -> (Cow<'_, Mask>, f64) {
-    let (mut mask, mut block) = (Cow::Borrowed(mask), 1.0);
-    while mask.perimeter() > perimeter {
-        (mask, block) = (Cow::Owned(mask.halved()), block * 2.0);
+    let (mask, pixel_side) = coarsened(mask, OUTLINE_PERIMETER);
+    let coarsening_error = (pixel_side - 1.0) * SQRT_2;
+    let tolerance = ((tolerance - coarsening_error) / pixel_side).max(1.0);
+    let mut rings = simplify(&borders(&mask), mask.bounds(), tolerance);
+    for point in rings.iter_mut().flatten() {
+        *point = *point * pixel_side;
     }
-    (mask, block)
+    rings
+}
+
+/// The mask at the highest resolution whose borders are no longer than `perimeter`, and the side of
+/// its pixels.
+fn coarsened(mask: &Mask, perimeter: usize) -> (Cow<'_, Mask>, f64) {
+    let mut mask = Cow::Borrowed(mask);
+    let mut pixel_side = 1.0;
+    while mask.perimeter() > perimeter {
+        mask = Cow::Owned(mask.halved());
+        pixel_side *= 2.0;
+    }
+    (mask, pixel_side)
 }
 
 /// Every border, as a closed path in steps of one pixel.
@@ -61,35 +62,46 @@ fn borders(mask: &Mask) -> Vec<Ring> {
     paths
 }
 
-/// Follows the border that runs along the top of the pixel `start`, and notes each pixel whose top it passes.
+/// Follows the border that runs along the top of the pixel `start`, and notes in `walked` each
+/// pixel whose top it passes.
 fn walk(mask: &Mask, start: (i64, i64), walked: &mut Mask) -> Ring {
     const EAST: (i64, i64) = (1, 0);
-    let ((mut x, mut y), (mut dx, mut dy)) = (start, EAST);
+    let (mut x, mut y) = start;
+    let (mut dx, mut dy) = EAST;
+    debug_assert!(mask.has(x, y) && !mask.has(x, y - 1));
     let mut path = Ring::new();
-    while path.is_empty() || ((x, y), (dx, dy)) != (start, EAST) {
+    loop {
         if (dx, dy) == EAST {
             walked.insert(x, y);
         }
-        (x, y) = (x + dx, y + dy);
-        let diagonal = |across: i64, down: i64| mask.has(x + across.min(0), y + down.min(0));
-        let (ahead_left, ahead_right) = (diagonal(dx + dy, dy - dx), diagonal(dx - dy, dy + dx));
-        // Pixels that share only a corner are joined by a narrow bridge, or the border would touch itself there.
-        let bridge = if ahead_left && !ahead_right {
-            0.25
-        } else {
-            0.0
-        };
-        path.push(
-            Point::new(x as f64, y as f64)
-                + Point::new((dy - dx) as f64, (-dx - dy) as f64) * bridge,
-        );
-        (dx, dy) = match (ahead_left, ahead_right) {
-            (true, _) => (dy, -dx),
-            (false, true) => (dx, dy),
-            (false, false) => (-dy, dx),
-        };
+        x += dx;
+        y += dy;
+        let has_ahead_left = has_diagonal(mask, (x, y), (dx + dy, dy - dx));
+        let has_ahead_right = has_diagonal(mask, (x, y), (dx - dy, dy + dx));
+
+        let mut point = Point::new(x as f64, y as f64);
+        if has_ahead_left && !has_ahead_right {
+            let behind_left = Point::new((dy - dx) as f64, (-dx - dy) as f64);
+            point = point + behind_left * BRIDGE;
+        }
+        path.push(point);
+
+        let left = (dy, -dx);
+        let right = (-dy, dx);
+        if has_ahead_left {
+            (dx, dy) = left;
+        } else if !has_ahead_right {
+            (dx, dy) = right;
+        }
+        if (x, y) == start && (dx, dy) == EAST {
+            return path;
+        }
     }
-    path
+}
+
+/// Whether the mask has the pixel that lies along a diagonal from a corner of pixels.
+fn has_diagonal(mask: &Mask, (x, y): (i64, i64), (across, down): (i64, i64)) -> bool {
+    mask.has(x + across.min(0), y + down.min(0))
 }
 
 #[cfg(test)]
@@ -122,7 +134,8 @@ mod tests {
 
     fn assert_fits(mask: &Mask, side: i64, rings: Vec<Ring>, tolerance: f64) {
         assert_apart(&rings);
-        let (outline, pixels) = (Shape::polygon(rings), Shape::polygon(trace_exactly(mask)));
+        let outline = Shape::polygon(rings);
+        let pixels = Shape::polygon(trace_exactly(mask));
         for (x, y) in (0..side * side).map(|index| (index % side, index / side)) {
             let centre = Point::new(x as f64 + 0.5, y as f64 + 0.5);
             for point in Rect::around(centre, 0.5)
@@ -182,9 +195,14 @@ mod tests {
     proptest! {
         #[test]
         fn noise_is_enclosed_closely_by_rings_that_never_meet(
-            noise in prop::collection::vec(0..100, 24 * 24), share in 3..97, grain in 1..4_usize, tolerance in 1.0..4.0,
+            noise in prop::collection::vec(0..100, 24 * 24),
+            percent in 3..97,
+            grain in 1..4_usize,
+            tolerance in 1.0..4.0,
         ) {
-            let mask = mask(24, |p| noise[p.y as usize / grain * 24 + p.x as usize / grain] < share);
+            let mask = mask(24, |p| {
+                noise[p.y as usize / grain * 24 + p.x as usize / grain] < percent
+            });
             assert_apart(&trace_exactly(&mask));
             assert_fits(&mask, 24, trace_outline(&mask, tolerance), tolerance);
         }

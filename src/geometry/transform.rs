@@ -1,6 +1,6 @@
 //! How a sprite's image is laid on the canvas.
 
-use super::{Point, Rect};
+use super::{Point, Rect, Segment};
 
 /// Where and how one sprite stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +26,15 @@ impl Pose {
         }
     }
 
+    /// The scale along each axis of the image; negative where it is flipped.
+    #[inline]
+    pub fn signed_scale(&self) -> Point {
+        Point::new(
+            if self.flip_x { -self.scale } else { self.scale },
+            if self.flip_y { -self.scale } else { self.scale },
+        )
+    }
+
     /// Takes a point `p` of the image to `at + rotate(scale * flip(p - pivot))`.
     pub fn transform(&self, pivot: Point) -> Transform {
         self.transform_turned(pivot, direction(self.rotation))
@@ -33,11 +42,9 @@ impl Pose {
 
     /// [`Pose::transform`] for a caller that already has the [`direction`] of the rotation.
     pub fn transform_turned(&self, pivot: Point, turn: Point) -> Transform {
-        let signed = |flip| if flip { -self.scale } else { self.scale };
-        let (x_axis, y_axis) = (
-            turn * signed(self.flip_x),
-            turn.perpendicular() * signed(self.flip_y),
-        );
+        let scale = self.signed_scale();
+        let x_axis = turn * scale.x;
+        let y_axis = turn.perpendicular() * scale.y;
         Transform {
             x_axis,
             y_axis,
@@ -49,14 +56,15 @@ impl Pose {
 
 /// The unit vector at this angle, exact at right angles so that pixels and edges stay aligned.
 pub fn direction(degrees: f64) -> Point {
-    let quarters = (degrees / 90.0 + 0.5f64.copysign(degrees)) as i64;
-    let rest = degrees - quarters as f64 * 90.0;
+    // Adding a half and truncating rounds without a call to the maths library.
+    let quarter_turns = (degrees / 90.0 + 0.5f64.copysign(degrees)) as i64;
+    let rest = degrees - quarter_turns as f64 * 90.0;
     let (sin, cos) = if rest == 0.0 {
         (0.0, 1.0)
     } else {
         libm::sincos(rest.to_radians())
     };
-    match quarters & 3 {
+    match quarter_turns.rem_euclid(4) {
         0 => Point::new(cos, sin),
         1 => Point::new(-sin, cos),
         2 => Point::new(-cos, -sin),
@@ -90,9 +98,15 @@ impl Transform {
         self.x_axis * offset.x + self.y_axis * offset.y
     }
 
+    #[inline]
+    pub fn apply_to_segment(&self, segment: Segment) -> Segment {
+        Segment::new(self.apply(segment.a), self.apply(segment.b))
+    }
+
     /// The upright bounds of the transformed `rect`.
     pub fn apply_to_rect(&self, rect: Rect) -> Rect {
-        let (center, half) = (self.apply(rect.center()), rect.size() * 0.5);
+        let center = self.apply(rect.center());
+        let half = rect.size() * 0.5;
         let reach = self.x_axis.map(f64::abs) * half.x + self.y_axis.map(f64::abs) * half.y;
         Rect::new(center - reach, center + reach)
     }
@@ -101,6 +115,16 @@ impl Transform {
         Self {
             origin: self.origin + by,
             ..self
+        }
+    }
+
+    /// This transform, after scaling about the origin by `factor`.
+    pub fn prescaled(self, factor: f64) -> Self {
+        Self {
+            x_axis: self.x_axis * factor,
+            y_axis: self.y_axis * factor,
+            origin: self.origin,
+            scale: self.scale * factor,
         }
     }
 

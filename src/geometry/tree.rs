@@ -1,8 +1,11 @@
-//! A fixed tree of bounding boxes, for finding the few edges or shapes near a place among many.
+//! A bounding volume hierarchy, for finding the few edges or shapes near a place among many.
+//!
+//! It is built top down, by splitting at the median of the longer side, and searched by skip links.
 
 use super::Rect;
 
-const LEAF: usize = 4;
+/// Larger leaves mean fewer boxes to test, and more items.
+const LEAF_ITEMS: usize = 4;
 
 /// Items that never move, grouped by their bounds.
 #[derive(Clone, Debug)]
@@ -16,7 +19,7 @@ pub struct BoxTree<T> {
 struct Node {
     bounds: Rect,
     /// The node after this one's descendants.
-    next: u32,
+    skip_to: u32,
     first_item: u32,
     /// Zero unless this is a leaf.
     item_count: u32,
@@ -45,7 +48,25 @@ impl<T> BoxTree<T> {
         }
     }
 
-    /// Whether `test` holds for an item, looking only into the groups whose bounds `enter` accepts.
+    /// Whether `test` holds for an item. It sees all that meet `area`, and some of their neighbours.
+    pub fn any<'a>(&'a self, area: Rect, test: impl FnMut(&'a T) -> bool) -> bool {
+        self.any_where(|group| group.meets(area), test)
+    }
+
+    /// Visits all items that meet `area`, and some of their neighbours.
+    pub fn each<'a>(&'a self, area: Rect, visit: impl FnMut(&'a T)) {
+        self.each_where(|group| group.meets(area), visit);
+    }
+
+    /// Visits the items of the groups whose bounds `enter` accepts.
+    pub fn each_where<'a>(&'a self, enter: impl FnMut(Rect) -> bool, mut visit: impl FnMut(&'a T)) {
+        self.any_where(enter, |item| {
+            visit(item);
+            false
+        });
+    }
+
+    /// Whether `test` holds for an item of the groups whose bounds `enter` accepts.
     pub fn any_where<'a>(
         &'a self,
         mut enter: impl FnMut(Rect) -> bool,
@@ -54,61 +75,45 @@ impl<T> BoxTree<T> {
         let mut index = 0;
         while let Some(node) = self.nodes.get(index) {
             if !enter(node.bounds) {
-                index = node.next as usize;
-            } else if self.items[node.first_item as usize..][..node.item_count as usize]
-                .iter()
-                .any(&mut test)
-            {
-                return true;
-            } else {
-                index += 1;
+                index = node.skip_to as usize;
+                continue;
             }
+            let items = &self.items[node.first_item as usize..][..node.item_count as usize];
+            if items.iter().any(&mut test) {
+                return true;
+            }
+            index += 1;
         }
         false
     }
-
-    /// Whether `test` holds for an item. It sees all that meet `area`, and some of their neighbours.
-    pub fn any<'a>(&'a self, area: Rect, test: impl FnMut(&'a T) -> bool) -> bool {
-        self.any_where(|bounds| bounds.meets(area), test)
-    }
-
-    /// Visits all items that meet `area`, and some of their neighbours.
-    pub fn each<'a>(&'a self, area: Rect, mut visit: impl FnMut(&'a T)) {
-        self.any(area, |item| {
-            visit(item);
-            false
-        });
-    }
 }
 
+/// Adds the node that holds `items`, and then its descendants. It sorts the items into its leaves.
 fn split<T>(
     items: &mut [T],
     first_item: usize,
     bounds: &impl Fn(&T) -> Rect,
     nodes: &mut Vec<Node>,
 ) {
+    debug_assert!(u32::try_from(first_item + items.len()).is_ok());
     let whole = items.iter().map(bounds).fold(Rect::EMPTY, Rect::union);
-    let (index, is_leaf) = (nodes.len(), items.len() <= LEAF);
-    let item_count = if is_leaf { items.len() as u32 } else { 0 };
+    let index = nodes.len();
+    let is_leaf = items.len() <= LEAF_ITEMS;
     nodes.push(Node {
         bounds: whole,
-        next: 0,
+        skip_to: 0,
         first_item: first_item as u32,
-        item_count,
+        item_count: if is_leaf { items.len() as u32 } else { 0 },
     });
     if !is_leaf {
-        let is_wide = whole.size().x > whole.size().y;
-        let key = |item: &T| {
-            if is_wide {
-                bounds(item).center().x
-            } else {
-                bounds(item).center().y
-            }
-        };
-        items.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        if whole.size().x > whole.size().y {
+            items.sort_by(|a, b| bounds(a).center().x.total_cmp(&bounds(b).center().x));
+        } else {
+            items.sort_by(|a, b| bounds(a).center().y.total_cmp(&bounds(b).center().y));
+        }
         let (low, high) = items.split_at_mut(items.len().div_ceil(2));
         split(low, first_item, bounds, nodes);
         split(high, first_item + low.len(), bounds, nodes);
     }
-    nodes[index].next = nodes.len() as u32;
+    nodes[index].skip_to = nodes.len() as u32;
 }
