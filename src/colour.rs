@@ -7,7 +7,7 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Colour(pub [u8; 4]);
 
-/// An opaque colour that a sprite's pixels are multiplied by. For a bean it is the colour of the coat.
+/// An opaque colour that a sprite's pixels are multiplied by. For a bean, the colour of its coat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Tint(pub [u8; 3]);
 
@@ -20,10 +20,12 @@ impl FromStr for Colour {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let colour = csscolorparser::parse(text);
-        let colour = colour
-            .map_err(|_| format!("`{text}` is not a colour; write one like #5b8c3e or olive"))?;
-        Ok(Self(colour.to_rgba8()))
+        match csscolorparser::parse(text) {
+            Ok(colour) => Ok(Self(colour.to_rgba8())),
+            Err(_) => Err(format!(
+                "`{text}` is not a colour; write one like #5b8c3e or olive"
+            )),
+        }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::{Layout, Placement};
 use crate::colour::Tint;
-use crate::geometry::Point;
 
-/// One sprite of a [`Layout`]. A point `p` of its image lands at `(x, y) + rotate(scale * flip(p - pivot))`.
+/// One sprite of a [`Layout`].
+///
+/// A point `p` of its image lands at `(x, y) + rotate(scale * flip(p - pivot))`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Placed<'a> {
@@ -49,22 +50,20 @@ impl Layout {
     }
 
     fn view(&self, index: usize, placement: &Placement) -> Placed<'_> {
-        let Placement {
-            pose, tint, pinned, ..
-        } = *placement;
-        let Point { x, y } = pose.at;
+        let pose = placement.pose;
+        let tint = placement.tint;
         Placed {
             layer: &self.setup.layer(placement).name,
             sprite: &self.setup.sprite(placement).name,
-            x,
-            y,
+            x: pose.at.x,
+            y: pose.at.y,
             rotation: pose.rotation,
             scale: pose.scale,
             flip_x: pose.flip_x,
             flip_y: pose.flip_y,
             tint: (tint != Tint::NONE).then_some(tint.0),
             zones: self.zones_of(index).collect(),
-            pinned,
+            pinned: placement.pinned,
         }
     }
 }

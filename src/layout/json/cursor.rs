@@ -16,8 +16,13 @@ use crate::limits;
 pub const COORDINATE: RangeInclusive<f64> = -limits::LENGTH..=limits::LENGTH;
 /// Any radius or gap.
 pub const LENGTH: RangeInclusive<f64> = 0.0..=limits::LENGTH;
+/// Any factor, such as a scale.
+pub const POSITIVE: RangeInclusive<f64> = 1.0 / limits::LENGTH..=limits::LENGTH;
 
-/// Always rests on a token, never on white space, so that a copy made before reading a value can blame that value.
+const CONFLICT_MARKERS: [&str; 3] = ["<<<<<<<", "=======", ">>>>>>>"];
+
+/// Always rests on a token, never on white space, so that a copy made before reading a value can
+/// blame that value.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     text: &'a Text,
@@ -34,28 +39,36 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     pub fn mistake(&self, reason: impl ToString) -> Error {
-        self.text
-            .mistake(self.text.content.len() - self.rest.len(), reason)
+        let offset = self.text.content.len() - self.rest.len();
+        self.text.mistake(offset, reason)
     }
 
+    /// The mistake of not finding `what` here, unless a likelier cause shows.
     #[cold]
     fn expected(&self, what: &str) -> Error {
-        if ["<<<<<<<", "=======", ">>>>>>>"]
-            .iter()
-            .any(|marker| self.rest.starts_with(marker))
-        {
+        if CONFLICT_MARKERS.iter().any(|marker| self.is_at(marker)) {
             self.mistake("a merge conflict has not been resolved")
-        } else if self.rest.is_empty()
-            || !self.text.content.trim_ascii_end().ends_with('}') && self.is_on_last_line()
-        {
+        } else if self.seems_truncated() {
             self.mistake("the file ends too soon; it may be truncated")
         } else {
             self.mistake(format!("expected {what}"))
         }
     }
 
-    fn is_on_last_line(&self) -> bool {
-        !self.rest.trim_ascii_end().contains('\n')
+    fn seems_truncated(&self) -> bool {
+        let is_on_last_line = !self.rest.trim_ascii_end().contains('\n');
+        let is_closed = self.text.content.trim_ascii_end().ends_with('}');
+        self.is_at_end() || (is_on_last_line && !is_closed)
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// Whether `token` comes next.
+    #[inline]
+    pub fn is_at(&self, token: &str) -> bool {
+        self.rest.starts_with(token)
     }
 
     #[inline]
@@ -66,19 +79,11 @@ impl<'a> Cursor<'a> {
     /// Steps over `token` if it comes next.
     #[inline]
     pub fn skip(&mut self, token: &str) -> bool {
-        let found = self.rest.starts_with(token);
+        let found = self.is_at(token);
         if found {
             self.advance(token.len());
         }
         found
-    }
-
-    pub fn end(&self) -> Result<()> {
-        if self.rest.is_empty() {
-            Ok(())
-        } else {
-            Err(self.mistake("expected the end of the file"))
-        }
     }
 
     /// Reads a list, calling `item` at each of its values.
@@ -117,61 +122,64 @@ impl<'a> Cursor<'a> {
         while !self.skip(close) {
             read(self)?;
             let comma = *self;
-            match (self.skip(","), self.rest.starts_with(close)) {
-                (false, false) => return Err(self.expected(&format!("`,` or `{close}`"))),
-                (true, true) => {
-                    return Err(comma.mistake(format!("JSON allows no comma before `{close}`")));
-                }
-                _ => {}
+            let has_comma = self.skip(",");
+            let is_last = self.is_at(close);
+            if has_comma && is_last {
+                return Err(comma.mistake(format!("JSON allows no comma before `{close}`")));
+            }
+            if !has_comma && !is_last {
+                return Err(self.expected(&format!("`,` or `{close}`")));
             }
         }
         Ok(())
     }
 
+    /// What `read` makes of each value of a list.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut list = Vec::new();
-        self.items(|cursor| read(cursor).map(|item| list.push(item)))?;
+        self.items(|cursor| {
+            list.push(read(cursor)?);
+            Ok(())
+        })?;
         Ok(list)
     }
 
     /// The text of any value.
     pub fn raw(&mut self) -> Result<&'a str> {
-        match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.rest)) {
-            Ok(raw) => {
-                self.advance(raw.get().len());
-                Ok(raw.get())
-            }
-            Err(error) => {
-                let lines = self
-                    .rest
-                    .split_inclusive('\n')
-                    .take(error.line().saturating_sub(1));
-                let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-                self.advance(if error.is_eof() {
-                    self.rest.len()
-                } else {
-                    self.rest.floor_char_boundary(offset)
-                });
-                let message = error.to_string();
-                Err(self.expected(&format!(
-                    "valid JSON ({})",
-                    message.split(" at line ").next().unwrap_or_default()
-                )))
-            }
-        }
+        let mut parser = serde_json::Deserializer::from_str(self.rest);
+        let raw = <&RawValue>::deserialize(&mut parser).map_err(|error| self.invalid(&error))?;
+        self.advance(raw.get().len());
+        Ok(raw.get())
     }
 
+    /// serde_json's error in the value that starts here, at its place in the whole text.
+    #[cold]
+    fn invalid(mut self, error: &serde_json::Error) -> Error {
+        if error.is_eof() {
+            self.advance(self.rest.len());
+        } else {
+            let lines = self.rest.split_inclusive('\n');
+            let earlier_lines = lines.take(error.line().saturating_sub(1));
+            let line_start: usize = earlier_lines.map(str::len).sum();
+            let offset = line_start + error.column().saturating_sub(1);
+            self.advance(self.rest.floor_char_boundary(offset));
+        }
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or_default();
+        self.expected(&format!("valid JSON ({cause})"))
+    }
+
+    /// A string, borrowed from the text unless it has escapes.
     #[inline]
     pub fn string(&mut self) -> Result<Cow<'a, str>> {
         let Some(inside) = self.rest.strip_prefix('"') else {
             return Err(self.expected("text in double quotes"));
         };
-        match inside
-            .bytes()
-            .position(|byte| matches!(byte, b'"' | b'\\' | b'\n'))
-        {
+        let mut bytes = inside.bytes();
+        match bytes.position(|byte| matches!(byte, b'"' | b'\\' | b'\n')) {
             Some(end) if inside.as_bytes()[end] == b'"' => {
-                self.advance(end + 2);
+                const QUOTES: usize = 2;
+                self.advance(end + QUOTES);
                 Ok(inside[..end].into())
             }
             _ => self.escaped_string().map(Cow::Owned),
@@ -192,14 +200,13 @@ impl<'a> Cursor<'a> {
 
     /// The value that a string stands for in `named`.
     pub fn choice<T: Copy>(&mut self, kind: &str, named: &[(&str, T)]) -> Result<T> {
-        let (start, name) = (*self, self.string()?);
-        let found = named
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map(|&(_, value)| value);
-        found.ok_or_else(|| {
-            start.mistake(unknown(kind, &name, named.iter().map(|&(known, _)| known)))
-        })
+        let start = *self;
+        let name = self.string()?;
+        if let Some(&(_, value)) = named.iter().find(|(known, _)| *known == name) {
+            return Ok(value);
+        }
+        let known = named.iter().map(|&(known, _)| known);
+        Err(start.mistake(unknown(kind, &name, known)))
     }
 
     /// A string such as a colour.
@@ -238,12 +245,17 @@ impl<'a> Cursor<'a> {
 
     /// A number without a fraction; `2.0` is one.
     pub fn whole(&mut self, range: RangeInclusive<f64>) -> Result<f64> {
-        let (start, value) = (*self, self.number(range)?);
+        let start = *self;
+        let value = self.number(range)?;
         if value.fract() == 0.0 {
             Ok(value)
         } else {
             Err(start.mistake("expected a whole number"))
         }
+    }
+
+    pub fn length(&mut self) -> Result<f64> {
+        self.number(LENGTH)
     }
 
     pub fn point(&mut self) -> Result<Point> {

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 
 use super::cursor::Cursor;
 use super::unknown::{Unknown, push_member};
-use crate::error::{Result, nearest};
+use crate::error::{Error, Result, nearest};
 
 /// The members that have not been taken yet, each with the place of its value.
 pub struct Fields<'a> {
+    /// The place of the object itself.
     pub start: Cursor<'a>,
     members: Vec<(Cow<'a, str>, Cursor<'a>)>,
 }
@@ -18,26 +19,22 @@ impl<'a> Fields<'a> {
         Self::read_with(cursor, |_, value| value.raw().map(drop))
     }
 
-    /// `pass` steps over the value of each key.
+    /// `step_over` moves past the value of each key.
     pub fn read_with(
         cursor: &mut Cursor<'a>,
-        mut pass: impl FnMut(&str, &mut Cursor<'a>) -> Result<()>,
+        mut step_over: impl FnMut(&str, &mut Cursor<'a>) -> Result<()>,
     ) -> Result<Self> {
-        let (mut fields, mut seen) = (
-            Self {
-                start: *cursor,
-                members: Vec::new(),
-            },
-            BTreeSet::new(),
-        );
+        let start = *cursor;
+        let mut members = Vec::new();
+        let mut seen = BTreeSet::new();
         cursor.members(|key, value| {
             if !seen.insert(key.clone()) {
                 return Err(value.mistake(format!("`{key}` is given twice")));
             }
-            fields.members.push((key.clone(), *value));
-            pass(&key, value)
+            members.push((key.clone(), *value));
+            step_over(&key, value)
         })?;
-        Ok(fields)
+        Ok(Self { start, members })
     }
 
     /// None if the member is missing or null.
@@ -70,23 +67,22 @@ impl<'a> Fields<'a> {
         key: &str,
         read: impl FnOnce(&mut Cursor<'a>) -> Result<T>,
     ) -> Result<T> {
-        self.optional(key, read)?.ok_or_else(|| {
-            let slip = nearest(key, self.members.iter().map(|(other, _)| other.as_ref()));
-            let hint = slip
-                .map(|slip| format!("; is `{slip}` meant to be it?"))
-                .unwrap_or_default();
-            self.start.mistake(format!("`{key}` is missing{hint}"))
+        self.optional(key, read)?.ok_or_else(|| self.missing(key))
+    }
+
+    fn missing(&self, key: &str) -> Error {
+        let others = self.members.iter().map(|(other, _)| other.as_ref());
+        self.start.mistake(match nearest(key, others) {
+            Some(misspelt) => format!("`{key}` is missing; is `{misspelt}` meant to be it?"),
+            None => format!("`{key}` is missing"),
         })
     }
 
     /// Saves what nobody took, as the unknown members of the object at `path`.
     pub fn keep_rest(self, path: &str, unknown: &mut Unknown) -> Result<()> {
         for (key, mut value) in self.members {
-            push_member(
-                unknown.setup.entry(path.into()).or_default(),
-                &key,
-                value.raw()?,
-            );
+            let kept = unknown.setup.entry(path.into()).or_default();
+            push_member(kept, &key, value.raw()?);
         }
         Ok(())
     }

@@ -1,14 +1,16 @@
 //! The layout file. `docs/layout.md` specifies it.
 //!
-//! It is read and written by hand rather than through serde: a million placements take several times less time,
-//! every mistake has its place, and fields that we do not know keep their exact text.
+//! It is read and written by hand rather than through serde: a million placements take several
+//! times less time, every mistake has its place, and fields that we do not know keep their text.
 
 mod cursor;
 mod fields;
+mod names;
 mod number;
 mod read;
 mod read_placements;
 mod read_setup;
+mod read_shape;
 #[cfg(test)]
 mod tests;
 mod unknown;

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::{Reads, Text, paths};
 use crate::layout::Layout;
 
-/// Room for the most placements that a layout may hold, with long names.
+/// Enough for the most placements that a layout may hold, with long names.
 const MAX_BYTES: u64 = 16 << 30;
 
 impl Layout {
@@ -22,62 +22,74 @@ impl Layout {
     /// Image paths are taken relative to the text's own.
     pub(crate) fn parse(text: &Text) -> Result<Self> {
         let mut cursor = Cursor::new(text);
-        if !{ cursor }.skip("{") {
-            let is_empty = cursor.end().is_ok();
-            let reason = match paths::extension(&text.path).as_str() {
-                _ if is_empty => "the file is empty",
-                "toml" => "this is a scene, not a layout; `beans place` makes one from it",
-                "json" => "this is not a layout, which is a JSON object",
-                _ => {
-                    "this is not a layout; `beans place` writes one to an output that ends in .json"
-                }
-            };
-            return Err(Error::content(&text.path, reason));
+        if !cursor.is_at("{") {
+            return Err(not_an_object(&text.path, cursor.is_at_end()));
         }
-        // The placements are most of the file, so they are read in the one pass over it. Their mistakes wait until
-        // the version is known: in a newer one, they may be none.
-        let mut placements = Ok(Placements::default());
-        let mut fields = Fields::read_with(&mut cursor, |key, value| {
-            let start = *value;
-            if key == "placements" {
-                placements = Placements::read(value);
-                if placements.is_ok() {
-                    return Ok(());
-                }
-                *value = start;
-            }
-            value.raw().map(drop).map_err(|error| {
-                match std::mem::replace(&mut placements, Ok(Placements::default())) {
-                    Err(earlier) => earlier,
-                    Ok(_) => error,
-                }
-            })
-        })?;
-        cursor.end()?;
+        let (mut fields, placements) = read_top_level(&mut cursor)?;
+        if !cursor.is_at_end() {
+            return Err(cursor.mistake("expected the end of the file"));
+        }
         check_format(&mut fields, &text.path)?;
+        fields.required("version", check_version)?;
+
         let mut unknown = Unknown::default();
         let (setup, saved_len) = read_setup(&mut fields, paths::folder(&text.path), &mut unknown)?;
         let placements = placements?;
-        fields.required("placements", |_| Ok(()))?;
+        fields.required("placements", |_already_read| Ok(()))?;
         fields.keep_rest("", &mut unknown)?;
         placements.into_layout(setup, saved_len, unknown)
     }
 }
 
-fn check_format(fields: &mut Fields, path: &Path) -> Result<()> {
-    if fields.optional("format", |value| {
-        Ok(value.string().is_ok_and(|format| format == FORMAT))
-    })? != Some(true)
-    {
-        return Err(Error::content(
-            path,
-            format!("this is not a layout: it lacks \"format\": \"{FORMAT}\""),
-        ));
+/// Finds the members of the layout, and reads its placements in the same pass, since they are most
+/// of the file. A mistake in them waits until the version is known: in a newer one, it may be none.
+fn read_top_level<'a>(cursor: &mut Cursor<'a>) -> Result<(Fields<'a>, Result<Placements<'a>>)> {
+    let mut placements = Ok(Placements::default());
+    let fields = Fields::read_with(cursor, |key, value| {
+        if key == "placements" {
+            let start = *value;
+            placements = Placements::read(value);
+            if placements.is_ok() {
+                return Ok(());
+            }
+            *value = start;
+        }
+        value.raw().map(drop)
+    });
+    match (fields, placements) {
+        (Ok(fields), placements) => Ok((fields, placements)),
+        // Where the text is not even JSON, the earlier mistake is the more telling.
+        (Err(_), Err(error)) | (Err(error), Ok(_)) => Err(error),
     }
-    fields.required("version", |value| match { *value }.whole(1.0..=f64::from(u32::MAX))? as u64 {
-        ..=VERSION => Ok(()),
-        newer => Err(value.mistake(format!(
-            "this layout is version {newer}, from a newer beans; this one reads version {VERSION}, so upgrade it"
-        ))),
-    })
+}
+
+fn not_an_object(path: &Path, is_empty: bool) -> Error {
+    let reason = match paths::extension(path).as_str() {
+        _ if is_empty => "the file is empty",
+        "toml" => "this is a scene, not a layout; `beans place` makes one from it",
+        "json" => "this is not a layout, which is a JSON object",
+        _ => "this is not a layout; `beans place` writes one to an output that ends in .json",
+    };
+    Error::content(path, reason)
+}
+
+fn check_format(fields: &mut Fields, path: &Path) -> Result<()> {
+    let format = fields.optional("format", Cursor::string);
+    if matches!(format, Ok(Some(format)) if format == FORMAT) {
+        return Ok(());
+    }
+    let reason = format!("this is not a layout: it lacks \"format\": \"{FORMAT}\"");
+    Err(Error::content(path, reason))
+}
+
+fn check_version(value: &mut Cursor) -> Result<()> {
+    let start = *value;
+    let version = value.whole(1.0..=f64::from(u32::MAX))? as u64;
+    if version > VERSION {
+        return Err(start.mistake(format!(
+            "this layout is version {version}, from a newer beans; \
+             this one reads version {VERSION}, so upgrade it"
+        )));
+    }
+    Ok(())
 }

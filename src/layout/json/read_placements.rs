@@ -1,13 +1,11 @@
 //! Reading the list of placements, which may come before the names that it uses.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-
-use super::cursor::{COORDINATE, Cursor};
+use super::cursor::{COORDINATE, Cursor, POSITIVE};
+use super::names::Names;
 use super::unknown::{Unknown, push_member};
+use crate::assets::Sprite;
 use crate::colour::Tint;
-use crate::error::{Result, unknown};
-use crate::files::composed;
+use crate::error::Result;
 use crate::geometry::{Point, Pose};
 use crate::layout::{Layout, Placement, Setup, Tag};
 use crate::limits;
@@ -16,7 +14,7 @@ use crate::limits;
 const KEYS: [&str; 11] = [
     "layer", "sprite", "x", "y", "rotation", "scale", "flip_x", "flip_y", "tint", "zones", "pinned",
 ];
-const REQUIRED: usize = 4;
+const REQUIRED_KEYS: usize = 4;
 
 /// Placements and tags whose indices count names in the order that they were first met.
 #[derive(Default)]
@@ -28,7 +26,7 @@ pub struct Placements<'a> {
     sprites: Names<'a>,
     zones: Names<'a>,
     /// For each sprite, its largest scale and the placement that has it.
-    largest: Vec<(f64, Cursor<'a>)>,
+    largest_scales: Vec<(f64, Cursor<'a>)>,
 }
 
 impl<'a> Placements<'a> {
@@ -39,7 +37,8 @@ impl<'a> Placements<'a> {
     }
 
     fn read_one(&mut self, cursor: &mut Cursor<'a>) -> Result<()> {
-        let (start, index) = (*cursor, self.list.len() as u32);
+        let start = *cursor;
+        let index = self.list.len() as u32;
         let mut new = Placement {
             pose: Pose::at(Point::ZERO),
             layer: 0,
@@ -47,96 +46,96 @@ impl<'a> Placements<'a> {
             tint: Tint::NONE,
             pinned: false,
         };
-        let (mut given, mut unknown) = ([false; KEYS.len()], String::new());
+        let mut is_given = [false; KEYS.len()];
+        let mut unknown = String::new();
         cursor.members(|key, value| {
             let Some(known) = KEYS.iter().position(|known| *known == key) else {
-                return value.raw().map(|raw| push_member(&mut unknown, &key, raw));
+                push_member(&mut unknown, &key, value.raw()?);
+                return Ok(());
             };
-            if known >= REQUIRED && value.skip("null") {
+            if known >= REQUIRED_KEYS && value.skip("null") {
                 return Ok(());
             }
-            if std::mem::replace(&mut given[known], true) {
+            if is_given[known] {
                 return Err(value.mistake(format!("`{key}` is given twice")));
             }
+            is_given[known] = true;
             match &*key {
                 "layer" => new.layer = self.layers.read(value)?,
                 "sprite" => new.sprite = self.sprites.read(value)?,
                 "x" => new.pose.at.x = value.number(COORDINATE)?,
                 "y" => new.pose.at.y = value.number(COORDINATE)?,
                 "rotation" => new.pose.rotation = value.number(COORDINATE)?,
-                "scale" => new.pose.scale = value.number(1.0 / limits::LENGTH..=limits::LENGTH)?,
+                "scale" => new.pose.scale = value.number(POSITIVE)?,
                 "flip_x" => new.pose.flip_x = value.flag()?,
                 "flip_y" => new.pose.flip_y = value.flag()?,
                 "tint" => new.tint = read_tint(value)?,
-                "zones" => value.items(|zone| {
-                    self.zones.read(zone).map(|zone| {
-                        self.tags.push(Tag {
-                            placement: index,
-                            zone,
-                        })
-                    })
-                })?,
-                _ => new.pinned = value.flag()?,
+                "zones" => self.read_tags(index, value)?,
+                _ => {
+                    debug_assert_eq!(key, "pinned");
+                    new.pinned = value.flag()?;
+                }
             }
             Ok(())
         })?;
-        if let Some(missing) = given[..REQUIRED].iter().position(|given| !given) {
+        if let Some(missing) = is_given[..REQUIRED_KEYS].iter().position(|given| !given) {
             return Err(start.mistake(format!("`{}` is missing", KEYS[missing])));
-        }
-        if u64::from(index) == limits::PLACEMENTS {
-            return Err(start.mistake("this placement is past the limit of 50 million sprites"));
-        }
-        self.list
-            .try_reserve(1)
-            .map_err(|_| start.mistake("there is no memory for more placements"))?;
-        self.list.push(new);
-        match self.largest.get_mut(usize::from(new.sprite)) {
-            Some(largest) if largest.0 < new.pose.scale => *largest = (new.pose.scale, start),
-            Some(_) => {}
-            None => self.largest.push((new.pose.scale, start)),
         }
         if !unknown.is_empty() {
             self.unknown.push((index, unknown));
         }
+        self.push(new, start)
+    }
+
+    fn read_tags(&mut self, placement: u32, value: &mut Cursor<'a>) -> Result<()> {
+        value.items(|name| {
+            let zone = self.zones.read(name)?;
+            self.tags.push(Tag { placement, zone });
+            Ok(())
+        })
+    }
+
+    /// Adds the placement that was read at `place`.
+    #[inline]
+    fn push(&mut self, new: Placement, place: Cursor<'a>) -> Result<()> {
+        if self.list.len() as u64 == limits::PLACEMENTS {
+            return Err(place.mistake("this placement is past the limit of 50 million sprites"));
+        }
+        if self.list.try_reserve(1).is_err() {
+            return Err(place.mistake("there is no memory for more placements"));
+        }
+        self.list.push(new);
+
+        let scale = new.pose.scale;
+        debug_assert!(usize::from(new.sprite) <= self.largest_scales.len());
+        match self.largest_scales.get_mut(usize::from(new.sprite)) {
+            Some(largest) if largest.0 < scale => *largest = (scale, place),
+            Some(_) => {}
+            None => self.largest_scales.push((scale, place)),
+        }
         Ok(())
     }
 
-    pub fn into_layout(mut self, setup: Setup, saved_len: u64, unknown: Unknown) -> Result<Layout> {
-        let layers = self
-            .layers
-            .resolve("layer", setup.layers.iter().map(|layer| &layer.name))?;
-        let sprites = self
-            .sprites
-            .resolve("sprite", setup.sprites.iter().map(|sprite| &sprite.name))?;
-        let zones = self
-            .zones
-            .find_in(setup.zones.iter().map(|zone| &zone.name));
-        for (&sprite, (scale, place)) in sprites.iter().zip(&self.largest) {
-            let sprite = &setup.sprites[usize::from(sprite)];
-            let size = sprite.rect().union(sprite.collider.bounds()).size() * *scale;
-            if size.x.max(size.y) > limits::LENGTH {
-                let (name, limit) = (&sprite.name, limits::LENGTH);
-                return Err(place.mistake(format!(
-                    "this scale takes `{name}` past the limit of {limit} pixels"
-                )));
-            }
+    /// Turns the indices into those of the setup's lists.
+    pub fn into_layout(
+        mut self,
+        setup: Setup,
+        saved_len: u64,
+        mut unknown: Unknown,
+    ) -> Result<Layout> {
+        let layer_names = setup.layers.iter().map(|layer| layer.name.as_str());
+        let sprite_names = setup.sprites.iter().map(|sprite| sprite.name.as_str());
+        let layers = self.layers.resolve("layer", layer_names)?;
+        let sprites = self.sprites.resolve("sprite", sprite_names)?;
+        for (&sprite, &(scale, place)) in sprites.iter().zip(&self.largest_scales) {
+            check_scale(&setup.sprites[usize::from(sprite)], scale, place)?;
         }
         for placement in &mut self.list {
             placement.layer = layers[usize::from(placement.layer)];
             placement.sprite = sprites[usize::from(placement.sprite)];
         }
-        // Tags follow from geometry, so one that names a deleted zone is merely stale.
-        self.tags.retain_mut(|tag| {
-            zones[usize::from(tag.zone)]
-                .map(|zone| tag.zone = zone)
-                .is_some()
-        });
-        self.tags.sort_unstable();
-        self.tags.dedup();
-        let unknown = Unknown {
-            placements: self.unknown,
-            ..unknown
-        };
+        self.resolve_tags(&setup);
+        unknown.placements = self.unknown;
         Ok(Layout {
             saved_len,
             setup,
@@ -145,75 +144,53 @@ impl<'a> Placements<'a> {
             unknown,
         })
     }
+
+    /// Tags follow from geometry, so one that names a deleted zone is merely stale, and is dropped.
+    fn resolve_tags(&mut self, setup: &Setup) {
+        let names = setup.zones.iter().map(|zone| zone.name.as_str());
+        let zones = self.zones.find_in(names);
+        self.tags.retain_mut(|tag| {
+            let Some(zone) = zones[usize::from(tag.zone)] else {
+                return false;
+            };
+            tag.zone = zone;
+            true
+        });
+        self.tags.sort_unstable();
+        self.tags.dedup();
+    }
+}
+
+fn check_scale(sprite: &Sprite, scale: f64, place: Cursor) -> Result<()> {
+    let size = sprite.rect().union(sprite.collider.bounds()).size() * scale;
+    if size.x.max(size.y) > limits::LENGTH {
+        return Err(place.mistake(format!(
+            "this scale takes `{}` past the limit of {} pixels",
+            sprite.name,
+            limits::LENGTH
+        )));
+    }
+    Ok(())
 }
 
 /// Every bean has a tint, so the form that we write skips the parser of all CSS colours.
 fn read_tint(value: &mut Cursor) -> Result<Tint> {
     let mut ahead = *value;
-    let text = ahead.string()?;
-    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
-    let add = |sum: u32, digit: u8| Some(sum << 4 | char::from(digit).to_digit(16)?);
-    let Some([_, tint @ ..]) = digits
-        .and_then(|digits| digits.bytes().try_fold(0, add))
-        .map(u32::to_be_bytes)
-    else {
+    let Some(tint) = hex_tint(&ahead.string()?) else {
         return value.parsed();
     };
     *value = ahead;
-    Ok(Tint(tint))
+    Ok(tint)
 }
 
-/// The names of one kind, each with the place where it was first met.
-#[derive(Default)]
-struct Names<'a> {
-    met: Vec<(Cow<'a, str>, Cursor<'a>)>,
-    indices: HashMap<Cow<'a, str>, u16>,
-    latest: u16,
-}
-
-impl<'a> Names<'a> {
-    fn read(&mut self, cursor: &mut Cursor<'a>) -> Result<u16> {
-        let (start, name) = (*cursor, cursor.string()?);
-        if self
-            .met
-            .get(usize::from(self.latest))
-            .is_none_or(|(latest, _)| *latest != name)
-        {
-            if self.met.len() > limits::KINDS {
-                return Err(start.mistake(format!(
-                    "a layout holds at most {} names of a kind",
-                    limits::KINDS
-                )));
-            }
-            self.latest = *self.indices.entry(name.clone()).or_insert_with(|| {
-                self.met.push((name, start));
-                (self.met.len() - 1) as u16
-            });
-        }
-        Ok(self.latest)
+/// The tint that `text` stands for, if it has the form `#rrggbb`.
+#[inline]
+fn hex_tint(text: &str) -> Option<Tint> {
+    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6)?;
+    let mut number = 0;
+    for digit in digits.bytes() {
+        number = number << 4 | char::from(digit).to_digit(16)?;
     }
-
-    /// The index in `known` of each name that was met, if it is there.
-    fn find_in<'k>(&self, known: impl Iterator<Item = &'k String>) -> Vec<Option<u16>> {
-        let indices: HashMap<&str, u16> = known.map(String::as_str).zip(0..=u16::MAX).collect();
-        self.met
-            .iter()
-            .map(|(name, _)| indices.get(&*composed(name)).copied())
-            .collect()
-    }
-
-    /// [`Names::find_in`], where each must be there.
-    fn resolve<'k>(
-        &self,
-        kind: &str,
-        known: impl Iterator<Item = &'k String> + Clone,
-    ) -> Result<Vec<u16>> {
-        let found = self.find_in(known.clone()).into_iter().zip(&self.met);
-        let missing = |(name, place): &(Cow<str>, Cursor)| {
-            place.mistake(unknown(kind, name, known.clone().map(String::as_str)))
-        };
-        found
-            .map(|(index, met)| index.ok_or_else(|| missing(met)))
-            .collect()
-    }
+    let [_, channels @ ..] = u32::to_be_bytes(number);
+    Some(Tint(channels))
 }

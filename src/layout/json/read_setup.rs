@@ -1,15 +1,19 @@
-//! Reading all of a layout but its placements. What comes out can be trusted: names resolve and numbers are sane.
+//! Reading all of a layout but its placements.
+//!
+//! What comes out can be trusted: names resolve, and numbers are within the limits. An object's
+//! `path`, such as `/sprites/oak`, is where its [`Unknown`] members are kept.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::Unknown;
-use super::cursor::{COORDINATE, Cursor, LENGTH};
+use super::cursor::{COORDINATE, Cursor, LENGTH, POSITIVE};
 use super::fields::Fields;
+use super::read_shape::{ring, shape};
 use crate::assets::{Frame, Sprite};
 use crate::error::{Result, unknown};
 use crate::files::{composed, paths};
-use crate::geometry::{Collider, Rect, Ring};
+use crate::geometry::Point;
 use crate::layout::{
     Area, Axes, Background, Canvas, Expectation, Filter, Ground, Layer, Near, Picture, Setup,
     Strategy,
@@ -17,6 +21,8 @@ use crate::layout::{
 use crate::limits;
 
 const DEFAULT_MAX_SLOPE: f64 = 45.0;
+/// A collider whose bounds have less area than this has no size.
+const LEAST_AREA: f64 = 1e-9;
 
 /// Also gives the sum of what the layers say that they have placed.
 pub fn read_setup(
@@ -30,7 +36,9 @@ pub fn read_setup(
         references: Vec::new(),
         placed: 0,
     };
-    let mut areas = BTreeSet::new();
+    let mut sprite_names = BTreeSet::new();
+    let mut layer_names = BTreeSet::new();
+    let mut area_names = BTreeSet::new();
     let setup = Setup {
         seed: fields.or_default("seed", |value| Ok(value.string()?.into()))?,
         canvas: fields.required("canvas", |value| {
@@ -39,21 +47,23 @@ pub fn read_setup(
         picture: fields.or_default("picture", |value| {
             reader.object(value, "/picture", Reader::picture)
         })?,
-        sprites: reader.named(fields, "sprites", &mut BTreeSet::new(), Reader::sprite)?,
-        layers: reader.named(fields, "layers", &mut BTreeSet::new(), Reader::layer)?,
-        obstacles: reader.named(fields, "obstacles", &mut areas, Reader::area)?,
-        zones: reader.named(fields, "zones", &mut areas, Reader::zone)?,
-        areas: reader.named(fields, "areas", &mut areas, Reader::area)?,
+        sprites: reader.named(fields, "sprites", &mut sprite_names, Reader::sprite)?,
+        layers: reader.named(fields, "layers", &mut layer_names, Reader::layer)?,
+        obstacles: reader.named(fields, "obstacles", &mut area_names, Reader::area)?,
+        zones: reader.named(fields, "zones", &mut area_names, Reader::zone)?,
+        areas: reader.named(fields, "areas", &mut area_names, Reader::area)?,
     };
-    reader.check_references(
-        &setup
-            .layers
-            .iter()
-            .map(|layer| layer.name.clone())
-            .collect(),
-        &areas,
-    )?;
+    for reference in &reader.references {
+        reference.check(&layer_names, &area_names)?;
+    }
     Ok((setup, reader.placed))
+}
+
+/// A use of a name. It is checked last, since it may come before the name is declared.
+struct Reference<'a> {
+    name: String,
+    target: Target,
+    place: Cursor<'a>,
 }
 
 /// What a name may refer to.
@@ -64,15 +74,31 @@ enum Target {
     Either,
 }
 
+impl Reference<'_> {
+    fn check(&self, layers: &BTreeSet<String>, areas: &BTreeSet<String>) -> Result<()> {
+        let (kind, sets) = match self.target {
+            Target::Layer => ("layer", &[layers][..]),
+            Target::Region => ("region", &[areas][..]),
+            Target::Either => ("layer or region", &[layers, areas][..]),
+        };
+        if sets.iter().any(|names| names.contains(&self.name)) {
+            return Ok(());
+        }
+        let known = sets.iter().copied().flatten().map(String::as_str);
+        Err(self.place.mistake(unknown(kind, &self.name, known)))
+    }
+}
+
 struct Reader<'a, 'r> {
+    /// What the paths of images are relative to.
     folder: &'r Path,
     unknown: &'r mut Unknown,
-    /// Checked last, since a name may be used before it is given.
-    references: Vec<(String, Target, Cursor<'a>)>,
+    references: Vec<Reference<'a>>,
     placed: u64,
 }
 
 impl<'a> Reader<'a, '_> {
+    /// An object, of which `read` takes the members that it knows. The others are kept.
     fn object<T>(
         &mut self,
         value: &mut Cursor<'a>,
@@ -85,23 +111,23 @@ impl<'a> Reader<'a, '_> {
         Ok(object)
     }
 
+    /// A list of such objects.
     fn objects<T>(
         &mut self,
         value: &mut Cursor<'a>,
         path: &str,
         read: impl Fn(&mut Self, &mut Fields<'a>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let mut indices = 0..;
+        let mut index = 0;
         value.list(|item| {
-            self.object(
-                item,
-                &format!("{path}/{}", indices.next().unwrap_or(0)),
-                &read,
-            )
+            let path = format!("{path}/{index}");
+            index += 1;
+            self.object(item, &path, &read)
         })
     }
 
-    /// The list under `key`, of objects whose names are not yet `taken`. `read` gets the name and the path of each.
+    /// The list under `key`, of objects whose names are not yet `taken`. `read` gets the name and
+    /// the path of each.
     fn named<T>(
         &mut self,
         fields: &mut Fields<'a>,
@@ -109,282 +135,221 @@ impl<'a> Reader<'a, '_> {
         taken: &mut BTreeSet<String>,
         read: impl Fn(&mut Self, &mut Fields<'a>, String, &str) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let item = |item: &mut Cursor<'a>| {
-            let mut fields = Fields::read(item)?;
-            let name = fields.required("name", Cursor::name)?;
-            if !taken.insert(name.clone()) {
-                return Err(fields
-                    .start
-                    .mistake(format!("the name `{name}` is used twice")));
-            }
-            if taken.len() > limits::KINDS {
-                return Err(fields
-                    .start
-                    .mistake(format!("a layout holds at most {} {key}", limits::KINDS)));
-            }
-            let path = format!("/{key}/{name}");
-            let object = read(self, &mut fields, name, &path)?;
-            fields.keep_rest(&path, self.unknown).map(|()| object)
-        };
-        fields.or_default(key, |value| value.list(item))
+        fields.or_default(key, |value| {
+            value.list(|item| {
+                let mut fields = Fields::read(item)?;
+                let name = new_name(&mut fields, key, taken)?;
+                let path = format!("/{key}/{name}");
+                let object = read(self, &mut fields, name, &path)?;
+                fields.keep_rest(&path, self.unknown)?;
+                Ok(object)
+            })
+        })
     }
 
     fn reference(&mut self, value: &mut Cursor<'a>, target: Target) -> Result<String> {
-        let (start, name) = (*value, value.name()?);
-        self.references.push((name.clone(), target, start));
+        let place = *value;
+        let name = value.name()?;
+        self.references.push(Reference {
+            name: name.clone(),
+            target,
+            place,
+        });
         Ok(name)
     }
 
-    fn check_references(&self, layers: &BTreeSet<String>, areas: &BTreeSet<String>) -> Result<()> {
-        for (name, target, place) in &self.references {
-            let (kind, known) = match target {
-                Target::Layer => ("layer", &[layers][..]),
-                Target::Region => ("region", &[areas][..]),
-                Target::Either => ("layer or region", &[layers, areas][..]),
-            };
-            if !known.iter().any(|names| names.contains(name)) {
-                return Err(place.mistake(unknown(
-                    kind,
-                    name,
-                    known.iter().copied().flatten().map(String::as_str),
-                )));
-            }
-        }
-        Ok(())
+    fn references(&mut self, value: &mut Cursor<'a>, target: Target) -> Result<Vec<String>> {
+        value.list(|name| self.reference(name, target))
     }
 
     fn file(&self, value: &mut Cursor) -> Result<PathBuf> {
-        Ok(paths::absolute(&paths::resolve(
-            self.folder,
-            &value.string()?,
-        )))
+        let path = paths::resolve(self.folder, &value.string()?);
+        Ok(paths::absolute(&path))
     }
 
     fn picture(&mut self, fields: &mut Fields) -> Result<Picture> {
-        let (default, positive) = (Picture::default(), 1.0 / limits::LENGTH..=limits::LENGTH);
-        let colour = fields
-            .optional("background", Cursor::parsed)?
-            .map(Background::Colour);
-        let image = fields
-            .optional("background_image", |value| self.file(value))?
-            .map(Background::Image);
-        Ok(Picture {
-            background: image.or(colour).unwrap_or(default.background),
-            zoom: fields
-                .optional("zoom", |value| value.number(positive.clone()))?
-                .unwrap_or(default.zoom),
-            filter: fields
-                .optional("filter", |v| v.choice("filter", &Filter::NAMED))?
-                .unwrap_or(default.filter),
-            dpi: fields.optional("dpi", |value| value.number(positive))?,
-        })
+        let mut picture = Picture::default();
+        if let Some(colour) = fields.optional("background", Cursor::parsed)? {
+            picture.background = Background::Colour(colour);
+        }
+        if let Some(image) = fields.optional("background_image", |value| self.file(value))? {
+            picture.background = Background::Image(image);
+        }
+        if let Some(zoom) = fields.optional("zoom", |value| value.number(POSITIVE))? {
+            picture.zoom = zoom;
+        }
+        if let Some(filter) = fields.optional("filter", filter)? {
+            picture.filter = filter;
+        }
+        picture.dpi = fields.optional("dpi", |value| value.number(POSITIVE))?;
+        Ok(picture)
     }
 
     fn sprite(&mut self, fields: &mut Fields<'a>, name: String, path: &str) -> Result<Sprite> {
         // It only repeats that there is an `art_hull`.
         fields.optional("footprint", Cursor::flag)?;
-        let base = |value: &mut Cursor| {
-            let start = *value;
-            value
-                .list(Cursor::point)?
-                .try_into()
-                .map_err(|_| start.mistake("expected two points"))
-        };
         let sprite = Sprite {
             name,
             image: fields.optional("image", |value| self.file(value))?,
-            frame: fields.optional("frame", |v| {
-                self.object(v, &format!("{path}/frame"), |_, f| frame(f))
+            frame: fields.optional("frame", |value| {
+                self.object(value, &format!("{path}/frame"), |_, own| frame(own))
             })?,
             width: fields.required("width", image_side)?,
             height: fields.required("height", image_side)?,
             pivot: fields.required("pivot", Cursor::point)?,
-            collider: fields.required("collider", |v| {
-                self.object(v, &format!("{path}/collider"), |_, f| shape(f))
+            collider: fields.required("collider", |value| {
+                self.object(value, &format!("{path}/collider"), |_, own| shape(own))
             })?,
             art_hull: fields.optional("art_hull", ring)?,
             base: fields.optional("base", base)?,
         };
-        if sprite.collider.bounds().area() < 1e-9 {
-            return Err(fields
-                .start
-                .mistake(format!("the collider of `{}` has no size", sprite.name)));
+        if sprite.collider.bounds().area() < LEAST_AREA {
+            let reason = format!("the collider of `{}` has no size", sprite.name);
+            return Err(fields.start.mistake(reason));
         }
         Ok(sprite)
     }
 
     fn layer(&mut self, fields: &mut Fields<'a>, name: String, path: &str) -> Result<Layer> {
         self.placed += fields.or_default("placed", count)?;
-        let max_slope = fields
-            .optional("max_slope", |value| value.number(0.0..=90.0))?
-            .unwrap_or(DEFAULT_MAX_SLOPE);
-        let ground = fields.optional("ground", |value| self.reference(value, Target::Region))?;
+        let ground = self.ground(fields)?;
         Ok(Layer {
             name,
-            strategy: fields.or_default("strategy", |value| {
-                value.choice("strategy", &Strategy::NAMED)
-            })?,
+            strategy: fields.or_default("strategy", strategy)?,
             requested: fields.or_default("requested", count)?,
             required: fields.or_default("required", count)?,
-            gap: fields.or_default("gap", length)?,
+            gap: fields.or_default("gap", Cursor::length)?,
             z: fields.or_default("z", |value| value.number(f64::MIN..=f64::MAX))?,
-            ignore: fields.or_default("ignore", |value| {
-                value.list(|name| self.reference(name, Target::Either))
-            })?,
-            snap: fields.or_default("snap", length)?,
+            ignore: fields.or_default("ignore", |value| self.references(value, Target::Either))?,
+            snap: fields.or_default("snap", Cursor::length)?,
             recipe: fields.or_default("recipe", Cursor::name)?,
-            same_gap: fields.or_default("same_gap", length)?,
+            same_gap: fields.or_default("same_gap", Cursor::length)?,
             gap_to: fields.or_default("gap_to", |value| self.gaps(value))?,
-            inside: fields.or_default("inside", |value| {
-                value.list(|name| self.reference(name, Target::Region))
-            })?,
-            avoid: fields.or_default("avoid", |value| {
-                value.list(|name| self.reference(name, Target::Region))
-            })?,
+            inside: fields.or_default("inside", |value| self.references(value, Target::Region))?,
+            avoid: fields.or_default("avoid", |value| self.references(value, Target::Region))?,
             near: fields.optional("near", |value| {
                 self.object(value, &format!("{path}/near"), Self::near)
             })?,
-            ground: ground.map(|region| Ground { region, max_slope }),
+            ground,
         })
+    }
+
+    /// The ground of the layer that has these fields.
+    fn ground(&mut self, fields: &mut Fields<'a>) -> Result<Option<Ground>> {
+        let max_slope = fields.optional("max_slope", |value| value.number(0.0..=90.0))?;
+        let max_slope = max_slope.unwrap_or(DEFAULT_MAX_SLOPE);
+        let region = fields.optional("ground", |value| self.reference(value, Target::Region))?;
+        Ok(region.map(|region| Ground { region, max_slope }))
     }
 
     fn gaps(&mut self, value: &mut Cursor<'a>) -> Result<BTreeMap<String, f64>> {
         let mut gaps = BTreeMap::new();
         value.members(|name, gap| {
-            self.references
-                .push((composed(&name), Target::Either, *gap));
-            gaps.insert(composed(&name), length(gap)?);
+            let name = composed(&name);
+            self.references.push(Reference {
+                name: name.clone(),
+                target: Target::Either,
+                place: *gap,
+            });
+            gaps.insert(name, gap.length()?);
             Ok(())
         })?;
         Ok(gaps)
     }
 
     fn near(&mut self, fields: &mut Fields<'a>) -> Result<Near> {
-        let to = fields.required("to", |value| self.reference(value, Target::Either))?;
         Ok(Near {
-            to,
-            within: fields.required("within", length)?,
+            to: fields.required("to", |value| self.reference(value, Target::Either))?,
+            within: fields.required("within", Cursor::length)?,
         })
     }
 
     fn area(&mut self, fields: &mut Fields<'a>, name: String, path: &str) -> Result<Area> {
-        let shapes = fields.required("shapes", |v| {
-            self.objects(v, &format!("{path}/shapes"), |_, f| shape(f))
-        })?;
         Ok(Area {
             name,
-            shapes,
+            shapes: fields.required("shapes", |value| {
+                self.objects(value, &format!("{path}/shapes"), |_, own| shape(own))
+            })?,
             expect: Vec::new(),
         })
     }
 
     fn zone(&mut self, fields: &mut Fields<'a>, name: String, path: &str) -> Result<Area> {
-        let expect = fields.or_default("expect", |v| {
-            self.objects(v, &format!("{path}/expect"), Self::expectation)
+        let expect = fields.or_default("expect", |value| {
+            self.objects(value, &format!("{path}/expect"), Self::expectation)
         })?;
-        Ok(Area {
-            expect,
-            ..self.area(fields, name, path)?
-        })
+        let area = self.area(fields, name, path)?;
+        Ok(Area { expect, ..area })
     }
 
     fn expectation(&mut self, fields: &mut Fields<'a>) -> Result<Expectation> {
-        let layer = fields.optional("layer", |value| self.reference(value, Target::Layer))?;
         Ok(Expectation {
-            layer,
+            layer: fields.optional("layer", |value| self.reference(value, Target::Layer))?,
             min: fields.optional("min", count)?,
             max: fields.optional("max", count)?,
         })
     }
 }
 
+/// The name of an object in the list `key`, which joins those that are `taken`.
+fn new_name(fields: &mut Fields, key: &str, taken: &mut BTreeSet<String>) -> Result<String> {
+    let name = fields.required("name", Cursor::name)?;
+    let place = fields.start;
+    if !taken.insert(name.clone()) {
+        return Err(place.mistake(format!("the name `{name}` is used twice")));
+    }
+    if taken.len() > limits::KINDS {
+        return Err(place.mistake(format!("a layout holds at most {} {key}", limits::KINDS)));
+    }
+    Ok(name)
+}
+
 fn canvas(fields: &mut Fields) -> Result<Canvas> {
-    let side = |value: &mut Cursor| Ok(value.whole(1.0..=limits::CANVAS_SIDE)? as u32);
     Ok(Canvas {
-        width: fields.required("width", side)?,
-        height: fields.required("height", side)?,
-        margin: fields.or_default("margin", length)?,
+        width: fields.required("width", canvas_side)?,
+        height: fields.required("height", canvas_side)?,
+        margin: fields.or_default("margin", Cursor::length)?,
         wrap: fields.or_default("wrap", |value| value.choice("wrap", &Axes::NAMED))?,
     })
 }
 
 fn frame(fields: &mut Fields) -> Result<Frame> {
-    let corner = |value: &mut Cursor| Ok(value.whole(LENGTH)? as u32);
-    let offset = |value: &mut Cursor| {
-        let (start, offset) = (
-            *value,
-            value.list(|value| Ok(value.whole(COORDINATE)? as i32))?,
-        );
-        offset
-            .try_into()
-            .map_err(|_| start.mistake("expected two whole numbers"))
-    };
     Ok(Frame {
-        x: fields.required("x", corner)?,
-        y: fields.required("y", corner)?,
+        x: fields.required("x", |value| value.whole(LENGTH))? as u32,
+        y: fields.required("y", |value| value.whole(LENGTH))? as u32,
         width: fields.required("width", image_side)?,
         height: fields.required("height", image_side)?,
         rotated: fields.or_default("rotated", Cursor::flag)?,
-        offset: fields.or_default("offset", offset)?,
+        offset: fields.or_default("offset", frame_offset)?,
     })
 }
 
-fn shape(fields: &mut Fields) -> Result<Collider> {
-    type Read = fn(&mut Fields) -> Result<Collider>;
-    let kinds: [(&str, Read); 5] = [
-        ("circle", |fields| {
-            let center = fields.required("center", Cursor::point)?;
-            Ok(Collider::Circle {
-                center,
-                radius: fields.required("radius", length)?,
-            })
-        }),
-        ("box", |fields| {
-            let (min, max) = (
-                fields.required("min", Cursor::point)?,
-                fields.required("max", Cursor::point)?,
-            );
-            if Rect::new(min, max).is_empty() {
-                return Err(fields.start.mistake("`min` lies beyond `max`"));
-            }
-            Ok(Collider::Box { min, max })
-        }),
-        ("capsule", |fields| {
-            let (a, b) = (
-                fields.required("a", Cursor::point)?,
-                fields.required("b", Cursor::point)?,
-            );
-            Ok(Collider::Capsule {
-                a,
-                b,
-                radius: fields.required("radius", length)?,
-            })
-        }),
-        ("hull", |fields| {
-            Ok(Collider::Hull {
-                points: fields.required("points", ring)?,
-            })
-        }),
-        ("outline", |fields| {
-            Ok(Collider::Outline {
-                rings: fields.required("rings", |value| value.list(ring))?,
-            })
-        }),
-    ];
-    fields.required("type", |value| value.choice("shape", &kinds))?(fields)
-}
-
-fn ring(value: &mut Cursor) -> Result<Ring> {
-    let (start, points) = (*value, value.list(Cursor::point)?);
-    if points.len() < 3 {
-        Err(start.mistake("a polygon needs at least three points"))
-    } else {
-        Ok(points)
+fn frame_offset(value: &mut Cursor) -> Result<[i32; 2]> {
+    let start = *value;
+    match value.list(|number| number.whole(COORDINATE))?[..] {
+        [x, y] => Ok([x as i32, y as i32]),
+        _ => Err(start.mistake("expected two whole numbers")),
     }
 }
 
-fn length(value: &mut Cursor) -> Result<f64> {
-    value.number(LENGTH)
+fn base(value: &mut Cursor) -> Result<[Point; 2]> {
+    let start = *value;
+    match value.list(Cursor::point)?[..] {
+        [left, right] => Ok([left, right]),
+        _ => Err(start.mistake("expected two points")),
+    }
+}
+
+fn filter(value: &mut Cursor) -> Result<Filter> {
+    value.choice("filter", &Filter::NAMED)
+}
+
+fn strategy(value: &mut Cursor) -> Result<Strategy> {
+    value.choice("strategy", &Strategy::NAMED)
+}
+
+fn canvas_side(value: &mut Cursor) -> Result<u32> {
+    Ok(value.whole(1.0..=limits::CANVAS_SIDE)? as u32)
 }
 
 fn image_side(value: &mut Cursor) -> Result<u32> {

@@ -51,16 +51,10 @@ fn key_order_spacing_and_unicode_form_change_nothing() {
 #[test]
 fn lines_keep_their_tags_and_fields_across_many_chunks() {
     let start = SAVED.find("    {\"layer\": \"beans\", \"sprite\"").unwrap();
-    let line = |index| {
-        SAVED[start..]
-            .lines()
-            .next()
-            .unwrap()
-            .replace("3}", &format!("{index}}}"))
-            + "\n"
-    };
+    let line = SAVED[start..].lines().next().unwrap();
+    let lines = (0..40_000).map(|loot| line.replace("3}", &format!("{loot}}}")) + "\n");
     let long = SAVED[..start].replace("\"placed\": 2", "\"placed\": 40002")
-        + &(0..40_000).map(line).collect::<String>()
+        + &lines.collect::<String>()
         + &SAVED[start..];
     assert!(written(&parse(&long).unwrap()) == long);
 }
@@ -199,7 +193,8 @@ proptest! {
     fn a_damaged_file_is_refused_or_reads_back_the_same(
         at in 0..SAVED.len(), cut in 0..6usize, noise in r#"[-0-9e.,:"\[\]{}\\é ]{0,3}"#
     ) {
-        let (start, end) = (SAVED.floor_char_boundary(at), SAVED.floor_char_boundary(at + cut));
+        let start = SAVED.floor_char_boundary(at);
+        let end = SAVED.floor_char_boundary(at + cut);
         if let Ok(layout) = parse(&[&SAVED[..start], &noise, &SAVED[end..]].concat()) {
             let text = written(&layout);
             prop_assert_eq!(written(&parse(&text).unwrap()), text);

@@ -8,51 +8,32 @@ use rayon::prelude::*;
 use super::write_setup::setup_members;
 use super::{push_number, quoted};
 use crate::colour::Tint;
-use crate::layout::Layout;
+use crate::layout::{Layout, Placement, Tag};
 
-/// Placements that one thread formats at a time: their text should still be in the cache when it is written.
+/// Placements that one thread formats at a time. Their text should still be in the cache when it is
+/// written.
 const CHUNK: usize = 2048;
 const CHUNKS_AT_ONCE: usize = 8;
 
 impl Layout {
     /// Image paths are written relative to `folder`.
     pub(crate) fn write_json(&self, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
-        write!(
-            out,
-            "{{\n{},\n  \"placements\": [",
-            setup_members(self, folder)
-        )?;
-        let lines = Lines::new(self);
-        let (mut ready, mut next) = (
-            vec![Vec::new(); CHUNKS_AT_ONCE],
-            vec![Vec::new(); CHUNKS_AT_ONCE],
-        );
-        let mut flush =
-            |chunks: &[Vec<u8>]| chunks.iter().try_for_each(|chunk| out.write_all(chunk));
-        for first in (0..self.placements.len()).step_by(CHUNK * CHUNKS_AT_ONCE) {
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| {
-                    next.par_iter_mut()
-                        .enumerate()
-                        .for_each(|(index, text)| lines.chunk(first + index * CHUNK, text));
-                });
-                flush(&ready)
-            })?;
-            std::mem::swap(&mut ready, &mut next);
+        let setup = setup_members(self, folder);
+        write!(out, "{{\n{setup},\n  \"placements\": [")?;
+        Lines::new(self).write(out)?;
+        if !self.placements.is_empty() {
+            out.write_all(b"\n  ")?;
         }
-        flush(&ready)?;
-        out.write_all(if self.placements.is_empty() {
-            b"]\n}\n"
-        } else {
-            b"\n  ]\n}\n"
-        })
+        out.write_all(b"]\n}\n")
     }
 }
 
 /// A layout, with the parts of its lines that repeat.
 struct Lines<'a> {
     layout: &'a Layout,
+    /// For each layer, a line up to the end of its name.
     layers: Vec<String>,
+    /// For each sprite, what follows that, up to the value of `x`.
     sprites: Vec<String>,
     zones: Vec<String>,
 }
@@ -70,55 +51,51 @@ impl<'a> Lines<'a> {
             sprites: setup
                 .sprites
                 .iter()
-                .map(|one| format!(", \"sprite\": {}, \"x\": ", quoted(&one.name)))
+                .map(|sprite| format!(", \"sprite\": {}, \"x\": ", quoted(&sprite.name)))
                 .collect(),
             zones: setup.zones.iter().map(|zone| quoted(&zone.name)).collect(),
         }
     }
 
-    /// Replaces `text` by the lines of one chunk.
-    fn chunk(&self, first: usize, text: &mut Vec<u8>) {
+    /// Writes them all, double-buffered: one set of chunks goes out while the next is formatted.
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut ready = vec![Vec::new(); CHUNKS_AT_ONCE];
+        let mut next = vec![Vec::new(); CHUNKS_AT_ONCE];
+        for first in (0..self.layout.placements.len()).step_by(CHUNK * CHUNKS_AT_ONCE) {
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| self.format_chunks(first, &mut next));
+                write_chunks(&ready, out)
+            })?;
+            std::mem::swap(&mut ready, &mut next);
+        }
+        write_chunks(&ready, out)
+    }
+
+    fn format_chunks(&self, first: usize, chunks: &mut [Vec<u8>]) {
+        let chunks = chunks.par_iter_mut().enumerate();
+        chunks.for_each(|(index, text)| self.format_chunk(first + index * CHUNK, text));
+    }
+
+    /// Replaces `text` by the lines of the chunk that starts at the placement `first`.
+    fn format_chunk(&self, first: usize, text: &mut Vec<u8>) {
         // Neighbouring vectors share a cache line, which threads would fight over at every push.
         let mut out = std::mem::take(text);
         out.clear();
-        let Layout {
-            placements,
-            tags,
-            unknown,
-            ..
-        } = self.layout;
-        let mut tags = &tags[tags.partition_point(|tag| (tag.placement as usize) < first)..];
-        let mut unknown = &unknown.placements[unknown
-            .placements
-            .partition_point(|own| (own.0 as usize) < first)..];
-        for (index, placement) in placements.iter().enumerate().skip(first).take(CHUNK) {
-            let pose = &placement.pose;
+
+        // Both lists are in the order of the placements, so each is consumed from its front.
+        let mut tags = &self.layout.tags[..];
+        let mut unknown = &self.layout.unknown.placements[..];
+        tags = &tags[tags.partition_point(|tag| (tag.placement as usize) < first)..];
+        unknown = &unknown[unknown.partition_point(|(owner, _)| (*owner as usize) < first)..];
+
+        let placements = self.layout.placements.iter().enumerate();
+        for (index, placement) in placements.skip(first).take(CHUNK) {
             push_if(&mut out, index > 0, ",");
-            out.extend_from_slice(self.layers[usize::from(placement.layer)].as_bytes());
-            push_after(
-                &mut out,
-                &self.sprites[usize::from(placement.sprite)],
-                pose.at.x,
-            );
-            push_after(&mut out, ", \"y\": ", pose.at.y);
-            push_after(&mut out, ", \"rotation\": ", pose.rotation);
-            push_after(&mut out, ", \"scale\": ", pose.scale);
-            push_if(&mut out, pose.flip_x, ", \"flip_x\": true");
-            push_if(&mut out, pose.flip_y, ", \"flip_y\": true");
+            self.push_names_and_pose(&mut out, placement);
             if placement.tint != Tint::NONE {
                 push_tint(&mut out, placement.tint);
             }
-            let own;
-            (own, tags) = tags.split_at(
-                tags.iter()
-                    .take_while(|tag| tag.placement as usize == index)
-                    .count(),
-            );
-            for (nth, tag) in own.iter().enumerate() {
-                out.extend_from_slice(if nth == 0 { b", \"zones\": [" } else { b", " });
-                out.extend_from_slice(self.zones[usize::from(tag.zone)].as_bytes());
-            }
-            push_if(&mut out, !own.is_empty(), "]");
+            self.push_zones(&mut out, take_tags_of(index, &mut tags));
             push_if(&mut out, placement.pinned, ", \"pinned\": true");
             if let [(owner, members), rest @ ..] = unknown
                 && *owner as usize == index
@@ -130,6 +107,49 @@ impl<'a> Lines<'a> {
         }
         *text = out;
     }
+
+    #[inline(always)]
+    fn push_names_and_pose(&self, out: &mut Vec<u8>, placement: &Placement) {
+        let pose = &placement.pose;
+        out.extend_from_slice(self.layers[usize::from(placement.layer)].as_bytes());
+        push_after(out, &self.sprites[usize::from(placement.sprite)], pose.at.x);
+        push_after(out, ", \"y\": ", pose.at.y);
+        push_after(out, ", \"rotation\": ", pose.rotation);
+        push_after(out, ", \"scale\": ", pose.scale);
+        push_if(out, pose.flip_x, ", \"flip_x\": true");
+        push_if(out, pose.flip_y, ", \"flip_y\": true");
+    }
+
+    #[inline(always)]
+    fn push_zones(&self, out: &mut Vec<u8>, tags: &[Tag]) {
+        for (nth, tag) in tags.iter().enumerate() {
+            out.extend_from_slice(if nth == 0 { b", \"zones\": [" } else { b", " });
+            out.extend_from_slice(self.zones[usize::from(tag.zone)].as_bytes());
+        }
+        push_if(out, !tags.is_empty(), "]");
+    }
+}
+
+fn write_chunks(chunks: &[Vec<u8>], out: &mut dyn Write) -> io::Result<()> {
+    for chunk in chunks {
+        out.write_all(chunk)?;
+    }
+    Ok(())
+}
+
+/// Splits the tags of the placement `index` off the front of `tags`.
+#[inline(always)]
+fn take_tags_of<'t>(index: usize, tags: &mut &'t [Tag]) -> &'t [Tag] {
+    debug_assert!(
+        tags.first()
+            .is_none_or(|tag| tag.placement as usize >= index)
+    );
+    let own = tags
+        .iter()
+        .take_while(|tag| tag.placement as usize == index);
+    let (own, rest) = tags.split_at(own.count());
+    *tags = rest;
+    own
 }
 
 #[inline(always)]
@@ -146,9 +166,11 @@ fn push_after(out: &mut Vec<u8>, text: &str, number: f64) {
 }
 
 fn push_tint(out: &mut Vec<u8>, Tint(channels): Tint) {
-    let digits = channels
-        .map(|byte| [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
     out.extend_from_slice(b", \"tint\": \"#");
-    out.extend_from_slice(digits.as_flattened());
+    out.extend_from_slice(channels.map(hex_digits).as_flattened());
     out.push(b'"');
+}
+
+fn hex_digits(byte: u8) -> [u8; 2] {
+    [byte / 16, byte % 16].map(|digit| b"0123456789abcdef"[usize::from(digit)])
 }

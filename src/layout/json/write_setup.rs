@@ -1,4 +1,5 @@
-//! Writing all of a layout but its placements: one sprite, layer or shape a line, so that changes diff well.
+//! Writing all of a layout but its placements: one sprite, layer or shape a line, so that changes
+//! diff well.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -13,39 +14,24 @@ use crate::layout::{
 
 /// The indented members that come before `placements`.
 pub fn setup_members(layout: &Layout, folder: &Path) -> String {
-    let (setup, writer) = (&layout.setup, Writer { layout, folder });
-    let areas = |key, areas: &[Area]| lines(areas.iter().map(|area| writer.area(key, area)), "  ");
-    let layers = setup
-        .layers
-        .iter()
-        .zip(layout.counts())
-        .map(|(layer, placed)| writer.layer(layer, placed));
-    let members = Members::default()
-        .with("format", quoted(FORMAT))
-        .with("version", VERSION)
-        .with("seed", quoted(&setup.seed))
-        .with("canvas", writer.canvas())
-        .with("picture", writer.picture())
-        .with(
-            "sprites",
-            lines(
-                setup.sprites.iter().map(|sprite| writer.sprite(sprite)),
-                "  ",
-            ),
-        )
-        .with("layers", lines(layers, "  "))
-        .with("obstacles", areas("obstacles", &setup.obstacles))
-        .with("zones", areas("zones", &setup.zones))
-        .with_if(
-            !setup.areas.is_empty(),
-            "areas",
-            areas("areas", &setup.areas),
-        );
-    format!(
-        "  {}{}",
-        members.0.join(",\n  "),
-        writer.unknown("").replacen(", ", ",\n  ", 1)
-    )
+    let setup = &layout.setup;
+    let writer = Writer { layout, folder };
+    let mut members = Members::default();
+    members.add("format", quoted(FORMAT));
+    members.add("version", VERSION);
+    members.add("seed", quoted(&setup.seed));
+    members.add("canvas", writer.canvas());
+    members.add("picture", writer.picture());
+    members.add("sprites", writer.sprites());
+    members.add("layers", writer.layers());
+    members.add("obstacles", writer.areas("obstacles", &setup.obstacles));
+    members.add("zones", writer.areas("zones", &setup.zones));
+    if !setup.areas.is_empty() {
+        members.add("areas", writer.areas("areas", &setup.areas));
+    }
+    let known = members.0.join(",\n  ");
+    let unknown = writer.unknown("").replacen(", ", ",\n  ", 1);
+    format!("  {known}{unknown}")
 }
 
 /// The members of an object, each as `"key": value`.
@@ -53,43 +39,43 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
 struct Members(Vec<String>);
 
 impl Members {
-    fn with(mut self, key: &str, value: impl Display) -> Self {
+    /// `value` displays as JSON.
+    fn add(&mut self, key: &str, value: impl Display) {
         self.0.push(format!("{}: {value}", quoted(key)));
-        self
     }
 
-    fn with_if(self, condition: bool, key: &str, value: impl Display) -> Self {
-        if condition {
-            self.with(key, value)
-        } else {
-            self
+    fn add_some(&mut self, key: &str, value: Option<impl Display>) {
+        if let Some(value) = value {
+            self.add(key, value);
         }
-    }
-
-    fn with_some(self, key: &str, value: Option<impl Display>) -> Self {
-        value
-            .into_iter()
-            .fold(self, |members, value| members.with(key, value))
     }
 }
 
 struct Writer<'a> {
     layout: &'a Layout,
+    /// What the paths of images are relative to.
     folder: &'a Path,
 }
 
 impl Writer<'_> {
+    /// The members that we do not know of the object at `path`.
     fn unknown(&self, path: &str) -> &str {
-        self.layout
-            .unknown
-            .setup
-            .get(path)
-            .map_or("", String::as_str)
+        let unknown = &self.layout.unknown.setup;
+        unknown.get(path).map_or("", String::as_str)
     }
 
+    /// The object at `path`, with these members and then its unknown ones.
     fn object(&self, path: &str, members: Members) -> String {
         let all = members.0.join(", ") + self.unknown(path);
         format!("{{{}}}", all.trim_start_matches(", "))
+    }
+
+    /// The items of the list at `path`.
+    fn objects(&self, path: &str, items: impl Iterator<Item = Members>) -> Vec<String> {
+        items
+            .enumerate()
+            .map(|(index, members)| self.object(&format!("{path}/{index}"), members))
+            .collect()
     }
 
     fn file(&self, path: &Path) -> String {
@@ -98,166 +84,185 @@ impl Writer<'_> {
 
     fn canvas(&self) -> String {
         let canvas = &self.layout.setup.canvas;
-        let members = Members::default()
-            .with("width", canvas.width)
-            .with("height", canvas.height)
-            .with("margin", canvas.margin)
-            .with("wrap", quoted(name_of(&Axes::NAMED, &canvas.wrap)));
+        let mut members = Members::default();
+        members.add("width", canvas.width);
+        members.add("height", canvas.height);
+        members.add("margin", canvas.margin);
+        members.add("wrap", quoted(name_of(&Axes::NAMED, &canvas.wrap)));
         self.object("/canvas", members)
     }
 
     fn picture(&self) -> String {
         let picture = &self.layout.setup.picture;
-        let members = match &picture.background {
-            Background::Transparent => Members::default(),
-            Background::Colour(colour) => {
-                Members::default().with("background", quoted(&colour.to_string()))
-            }
-            Background::Image(path) => Members::default().with("background_image", self.file(path)),
-        };
-        let members = members
-            .with("zoom", picture.zoom)
-            .with("filter", quoted(name_of(&Filter::NAMED, &picture.filter)))
-            .with_some("dpi", picture.dpi);
+        let mut members = Members::default();
+        match &picture.background {
+            Background::Transparent => {}
+            Background::Colour(colour) => members.add("background", quoted(&colour.to_string())),
+            Background::Image(path) => members.add("background_image", self.file(path)),
+        }
+        members.add("zoom", picture.zoom);
+        members.add("filter", quoted(name_of(&Filter::NAMED, &picture.filter)));
+        members.add_some("dpi", picture.dpi);
         self.object("/picture", members)
+    }
+
+    fn sprites(&self) -> String {
+        let sprites = self.layout.setup.sprites.iter();
+        lines(sprites.map(|sprite| self.sprite(sprite)), "  ")
     }
 
     fn sprite(&self, sprite: &Sprite) -> String {
         let path = format!("/sprites/{}", sprite.name);
-        let members = Members::default()
-            .with("name", quoted(&sprite.name))
-            .with_some("image", sprite.image.as_ref().map(|image| self.file(image)))
-            .with_some(
-                "frame",
-                sprite
-                    .frame
-                    .map(|own| self.object(&format!("{path}/frame"), frame(&own))),
-            )
-            .with("width", sprite.width)
-            .with("height", sprite.height)
-            .with("pivot", point(&sprite.pivot))
-            .with(
-                "collider",
-                self.object(&format!("{path}/collider"), shape(&sprite.collider)),
-            )
-            .with_if(sprite.art_hull.is_some(), "footprint", true)
-            .with_some("art_hull", sprite.art_hull.as_deref().map(points))
-            .with_some("base", sprite.base.map(|base| points(&base)));
+        let mut members = Members::default();
+        members.add("name", quoted(&sprite.name));
+        if let Some(image) = &sprite.image {
+            members.add("image", self.file(image));
+        }
+        if let Some(own) = &sprite.frame {
+            members.add("frame", self.object(&format!("{path}/frame"), frame(own)));
+        }
+        members.add("width", sprite.width);
+        members.add("height", sprite.height);
+        members.add("pivot", point(&sprite.pivot));
+        let collider = self.object(&format!("{path}/collider"), shape(&sprite.collider));
+        members.add("collider", collider);
+        if let Some(hull) = &sprite.art_hull {
+            members.add("footprint", true);
+            members.add("art_hull", points(hull));
+        }
+        if let Some(base) = &sprite.base {
+            members.add("base", points(base));
+        }
         self.object(&path, members)
+    }
+
+    fn layers(&self) -> String {
+        let layers = self.layout.setup.layers.iter().zip(self.layout.counts());
+        lines(
+            layers.map(|(layer, placed)| self.layer(layer, placed)),
+            "  ",
+        )
     }
 
     fn layer(&self, layer: &Layer, placed: u64) -> String {
         let path = format!("/layers/{}", layer.name);
-        let names = |names: &[String]| list(names.iter().map(|name| quoted(name)));
-        let gaps = layer
-            .gap_to
-            .iter()
-            .fold(Members::default(), |gaps, (name, gap)| gaps.with(name, gap));
-        let near = layer.near.as_ref().map(|near| {
-            let members = Members::default()
-                .with("to", quoted(&near.to))
-                .with("within", near.within);
-            self.object(&format!("{path}/near"), members)
-        });
-        let members = Members::default()
-            .with("name", quoted(&layer.name))
-            .with(
-                "strategy",
-                quoted(name_of(&Strategy::NAMED, &layer.strategy)),
-            )
-            .with("requested", layer.requested)
-            .with("required", layer.required)
-            .with("placed", placed)
-            .with("gap", layer.gap)
-            .with("z", layer.z)
-            .with("ignore", names(&layer.ignore))
-            .with_if(layer.snap > 0.0, "snap", layer.snap)
-            .with_if(layer.same_gap > 0.0, "same_gap", layer.same_gap)
-            .with_if(
-                !layer.gap_to.is_empty(),
-                "gap_to",
-                self.object(&format!("{path}/gap_to"), gaps),
-            )
-            .with_if(!layer.inside.is_empty(), "inside", names(&layer.inside))
-            .with_if(!layer.avoid.is_empty(), "avoid", names(&layer.avoid))
-            .with_some("near", near)
-            .with_some(
-                "ground",
-                layer.ground.as_ref().map(|ground| quoted(&ground.region)),
-            )
-            .with_some(
-                "max_slope",
-                layer.ground.as_ref().map(|ground| ground.max_slope),
-            )
-            .with_if(!layer.recipe.is_empty(), "recipe", quoted(&layer.recipe));
+        let strategy = name_of(&Strategy::NAMED, &layer.strategy);
+        let mut members = Members::default();
+        members.add("name", quoted(&layer.name));
+        members.add("strategy", quoted(strategy));
+        members.add("requested", layer.requested);
+        members.add("required", layer.required);
+        members.add("placed", placed);
+        members.add("gap", layer.gap);
+        members.add("z", layer.z);
+        members.add("ignore", names(&layer.ignore));
+        if layer.snap > 0.0 {
+            members.add("snap", layer.snap);
+        }
+        if layer.same_gap > 0.0 {
+            members.add("same_gap", layer.same_gap);
+        }
+        if !layer.gap_to.is_empty() {
+            let mut gaps = Members::default();
+            for (name, gap) in &layer.gap_to {
+                gaps.add(name, gap);
+            }
+            members.add("gap_to", self.object(&format!("{path}/gap_to"), gaps));
+        }
+        if !layer.inside.is_empty() {
+            members.add("inside", names(&layer.inside));
+        }
+        if !layer.avoid.is_empty() {
+            members.add("avoid", names(&layer.avoid));
+        }
+        if let Some(near) = &layer.near {
+            let mut own = Members::default();
+            own.add("to", quoted(&near.to));
+            own.add("within", near.within);
+            members.add("near", self.object(&format!("{path}/near"), own));
+        }
+        if let Some(ground) = &layer.ground {
+            members.add("ground", quoted(&ground.region));
+            members.add("max_slope", ground.max_slope);
+        }
+        if !layer.recipe.is_empty() {
+            members.add("recipe", quoted(&layer.recipe));
+        }
         self.object(&path, members)
     }
 
-    fn area(&self, kind: &str, area: &Area) -> String {
-        let path = format!("/{kind}/{}", area.name);
-        let item =
-            |key: &str, (index, members)| self.object(&format!("{path}/{key}/{index}"), members);
-        let expect = area
-            .expect
-            .iter()
-            .map(expectation)
-            .enumerate()
-            .map(|own| item("expect", own));
-        let shapes = area
-            .shapes
-            .iter()
-            .map(shape)
-            .enumerate()
-            .map(|own| item("shapes", own));
-        let members = Members::default()
-            .with("name", quoted(&area.name))
-            .with_if(!area.expect.is_empty(), "expect", list(expect))
-            .with(
-                "shapes",
-                if area.shapes.len() > 1 {
-                    lines(shapes, "    ")
-                } else {
-                    list(shapes)
-                },
-            );
+    /// The list of areas under `key`.
+    fn areas(&self, key: &str, areas: &[Area]) -> String {
+        lines(areas.iter().map(|area| self.area(key, area)), "  ")
+    }
+
+    fn area(&self, key: &str, area: &Area) -> String {
+        let path = format!("/{key}/{}", area.name);
+        let mut members = Members::default();
+        members.add("name", quoted(&area.name));
+        if !area.expect.is_empty() {
+            let expect = area.expect.iter().map(expectation);
+            let expect = self.objects(&format!("{path}/expect"), expect);
+            members.add("expect", list(expect));
+        }
+        let shapes = self.objects(&format!("{path}/shapes"), area.shapes.iter().map(shape));
+        if shapes.len() > 1 {
+            members.add("shapes", lines(shapes, "    "));
+        } else {
+            members.add("shapes", list(shapes));
+        }
         self.object(&path, members)
     }
 }
 
 fn frame(frame: &Frame) -> Members {
-    let corner = Members::default().with("x", frame.x).with("y", frame.y);
-    let rectangle = corner
-        .with("width", frame.width)
-        .with("height", frame.height);
-    rectangle
-        .with("rotated", frame.rotated)
-        .with("offset", list(frame.offset.iter().map(i32::to_string)))
+    let mut members = Members::default();
+    members.add("x", frame.x);
+    members.add("y", frame.y);
+    members.add("width", frame.width);
+    members.add("height", frame.height);
+    members.add("rotated", frame.rotated);
+    members.add("offset", list(frame.offset.iter().map(i32::to_string)));
+    members
 }
 
 fn shape(collider: &Collider) -> Members {
-    let kind = |name| Members::default().with("type", quoted(name));
+    let mut members = Members::default();
     match collider {
-        Collider::Circle { center, radius } => kind("circle")
-            .with("center", point(center))
-            .with("radius", radius),
-        Collider::Box { min, max } => kind("box").with("min", point(min)).with("max", point(max)),
-        Collider::Capsule { a, b, radius } => kind("capsule")
-            .with("a", point(a))
-            .with("b", point(b))
-            .with("radius", radius),
-        Collider::Hull { points: ring } => kind("hull").with("points", points(ring)),
+        Collider::Circle { center, radius } => {
+            members.add("type", quoted("circle"));
+            members.add("center", point(center));
+            members.add("radius", radius);
+        }
+        Collider::Box { min, max } => {
+            members.add("type", quoted("box"));
+            members.add("min", point(min));
+            members.add("max", point(max));
+        }
+        Collider::Capsule { a, b, radius } => {
+            members.add("type", quoted("capsule"));
+            members.add("a", point(a));
+            members.add("b", point(b));
+            members.add("radius", radius);
+        }
+        Collider::Hull { points: ring } => {
+            members.add("type", quoted("hull"));
+            members.add("points", points(ring));
+        }
         Collider::Outline { rings } => {
-            kind("outline").with("rings", list(rings.iter().map(|ring| points(ring))))
+            members.add("type", quoted("outline"));
+            members.add("rings", list(rings.iter().map(|ring| points(ring))));
         }
     }
+    members
 }
 
 fn expectation(expect: &Expectation) -> Members {
-    let layer = expect.layer.as_deref().map(quoted);
-    Members::default()
-        .with_some("layer", layer)
-        .with_some("min", expect.min)
-        .with_some("max", expect.max)
+    let mut members = Members::default();
+    members.add_some("layer", expect.layer.as_deref().map(quoted));
+    members.add_some("min", expect.min);
+    members.add_some("max", expect.max);
+    members
 }
 
 fn point(point: &Point) -> String {
@@ -269,13 +274,22 @@ fn points(ring: &[Point]) -> String {
     list(ring.iter().map(point))
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
-    format!("[{}]", items.collect::<Vec<_>>().join(", "))
+fn names(names: &[String]) -> String {
+    list(names.iter().map(|name| quoted(name)))
+}
+
+/// A list on one line.
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    let items: Vec<String> = items.into_iter().collect();
+    format!("[{}]", items.join(", "))
 }
 
 /// A list with one item a line, whose closing bracket is indented by `indent`.
-fn lines(items: impl Iterator<Item = String>, indent: &str) -> String {
-    let lines: Vec<String> = items.map(|item| format!("\n{indent}  {item}")).collect();
+fn lines(items: impl IntoIterator<Item = String>, indent: &str) -> String {
+    let lines: Vec<String> = items
+        .into_iter()
+        .map(|item| format!("\n{indent}  {item}"))
+        .collect();
     if lines.is_empty() {
         "[]".into()
     } else {
