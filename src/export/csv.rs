@@ -9,49 +9,52 @@ use crate::layout::{Layout, push_number};
 const COLUMNS: [&str; 11] = [
     "layer", "sprite", "x", "y", "rotation", "scale", "flip_x", "flip_y", "tint", "zones", "pinned",
 ];
+/// What a spreadsheet takes for the start of a formula, in plain and in full-width forms.
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(COLUMNS)?;
     let mut digits = Vec::new();
-    let flag = |set| if set { "true" } else { "false" };
     for (index, placement) in layout.placements.iter().enumerate() {
         let pose = placement.pose;
-        table.write_field(&*inert(&layout.setup.layer(placement).name))?;
-        table.write_field(&*inert(&layout.setup.sprite(placement).name))?;
+        table.write_field(&*as_text(&layout.setup.layer(placement).name))?;
+        table.write_field(&*as_text(&layout.setup.sprite(placement).name))?;
         for number in [pose.at.x, pose.at.y, pose.rotation, pose.scale] {
             digits.clear();
             push_number(&mut digits, number);
             table.write_field(&digits)?;
         }
-        let tint = if placement.tint == Tint::NONE {
-            String::new()
-        } else {
-            placement.tint.to_string()
-        };
-        let zones = layout
-            .zones_of(index)
-            .map(inert)
-            .collect::<Vec<_>>()
-            .join(";");
         table.write_record([
             flag(pose.flip_x),
             flag(pose.flip_y),
-            &tint,
-            &zones,
+            &tint_cell(placement.tint),
+            &zones_cell(layout.zones_of(index)),
             flag(placement.pinned),
         ])?;
     }
     table.flush()
 }
 
+fn flag(is_set: bool) -> &'static str {
+    if is_set { "true" } else { "false" }
+}
+
+fn tint_cell(tint: Tint) -> String {
+    if tint == Tint::NONE {
+        String::new()
+    } else {
+        tint.to_string()
+    }
+}
+
+fn zones_cell<'a>(zones: impl Iterator<Item = &'a str>) -> String {
+    zones.map(as_text).collect::<Vec<_>>().join(";")
+}
+
 /// Puts an apostrophe before a name that a spreadsheet would run as a formula.
-fn inert(name: &str) -> Cow<'_, str> {
-    let could_run = name.starts_with(['\t', '\r', '\n'])
-        || name
-            .trim_start()
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if could_run {
+fn as_text(name: &str) -> Cow<'_, str> {
+    if name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(FORMULA_STARTS) {
         format!("'{name}").into()
     } else {
         name.into()

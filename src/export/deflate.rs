@@ -1,14 +1,15 @@
-//! A zlib stream made of pieces that are compressed apart, so that every core can work on one picture.
+//! A zlib stream made of pieces that are compressed apart, so that every core can work on one
+//! picture, as in pigz. The formats are those of RFC 1950 and RFC 1951.
 
 use std::io::{self, Write};
 
 use flate2::write::DeflateEncoder;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
-use super::png::Compression;
-
 /// What comes before the first piece.
 pub const HEADER: [u8; 2] = [0x78, 0x01];
+/// The Adler-32 checksum of no bytes.
+const EMPTY_CHECKSUM: u32 = 1;
 
 /// Deflate blocks that end on a whole byte and leave the stream open.
 pub struct Piece {
@@ -18,16 +19,22 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn new(plain: &[u8], compression: Compression) -> io::Result<Self> {
-        let bytes = match compression {
-            Compression::Fast => fast(plain)?,
-            Compression::Small => small(plain)?,
-        };
-        Ok(Self {
+    /// Compressed by a fixed code that suits filtered pixels.
+    pub fn fast(plain: &[u8]) -> io::Result<Self> {
+        Ok(Self::new(plain, fast(plain)?))
+    }
+
+    /// Compressed by zlib's search for repeats.
+    pub fn small(plain: &[u8]) -> io::Result<Self> {
+        Ok(Self::new(plain, small(plain)?))
+    }
+
+    fn new(plain: &[u8], bytes: Vec<u8>) -> Self {
+        Self {
             bytes,
-            checksum: adler32(1, plain),
+            checksum: adler32(EMPTY_CHECKSUM, plain),
             plain_length: plain.len() as u64,
-        })
+        }
     }
 }
 
@@ -38,7 +45,9 @@ pub struct Trailer {
 
 impl Trailer {
     pub fn new() -> Self {
-        Self { checksum: 1 }
+        Self {
+            checksum: EMPTY_CHECKSUM,
+        }
     }
 
     pub fn count(&mut self, piece: &Piece) {
@@ -58,21 +67,29 @@ fn small(plain: &[u8]) -> io::Result<Vec<u8>> {
     Ok(std::mem::take(encoder.get_mut()))
 }
 
-/// fdeflate is several times faster than zlib, but writes only whole streams of one block. This reopens one.
+/// fdeflate is several times faster than zlib, but writes only whole streams of one block. This
+/// reopens one.
 fn fast(plain: &[u8]) -> io::Result<Vec<u8>> {
+    const IS_FINAL_BLOCK: u8 = 1;
+    const BLOCK_HEADER_BITS: u32 = 3;
+    /// A length of zero, and its complement.
+    const NO_STORED_BYTES: [u8; 4] = [0x00, 0x00, 0xff, 0xff];
+
     let mut compressor = fdeflate::Compressor::new(Vec::with_capacity(plain.len() / 2))?;
     compressor.write_data(plain)?;
     let mut bytes = compressor.finish()?;
-    bytes.truncate(bytes.len() - size_of::<u32>());
+    let checksum_start = bytes.len() - size_of::<u32>();
+    bytes.truncate(checksum_start);
     bytes.drain(..HEADER.len());
-    // The first bit says that the block is the last.
-    bytes[0] &= !1;
-    // An empty stored block leads to a whole byte. It starts with three zero bits, which the padding may hold:
-    // fdeflate's code for the end of a block ends in a one, so all zeros after that are padding.
-    if bytes.last().is_some_and(|last| last.leading_zeros() < 3) {
+    debug_assert!(bytes[0] & IS_FINAL_BLOCK != 0);
+    bytes[0] &= !IS_FINAL_BLOCK;
+    // An empty stored block leads to a whole byte. Its header is all zeros, which the padding may
+    // hold: fdeflate's code for the end of a block ends in a one, so all zeros after that are padding.
+    let padding_bits = bytes[bytes.len() - 1].leading_zeros();
+    if padding_bits < BLOCK_HEADER_BITS {
         bytes.push(0);
     }
-    bytes.extend([0x00, 0x00, 0xff, 0xff]);
+    bytes.extend(NO_STORED_BYTES);
     Ok(bytes)
 }
 
@@ -84,14 +101,15 @@ mod tests {
 
     #[test]
     fn pieces_that_end_on_any_bit_join_into_one_stream() {
-        for compression in [Compression::Fast, Compression::Small] {
-            let (mut plain, mut stream, mut trailer) =
-                (Vec::new(), HEADER.to_vec(), Trailer::new());
+        for compress in [Piece::fast, Piece::small] {
+            let mut plain = Vec::new();
+            let mut stream = HEADER.to_vec();
+            let mut trailer = Trailer::new();
             for length in 0..100_u32 {
                 let part: Vec<u8> = (0..length)
                     .map(|index| (index * index / 7 % 5 * length) as u8)
                     .collect();
-                let piece = Piece::new(&part, compression).unwrap();
+                let piece = compress(&part).unwrap();
                 trailer.count(&piece);
                 stream.extend(piece.bytes);
                 plain.extend(part);

@@ -12,6 +12,14 @@ use crate::layout::Setup;
 use crate::render::{Band, Renderer, picture_size};
 
 const CHANNELS: usize = 4;
+/// Enough bands at once to keep the threads busy, and few enough to keep memory small.
+const PIXELS_AT_ONCE: u32 = 1 << 23;
+const METRES_IN_INCH: f64 = 0.0254;
+
+/// The filters that a row can start with, as the PNG specification numbers them.
+const NO_FILTER: u8 = 0;
+const SUB: u8 = 1;
+const PAETH: u8 = 4;
 
 /// How hard to work at making a picture's file small. The pixels are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,130 +38,145 @@ pub fn write(
     compression: Compression,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    encode(
-        picture_size(setup),
-        setup.picture.dpi,
+    let encoding = Encoding {
+        size: picture_size(setup),
+        dpi: setup.picture.dpi,
         compression,
-        |rows| renderer.draw(rows).into_bytes(),
-        out,
-    )
+    };
+    encoding.write(|rows| renderer.draw(rows).into_bytes(), out)
 }
 
 /// The file for one sprite or background.
 pub fn of_image(image: &RgbaImage) -> io::Result<Vec<u8>> {
-    let stride = image.width() as usize * CHANNELS;
-    let draw = |rows: Range<u32>| {
-        image.as_raw()[rows.start as usize * stride..rows.end as usize * stride].to_vec()
+    encode_image(image, Compression::Small)
+}
+
+fn encode_image(image: &RgbaImage, compression: Compression) -> io::Result<Vec<u8>> {
+    let encoding = Encoding {
+        size: image.dimensions(),
+        dpi: None,
+        compression,
     };
     let mut file = Vec::new();
-    encode(
-        image.dimensions(),
-        None,
-        Compression::Small,
-        draw,
-        &mut file,
-    )?;
+    encoding.write(|rows| bytes_of_rows(image, rows), &mut file)?;
     Ok(file)
 }
 
-fn encode(
-    (width, height): (u32, u32),
+fn bytes_of_rows(image: &RgbaImage, rows: Range<u32>) -> Vec<u8> {
+    let stride = image.width() as usize * CHANNELS;
+    image.as_raw()[rows.start as usize * stride..rows.end as usize * stride].to_vec()
+}
+
+/// All of a file but its pixels.
+struct Encoding {
+    size: (u32, u32),
     dpi: Option<f64>,
     compression: Compression,
-    draw: impl Fn(Range<u32>) -> Vec<u8> + Sync,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    // Enough bands at once to keep the threads busy, and few enough to keep memory small.
-    const PIXELS_AT_ONCE: u32 = 1 << 23;
-    const INCH: f64 = 0.0254;
-    let mut encoder = png::Encoder::new(out, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    let per_metre = dpi.map(|dpi| ((dpi / INCH).round() as i32).max(1) as u32);
-    encoder.set_pixel_dims(per_metre.map(|dots| png::PixelDimensions {
-        xppu: dots,
-        yppu: dots,
-        unit: png::Unit::Meter,
-    }));
-    // By this, folders and patterns know to skip the file.
-    encoder.add_text_chunk("Software".into(), "beans".into())?;
-    let mut writer = encoder.write_header().map_err(plain)?;
+}
 
-    writer.write_chunk(IDAT, &HEADER).map_err(plain)?;
-    let mut trailer = Trailer::new();
-    let bands: Vec<_> = Band::rows(width, height).collect();
-    for batch in bands.chunks((PIXELS_AT_ONCE / Band::height(width) / width).max(1) as usize) {
-        let compress = |rows: &Range<u32>| {
-            compress(&draw(rows.clone()), width as usize * CHANNELS, compression)
-        };
-        for piece in batch
-            .par_iter()
-            .with_max_len(1)
-            .map(compress)
-            .collect::<io::Result<Vec<_>>>()?
-        {
-            trailer.count(&piece);
-            writer.write_chunk(IDAT, &piece.bytes).map_err(plain)?;
+impl Encoding {
+    /// `draw` gives the pixels of each of the [`Band::rows`].
+    fn write(
+        &self,
+        draw: impl Fn(Range<u32>) -> Vec<u8> + Sync,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let (width, height) = self.size;
+        let mut writer = self.write_header(out).map_err(io_error)?;
+        writer.write_chunk(IDAT, &HEADER).map_err(io_error)?;
+        let mut trailer = Trailer::new();
+        let bands: Vec<_> = Band::rows(width, height).collect();
+        let bands_at_once = (PIXELS_AT_ONCE / Band::height(width) / width).max(1);
+        for batch in bands.chunks(bands_at_once as usize) {
+            let pieces: io::Result<Vec<Piece>> = batch
+                .par_iter()
+                .with_max_len(1)
+                .map(|rows| self.compress(&draw(rows.clone())))
+                .collect();
+            for piece in pieces? {
+                trailer.count(&piece);
+                writer.write_chunk(IDAT, &piece.bytes).map_err(io_error)?;
+            }
         }
+        writer
+            .write_chunk(IDAT, &trailer.bytes())
+            .map_err(io_error)?;
+        writer.finish().map_err(io_error)
     }
-    writer.write_chunk(IDAT, &trailer.bytes()).map_err(plain)?;
-    writer.finish().map_err(plain)
+
+    fn write_header<W: Write>(&self, out: W) -> Result<png::Writer<W>, png::EncodingError> {
+        let (width, height) = self.size;
+        let mut encoder = png::Encoder::new(out, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_pixel_dims(self.dpi.map(resolution));
+        // By this, folders and patterns know to skip the file.
+        encoder.add_text_chunk("Software".into(), "beans".into())?;
+        encoder.write_header()
+    }
+
+    fn compress(&self, pixels: &[u8]) -> io::Result<Piece> {
+        let stride = self.size.0 as usize * CHANNELS;
+        let filtered = paeth_filtered(pixels, stride);
+        let mut best = Piece::fast(&filtered)?;
+        if self.compression == Compression::Small {
+            // Flat art and repeated sprites do best unfiltered, and smooth shading sometimes by the
+            // fast code.
+            for rows in [filtered, unfiltered(pixels, stride)] {
+                let piece = Piece::small(&rows)?;
+                if piece.bytes.len() < best.bytes.len() {
+                    best = piece;
+                }
+            }
+        }
+        Ok(best)
+    }
+}
+
+fn resolution(dpi: f64) -> png::PixelDimensions {
+    // PNG's numbers have 31 bits.
+    let per_metre = ((dpi / METRES_IN_INCH).round() as i32).max(1) as u32;
+    png::PixelDimensions {
+        xppu: per_metre,
+        yppu: per_metre,
+        unit: png::Unit::Meter,
+    }
 }
 
 /// Keeps the system's own error, such as a full disk.
-fn plain(error: png::EncodingError) -> io::Error {
+fn io_error(error: png::EncodingError) -> io::Error {
     match error {
         png::EncodingError::IoError(error) => error,
         other => other.into(),
     }
 }
 
-fn compress(pixels: &[u8], stride: usize, compression: Compression) -> io::Result<Piece> {
-    let predicted = predicted(pixels, stride);
-    let fast = Piece::new(&predicted, Compression::Fast)?;
-    if compression == Compression::Fast {
-        return Ok(fast);
+fn unfiltered(pixels: &[u8], stride: usize) -> Vec<u8> {
+    let mut rows = Vec::with_capacity(pixels.len() + pixels.len() / stride);
+    for row in pixels.chunks_exact(stride) {
+        rows.push(NO_FILTER);
+        rows.extend_from_slice(row);
     }
-    // Flat art and repeated sprites do best unfiltered, and smooth shading sometimes by the fast code.
-    const NO_FILTER: &[u8] = &[0];
-    let rows: Vec<_> = pixels
-        .chunks_exact(stride)
-        .flat_map(|row| [NO_FILTER, row])
-        .collect();
-    let others = [
-        Piece::new(&predicted, compression)?,
-        Piece::new(&rows.concat(), compression)?,
-    ];
-    Ok(others.into_iter().fold(fast, |best, other| {
-        if other.bytes.len() < best.bytes.len() {
-            other
-        } else {
-            best
-        }
-    }))
+    rows
 }
 
-/// The rows under PNG's Paeth filter. The first may not look at the band above, so it looks only to its left.
-fn predicted(pixels: &[u8], stride: usize) -> Vec<u8> {
-    const SUB: u8 = 1;
-    const PAETH: u8 = 4;
+/// The rows under the Paeth filter. The first may not read the band above, so it takes Sub.
+fn paeth_filtered(pixels: &[u8], stride: usize) -> Vec<u8> {
     let mut filtered = Vec::with_capacity(pixels.len() + pixels.len() / stride);
     // Under a row of zeros, Paeth predicts just as Sub does.
     let zeros = vec![0; stride];
-    let (mut filter, mut above) = (SUB, &zeros[..]);
+    let mut above = &zeros[..];
+    let mut filter = SUB;
     for row in pixels.chunks_exact(stride) {
         filtered.push(filter);
-        filtered.extend(
-            row[..CHANNELS]
-                .iter()
-                .zip(above)
-                .map(|(byte, up)| byte.wrapping_sub(*up)),
-        );
+        let first_pixel = row[..CHANNELS].iter().zip(above);
+        filtered.extend(first_pixel.map(|(byte, up)| byte.wrapping_sub(*up)));
+
         let neighbours = row.iter().zip(&above[CHANNELS..]).zip(above);
-        let bytes = row[CHANNELS..].iter().zip(neighbours);
-        filtered.extend(
-            bytes.map(|(byte, ((&left, &up), &corner))| byte.wrapping_sub(paeth(left, up, corner))),
-        );
-        (filter, above) = (PAETH, row);
+        let predictions = neighbours.map(|((&left, &up), &corner)| paeth(left, up, corner));
+        let rest = row[CHANNELS..].iter().zip(predictions);
+        filtered.extend(rest.map(|(byte, predicted)| byte.wrapping_sub(predicted)));
+        above = row;
+        filter = PAETH;
     }
     filtered
 }
@@ -161,7 +184,9 @@ fn predicted(pixels: &[u8], stride: usize) -> Vec<u8> {
 /// The neighbour nearest to `left + up - corner`, worked out within bytes so that it vectorises.
 #[inline(always)]
 fn paeth(left: u8, up: u8, corner: u8) -> u8 {
-    let (from_left, from_up) = (up.abs_diff(corner), left.abs_diff(corner));
+    let from_left = up.abs_diff(corner);
+    let from_up = left.abs_diff(corner);
+    // With both on one side of it, the corner is never the nearest.
     let from_corner = if (left < corner) == (up < corner) {
         u8::MAX
     } else {
@@ -194,13 +219,8 @@ mod tests {
         };
         for (width, height) in [(1, 1), (1, 300), (257, 259)] {
             let image = RgbaImage::from_fn(width, height, noise);
-            let stride = width as usize * CHANNELS;
-            let draw = |rows: Range<u32>| {
-                image.as_raw()[rows.start as usize * stride..][..rows.len() * stride].to_vec()
-            };
             for compression in [Compression::Fast, Compression::Small] {
-                let mut file = Vec::new();
-                encode((width, height), None, compression, draw, &mut file).unwrap();
+                let file = encode_image(&image, compression).unwrap();
                 assert!(image::load_from_memory(&file).unwrap().into_rgba8() == image);
             }
         }

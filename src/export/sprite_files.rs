@@ -1,18 +1,19 @@
 //! A PNG file for each sprite, for formats that refer to their art rather than hold it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
+use super::names::{UniqueNames, variant_name};
 use super::png;
 use crate::assets::read_image;
 use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Placement};
-use crate::render::{Art, Look};
+use crate::render::{Art, Variant};
 
 /// An image as an export refers to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,45 +28,41 @@ pub struct SpriteFile {
 /// The files of all sprites in use, in all their tints.
 pub struct SpriteFiles<'a> {
     art: Art<'a>,
-    files: BTreeMap<Look, SpriteFile>,
+    files: BTreeMap<Variant, SpriteFile>,
 }
 
 impl<'a> SpriteFiles<'a> {
-    /// Keeps a sprite's own file where that is a plain PNG. Beans, frames of sheets, tinted sprites and other formats
-    /// are written to a folder beside `output`.
+    /// Keeps a sprite's own file where that is a plain PNG. Beans, frames of sheets, tinted sprites
+    /// and other formats are written to a folder beside `output`.
     pub fn new(layout: &'a Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<Self> {
         let art = Art::new(layout);
         let mut files = BTreeMap::new();
-        let mut homeless = Vec::new();
-        for look in art.looks() {
-            let sprite = art.sprite(look);
-            match &sprite.image {
-                Some(image)
-                    if sprite.frame.is_none()
-                        && look.tint == Tint::NONE
-                        && can_refer(output, image, reads)? =>
-                {
-                    files.insert(
-                        look,
-                        SpriteFile::new(output, image, (sprite.width, sprite.height)),
-                    );
-                }
-                _ => homeless.push(look),
+        let mut to_write = Vec::new();
+        for variant in art.variants() {
+            let sprite = art.sprite(variant);
+            if let Some(image) = &sprite.image
+                && sprite.frame.is_none()
+                && variant.tint == Tint::NONE
+                && can_refer(output, image, reads)?
+            {
+                let size = (sprite.width, sprite.height);
+                files.insert(variant, SpriteFile::new(output, image, size));
+            } else {
+                to_write.push(variant);
             }
         }
-        let mut taken = BTreeSet::from([BACKGROUND.to_owned()]);
-        for (look, image) in
-            art.convert(homeless, reads, |_, pixels| Encoded::new(&pixels, output))?
-        {
-            let name = look_name(&art, look, &mut taken);
-            files.insert(look, image.save(output, &name, reads, sink)?);
+        let images = art.convert(to_write, reads, |_, pixels| Encoded::new(&pixels, output))?;
+        let mut names = UniqueNames::reserving(&[BACKGROUND]);
+        for (variant, image) in images {
+            let name = names.claim(&variant_name(&art, variant));
+            files.insert(variant, image.save(output, &name, reads, sink)?);
         }
         Ok(Self { art, files })
     }
 
     /// The file of one of the layout's placements.
     pub fn of(&self, placement: &Placement) -> &SpriteFile {
-        &self.files[&self.art.look(placement)]
+        &self.files[&self.art.variant(placement)]
     }
 }
 
@@ -167,66 +164,6 @@ fn is_plain_png(path: &Path, reads: &Reads) -> Result<bool> {
     Ok(paths::extension(path) == "png"
         && head.starts_with(b"\x89PNG")
         && !head.windows(4).any(|name| name == b"eXIf"))
-}
-
-/// A plain name for a look, such as `oak-ff8800`, that is not yet `taken`.
-pub(super) fn look_name(art: &Art, look: Look, taken: &mut BTreeSet<String>) -> String {
-    let tint = if look.tint == Tint::NONE {
-        String::new()
-    } else {
-        look.tint.to_string().replace('#', "-")
-    };
-    unique(plain_name(&art.sprite(look).name) + &tint, taken)
-}
-
-/// A short form of a user's name that any file system, and Godot's node paths, can hold.
-pub(super) fn plain_name(name: &str) -> String {
-    const LONGEST: usize = 48;
-    let plain = |c: char| {
-        if c.is_alphanumeric() || c == '-' {
-            c
-        } else {
-            '_'
-        }
-    };
-    let name: String = name.chars().take(LONGEST).map(plain).collect();
-    // Windows keeps these for devices, whatever the extension.
-    let stem = name
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .to_lowercase();
-    let is_reserved =
-        name.is_empty() || ["con", "prn", "aux", "nul", "com", "lpt"].contains(&stem.as_str());
-    if is_reserved {
-        format!("_{name}")
-    } else {
-        name
-    }
-}
-
-/// `name`, numbered if it is taken in any letter case.
-pub(super) fn unique(name: String, taken: &mut BTreeSet<String>) -> String {
-    let (mut candidate, mut number) = (name.clone(), 1);
-    while !taken.insert(candidate.to_lowercase()) {
-        number += 1;
-        candidate = format!("{name}_{number}");
-    }
-    candidate
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn file_names_are_plain_and_differ_in_more_than_case() {
-        let mut taken = BTreeSet::new();
-        let names = ["../Oak", ".._oak", "___oak_2", "COM1", "", "дуб"]
-            .map(|name| unique(plain_name(name), &mut taken));
-        assert_eq!(
-            names,
-            ["___Oak", "___oak_2", "___oak_2_2", "_COM1", "_", "дуб"]
-        );
-    }
 }
 
 /// Refuses to write over a file that the run has read.

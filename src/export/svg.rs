@@ -1,6 +1,6 @@
 //! SVG: each image embedded once and placed by reference, so that a vector editor can move every sprite.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,24 +8,28 @@ use std::path::Path;
 use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
 
-use super::sprite_files::{Encoded, look_name};
+use super::names::{UniqueNames, variant_name};
+use super::sprite_files::Encoded;
 use crate::assets::read_image;
 use crate::colour::{Colour, Tint};
 use crate::error::Result;
 use crate::files::{Escaped, Reads, Sink};
 use crate::geometry::{Point, Pose, rounded};
 use crate::layout::{Background, Filter, Layout};
-use crate::render::{Art, Look, appearances, picture_size};
+use crate::render::{Art, Variant, appearances, picture_size};
 
 pub fn save(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<()> {
     let art = Art::new(layout);
-    let mut taken = BTreeSet::new();
-    let encoded = art.convert(art.looks(), reads, |_, pixels| {
+    let mut names = UniqueNames::default();
+    let encoded = art.convert(art.variants(), reads, |_, pixels| {
         Encoded::new(&pixels, output)
     })?;
-    let images = encoded
-        .into_iter()
-        .map(|(look, png)| (look, (look_name(&art, look, &mut taken), png.bytes)));
+    let images = encoded.into_iter().map(|(variant, png)| {
+        (
+            variant,
+            (names.claim(&variant_name(&art, variant)), png.bytes),
+        )
+    });
     let images = images.collect();
     let background = match &layout.setup.picture.background {
         Background::Image(path) => embeddable(path, output, reads)?,
@@ -59,8 +63,8 @@ fn is_jpeg(file: &[u8]) -> bool {
 struct Drawing<'a> {
     layout: &'a Layout,
     art: Art<'a>,
-    /// The name and the file of each look.
-    images: BTreeMap<Look, (String, Vec<u8>)>,
+    /// The name and the file of each variant.
+    images: BTreeMap<Variant, (String, Vec<u8>)>,
     /// The file of the background, if that is an image.
     background: Vec<u8>,
 }
@@ -85,8 +89,8 @@ impl Drawing<'_> {
         )?;
 
         writeln!(out, "<defs>")?;
-        for (&look, (name, file)) in &self.images {
-            let sprite = self.art.sprite(look);
+        for (&variant, (name, file)) in &self.images {
+            let sprite = self.art.sprite(variant);
             self.write_image(
                 &format!("art-{}", Id(name)),
                 (sprite.width, sprite.height),
@@ -117,7 +121,7 @@ impl Drawing<'_> {
         for appearance in appearances(self.layout) {
             let placement = appearance.placement(self.layout);
             let (sprite, layer) = (setup.sprite(placement), setup.layer(placement));
-            let id = Id(&self.images[&self.art.look(placement)].0);
+            let id = Id(&self.images[&self.art.variant(placement)].0);
             let transform = Placing(appearance.pose(self.layout), sprite.pivot);
             write!(
                 out,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use image::RgbaImage;
 
 use super::Band;
-use super::pixel::{Pixel, blend};
+use super::pixel::{Pixel, TRANSPARENT, blend};
 use super::resample::{Taps, averages, row};
 use crate::assets::read_image;
 use crate::error::Result;
@@ -14,91 +14,90 @@ use crate::layout::{Background, Filter, Picture};
 
 pub enum Backdrop {
     Plain(Pixel),
-    /// The image's column and row for each of the picture's.
-    Crisp {
-        image: RgbaImage,
-        across: Vec<usize>,
-        down: Vec<usize>,
-    },
-    Smooth {
-        image: RgbaImage,
-        across: Vec<Taps>,
-        down: Vec<Taps>,
-    },
+    Nearest(Stretched<usize>),
+    Smooth(Stretched<Taps>),
+}
+
+/// An image, with where in it each column and each row of the picture is read.
+pub struct Stretched<T> {
+    image: RgbaImage,
+    across: Vec<T>,
+    down: Vec<T>,
+}
+
+impl<T> Stretched<T> {
+    /// `axis` maps a side of the image to one of the picture.
+    fn new(image: RgbaImage, (width, height): (u32, u32), axis: fn(u32, u32) -> Vec<T>) -> Self {
+        Self {
+            across: axis(image.width(), width),
+            down: axis(image.height(), height),
+            image,
+        }
+    }
 }
 
 impl Backdrop {
-    pub fn new(picture: &Picture, (width, height): (u32, u32), reads: &Reads) -> Result<Self> {
+    pub fn new(picture: &Picture, size: (u32, u32), reads: &Reads) -> Result<Self> {
         let image = match &picture.background {
-            Background::Transparent => return Ok(Self::Plain([0; 4])),
+            Background::Transparent => return Ok(Self::Plain(TRANSPARENT)),
             Background::Colour(colour) => return Ok(Self::Plain(colour.0)),
             Background::Image(path) => read_image(path, reads)?,
         };
-        Ok(
-            if picture.filter == Filter::Nearest || image.dimensions() == (width, height) {
-                let nearest = |from, to| centres(from, to).map(|centre| centre as usize).collect();
-                Self::Crisp {
-                    across: nearest(image.width(), width),
-                    down: nearest(image.height(), height),
-                    image,
-                }
-            } else {
-                Self::Smooth {
-                    across: boxes(image.width(), width),
-                    down: boxes(image.height(), height),
-                    image,
-                }
-            },
-        )
+        if picture.filter == Filter::Nearest || image.dimensions() == size {
+            Ok(Self::Nearest(Stretched::new(image, size, nearest_pixels)))
+        } else {
+            Ok(Self::Smooth(Stretched::new(image, size, boxes)))
+        }
     }
 
     pub fn band(&self, width: u32, rows: Range<u32>) -> Band {
-        let mut band = Band::filled(
-            width,
-            rows,
-            if let Self::Plain(pixel) = self {
-                *pixel
-            } else {
-                [0; 4]
-            },
-        );
-        for (y, pixels) in band.between(0.0, f64::MAX) {
-            let pixels = pixels.iter_mut();
-            match self {
-                Self::Plain(_) => break,
-                Self::Crisp {
-                    image,
-                    across,
-                    down,
-                } => {
-                    let row = row(image, down[y as usize]);
-                    pixels.zip(across).for_each(|(pixel, &x)| *pixel = row[x]);
-                }
-                Self::Smooth {
-                    image,
-                    across,
-                    down,
-                } => {
-                    pixels
-                        .zip(averages(image, across, &down[y as usize]))
-                        .for_each(|(pixel, over)| blend(pixel, over));
-                }
-            }
+        match self {
+            Self::Plain(pixel) => Band::filled(width, rows, *pixel),
+            Self::Nearest(stretched) => copied(stretched, width, rows),
+            Self::Smooth(stretched) => averaged(stretched, width, rows),
         }
-        band
     }
 }
 
-/// Where each of `to` pixels lies on a side of `from`.
+fn copied(stretched: &Stretched<usize>, width: u32, rows: Range<u32>) -> Band {
+    let mut band = Band::filled(width, rows, TRANSPARENT);
+    for (y, pixels) in band.all_rows() {
+        let source = row(&stretched.image, stretched.down[y as usize]);
+        for (pixel, &x) in pixels.iter_mut().zip(&stretched.across) {
+            *pixel = source[x];
+        }
+    }
+    band
+}
+
+fn averaged(stretched: &Stretched<Taps>, width: u32, rows: Range<u32>) -> Band {
+    let mut band = Band::filled(width, rows, TRANSPARENT);
+    for (y, pixels) in band.all_rows() {
+        let down = &stretched.down[y as usize];
+        let averages = averages(&stretched.image, &stretched.across, down);
+        for (pixel, average) in pixels.iter_mut().zip(averages) {
+            blend(pixel, average);
+        }
+    }
+    band
+}
+
+/// Where the centre of each of `to` pixels lies on a side of `from`.
 fn centres(from: u32, to: u32) -> impl Iterator<Item = f64> {
     (0..to).map(move |index| (f64::from(index) + 0.5) * f64::from(from) / f64::from(to))
 }
 
-/// A box one pixel wide blends two neighbours, so this enlarges as well as it shrinks. None reaches past the edge.
+fn nearest_pixels(from: u32, to: u32) -> Vec<usize> {
+    centres(from, to).map(|centre| centre as usize).collect()
+}
+
+/// A box one pixel wide blends two neighbours, so this enlarges as well as it shrinks. No box
+/// reaches past the edge, which would let transparency in.
 fn boxes(from: u32, to: u32) -> Vec<Taps> {
     let width = (f64::from(from) / f64::from(to)).max(1.0);
-    let inside = |centre: f64| centre.max(width / 2.0).min(f64::from(from) - width / 2.0);
+    let first = width / 2.0;
+    let last = f64::from(from) - width / 2.0;
     centres(from, to)
-        .map(|centre| Taps::new(inside(centre), width, &(0..from)))
+        .map(|centre| Taps::new(centre.max(first).min(last), width, &(0..from)))
         .collect()
 }

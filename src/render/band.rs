@@ -5,6 +5,13 @@ use std::ops::Range;
 use super::pixel::Pixel;
 use crate::geometry::{Point, Rect, Transform};
 
+/// So many pixels stay in a core's cache.
+const PIXELS: u32 = 1 << 18;
+/// A sprite is set up anew in each band that it touches, so bands must not be too thin.
+const FEWEST_ROWS: u32 = 16;
+/// A small picture must still have bands for every core.
+const MOST_ROWS: u32 = 128;
+
 /// Some whole rows of a picture.
 pub struct Band {
     width: u32,
@@ -13,9 +20,9 @@ pub struct Band {
 }
 
 impl Band {
-    /// The rows in a band of this width: few enough to stay in the cache. Threads play no part, so files are the same.
+    /// The rows in a band of this width. Threads play no part, so that files are the same on any.
     pub fn height(width: u32) -> u32 {
-        ((1 << 18) / width.max(1)).clamp(16, 128)
+        (PIXELS / width.max(1)).clamp(FEWEST_ROWS, MOST_ROWS)
     }
 
     /// The rows of each band of a picture, from the top.
@@ -46,6 +53,11 @@ impl Band {
         )
     }
 
+    /// Every row, with the `y` of its centre.
+    pub(super) fn all_rows(&mut self) -> impl Iterator<Item = (f64, &mut [Pixel])> {
+        self.between(0.0, f64::MAX)
+    }
+
     /// The rows whose centres lie from `top` to `bottom`, each with the `y` of its centre.
     pub(super) fn between(
         &mut self,
@@ -68,25 +80,41 @@ impl Band {
         transform: Transform,
         mut visit: impl FnMut(&mut [Pixel], Point, Point),
     ) {
-        let (bounds, inverse) = (transform.apply_to_rect(rect), transform.inverse());
+        let bounds = transform.apply_to_rect(rect);
+        let inverse = transform.inverse();
         let step = inverse.x_axis;
-        let pace = step.map(f64::recip);
+        let columns_per_unit = step.map(f64::recip);
         for (y, row) in self.between(bounds.min.y, bounds.max.y) {
+            // The row is a line through `rect`, which is clipped to it one axis at a time.
             let start = inverse.apply(Point::new(0.0, y));
-            let (mut left, mut right) = (bounds.min.x, bounds.max.x);
-            let (near, far) = (rect.min - start, rect.max - start);
-            for (near, far, pace) in [(near.x, far.x, pace.x), (near.y, far.y, pace.y)] {
-                // Along an axis that the row never crosses, the bounds already tell all.
-                if pace.is_finite() {
-                    let (enters, leaves) = if pace > 0.0 { (near, far) } else { (far, near) };
-                    (left, right) = (left.max(enters * pace), right.min(leaves * pace));
-                }
-            }
+            let to_min = rect.min - start;
+            let to_max = rect.max - start;
+            let mut span = (bounds.min.x, bounds.max.x);
+            span = clipped(span, to_min.x, to_max.x, columns_per_unit.x);
+            span = clipped(span, to_min.y, to_max.y, columns_per_unit.y);
+            let (left, right) = span;
             let columns = centred(left, right, row.len());
             let first = start + step * (columns.start as f64 + 0.5);
             visit(&mut row[columns], first, step);
         }
     }
+}
+
+/// The part of a row's span that lies between two sides of a rectangle (Liang-Barsky clipping).
+#[inline(always)]
+fn clipped(span: (f64, f64), to_min: f64, to_max: f64, columns_per_unit: f64) -> (f64, f64) {
+    // A row that runs along these sides is between them, or the bounds would have left it out.
+    if !columns_per_unit.is_finite() {
+        return span;
+    }
+    let (enters, leaves) = if columns_per_unit > 0.0 {
+        (to_min, to_max)
+    } else {
+        (to_max, to_min)
+    };
+    let left = span.0.max(enters * columns_per_unit);
+    let right = span.1.min(leaves * columns_per_unit);
+    (left, right)
 }
 
 /// Those of `count` pixels whose centres lie after `from` and not after `to`.

@@ -7,6 +7,7 @@ mod backdrop;
 mod band;
 mod order;
 mod overlay;
+mod pen;
 mod pixel;
 mod resample;
 mod stamp;
@@ -17,7 +18,7 @@ mod texture;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub use art::{Art, Look};
+pub use art::{Art, Variant};
 pub use band::Band;
 pub use order::{Appearance, appearances, depths};
 pub use overlay::Mark;
@@ -31,6 +32,12 @@ use backdrop::Backdrop;
 use overlay::Overlay;
 use stamp::{Sampling, Stamp};
 
+/// How far filtering and the overlay's lines spread past a sprite, in pixels of the picture.
+const SPREAD: f64 = 4.0;
+
+/// The art of each variant, prepared for each way in which it is drawn.
+type Stamps = BTreeMap<Variant, BTreeMap<Sampling, Stamp>>;
+
 /// The width and height of a layout's picture.
 pub fn picture_size(setup: &Setup) -> (u32, u32) {
     let size = (setup.canvas.size() * setup.picture.zoom).map(|side| side.round().max(1.0));
@@ -41,9 +48,9 @@ pub fn picture_size(setup: &Setup) -> (u32, u32) {
 pub struct Renderer<'a> {
     layout: &'a Layout,
     art: Art<'a>,
-    stamps: BTreeMap<Look, BTreeMap<Sampling, Stamp>>,
+    stamps: Stamps,
     backdrop: Backdrop,
-    overlay: Overlay<'a>,
+    overlay: Overlay,
     /// What shows in each band, from back to front.
     bands: Vec<Vec<Appearance>>,
 }
@@ -51,12 +58,12 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     /// Reads the art. The picture must be within the limits.
     pub fn new(layout: &'a Layout, debug: bool, marks: &[Mark], reads: &Reads) -> Result<Self> {
-        let (width, height) = picture_size(&layout.setup);
+        let size = picture_size(&layout.setup);
         let mut renderer = Self {
             layout,
             art: Art::new(layout),
             stamps: BTreeMap::new(),
-            backdrop: Backdrop::new(&layout.setup.picture, (width, height), reads)?,
+            backdrop: Backdrop::new(&layout.setup.picture, size, reads)?,
             overlay: Overlay::new(layout, debug, marks),
             bands: Vec::new(),
         };
@@ -67,27 +74,24 @@ impl<'a> Renderer<'a> {
 
     /// Draws one of the picture's [`Band::rows`].
     pub fn draw(&self, rows: Range<u32>) -> Band {
-        let width = picture_size(&self.layout.setup).0;
-        let showing = &self.bands[(rows.start / Band::height(width)) as usize];
+        let (width, _) = picture_size(&self.layout.setup);
+        debug_assert!(rows.start.is_multiple_of(Band::height(width)));
+        let appearances = &self.bands[(rows.start / Band::height(width)) as usize];
+        let showing = appearances.iter().map(|appearance| self.posed(appearance));
         let mut band = self.backdrop.band(width, rows);
-        for (placement, transform) in showing.iter().map(|appearance| self.posed(appearance)) {
-            let (look, sampling, tint) = self.stamp_for(placement);
-            self.stamps[&look][&sampling].draw(
-                &mut band,
-                self.art.pixels_to(placement, transform),
-                tint,
-            );
+        for (placement, transform) in showing.clone() {
+            let (variant, sampling, tint) = self.stamp_for(placement);
+            let transform = self.art.pixel_transform(placement, transform);
+            self.stamps[&variant][&sampling].draw(&mut band, transform, tint);
         }
-        self.overlay.draw(
-            &mut band,
-            showing.iter().map(|appearance| self.posed(appearance)),
-        );
+        self.overlay.draw(&mut band, showing);
         band
     }
 
     /// The placement, and what takes its sprite to the picture.
     fn posed(&self, appearance: &Appearance) -> (&'a Placement, Transform) {
-        let (setup, placement) = (&self.layout.setup, appearance.placement(self.layout));
+        let setup = &self.layout.setup;
+        let placement = appearance.placement(self.layout);
         let mut pose = appearance.pose(self.layout);
         pose.at = self.to_picture(pose.at);
         pose.scale *= setup.picture.zoom;
@@ -95,63 +99,60 @@ impl<'a> Renderer<'a> {
     }
 
     fn to_picture(&self, point: Point) -> Point {
-        let Setup {
-            canvas, picture, ..
-        } = &self.layout.setup;
-        point.times(canvas.topology().seamless_zoom(picture.zoom))
+        let setup = &self.layout.setup;
+        point.times(setup.canvas.topology().seamless_zoom(setup.picture.zoom))
     }
 
-    /// Which stamp draws a placement, and in what tint. One stamp serves all tints of an image.
-    fn stamp_for(&self, placement: &Placement) -> (Look, Sampling, Tint) {
-        let (setup, look) = (&self.layout.setup, self.art.look(placement));
-        let scale = placement.pose.scale * setup.picture.zoom / self.art.density(look);
+    /// Which stamp draws a placement, and the tint that is left to apply. One stamp serves all
+    /// tints of an image, but a bean's tint colours only its coat, so each has its own.
+    fn stamp_for(&self, placement: &Placement) -> (Variant, Sampling, Tint) {
+        let setup = &self.layout.setup;
+        let variant = self.art.variant(placement);
+        let scale = placement.pose.scale * setup.picture.zoom / self.art.density(variant);
         let sampling = Sampling::new(setup.picture.filter, scale, placement.pose.rotation);
-        match setup.sprite(placement).image {
-            Some(_) => (
-                Look {
-                    tint: Tint::NONE,
-                    ..look
-                },
-                sampling,
-                look.tint,
-            ),
-            None => (look, sampling, Tint::NONE),
+        let is_bean = setup.sprite(placement).image.is_none();
+        if is_bean {
+            return (variant, sampling, Tint::NONE);
         }
+        let untinted = Variant {
+            tint: Tint::NONE,
+            ..variant
+        };
+        (untinted, sampling, variant.tint)
     }
 
-    fn prepare_stamps(&self, reads: &Reads) -> Result<BTreeMap<Look, BTreeMap<Sampling, Stamp>>> {
-        let mut needed: BTreeMap<Look, BTreeSet<Sampling>> = BTreeMap::new();
+    fn prepare_stamps(&self, reads: &Reads) -> Result<Stamps> {
+        let mut needed: BTreeMap<Variant, BTreeSet<Sampling>> = BTreeMap::new();
         for placement in &self.layout.placements {
-            let (look, sampling, _) = self.stamp_for(placement);
-            needed.entry(look).or_default().insert(sampling);
+            let (variant, sampling, _) = self.stamp_for(placement);
+            needed.entry(variant).or_default().insert(sampling);
         }
-        self.art
-            .convert(needed.keys().copied(), reads, |look, pixels| {
-                needed[&look]
-                    .iter()
-                    .map(|&sampling| Ok((sampling, Stamp::new(&pixels, sampling)?)))
-                    .collect()
-            })
+        let variants = needed.keys().copied();
+        self.art.convert(variants, reads, |variant, pixels| {
+            let mut stamps = BTreeMap::new();
+            for &sampling in &needed[&variant] {
+                stamps.insert(sampling, Stamp::new(&pixels, sampling)?);
+            }
+            Ok(stamps)
+        })
     }
 
     fn sort_into_bands(&self) -> Vec<Vec<Appearance>> {
-        // Filtering and the overlay's lines spread this far past a sprite.
-        const SPREAD: f64 = 4.0;
         let setup = &self.layout.setup;
         let (width, height) = picture_size(setup);
+        let band_height = Band::height(width) as usize;
         let reaches: Vec<f64> = setup.sprites.iter().map(order::reach).collect();
         let mut bands = vec![Vec::new(); Band::rows(width, height).count()];
-        let band_at = |y: f64| y as usize / Band::height(width) as usize;
         for appearance in appearances(self.layout) {
             let pose = appearance.pose(self.layout);
             let sprite = usize::from(appearance.placement(self.layout).sprite);
             let reach = reaches[sprite] * pose.scale * setup.picture.zoom + SPREAD;
             let y = self.to_picture(pose.at).y;
-            let touched = bands
-                .iter_mut()
-                .take(band_at(y + reach) + 1)
-                .skip(band_at(y - reach));
-            touched.for_each(|band| band.push(appearance));
+            let first = (y - reach) as usize / band_height;
+            let last = (y + reach) as usize / band_height;
+            for band in bands.iter_mut().take(last + 1).skip(first) {
+                band.push(appearance);
+            }
         }
         bands
     }

@@ -1,5 +1,7 @@
 //! What is drawn, and in which order. Every picture-like format follows this.
 
+use std::cmp::Ordering;
+
 use rayon::prelude::*;
 
 use crate::assets::Sprite;
@@ -33,51 +35,72 @@ impl Appearance {
 
 /// From back to front: by layer `z`, then `y`, then list order. A copy is sorted by its own `y`.
 pub fn appearances(layout: &Layout) -> Vec<Appearance> {
-    let setup = &layout.setup;
-    let canvas = Rect::new(Point::ZERO, setup.canvas.size());
-    let topology = setup.canvas.topology();
-    let reaches: Vec<f64> = setup.sprites.iter().map(reach).collect();
-    let shows = |appearance: &Appearance| {
-        let (placement, pose) = (appearance.placement(layout), appearance.pose(layout));
-        let sprite = setup.sprite(placement);
-        Rect::around(pose.at, reaches[usize::from(placement.sprite)] * pose.scale).meets(canvas)
-            && pose
-                .transform(sprite.pivot)
-                .apply_to_rect(sprite.rect())
-                .intersection(canvas)
-                .area()
-                > 0.0
-    };
-
-    // The keys are sorted with the entries, since looking each up would miss the cache.
+    let topology = layout.setup.canvas.topology();
+    let reaches: Vec<f64> = layout.setup.sprites.iter().map(reach).collect();
     let depths = depths(layout);
-    let mut keyed = Vec::with_capacity(layout.placements.len());
+    let mut entries = Vec::with_capacity(layout.placements.len());
     for (index, placement) in (0..).zip(&layout.placements) {
-        let all = topology.tiles().map(|tile| Appearance { index, tile });
-        let shown = all.filter(|appearance| !appearance.is_copy() || shows(appearance));
-        let depth = depths[usize::from(placement.layer)];
-        keyed.extend(
-            shown.map(|appearance| (depth, appearance.pose(layout).at.y, index, appearance.tile)),
-        );
+        let reach = reaches[usize::from(placement.sprite)];
+        for tile in topology.tiles() {
+            let appearance = Appearance { index, tile };
+            if !appearance.is_copy() || is_on_canvas(appearance, reach, layout) {
+                entries.push(SortEntry {
+                    depth: depths[usize::from(placement.layer)],
+                    y: appearance.pose(layout).at.y,
+                    index,
+                    tile,
+                });
+            }
+        }
     }
-    keyed.par_sort_unstable_by(|a, b| {
-        a.0.cmp(&b.0)
-            .then(a.1.total_cmp(&b.1))
-            .then((a.2, a.3).cmp(&(b.2, b.3)))
-    });
-    keyed
-        .iter()
-        .map(|&(_, _, index, tile)| Appearance { index, tile })
-        .collect()
+    entries.par_sort_unstable_by(SortEntry::compare);
+    entries.iter().map(SortEntry::appearance).collect()
+}
+
+/// An appearance with its keys, since looking each up while sorting would miss the cache. It is
+/// flat so that it packs into 16 bytes.
+struct SortEntry {
+    depth: u16,
+    y: f64,
+    index: u32,
+    tile: Tile,
+}
+
+impl SortEntry {
+    fn appearance(&self) -> Appearance {
+        Appearance {
+            index: self.index,
+            tile: self.tile,
+        }
+    }
+
+    #[inline]
+    fn compare(&self, other: &Self) -> Ordering {
+        (self.depth.cmp(&other.depth))
+            .then(self.y.total_cmp(&other.y))
+            .then(self.appearance().cmp(&other.appearance()))
+    }
+}
+
+/// Whether its image covers some of the canvas. Its sprite's [`reach`] rules most out cheaply.
+#[inline]
+fn is_on_canvas(appearance: Appearance, reach: f64, layout: &Layout) -> bool {
+    let canvas = Rect::new(Point::ZERO, layout.setup.canvas.size());
+    let pose = appearance.pose(layout);
+    if !Rect::around(pose.at, reach * pose.scale).meets(canvas) {
+        return false;
+    }
+    let sprite = layout.setup.sprite(appearance.placement(layout));
+    let bounds = pose.transform(sprite.pivot).apply_to_rect(sprite.rect());
+    bounds.intersection(canvas).area() > 0.0
 }
 
 /// For each layer, how many lie behind it.
 pub fn depths(layout: &Layout) -> Vec<u16> {
-    let mut sorted: Vec<f64> = layout.setup.layers.iter().map(|layer| layer.z).collect();
+    let layers = &layout.setup.layers;
+    let mut sorted: Vec<f64> = layers.iter().map(|layer| layer.z).collect();
     sorted.sort_by(f64::total_cmp);
-    layout
-        .setup
-        .layers
+    layers
         .iter()
         .map(|layer| sorted.partition_point(|&z| z < layer.z) as u16)
         .collect()

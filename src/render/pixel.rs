@@ -1,6 +1,8 @@
-//! Blending. Pixels are stored with straight alpha, so that art can be copied exactly, and mixed premultiplied.
+//! Blending, by the "over" of Porter and Duff, "Compositing digital images" (1984).
 //!
-//! Channels are widened and narrowed by explicit vector steps: left to the compiler, that halves the speed of drawing.
+//! Pixels are stored with straight alpha, so that art can be copied exactly, and are mixed
+//! premultiplied. Channels are widened and narrowed by explicit vector steps: left to the compiler,
+//! that halves the speed of drawing.
 
 use wide::bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4, i32x8, u8x16, u16x8};
@@ -13,11 +15,17 @@ pub type Pixel = [u8; 4];
 /// Premultiplied red, green, blue and alpha, each from 0 to 1.
 pub type Paint = f32x4;
 
+pub const TRANSPARENT: Pixel = [0; 4];
+
 /// Alpha that rounds to nothing.
 const FAINT: f32 = 0.5 / 255.0;
+/// Alpha through which nothing shows.
+const SOLID: f32 = 1.0 - FAINT / 4.0;
 
+/// The pixel, premultiplied.
 #[inline(always)]
 pub fn paint(pixel: Pixel) -> Paint {
+    // With 255 in place of alpha, one multiplication by alpha serves all four channels.
     const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
     let words = u16x8::from_u8x16_low(cast([u32::from_ne_bytes(pixel) | OPAQUE, 0, 0, 0]));
     let [channels, _]: [i32x4; 2] = cast(i32x8::from_u16x8(words));
@@ -33,7 +41,7 @@ pub fn tinting(Tint([red, green, blue]): Tint) -> Paint {
 #[inline(always)]
 pub fn blend(pixel: &mut Pixel, over: Paint) {
     let alpha = over.as_array()[3];
-    let straight = if alpha > 1.0 - FAINT / 4.0 {
+    let straight = if alpha > SOLID {
         over
     } else if alpha >= FAINT {
         let mixed = over + paint(*pixel) * (1.0 - alpha);
@@ -46,6 +54,12 @@ pub fn blend(pixel: &mut Pixel, over: Paint) {
     *pixel = cast::<_, [Pixel; 4]>(u8x16::narrow_i16x8(words, words))[0];
 }
 
+pub fn blend_all(pixels: &mut [Pixel], over: Paint) {
+    for pixel in pixels {
+        blend(pixel, over);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -55,7 +69,8 @@ mod tests {
         for (value, alpha) in (0..=255).flat_map(|value| (1..=255).map(move |alpha| (value, alpha)))
         {
             let pixel = [value, 255 - value, 255, alpha];
-            let (mut empty, mut opaque) = ([0; 4], [9, 99, 255, 255]);
+            let mut empty = TRANSPARENT;
+            let mut opaque = [9, 99, 255, 255];
             blend(&mut empty, paint(pixel));
             blend(&mut opaque, paint(pixel));
             assert_eq!((empty, opaque[2], opaque[3]), (pixel, 255, 255));

@@ -1,4 +1,4 @@
-//! Averaging an image over boxes, with premultiplied alpha.
+//! A separable box filter: an image averaged over boxes, with premultiplied alpha.
 
 use std::ops::Range;
 
@@ -6,23 +6,31 @@ use image::RgbaImage;
 
 use super::pixel::{Paint, Pixel, paint};
 
-/// The pixels under one box along one axis, and the share of the box that each covers.
+/// The pixels under one box along one axis, and the fraction of the box that each covers.
 pub struct Taps {
     first: usize,
-    shares: Vec<f32>,
+    weights: Vec<f32>,
 }
 
 impl Taps {
     /// The box of `width` around `centre`. Only `pixels` are read: the rest counts as transparent.
     pub fn new(centre: f64, width: f64, pixels: &Range<u32>) -> Self {
-        let (from, to) = (centre - width / 2.0, centre + width / 2.0);
+        let from = centre - width / 2.0;
+        let to = centre + width / 2.0;
         let first = (from as u32).clamp(pixels.start, pixels.end);
-        let share = |pixel: u32| (to.min(f64::from(pixel) + 1.0) - from.max(pixel.into())) / width;
-        let shares = (first..pixels.end.min(to.ceil() as u32)).map(|pixel| share(pixel) as f32);
+        let end = pixels.end.min(to.ceil() as u32);
+        let weights = (first..end).map(f64::from).map(|pixel| {
+            let covered = to.min(pixel + 1.0) - from.max(pixel);
+            (covered / width) as f32
+        });
         Self {
             first: first as usize,
-            shares: shares.collect(),
+            weights: weights.collect(),
         }
+    }
+
+    fn end(&self) -> usize {
+        self.first + self.weights.len()
     }
 }
 
@@ -33,20 +41,18 @@ pub fn averages<'a>(
     down: &Taps,
 ) -> impl Iterator<Item = Paint> + use<'a> {
     let left = across.first().map_or(0, |taps| taps.first);
-    let right = across
-        .last()
-        .map_or(0, |taps| taps.first + taps.shares.len());
-    let mut sums = vec![Paint::ZERO; right - left];
-    for (y, &share) in (down.first..).zip(&down.shares) {
-        for (sum, &pixel) in sums.iter_mut().zip(&row(image, y)[left..right]) {
-            *sum += paint(pixel) * share;
+    let right = across.last().map_or(0, Taps::end);
+    let mut column_sums = vec![Paint::ZERO; right - left];
+    for (y, &weight) in (down.first..).zip(&down.weights) {
+        for (sum, &pixel) in column_sums.iter_mut().zip(&row(image, y)[left..right]) {
+            *sum += paint(pixel) * weight;
         }
     }
     across.iter().map(move |taps| {
-        sums[taps.first - left..]
+        column_sums[taps.first - left..]
             .iter()
-            .zip(&taps.shares)
-            .fold(Paint::ZERO, |total, (&sum, &share)| total + sum * share)
+            .zip(&taps.weights)
+            .fold(Paint::ZERO, |total, (&sum, &weight)| total + sum * weight)
     })
 }
 

@@ -10,6 +10,13 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect, Transform};
 use crate::layout::Filter;
 
+/// A scale this near to 1 is 1 with rounding errors.
+const SAME_SIZE: f64 = 1e-9;
+const QUARTERS_IN_PIXEL: u32 = 4;
+/// The bits that are kept of a box's width after its leading one. Two give four widths to each
+/// doubling; more would be sharper, and take more textures.
+const WIDTH_BITS: u32 = 2;
+
 /// How art's pixels become the picture's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sampling {
@@ -21,17 +28,17 @@ pub enum Sampling {
 }
 
 impl Sampling {
-    /// The way to draw art at this scale and turn. Near scales share one, so that few textures are needed.
+    /// The way to draw art at this scale and turn. Near scales get the same, so that few textures
+    /// are needed.
     pub fn new(filter: Filter, scale: f64, rotation: f64) -> Self {
-        let is_copy = (scale - 1.0).abs() < 1e-9 && (rotation / 90.0).fract() == 0.0;
+        let is_copy = (scale - 1.0).abs() < SAME_SIZE && (rotation / 90.0).fract() == 0.0;
         if filter == Filter::Nearest || is_copy {
             return Self::Nearest;
         }
-        // Keeping three bits gives four steps to each halving.
-        let quarters = ((4.0 / scale) as u32).max(4);
-        let dropped = quarters.ilog2() - 2;
+        let quarters = ((f64::from(QUARTERS_IN_PIXEL) / scale) as u32).max(QUARTERS_IN_PIXEL);
+        let dropped_bits = quarters.ilog2() - WIDTH_BITS;
         Self::Smooth {
-            quarters: quarters >> dropped << dropped,
+            quarters: quarters >> dropped_bits << dropped_bits,
         }
     }
 }
@@ -46,7 +53,8 @@ impl Stamp {
         match sampling {
             Sampling::Nearest => Ok(Self::Nearest(art.clone())),
             Sampling::Smooth { quarters } => {
-                Texture::new(art, f64::from(quarters) / 4.0).map(Self::Smooth)
+                let box_width = f64::from(quarters) / f64::from(QUARTERS_IN_PIXEL);
+                Texture::new(art, box_width).map(Self::Smooth)
             }
         }
     }
@@ -61,18 +69,20 @@ impl Stamp {
 }
 
 fn draw_nearest(art: &RgbaImage, band: &mut Band, transform: Transform, tint: Tint) {
-    // A centre that falls on the border of two pixels must always take the same one, whatever the rounding.
+    /// A centre on the border of two pixels must always take the same one, whatever the rounding.
     const NUDGE: Point = Point::new(1e-6, 1e-6);
     let (width, height) = art.dimensions();
     let source: &[Pixel] = art.as_raw().as_chunks().0;
-    let (tinting, is_plain) = (tinting(tint), tint == Tint::NONE);
+    let tinting = tinting(tint);
+    let is_untinted = tint == Tint::NONE;
     let rect = Rect::new(Point::ZERO, Point::new(width.into(), height.into()));
     band.cover(rect, transform.shifted(NUDGE), |pixels, mut at, step| {
         for pixel in pixels {
-            let (x, y) = ((at.x as u32).min(width - 1), (at.y as u32).min(height - 1));
+            let x = (at.x as u32).min(width - 1);
+            let y = (at.y as u32).min(height - 1);
             match source[y as usize * width as usize + x as usize] {
                 [.., 0] => {}
-                over @ [.., 255] if is_plain => *pixel = over,
+                over @ [.., 255] if is_untinted => *pixel = over,
                 over => blend(pixel, paint(over) * tinting),
             }
             at = at + step;
