@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 pub const PLACEMENTS: u64 = 50_000_000;
 /// Pixels along one side of a canvas.
 pub const CANVAS_SIDE: f64 = 1_000_000.0;
-/// Any coordinate or length. Below this, an `f64` resolves far finer than the tolerance for touching.
+/// Any coordinate or length. Below this, an `f64` is far finer than the tolerance for touching.
 pub const LENGTH: f64 = 10_000_000.0;
 /// Pixels along one side of a picture.
 pub const PICTURE_SIDE: u64 = 65_535;

@@ -84,7 +84,7 @@ fn fast(plain: &[u8]) -> io::Result<Vec<u8>> {
     debug_assert!(bytes[0] & IS_FINAL_BLOCK != 0);
     bytes[0] &= !IS_FINAL_BLOCK;
     // An empty stored block leads to a whole byte. Its header is all zeros, which the padding may
-    // hold: fdeflate's code for the end of a block ends in a one, so all zeros after that are padding.
+    // hold: fdeflate's end-of-block code ends in a one, so the zeros after it are padding.
     let padding_bits = bytes[bytes.len() - 1].leading_zeros();
     if padding_bits < BLOCK_HEADER_BITS {
         bytes.push(0);

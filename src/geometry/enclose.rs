@@ -106,7 +106,7 @@ fn smallest_through_two(a: Point, b: Point, others: &[Point]) -> Circle {
     circle
 }
 
-/// In bit-reversed order, which stands in for Welzl's shuffle: the order around a hull is the worst.
+/// In bit-reversed order, in place of Welzl's shuffle: the order around a hull is the worst.
 fn scattered(points: &[Point]) -> Vec<Point> {
     let mut order: Vec<usize> = (0..points.len()).collect();
     order.sort_by_key(|&index| (index as u32).reverse_bits());

@@ -86,7 +86,7 @@ fn enclosing_radius(core: Segment, points: &[Point]) -> f64 {
     (radius * PARTS).ceil() / PARTS
 }
 
-/// The core of the capsule of least area, among those that a search over directions and radii tries.
+/// The core of the capsule of least area, of those that a search over directions and radii tries.
 fn smallest_capsule(hull: &[Point]) -> Segment {
     let circle = smallest_circle(hull);
     let mut best_area = PI * circle.radius * circle.radius;
@@ -115,7 +115,7 @@ fn smallest_capsule(hull: &[Point]) -> Segment {
     best_core
 }
 
-/// The shortest segment at the height `y`, from left to right, that has every point within `radius`.
+/// The shortest segment at the height `y`, from left to right, with every point within `radius`.
 fn shortest_level_core(points: &[Point], y: f64, radius: f64) -> Segment {
     let mut left = f64::MAX;
     let mut right = f64::MIN;

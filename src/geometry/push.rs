@@ -79,7 +79,7 @@ impl Posed<'_> {
         Some(start + rest)
     }
 
-    /// From the nearest point on the edges of `other` to the nearest on ours, given that none cross.
+    /// From the nearest point on the edges of `other` to the nearest on ours, if none cross.
     fn offset_from(&self, other: &Posed) -> Point {
         if self.edge_count() > other.edge_count() {
             return -other.offset_from(self);

@@ -10,7 +10,7 @@ use std::collections::{BinaryHeap, HashMap};
 use super::ring::{corners, turn};
 use super::{Point, Rect, Ring, Segment, signed_area};
 
-/// New corners are multiples of this, so they print short and every product of coordinates is exact.
+/// New corners are multiples of this, so they print short and products of coordinates are exact.
 const GRAIN: f64 = 0.25;
 /// The cost of a pixel of length, beside that of a pixel of area. Among equal areas short edges
 /// must go first, or one edge would creep along a staircase in quadratic time.
@@ -137,7 +137,7 @@ impl<'a> Rings<'a> {
             .collect()
     }
 
-    /// The moves that would drop the corner `id`, ordered for a queue that gives the cheapest first.
+    /// The moves that would drop the corner `id`, ordered so that a heap gives the cheapest.
     fn candidates(&self, id: usize) -> impl Iterator<Item = Reverse<Candidate>> {
         let kinds = [Kind::Bridge, Kind::Extend].into_iter();
         kinds.filter_map(move |kind| {
@@ -219,7 +219,7 @@ impl<'a> Rings<'a> {
         self.index_edge(from);
     }
 
-    /// The corner at `point` that replaces the dropped ones; none if it is too far from their pixels.
+    /// The corner at `point` that replaces the dropped ones; none if it is far from their pixels.
     fn anchored(&self, point: Point, planned: &Move) -> Option<Corner> {
         let [first, last] = planned.dropped.map(|id| self.corners[id]);
         let distances = self
@@ -233,7 +233,7 @@ impl<'a> Rings<'a> {
         })
     }
 
-    /// Whether an edge between these corners is within the tolerance of the steps that it stands for.
+    /// Whether an edge between these corners is within the tolerance of its steps.
     fn stays_near(&self, from: Corner, to: Corner) -> bool {
         let edge = Segment::new(from.point, to.point);
         self.steps(from, to)

@@ -48,7 +48,7 @@ impl<T> BoxTree<T> {
         }
     }
 
-    /// Whether `test` holds for an item. It sees all that meet `area`, and some of their neighbours.
+    /// Whether `test` holds for an item. It sees all that meet `area`, and some near them.
     pub fn any<'a>(&'a self, area: Rect, test: impl FnMut(&'a T) -> bool) -> bool {
         self.any_where(|group| group.meets(area), test)
     }

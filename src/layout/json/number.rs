@@ -128,7 +128,9 @@ mod tests {
 
     proptest! {
         #[test]
-        fn numbers_match_the_standard_library(digits: i32, places in 0..9usize, any in -1e12..1e12) {
+        fn numbers_match_the_standard_library(
+            digits: i32, places in 0..9usize, any in -1e12..1e12
+        ) {
             for digits in [digits, digits % 1000] {
                 assert_round_trip(f64::from(digits) / POWERS[places]);
             }
