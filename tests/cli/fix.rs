@@ -170,14 +170,13 @@ fn a_pair_parts_across_a_seam() {
 }
 
 #[test]
-fn a_stray_returns_to_its_region_its_company_or_its_ground() {
+fn a_stray_returns_to_the_nearest_spot_that_its_rules_allow() {
     let cases = [
         (json!({"inside": ["plot"]}), [705.0, 705.0]),
         (
             json!({"near": {"to": "plot", "within": 3}}),
             [694.343, 694.343],
         ),
-        (json!({"ground": "plot"}), [705.0, 695.0]),
         (json!({"snap": 16}), [96.0, 96.0]),
     ];
     for (mut layer, expected) in cases {
@@ -187,8 +186,19 @@ fn a_stray_returns_to_its_region_its_company_or_its_ground() {
         layout["layers"] = json!([layer]);
         put(&mut layout, "ball", 100.0, 100.0);
         let found = positions(&fixed(&layout))[0];
-        assert!(distance(found, expected) < 21.0, "{layer}: {found:?}");
+        assert!(distance(found, expected) < 0.01, "{layer}: {found:?}");
     }
+}
+
+#[test]
+fn a_stray_comes_to_stand_on_its_ground() {
+    let mut layout = layout(1000);
+    layout["areas"] = json!([{"name": "plot", "shapes": [rect(700.0, 700.0, 730.0, 730.0)]}]);
+    layout["layers"] = json!([{"name": "main", "ground": "plot"}]);
+    put(&mut layout, "ball", 100.0, 100.0);
+    let [x, y] = positions(&fixed(&layout))[0];
+    assert_eq!(y, 695.0);
+    assert!((705.0..=725.0).contains(&x), "{x}");
 }
 
 #[test]

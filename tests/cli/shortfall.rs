@@ -44,11 +44,7 @@ fn the_suggested_count_passes_and_a_tenth_more_does_not() {
                 .as_u64()
                 .unwrap();
             run(suggested).exits(0);
-            assert!(
-                (suggested + 1..=suggested + suggested / 10 + 1)
-                    .rev()
-                    .any(|count| run(count).code == Some(1))
-            );
+            run(suggested + suggested / 10 + 1).exits(1);
         }
     }
 }

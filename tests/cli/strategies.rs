@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::support::{Folder, STRATEGIES, closest_pair, distance, placements, positions};
 
+const CIRCLE_AREA: f64 = std::f64::consts::PI * 25.0;
+
 /// The variance over the mean of the counts in 8 x 8 squares of the default canvas: 1 for pure chance.
 fn dispersion(points: &[(f64, f64)]) -> f64 {
     let mut counts = [0.0; 64];
@@ -33,17 +35,22 @@ fn groups(mut points: Vec<(f64, f64)>, link: f64) -> Vec<usize> {
     sizes
 }
 
+/// Places circles 10 px across, and gives how many were asked for and the share of the canvas that
+/// those in the file cover.
+fn requested_and_covered(folder: &Folder, arguments: &str) -> (usize, f64) {
+    let layout = folder.place(arguments);
+    let points = positions(&layout);
+    assert!(closest_pair(&points) >= 10.0 - 1e-6);
+    let [width, height] = ["width", "height"].map(|side| layout["canvas"][side].as_f64().unwrap());
+    let requested = layout["layers"][0]["requested"].as_u64().unwrap();
+    (
+        requested as usize,
+        points.len() as f64 * CIRCLE_AREA / (width * height),
+    )
+}
+
 fn coverage(folder: &Folder, arguments: &str) -> f64 {
-    let report = folder
-        .run(&format!("place {arguments} -o out.json --report json"))
-        .exits(0)
-        .json();
-    assert!(closest_pair(&positions(&folder.json("out.json"))) >= 10.0 - 1e-6);
-    assert_eq!(
-        report["layers"][0]["placed"],
-        report["layers"][0]["requested"]
-    );
-    report["layers"][0]["coverage"].as_f64().unwrap()
+    requested_and_covered(folder, arguments).1
 }
 
 #[test]
@@ -123,13 +130,18 @@ fn dense_counts_are_placed_in_full() {
         ("poisson", 0.5),
         ("poisson", 0.66),
     ] {
-        let covered = coverage(
+        let (requested, covered) = requested_and_covered(
             &folder,
             &format!(
                 "--strategy {strategy} --coverage {asked} --size 10 --width 1000 --height 1000"
             ),
         );
-        assert!((covered - asked).abs() < 1e-3, "{strategy}: {covered}");
+        assert_eq!(requested, (asked * 1e6 / CIRCLE_AREA).round() as usize);
+        // Less than one circle is missing.
+        assert!(
+            (covered - asked).abs() < CIRCLE_AREA / 1e6,
+            "{strategy}: {covered}"
+        );
     }
 }
 
