@@ -137,6 +137,9 @@ fn sprite_folder(output: &Path) -> PathBuf {
 
 /// Whether `output` can use this image where it is. Godot loads nothing from outside its project.
 fn can_refer(output: &Path, image: &Path, reads: &Reads) -> Result<bool> {
+    if !reads.assets().is_disk() {
+        return Ok(false);
+    }
     let scene = Some(paths::absolute(output)).filter(|_| paths::extension(output) == "tscn");
     let project = scene
         .iter()

@@ -1,11 +1,13 @@
 //! The result of placing: its rules, its placements and its JSON.
 
+mod art_source;
 mod canvas;
 mod json;
 mod layer;
 mod view;
 
 pub use crate::geometry::Axes;
+pub use art_source::ArtSource;
 pub use canvas::{Background, Canvas, Filter, Picture};
 pub use json::push_number;
 pub use layer::{Area, Expectation, Ground, Layer, Near, Strategy};
@@ -25,6 +27,7 @@ pub struct Layout {
     pub(crate) tags: Vec<Tag>,
     /// How many placements its file says that it has, which deleting some by hand does not change.
     pub(crate) saved_len: u64,
+    pub(crate) art: ArtSource,
     unknown: json::Unknown,
 }
 
@@ -158,6 +161,7 @@ impl Layout {
         Self {
             tags: setup.tags(&placements),
             saved_len: placements.len() as u64,
+            art: ArtSource::default(),
             setup,
             placements,
             unknown: json::Unknown::default(),
@@ -167,6 +171,7 @@ impl Layout {
     /// Takes over the fields of `earlier` that we do not know. The first placements were at its indices `kept`.
     pub(crate) fn inherit(&mut self, earlier: &Layout, kept: &[u32]) {
         self.unknown = earlier.unknown.of_kept(kept);
+        self.art = earlier.art.clone();
     }
 
     /// The names of the zones that the placement at `index` is tagged with.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::compile::Scene;
 use crate::error::Result;
 use crate::inspect::{Fault, FaultKind};
-use crate::layout::Layout;
+use crate::layout::{ArtSource, Layout};
 use crate::maps::guard;
 use crate::placement::{self, Cancel, Event, LayerReport, Monitor};
 
@@ -59,8 +59,9 @@ impl Scene {
             monitor.warn(warning);
         }
         let earlier = self.earlier_layout()?;
-        let (layout, layers) =
+        let (mut layout, layers) =
             placement::place(&self.setup, &self.plans, earlier.as_ref(), &mut monitor)?;
+        layout.art = ArtSource::of(&self.reads);
         let faults = unpreventable_faults(&layout);
         let has_enough = layers.iter().all(|layer| layer.placed >= layer.required);
         let report = Report {

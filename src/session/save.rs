@@ -62,7 +62,7 @@ impl Layout {
     pub fn set_picture(&mut self, options: &Options) -> Result<()> {
         let spec = PictureSpec::from_options(options)?;
         let saved = self.setup.picture.clone();
-        self.setup.picture = compile::picture(&spec, saved, &self.reads())?;
+        self.setup.picture = compile::picture(&spec, saved, &self.art.reads())?;
         Ok(())
     }
 
@@ -72,7 +72,7 @@ impl Layout {
             files: vec![path.as_ref().into()],
             ..Outputs::default()
         };
-        write_outputs(self, &outputs, None, None, &self.reads())?;
+        write_outputs(self, &outputs, None, None, &self.art.reads())?;
         Ok(())
     }
 
@@ -80,7 +80,7 @@ impl Layout {
     /// say.
     pub fn save_with(&self, options: &Options) -> Result<Saved> {
         let outputs = Outputs::new(&OutputSpec::from_options(options)?, &[])?;
-        write_outputs(self, &outputs, None, None, &self.reads())
+        write_outputs(self, &outputs, None, None, &self.art.reads())
     }
 
     /// Draws the layout to a PNG file, with these faults from [`Layout::check`] marked in red.
@@ -98,7 +98,7 @@ impl Layout {
             ..output::Options::default()
         };
         let mut sink = Sink::default();
-        output::save(self, &[path.into()], &options, &self.reads(), &mut sink)?;
+        output::save(self, &[path.into()], &options, &self.art.reads(), &mut sink)?;
         sink.commit()?;
         Ok(())
     }
@@ -106,11 +106,6 @@ impl Layout {
     /// Writes the layout's JSON, with paths relative to the current folder.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         self.write_json(Path::new(""), &mut out)
-    }
-
-    /// The way to the layout's art.
-    fn reads(&self) -> Reads {
-        Reads::default()
     }
 }
 

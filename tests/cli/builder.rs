@@ -292,6 +292,24 @@ fn a_layout_of_art_in_memory_is_kept_from_the_disk() -> Result<()> {
 }
 
 #[test]
+fn a_layout_saves_its_art_from_memory() -> Result<()> {
+    let folder = Folder::with_art();
+    folder
+        .run("place art/rock.png --count 5 -o disk.png")
+        .exits(0);
+    let layer = Layer::new("scatter").sprites("art/rock.png").count(5);
+    let scene = Scene::builder().assets(art()).layer(layer).build()?;
+    let layout = scene.place()?.layout.fix(&Default::default()).layout;
+    layout.save(folder.path("memory.png"))?;
+    assert!(folder.picture("memory.png") == folder.picture("disk.png"));
+    layout.save(folder.path("a.tmj"))?;
+    let map = folder.json("a.tmj");
+    let image = map["tilesets"][0]["tiles"][0]["image"].as_str().unwrap();
+    assert!(folder.picture(image) == folder.picture("art/rock.png"));
+    Ok(())
+}
+
+#[test]
 fn a_map_is_dressed_and_kept() -> Result<()> {
     let folder = Folder::new();
     folder.copy(&repo("fixtures/maps"), ".");

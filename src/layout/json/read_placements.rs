@@ -137,6 +137,7 @@ impl<'a> Placements<'a> {
         self.resolve_tags(&setup);
         unknown.placements = self.unknown;
         Ok(Layout {
+            art: Default::default(),
             saved_len,
             setup,
             placements: self.list,
