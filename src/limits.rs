@@ -16,13 +16,9 @@ pub const PICTURE_PIXELS: u64 = 1 << 30;
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 /// Bytes in a scene file.
 pub const SCENE_BYTES: u64 = 16 << 20;
-/// Bytes in a Tiled map, tileset or template.
+/// Bytes in a Tiled map that comes through a pipe. Only memory bounds one that is a file.
 pub const MAP_BYTES: u64 = 64 << 20;
-/// Elements, or JSON objects, in such a file.
-pub const MAP_ELEMENTS: usize = 600_000;
-/// Attributes, or JSON members, in such a file.
-pub const MAP_ATTRIBUTES: usize = 2_400_000;
-/// Levels of nesting in such a file.
+/// Levels of nesting in a Tiled map, tileset or template.
 pub const MAP_DEPTH: usize = 100;
 /// Cells in all the tile layers of a map.
 pub const MAP_CELLS: u64 = 1 << 26;

@@ -12,4 +12,4 @@
 pub mod guard;
 pub mod tiled;
 
-pub use tiled::{Map, Syntax, dress};
+pub use tiled::{Map, Syntax, dress, is_tiled_file};

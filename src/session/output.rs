@@ -9,8 +9,8 @@ use crate::export::{csv, godot, png, svg};
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Setup};
 use crate::limits;
-use crate::maps::tiled::Syntax;
-use crate::maps::tiled::dress::{self, Dress};
+use crate::maps::dress::{self, Dress};
+use crate::maps::{Syntax, is_tiled_file};
 use crate::render::{Mark, Renderer};
 
 /// What shapes the outputs without being part of the layout.
@@ -84,7 +84,13 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
         .for_each(|art| reads.record(art));
     for output in outputs {
         refuse_input(output, reads)?;
-        if Format::of(output)? == Format::Png {
+        let format = Format::of(output)?;
+        if format == Format::Json && is_tiled_file(output) {
+            let reason =
+                "it is a file of Tiled's, which a layout would destroy; choose another name";
+            return Err(Error::refused(output, reason));
+        }
+        if format == Format::Png {
             let size = (setup.canvas.size() * setup.picture.zoom).map(f64::round);
             limits::check_picture(size.x as u64, size.y as u64)?;
         }

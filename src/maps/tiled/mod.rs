@@ -10,9 +10,11 @@ mod document;
 pub mod dress;
 mod generated;
 mod model;
+mod recognise;
 mod regions;
 #[cfg(test)]
 mod tests;
 
 pub use document::Syntax;
 pub use model::Map;
+pub use recognise::is_tiled_file;

@@ -185,6 +185,128 @@ fn terrains_are_read_by_edge_and_in_their_early_form() {
     );
 }
 
+/// The first cell shows tile 3, which has this Wang id in a set of this kind.
+fn painted(kind: &str, wang_id: &str) -> Map {
+    let map = tmx(&cells("a", "3,0,0,0,0,0")).replace("corner", kind);
+    let map = map.replace(
+        r#"tilewidth="10" tileheight="10" tilecount"#,
+        r#"tilewidth="9" tileheight="9" tilecount"#,
+    );
+    read(&map.replace("0,1,0,0,0,0,0,1", wang_id))
+}
+
+#[test]
+fn the_edges_of_mixed_and_blob_sets_count() {
+    // The tile is 9 pixels a side, and stands on the bottom of its cell.
+    let road = painted("mixed", "2,2,1,2,2,2,1,2");
+    assert_eq!(select(&road, "terrain:Grass"), [boxed(0, 4, 9, 7)]);
+    let mut verges = select(&road, "terrain:Sand");
+    verges.sort_by(|a, b| a.bounds().min.y.total_cmp(&b.bounds().min.y));
+    assert_eq!(verges, [boxed(0, 1, 9, 4), boxed(0, 7, 9, 10)]);
+    for (wang_id, grass) in [
+        ("1,2,2,2,2,2,2,2", boxed(3, 1, 6, 7)),
+        ("1,0,0,0,1,0,0,0", boxed(3, 1, 6, 10)),
+        ("0,0,1,1,1,0,0,0", boxed(3, 4, 9, 10)),
+    ] {
+        assert_eq!(select(&painted("mixed", wang_id), "terrain:Grass"), [grass]);
+    }
+}
+
+#[test]
+fn a_mixed_set_with_no_edges_painted_goes_by_its_corners() {
+    let map = read(&tmx(&cells("a", "3,0,0,0,0,0")).replace("corner", "mixed"));
+    assert_eq!(select(&map, "terrain:Grass"), [boxed(0, 0, 10, 5)]);
+}
+
+#[test]
+fn wang_sets_from_before_tiled_1_5_are_read() {
+    let xml = r#"<wangsets><wangset><wangcornercolor name="Dry"/><wangcornercolor name="Wet"/>
+        <wangtile tileid="0" wangid="0x10101020"/><wangtile tileid="0" wangid="0x20101010" hflip="true"/>
+        </wangset>"#;
+    let map = read(&tmx(&cells("a", "1,0,0,0,0,0")).replace("<wangsets>", xml));
+    assert_eq!(select(&map, "terrain:Wet"), [boxed(5, 0, 10, 5)]);
+
+    let json = r#"{"tilewidth": 10, "tileheight": 10, "image": "t.png", "wangsets": [{"cornercolors": [],
+        "edgecolors": [{"name": "Road"}], "wangtiles": [{"tileid": 0, "wangid": [0, 0, 1, 0, 0, 0, 0, 0]}]}]}"#;
+    let layer = r#"{"type": "tilelayer", "width": 1, "height": 1, "data": [1]}"#;
+    let map = read_with(&tmj(layer), &[("t.tsx", json)]).0.unwrap();
+    let road = &select(&map, "terrain:Road")[0];
+    assert_eq!(
+        (road.bounds(), road.shape().area()),
+        (boxed(5, 0, 10, 10).bounds(), 25.0)
+    );
+}
+
+#[test]
+fn an_image_has_the_size_of_its_file_and_not_the_stored_one() {
+    let collection = r#"<tileset firstgid="9"><tile id="0"><image source="t.png" width="4" height="4"/></tile></tileset>"#;
+    let map = read(&tmx(&(collection.to_owned() + &cells("a", "9,0,0,0,0,0"))));
+    assert_eq!(select(&map, "a"), [boxed(0, 0, 40, 10)]);
+
+    // With the one column that it once had, the second tile would lie below the sheet.
+    let sheet = r#"<tileset firstgid="9" tilewidth="2" tileheight="10" columns="1"><image source="t.png" width="2" height="10"/></tileset>
+        <objectgroup name="a"><object gid="10" y="10"/></objectgroup>"#;
+    let (map, _folder) = read_with(&tmx(sheet), &[]);
+    assert_eq!(select(&map.unwrap(), "a"), [boxed(0, 0, 2, 10)]);
+}
+
+#[test]
+fn a_tile_that_was_removed_from_its_collection_counts_whole() {
+    let rest = r#"<tileset firstgid="9"><tile id="1"><image source="t.png"/></tile></tileset>
+        <objectgroup name="b"><object gid="9" y="8" width="6" height="8"/></objectgroup>"#;
+    let map = read(&tmx(&(cells("a", "0,9,0,0,0,0") + rest)));
+    assert_eq!(select(&map, "a"), [boxed(10, 0, 20, 10)]);
+    assert_eq!(select(&map, "b"), [boxed(0, 0, 6, 8)]);
+}
+
+#[test]
+fn any_item_of_a_list_meets_a_condition() {
+    let xml = tmx(
+        r#"<objectgroup><object width="2" height="2"><properties><property name="tags" type="list">
+        <item value="cold"/><item type="int" value="3"/></property></properties></object></objectgroup>"#,
+    );
+    let json = tmj(
+        r#"{"type": "objectgroup", "objects": [{"width": 2, "height": 2, "properties": [{"name": "tags",
+        "type": "list", "value": [{"type": "string", "value": "cold"}, {"type": "int", "value": 3}]}]}]}"#,
+    );
+    for map in [read(&xml), read(&json)] {
+        for selector in ["[tags]", "[tags=cold]", "[tags=3]"] {
+            assert_eq!(select(&map, selector), [boxed(0, 0, 2, 2)]);
+        }
+        assert_eq!(map.select("[tags=wet]").unwrap(), None);
+    }
+}
+
+#[test]
+fn the_project_gives_the_members_of_a_class_that_a_map_leaves_out() {
+    let project = r#"{"propertyTypes": [
+        {"name": "Rock", "type": "class", "members": [{"name": "solid", "type": "bool", "value": true},
+            {"name": "body", "type": "class", "propertyType": "Body", "value": {"mass": 9}}]},
+        {"name": "Body", "type": "class", "members": [{"name": "mass", "type": "int", "value": 1},
+            {"name": "kind", "type": "string", "value": "static"}]}]}"#;
+    let map = tmx(
+        r#"<objectgroup name="a"><object type="Rock" width="2" height="2"/>
+        <object type="Rock" x="10" width="2" height="2"><properties><property name="solid" value="false"/>
+        <property name="body" type="class" propertytype="Body"/></properties></object></objectgroup>"#,
+    );
+    let (read, _folder) = read_with(&map, &[("game.tiled-project", project)]);
+    let read = read.unwrap();
+    assert_eq!(select(&read, "[solid]"), [boxed(0, 0, 2, 2)]);
+    assert_eq!(select(&read, "[body.mass=9]"), [boxed(0, 0, 2, 2)]);
+    assert_eq!(select(&read, "[body.mass=1]"), [boxed(10, 0, 12, 2)]);
+    assert_eq!(select(&read, "[body.kind=static]").len(), 2);
+
+    let (read, _folder) = read_with(&map, &[("game.tiled-project", "{")]);
+    let read = read.unwrap();
+    assert_eq!(select(&read, "a").len(), 2);
+    assert!(
+        read.select("[solid]")
+            .unwrap_err()
+            .to_string()
+            .contains("game.tiled-project")
+    );
+}
+
 #[test]
 fn shapes_turn_about_their_position_and_groups_add_their_offsets() {
     let xml = tmx(
@@ -395,7 +517,6 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
         ),
         (r#"{"frames": []}"#.into(), "not a Tiled map"),
         (String::new(), "the file is empty"),
-        (tmx(&"<a/>".repeat(600_000)), "600,000 elements"),
         (tmj("").replace("t.tsx", "t.tsz"), "did you mean"),
         (tmx(&cells("a", "1,1")), "need 6 tiles, but there are 2"),
         (tmx(&cells("a", "1,1,1,1,1,x")), "`x` is not a tile's id"),

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::Syntax;
 use super::element::Element;
 use super::node::{Attribute, Node};
-use crate::files::{Escaped, Text, paths};
+use crate::files::{Escaped, Text};
 
 /// A map's text, and the changes to make as it is written.
 pub struct Edits<'a> {
@@ -128,21 +128,8 @@ impl<'a> Edits<'a> {
     }
 
     fn rebase(&mut self, node: &Node, folder: &Path) {
-        let name = match &*node.tag {
-            "tileset" | "image" => "source",
-            "object" => "template",
-            "export" => "target",
-            "property" | "item" if node.get("type") == Some("file") => "value",
-            _ => return,
-        };
-        // A colon belongs to a drive or a URL.
-        let is_relative = |path: &str| {
-            !path.starts_with(['/', '\\']) && !path.contains(":/") && !path.contains(":\\")
-        };
-        if let (Some(attribute), Some(target)) = (node.attribute(name), node.path(name))
-            && is_relative(&attribute.value)
-        {
-            self.set(attribute, paths::relative(folder, &target).into());
+        if let (Some(link), Some(path)) = (node.link(), node.link_from(folder)) {
+            self.set(link, path.into());
         }
     }
 

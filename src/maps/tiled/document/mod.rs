@@ -3,6 +3,7 @@
 mod edits;
 mod element;
 mod json;
+pub mod links;
 mod node;
 mod parse;
 mod size;
@@ -13,4 +14,5 @@ pub use edits::Edits;
 pub use element::{Element, empty_map, joined, property, short};
 pub use node::{Node, number, whole};
 pub use parse::parse;
+pub use size::read;
 pub use syntax::Syntax;

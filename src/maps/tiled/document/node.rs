@@ -4,9 +4,10 @@
 use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use super::links;
 use crate::error::{Error, Result};
 use crate::files::{Text, composed, paths};
 use crate::geometry::Point;
@@ -93,7 +94,24 @@ impl<'t> Node<'t> {
     /// The file that an attribute names.
     pub fn path(&self, name: &str) -> Option<PathBuf> {
         let written = self.get(name).filter(|written| !written.is_empty())?;
-        Some(paths::resolve(paths::folder(&self.file.path), written))
+        Some(links::resolve(paths::folder(&self.file.path), written))
+    }
+
+    /// The attribute that names a file, on the kinds of element that have one.
+    pub fn link(&self) -> Option<&Attribute<'t>> {
+        self.attribute(match &*self.tag {
+            "tileset" | "image" => "source",
+            "object" => "template",
+            "export" => "target",
+            "property" | "item" if self.get("type") == Some("file") => "value",
+            _ => return None,
+        })
+    }
+
+    /// What its [link](Self::link) must be in a file in `folder`; none if it need not change.
+    pub fn link_from(&self, folder: &Path) -> Option<String> {
+        let link = self.link().filter(|link| links::is_relative(&link.value))?;
+        Some(links::relative(folder, &self.path(&link.name)?))
     }
 
     /// A length, a coordinate or an angle.

@@ -1,8 +1,25 @@
 //! Refusing files that are too large or too deep to parse.
 
+use std::path::Path;
+
 use crate::error::{Error, Result};
-use crate::files::Text;
+use crate::files::{AssetKind, Reads, Text};
 use crate::limits;
+
+/// The memory that reading takes at its peak, for each part of a file.
+const BYTES_PER_ELEMENT: u64 = 500;
+const BYTES_PER_ATTRIBUTE: u64 = 170;
+
+/// The text of a map, a tileset, a template or a project. Only memory bounds a file's size, since
+/// beans may write a map of any size and must read it back.
+pub fn read(path: &Path, reads: &Reads) -> Result<Text> {
+    let size = match reads.assets().kind(path) {
+        Some(AssetKind::File { size }) => size,
+        _ => 0,
+    };
+    limits::check_memory(size, format!("the size of {}", path.display()))?;
+    reads.text(path, size.max(limits::MAP_BYTES))
+}
 
 /// Refuses nesting that would overflow the stack.
 pub fn check_depth(file: &Text, depth: usize) -> Result<()> {
@@ -17,12 +34,6 @@ pub fn check_depth(file: &Text, depth: usize) -> Result<()> {
 
 /// Refuses, before anything is built, a file whose tree would not fit in memory.
 pub fn check_size(file: &Text, elements: usize, attributes: usize) -> Result<()> {
-    if elements > limits::MAP_ELEMENTS || attributes > limits::MAP_ATTRIBUTES {
-        let what = format!("the content of {}", file.path.display());
-        return Err(Error::limit(
-            what,
-            "600,000 elements or 2,400,000 attributes",
-        ));
-    }
-    Ok(())
+    let bytes = elements as u64 * BYTES_PER_ELEMENT + attributes as u64 * BYTES_PER_ATTRIBUTE;
+    limits::check_memory(bytes, format!("the content of {}", file.path.display()))
 }

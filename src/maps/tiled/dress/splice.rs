@@ -184,8 +184,7 @@ impl Map {
         {
             edits.set(attribute, next.into());
         }
-        let is_moving = paths::real(&paths::absolute(folder))
-            != paths::real(&paths::absolute(paths::folder(self.path())));
+        let is_moving = paths::absolute(folder) != paths::absolute(paths::folder(self.path()));
         edits.prune(&root, &stays, is_moving.then_some(folder));
 
         let last_tileset = root.all("tileset").filter(stays).last();

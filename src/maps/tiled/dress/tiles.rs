@@ -9,10 +9,9 @@ use super::objects::numbered;
 use super::shapes;
 use crate::colour::Tint;
 use crate::export::sprite_files::{SpriteFile, SpriteFiles};
-use crate::files::paths;
 use crate::geometry::Point;
 use crate::layout::{Layout, Placement};
-use crate::maps::tiled::document::{Element, joined, property, short};
+use crate::maps::tiled::document::{Element, joined, links, property, short};
 use crate::maps::tiled::generated::{Record, TileBox, shifted};
 use crate::maps::tiled::model::Gid;
 use crate::maps::tiled::model::marks::{MARK, PINNED, SOURCE, TileSprite, ZONES};
@@ -102,9 +101,9 @@ impl<'a> Tiles<'a> {
             "grid": { "orientation": "orthogonal", "width": 1, "height": 1 },
             "properties": [property(MARK, "tiles")],
         });
-        let picture = |id: usize, file: &SpriteFile| json!({ "id": id, "image": file.path, "imagewidth": file.width, "imageheight": file.height });
+        let picture = |id: usize, file: &SpriteFile| json!({ "id": id, "image": links::relative(folder, &folder.join(&file.path)), "imagewidth": file.width, "imageheight": file.height });
         let sprites = self.tiles.values().map(move |tile| {
-            let file = |path| json!({ "name": SOURCE, "type": "file", "value": paths::relative(folder, path) });
+            let file = |path| json!({ "name": SOURCE, "type": "file", "value": links::relative(folder, path) });
             let mut properties = vec![property(MARK, json!(tile.shown).to_string())];
             properties.extend(tile.shown.source.as_deref().map(file));
             let shown = json!({ "properties": properties });

@@ -1,11 +1,18 @@
 //! The image of a tileset, a tile or an image layer.
 
-use std::path::PathBuf;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use image::ImageReader;
 
 use crate::colour::Colour;
 use crate::error::Result;
+use crate::files::Reads;
 use crate::geometry::Point;
 use crate::maps::tiled::document::Node;
+
+/// How much of an image is read in search of its size: at first, and at most.
+const HEADER_BYTES: [u64; 2] = [4 << 10, 16 << 20];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Image {
@@ -23,18 +30,21 @@ impl Image {
         })
     }
 
-    /// The size that `node` gives, or else the file's own.
-    pub fn size(&self, node: &Node) -> Result<Point> {
+    /// The size of the file, which is what Tiled goes by. The one that `node` stores may be stale,
+    /// and serves only if the file cannot be read.
+    pub fn size(&self, node: &Node, reads: &Reads) -> Result<Point> {
         let stored = node.point("width", "height", Point::ZERO)?;
-        if stored.x > 0.0 && stored.y > 0.0 {
-            return Ok(stored);
-        }
-        Ok(self.measure().unwrap_or(stored))
+        let measured = self.path.as_ref().and_then(|path| measure(path, reads));
+        Ok(measured.unwrap_or(stored))
     }
+}
 
-    /// The size of the file, if it can be read.
-    fn measure(&self) -> Option<Point> {
-        let (width, height) = image::image_dimensions(self.path.as_ref()?).ok()?;
-        Some(Point::new(width.into(), height.into()))
-    }
+fn measure(path: &Path, reads: &Reads) -> Option<Point> {
+    let path = reads.existing(path).ok()?;
+    // Most formats give their size at once, but a JPEG may have much metadata before it.
+    let (width, height) = HEADER_BYTES.into_iter().find_map(|length| {
+        let reader = ImageReader::new(Cursor::new(reads.peek(&path, length)));
+        reader.with_guessed_format().ok()?.into_dimensions().ok()
+    })?;
+    Some(Point::new(width.into(), height.into()))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Layer;
 use super::tileset::Tilesets;
 use crate::error::Result;
-use crate::files::Text;
+use crate::files::{Reads, Text};
 use crate::geometry::{Point, Rect};
 use crate::maps::tiled::document::{self, Node, Syntax};
 
@@ -13,6 +13,8 @@ use crate::maps::tiled::document::{self, Node, Syntax};
 #[derive(Debug)]
 pub struct Map {
     pub(in crate::maps) file: Text,
+    /// The way to its images and its project, which are read only if a region needs them.
+    pub(in crate::maps) files: Reads,
     /// The canvas, in the map's pixels. Only on an infinite map does it start anywhere but at zero.
     pub(in crate::maps) extent: Rect,
     pub(in crate::maps) cell_size: Point,

@@ -9,7 +9,7 @@ use super::cells::Chunk;
 use super::tileset::Tilesets;
 use super::{Content, Gid, Image, Layer, Map, Object, Properties, TileRef, Tileset};
 use crate::error::{Error, Result};
-use crate::files::{Reads, Text, composed, paths};
+use crate::files::{Reads, Text, composed};
 use crate::geometry::{Point, Rect};
 use crate::limits;
 use crate::maps::tiled::document::{self, Node, Syntax};
@@ -24,8 +24,8 @@ impl Map {
         // A map may be dressed in place, so it is recorded as an input, which no output may
         // overwrite, only if an output of its name would be something else.
         let file = match Syntax::of_map_named(path) {
-            Some(_) => Reads::default().text(path, limits::MAP_BYTES)?,
-            None => reads.text(path, limits::MAP_BYTES)?,
+            Some(_) => document::read(path, &unrecorded(reads))?,
+            None => document::read(path, reads)?,
         };
         Self::parse(file, reads)
     }
@@ -50,12 +50,18 @@ impl Map {
         drop(root);
         Ok(Self {
             file,
+            files: unrecorded(reads),
             extent,
             cell_size,
             tilesets,
             layers,
         })
     }
+}
+
+/// The same files as `reads`, with a record of its own.
+fn unrecorded(reads: &Reads) -> Reads {
+    Reads::over(reads.assets().clone())
 }
 
 fn check_orthogonal(root: &Node) -> Result<()> {
@@ -121,7 +127,7 @@ impl Reader<'_> {
         let Some(path) = node.path("source") else {
             return self.embedded_tileset(node);
         };
-        let key = paths::real(&path);
+        let key = self.reads.real(&path);
         if !self.tileset_files.contains_key(&key) {
             let tileset = self.follow(node, &path, "tileset", Self::embedded_tileset)?;
             self.tileset_files.insert(key.clone(), tileset);
@@ -130,7 +136,7 @@ impl Reader<'_> {
     }
 
     fn embedded_tileset(&mut self, node: &Node) -> Result<Arc<Tileset>> {
-        let tileset = Tileset::read(node, &mut |object| {
+        let tileset = Tileset::read(node, self.reads, &mut |object| {
             Ok(self.object(object, &Tilesets::default())?.shape)
         })?;
         if !tileset.is_generated() {
@@ -169,7 +175,7 @@ impl Reader<'_> {
             let reason = "templates and tilesets refer to each other in a circle";
             return Err(referrer.mistake(reason));
         }
-        let file = match self.reads.text(path, limits::MAP_BYTES) {
+        let file = match document::read(path, self.reads) {
             Err(error @ Error::Missing { .. }) => {
                 return Err(referrer.mistake(format!("the {kind} {error}")));
             }
@@ -284,18 +290,17 @@ impl Reader<'_> {
     }
 }
 
-/// The tileset and the id of a tile that `referrer` uses.
+/// The tileset and the id of a tile that `referrer` uses. As in Tiled, the tile itself may have been
+/// removed from its collection.
 fn find_tile<'s>(
     tilesets: &'s Tilesets,
     gid: Gid,
     referrer: &Node,
 ) -> Result<(&'s Arc<Tileset>, u32)> {
-    match tilesets.find(gid) {
-        Some((tileset, id)) if tileset.picture(id).is_some() => Ok((tileset, id)),
-        _ => Err(referrer.mistake(format!(
-            "this {} uses tile {}, which is in no tileset",
-            referrer.tag,
-            gid.id()
-        ))),
-    }
+    tilesets.find(gid).ok_or_else(|| {
+        let (kind, id) = (&referrer.tag, gid.id());
+        referrer.mistake(format!(
+            "this {kind} uses tile {id}, which is in no tileset"
+        ))
+    })
 }

@@ -7,6 +7,7 @@ use super::marks::{MARK, TileSprite};
 use super::terrain::{self, Patch};
 use super::{Gid, Image, Properties, Shape};
 use crate::error::Result;
+use crate::files::Reads;
 use crate::geometry::{Point, Rect};
 use crate::maps::tiled::document::Node;
 
@@ -69,17 +70,17 @@ struct Sheet {
 type ReadShape<'a> = &'a mut dyn FnMut(&Node) -> Result<Shape>;
 
 impl Tileset {
-    pub fn read(node: &Node, read_shape: ReadShape) -> Result<Self> {
+    pub fn read(node: &Node, reads: &Reads, read_shape: ReadShape) -> Result<Self> {
         let mut tiles: BTreeMap<u32, Tile> = BTreeMap::new();
         for tile in node.all("tile") {
             let id = tile.required("id")?;
-            tiles.entry(id).or_default().read(tile, read_shape)?;
+            tiles.entry(id).or_default().read(tile, reads, read_shape)?;
         }
         for (id, patch) in terrain::read(node)? {
             tiles.entry(id).or_default().terrains.push(patch);
         }
         let sheet = match node.child("image") {
-            Some(image) => Some(Sheet::read(node, image)?),
+            Some(image) => Some(Sheet::read(node, image, reads)?),
             None => None,
         };
         let offset = match node.child("tileoffset") {
@@ -124,7 +125,7 @@ impl Tileset {
 
 impl Tile {
     /// Adds what `node` says. Early JSON lists a tile twice: with its properties, and with all else.
-    fn read(&mut self, node: &Node, read_shape: ReadShape) -> Result<()> {
+    fn read(&mut self, node: &Node, reads: &Reads, read_shape: ReadShape) -> Result<()> {
         if node.child("property").is_some() {
             self.properties = Properties::of(node);
             self.sprite = TileSprite::read(node);
@@ -138,7 +139,12 @@ impl Tile {
         if let Some(source) = node.child("image") {
             let image = Image::read(source)?;
             let corner = node.point("x", "y", Point::ZERO)?;
-            let size = node.point("width", "height", image.size(source)?)?;
+            // A generated tile's collision shapes were drawn for the size that it stores.
+            let whole = match self.sprite {
+                Some(_) => source.point("width", "height", Point::ZERO)?,
+                None => image.size(source, reads)?,
+            };
+            let size = node.point("width", "height", whole)?;
             self.image = Some((image, Rect::new(corner, corner + size)));
         }
         Ok(())
@@ -146,16 +152,19 @@ impl Tile {
 }
 
 impl Sheet {
-    fn read(tileset: &Node, source: &Node) -> Result<Self> {
+    fn read(tileset: &Node, source: &Node, reads: &Reads) -> Result<Self> {
         let image = Image::read(source)?;
         let tile_size = Point::new(tileset.side("tilewidth")?, tileset.side("tileheight")?);
         let margin = f64::from(tileset.whole("margin")?.unwrap_or(0u32));
         let spacing = f64::from(tileset.whole("spacing")?.unwrap_or(0u32));
-        let size = image.size(source)?;
+        let size = image.size(source, reads)?;
         let [across, rows] = [(size.x, tile_size.x), (size.y, tile_size.y)]
             .map(|(whole, tile)| ((whole - margin + spacing) / (tile + spacing)) as u32);
-        let stored_columns = tileset.whole("columns")?.filter(|&columns| columns > 0);
-        let columns = stored_columns.unwrap_or(across);
+        // The stored numbers go stale with the image's size, and Tiled counts anew.
+        let columns = match across {
+            0 => tileset.whole("columns")?.unwrap_or(0),
+            _ => across,
+        };
         let stored_count = tileset.whole("tilecount")?.unwrap_or(0);
         Ok(Self {
             image,

@@ -140,6 +140,11 @@ impl Affine {
         let center = size * 0.5;
         match part {
             Part::Corner(index) => self.rect(Rect::enclosing([corners[index], center])),
+            Part::Ninth { column, row } => {
+                let ninth = size.map(|side| side / 3.0);
+                let corner = Point::new(column.into(), row.into()).times(ninth);
+                self.rect(Rect::new(corner, corner + ninth))
+            }
             Part::Edge(index) => {
                 self.rings(&[vec![corners[index], corners[(index + 1) % 4], center]])
             }

@@ -2,7 +2,9 @@
 
 use super::Affine;
 use crate::geometry::{Point, Rect};
-use crate::maps::tiled::model::{Content, Gid, Image, Layer, Map, Object, Properties, Shape, Tile};
+use crate::maps::tiled::model::{
+    Classes, Content, Gid, Image, Layer, Map, Object, Properties, Shape, Tile,
+};
 
 /// A cell that is not empty, an object, or the image of an image layer.
 pub struct Item<'m> {
@@ -32,12 +34,21 @@ impl<'m> Item<'m> {
         own.or_else(|| self.tile?.class.as_deref())
     }
 
-    /// Its own properties, and then those that it takes from its template, tile, layer and groups.
-    pub fn properties(&self, map: &'m Map) -> impl Iterator<Item = &'m Properties> {
+    /// Its own properties, and then those that it takes from its template, its tile, its class, and
+    /// its layer and groups with their classes.
+    pub fn properties(
+        &self,
+        map: &'m Map,
+        classes: &'m Classes,
+    ) -> impl Iterator<Item = &'m Properties> {
         let objects = self.objects().map(|object| &object.properties);
         let tile = self.tile.map(|tile| &tile.properties);
-        let layers = map.lineage(self.layer).map(|layer| &layer.properties);
-        objects.chain(tile).chain(layers)
+        let defaults = self.class().and_then(|class| classes.get(class));
+        let layers = map.lineage(self.layer).flat_map(|layer| {
+            let defaults = layer.class.as_ref().and_then(|class| classes.get(class));
+            std::iter::once(&layer.properties).chain(defaults)
+        });
+        objects.chain(tile).chain(defaults).chain(layers)
     }
 
     /// Its object, and that one's template.
@@ -72,11 +83,9 @@ impl Map {
                     .cells()
                     .filter_map(|(at, gid)| self.cell_item(layer, at, gid)),
             ),
-            Content::Objects(objects) => Box::new(
-                objects
-                    .iter()
-                    .filter_map(|object| self.object_item(layer, object)),
-            ),
+            Content::Objects(objects) => {
+                Box::new(objects.iter().map(|object| self.object_item(layer, object)))
+            }
             Content::Image { image, .. } => Box::new(image.iter().map(|image| Item {
                 layer,
                 object: None,
@@ -95,7 +104,10 @@ impl Map {
     /// `at` is the cell's column and row.
     fn cell_item<'m>(&'m self, layer: &'m Layer, at: Point, gid: Gid) -> Option<Item<'m>> {
         let (tileset, id) = self.tilesets.find(gid)?;
-        let natural = tileset.picture(id)?.1.size();
+        // Tiled draws a placeholder for a tile that was removed.
+        let natural = tileset
+            .picture(id)
+            .map_or(self.cell_size, |(_, part)| part.size());
         let drawn = if tileset.fills_cell {
             self.cell_size
         } else {
@@ -112,7 +124,7 @@ impl Map {
         })
     }
 
-    fn object_item<'m>(&self, layer: &'m Layer, object: &'m Object) -> Option<Item<'m>> {
+    fn object_item<'m>(&self, layer: &'m Layer, object: &'m Object) -> Item<'m> {
         let mut item = Item {
             layer,
             object: Some(object),
@@ -121,12 +133,14 @@ impl Map {
             to_canvas: self.layer_to_canvas(layer),
         };
         if let Some(tile) = &object.tile {
-            let (image, part) = tile.tileset.picture(tile.id)?;
             item.tile = tile.details();
-            item.source = Source::Picture(image, Some(part));
+            item.source = match tile.tileset.picture(tile.id) {
+                Some((image, part)) => Source::Picture(image, Some(part)),
+                None => Source::Box(self.cell_size),
+            };
             item.to_canvas =
                 Affine::of_tile_object(&object.shape, tile, item.tile_size(), item.to_canvas);
         }
-        Some(item)
+        item
     }
 }

@@ -8,7 +8,7 @@ use super::selector::{Condition, Selector, Subject};
 use crate::error::Result;
 use crate::files::composed;
 use crate::geometry::Collider;
-use crate::maps::tiled::model::{Form, Layer, Map, Properties};
+use crate::maps::tiled::model::{Classes, Form, Layer, Map, Properties};
 
 /// Named regions, in the order of their names.
 pub type Regions = Vec<(String, Vec<Collider>)>;
@@ -58,15 +58,26 @@ impl Map {
     /// The region that a selector names; none if the map has no such thing.
     pub fn select(&self, selector: &str) -> Result<Option<Vec<Collider>>> {
         let text = composed(selector);
-        let Some(selector) = self.understand(&text) else {
+        let classes = self.classes_for(&text)?;
+        let Some(selector) = self.understand(&text, &classes) else {
             return Ok(None);
         };
-        self.region(self.selected(&selector), selector.aspect())
-            .map(Some)
+        let items = self.selected(&selector, &classes);
+        self.region(items, selector.aspect()).map(Some)
+    }
+
+    /// Only conditions need the project, so a broken one is in nothing else's way.
+    fn classes_for(&self, selector: &str) -> Result<Classes> {
+        if selector.contains('[') {
+            self.classes()
+        } else {
+            Ok(Classes::new())
+        }
     }
 
     /// The selectors that find something, to suggest for one that does not.
     pub fn selectors(&self) -> Vec<String> {
+        let defaults = self.classes().unwrap_or_default();
         let mut found = BTreeSet::new();
         for layer in self.user_layers() {
             let mut classes = BTreeSet::from([layer.class.as_deref()]);
@@ -75,7 +86,7 @@ impl Map {
             for item in self.items(layer) {
                 classes.insert(item.class());
                 terrains.extend(item.terrains());
-                properties.extend(item.properties(self).flat_map(Properties::iter));
+                properties.extend(item.properties(self, &defaults).flat_map(Properties::iter));
             }
             found.insert(layer.name.clone());
             for class in classes.into_iter().flatten() {
@@ -140,9 +151,9 @@ impl Map {
     }
 
     /// The first reading of a selector that names something on this map.
-    fn understand<'s>(&self, text: &'s str) -> Option<Selector<'s>> {
+    fn understand<'s>(&self, text: &'s str, classes: &Classes) -> Option<Selector<'s>> {
         Selector::readings(text).into_iter().find(|selector| {
-            self.selected(selector).next().is_some()
+            self.selected(selector, classes).next().is_some()
                 || selector.conditions.is_empty() && self.defines(selector.subject)
         })
     }
@@ -161,14 +172,18 @@ impl Map {
         }
     }
 
-    fn selected<'m>(&'m self, selector: &Selector) -> impl Iterator<Item = Item<'m>> {
+    fn selected<'m>(
+        &'m self,
+        selector: &Selector,
+        classes: &'m Classes,
+    ) -> impl Iterator<Item = Item<'m>> {
         let items = self
             .layers_of(selector.subject)
             .flat_map(|layer| self.items(layer));
         items.filter(|item| {
             let mut conditions = selector.conditions.iter();
             self.is_of(item, selector.subject)
-                && conditions.all(|condition| self.meets(item, condition))
+                && conditions.all(|condition| self.meets(item, condition, classes))
         })
     }
 
@@ -199,10 +214,11 @@ impl Map {
         }
     }
 
-    fn meets(&self, item: &Item, condition: &Condition) -> bool {
-        item.properties(self)
-            .find_map(|properties| properties.get(condition.property))
-            .is_some_and(|value| condition.accepts(value))
+    fn meets(&self, item: &Item, condition: &Condition, classes: &Classes) -> bool {
+        item.properties(self, classes)
+            .map(|properties| properties.values(condition.property, classes))
+            .find(|values| !values.is_empty())
+            .is_some_and(|values| values.iter().any(|value| condition.accepts(value)))
     }
 }
 

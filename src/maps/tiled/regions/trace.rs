@@ -7,7 +7,6 @@ use image::{RgbaImage, imageops};
 
 use crate::assets;
 use crate::error::{Error, Result};
-use crate::files::Reads;
 use crate::geometry::{Point, Rect, Ring};
 use crate::maps::tiled::model::{Image, Map};
 
@@ -54,8 +53,7 @@ fn decode(map: &Map, image: &Image) -> Result<RgbaImage> {
         let reason = "an image is embedded in the map; save it as a file of its own";
         return Err(Error::content(map.path(), reason));
     };
-    // Reading the map has already recorded its images.
-    let mut pixels = assets::read_image(path, &Reads::default())?;
+    let mut pixels = assets::read_image(path, &map.files)?;
     if let Some(key) = image.key {
         for pixel in pixels.pixels_mut().filter(|pixel| pixel.0 == key.0) {
             pixel.0[3] = 0;

@@ -2,7 +2,7 @@
 
 use crate::geometry::{BoxTree, Collider, Rect, Ring, Segment, islands, ring_edges};
 
-/// How many of the latest boxes a new one may join. A tile's terrain has up to four parts.
+/// How many of the latest boxes a new one may join. A tile's parts come in several rows.
 const RECENT_BOXES: usize = 4;
 /// What a circle or a capsule counts as, so that their number is limited too.
 const LEAST_CORNERS: usize = 4;
