@@ -1,6 +1,7 @@
 //! From solid pixels to a sprite: its collider, pivot and base.
 
 use super::art::Art;
+use super::shadow::Shadow;
 use super::solid::{solid, solid_of};
 use super::{Source, Sprite, bean};
 use crate::colour::Tint;
@@ -41,6 +42,7 @@ pub struct Fitted {
     pub sprite: Sprite,
     /// The longer side of the solid pixels.
     pub solid_size: f64,
+    pub shadow: Option<Shadow>,
 }
 
 impl Source {
@@ -70,6 +72,7 @@ impl Source {
         Ok(Fitted {
             sprite,
             solid_size: solid_bounds.size().x.max(solid_bounds.size().y),
+            shadow: Shadow::of(&self.art.alpha(), &solid),
         })
     }
 
@@ -124,6 +127,7 @@ pub fn fit_bean(fitting: &Fitting) -> Fitted {
     Fitted {
         sprite,
         solid_size: size,
+        shadow: None,
     }
 }
 

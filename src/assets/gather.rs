@@ -21,27 +21,11 @@ pub struct Gathered {
     pub warnings: Vec<String>,
 }
 
-/// [`gather_cells`], with cells that touch.
-pub fn gather(
-    input: &str,
-    folder: &Path,
-    cell: Option<(u32, u32)>,
-    skip: &dyn Fn(&Path) -> bool,
-    reads: &Reads,
-) -> Result<Gathered> {
-    let grid = cell.map(|size| CellGrid {
-        size,
-        spacing: 0,
-        margin: 0,
-    });
-    gather_cells(input, folder, grid, skip, reads)
-}
-
 /// Reads an image, a sheet, a folder or a pattern, with its pick and weight, from `folder`.
 ///
 /// Plain images are cut along `grid`. Folders and patterns leave out the files that `skip` names.
 /// There is at least one sprite, unless the input is another image's `_col`.
-pub fn gather_cells(
+pub fn gather(
     input: &str,
     folder: &Path,
     grid: Option<CellGrid>,

@@ -31,6 +31,10 @@ pub fn command() -> Command {
                 .long("partial")
                 .help("Write the result even if faults remain; the exit code is still 1"),
         )
+        .args(
+            flags::for_settings(|setting| setting.name == "force")
+                .map(|flag| flag.help_heading(None)),
+        )
         .arg(flags::report())
 }
 

@@ -1,5 +1,6 @@
 //! The commands, one to a file. This is the only code that prints.
 
+mod advice;
 mod check;
 mod completions;
 mod console;
@@ -11,12 +12,14 @@ mod place;
 mod progress;
 mod query;
 mod render;
+mod signals;
 mod summary;
 
 use beans::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use console::Console;
-pub use exit::Exit;
+use exit::Exit;
+pub use signals::stop_cleanly_on_signals;
 
 /// A command's flags, and what runs it.
 type Subcommand = (fn() -> Command, fn(&ArgMatches, Console) -> Result<Exit>);
@@ -75,7 +78,9 @@ pub fn run(matches: &ArgMatches) -> Exit {
         return Exit::BadInput;
     };
     run(matches, console).unwrap_or_else(|error| {
-        console.error(&error);
+        let mut lines = vec![error.to_string()];
+        lines.extend(advice::on_foreign_flags(&lines[0], name, &command()));
+        console.error(lines.join("\n"));
         Exit::of_error(&error)
     })
 }

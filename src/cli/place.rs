@@ -55,7 +55,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     }
 
     let outcome = place(&scene, console)?;
-    summary::tell(&outcome.report, scene_file.is_some(), console);
+    summary::tell(&outcome.report, &scene, scene_file.is_some(), console);
     let saved = scene.save(&outcome)?;
     console.saved(&saved, &outcome.layout)?;
     if let Some(stale) = &saved.stale {

@@ -1,17 +1,23 @@
 //! What `beans place` tells people of how each layer came out.
 
-use beans::{Changes, LayerReport, Report};
+use beans::{Changes, LayerReport, Report, Scene};
 
 use super::console::Console;
 
 /// Lists in messages are cut at this length.
 const LISTED: usize = 8;
+/// A row at the edge needs no gap beyond it, so it makes no room when sprites shrink. The quarter
+/// more allows for a count that passes without filling its last row.
+const EDGE_ROWS: f64 = 1.25;
+/// The advice aims at this fraction of the room, since another run has other luck.
+const HEADROOM: f64 = 0.94;
 
 /// Advice is worded as keys if the run came from a scene, where a flag would change every layer.
-pub fn tell(report: &Report, is_scene: bool, console: Console) {
+pub fn tell(report: &Report, scene: &Scene, is_scene: bool, console: Console) {
     for layer in &report.layers {
         if fell_short(layer) {
-            console.error(shortfall(layer, is_scene));
+            let advice = advice(layer, scene.dimensions_of(&layer.name), is_scene);
+            console.error(format_args!("{}\n  {advice}", shortfall(layer)));
         } else {
             console.say(success(layer));
         }
@@ -49,7 +55,7 @@ fn success(layer: &LayerReport) -> String {
     format!("{line}, covering {:.1}%", 100.0 * layer.coverage)
 }
 
-fn shortfall(layer: &LayerReport, is_scene: bool) -> String {
+fn shortfall(layer: &LayerReport) -> String {
     let requested = if layer.requested < layer.required {
         "a fill".into()
     } else {
@@ -71,24 +77,40 @@ fn shortfall(layer: &LayerReport, is_scene: bool) -> String {
     if !short.is_empty() {
         message += &format!("\n  short: {}", abridged(short).join(", "));
     }
-    format!("{message}\n  {}", advice(layer, is_scene))
+    message
 }
 
-fn advice(layer: &LayerReport, is_scene: bool) -> String {
+fn advice(layer: &LayerReport, dimensions: u8, is_scene: bool) -> String {
     let Some(count) = layer.suggested_count.filter(|&count| count > 0) else {
         return "no count passes: try a smaller size, scale or gap, a footprint, a larger canvas, \
                 or a wider region"
             .into();
     };
-    // The number that fits goes with the square of a length.
-    let shrink = (count as f64 / layer.requested as f64).sqrt();
-    let size_percent = (100.0 * shrink).floor().max(1.0);
-    let canvas_factor = (100.0 / shrink).ceil() / 100.0;
     let option = if is_scene { "count =" } else { "--count" };
+    let fewer = format!("try {option} {count}, which passes");
+    let Some(shrink) = shrink_to_fit(count, layer.requested, dimensions) else {
+        return format!("{fewer}; or much smaller sprites and gaps, or a much larger space");
+    };
+    let size_percent = (100.0 * shrink).floor();
+    let canvas_factor = (100.0 / shrink).ceil() / 100.0;
     format!(
-        "try {option} {count}, which passes; or sprites and gaps at about {size_percent}% of their \
-         size, or a space {canvas_factor} times as wide and high"
+        "{fewer}; or sprites and gaps at about {size_percent}% of their size, \
+         or a space {canvas_factor} times as wide and high"
     )
+}
+
+/// What to multiply all lengths by, so that `wanted` fit where `passing` do. None if too few pass
+/// to tell. It errs on the side of fitting.
+fn shrink_to_fit(passing: u64, wanted: u64, dimensions: u8) -> Option<f64> {
+    const LEAST: f64 = 0.01;
+    let [rows_passing, rows_wanted] =
+        [passing, wanted].map(|count| (count as f64).sqrt() - EDGE_ROWS);
+    if rows_passing <= 0.0 || passing >= wanted {
+        return None;
+    }
+    let rows = rows_passing / rows_wanted;
+    let shrink = libm::pow(HEADROOM * rows * rows, 1.0 / f64::from(dimensions));
+    (shrink >= LEAST).then_some(shrink)
 }
 
 /// The first few of a list, and how many more there are.

@@ -10,14 +10,19 @@ use crate::limits;
 use crate::spec::{self, AreaSpec, SceneSpec, Spanned};
 
 /// Adds them to the setup. Those of one name are one area.
-pub fn add(scene: &SceneSpec, setup: &mut Setup, reads: &Reads) -> Result<()> {
+pub fn add(
+    scene: &SceneSpec,
+    setup: &mut Setup,
+    reads: &Reads,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
     for (number, spec) in (1..).zip(&scene.obstacles) {
-        let area = area(spec, format!("obstacle{number}"), setup, reads)?;
+        let area = area(spec, format!("obstacle{number}"), setup, reads, warnings)?;
         let is_taken = is_taken(&area.name, setup);
         insert(area, spec, is_taken, &mut setup.obstacles)?;
     }
     for (number, spec) in (1..).zip(&scene.zones) {
-        let area = area(spec, format!("zone{number}"), setup, reads)?;
+        let area = area(spec, format!("zone{number}"), setup, reads, warnings)?;
         let is_taken = is_taken(&area.name, setup);
         insert(area, spec, is_taken, &mut setup.zones)?;
     }
@@ -34,6 +39,7 @@ fn area(
     default_name: String,
     setup: &Setup,
     reads: &Reads,
+    warnings: &mut Vec<String>,
 ) -> Result<Area> {
     let canvas = Rect::new(Point::ZERO, setup.canvas.size());
     let expect = spec.value.expect.values();
@@ -41,7 +47,7 @@ fn area(
     Ok(Area {
         name: spec.value.name.or(default_name),
         expect: expect.collect::<Result<_>>()?,
-        shapes: shapes::of_area(spec, canvas, reads)?,
+        shapes: shapes::of_area(spec, canvas, reads, warnings)?,
     })
 }
 

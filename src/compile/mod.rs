@@ -3,6 +3,7 @@
 mod areas;
 mod canvas;
 mod map;
+mod mask;
 mod names;
 mod outputs;
 mod plan;
@@ -11,6 +12,7 @@ mod rules;
 mod shapes;
 mod sprites;
 
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
@@ -20,6 +22,7 @@ pub use outputs::Outputs;
 use regions::Regions;
 use sprites::SpriteTable;
 
+use crate::assets::Shadow;
 use crate::error::{Error, Result};
 use crate::files::{Reads, composed};
 use crate::layout::{Layer, Picture, Setup};
@@ -39,6 +42,8 @@ pub struct Scene {
     pub(crate) setup: Setup,
     /// One for each of the setup's layers.
     pub(crate) plans: Vec<Plan>,
+    /// By the index of their sprite.
+    pub(crate) shadows: BTreeMap<u16, Shadow>,
     pub(crate) outputs: Outputs,
     pub(crate) map: Option<Map>,
     pub(crate) map_summary: Option<String>,
@@ -71,10 +76,10 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     };
     let map_summary = map.as_ref().map(|map| map::add_areas(map, &mut setup));
     let map_summary = map_summary.transpose()?;
-    areas::add(spec, &mut setup, &reads)?;
-
     let mut warnings = Vec::new();
-    let plans = add_layers(spec, &mut setup, map.as_ref(), &reads, &mut warnings)?;
+    areas::add(spec, &mut setup, &reads, &mut warnings)?;
+
+    let (plans, shadows) = add_layers(spec, &mut setup, map.as_ref(), &reads, &mut warnings)?;
     check_total_count(&plans)?;
     if outputs.above.is_some() && map.is_none() {
         warnings.push("above does nothing without a map".into());
@@ -86,6 +91,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     Ok(Scene {
         setup,
         plans,
+        shadows,
         outputs,
         map,
         map_summary,
@@ -97,7 +103,9 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
 }
 
 fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {
-    Map::read(&file.path(reads), reads).map_err(|error| file.blame(error))
+    let path = reads.existing(&file.path(reads));
+    path.and_then(|path| Map::read(&path, reads))
+        .map_err(|error| file.blame(error))
 }
 
 /// What is kept was an output, so it is on the disk wherever the art is.
@@ -135,14 +143,15 @@ fn named_layers(specs: &[LayerSpec]) -> Result<Vec<Layer>> {
     Ok(layers)
 }
 
-/// Gives the setup's layers their rules and sprites, and returns their plans.
+/// Gives the setup's layers their rules and sprites, and returns their plans and the sprites'
+/// shadows.
 fn add_layers(
     scene: &SceneSpec,
     setup: &mut Setup,
     map: Option<&Map>,
     reads: &Reads,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Plan>> {
+) -> Result<(Vec<Plan>, BTreeMap<u16, Shadow>)> {
     let mut sprites = SpriteTable::new(scene, reads);
     let mut regions = Regions::new(map, reads);
     let mut plans = Vec::new();
@@ -157,8 +166,9 @@ fn add_layers(
         setup.layers[index] = layer;
         plans.push(plan);
     }
-    setup.sprites = sprites.into_sprites();
-    Ok(plans)
+    warnings.append(&mut regions.warnings);
+    setup.sprites = sprites.sprites;
+    Ok((plans, sprites.shadows))
 }
 
 fn check_total_count(plans: &[Plan]) -> Result<()> {

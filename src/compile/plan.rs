@@ -1,16 +1,15 @@
 //! How a layer is to be placed: its amount, and how its sprites vary.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
-use crate::assets::{bean, read_image};
+use super::mask;
+use crate::assets::bean;
 use crate::colour::Tint;
 use crate::error::Result;
-use crate::field::Mask;
-use crate::files::{Reads, paths};
+use crate::files::Reads;
 use crate::layout::{Layer, Setup, Strategy};
 use crate::placement::{Amount, Member, Plan, Span};
-use crate::spec::{Axes, Interval, Lattice, LayerSpec, Origin, Spanned};
+use crate::spec::{Axes, Interval, Lattice, LayerSpec, Origin};
 
 const DEFAULT_COVERAGE: f64 = 0.25;
 const DEFAULT_MIN_RATIO: f64 = 0.9;
@@ -33,7 +32,7 @@ pub fn plan(
     warnings: &mut Vec<String>,
 ) -> Result<Plan> {
     warn_of_unused_options(spec, layer, warnings);
-    let mut plan = Plan {
+    let plan = Plan {
         amount: amount(spec, layer)?,
         min_ratio: spec.min_ratio.or(DEFAULT_MIN_RATIO),
         scale: scale(spec, &members)?,
@@ -46,13 +45,9 @@ pub fn plan(
         jitter: spec.jitter.or(0.0),
         clusters: spec.clusters.value(),
         cluster_radius: spec.cluster_radius.value(),
-        mask: None,
+        mask: mask::read(spec, &layer.name, setup.canvas.size(), reads, warnings)?,
     };
-    if let Some(file) = spec.mask.get() {
-        let mask = read_mask(file, spec.invert_mask.is_on(), setup, reads)?;
-        warn_of_pointless_mask(&mask, file, layer, warnings);
-        plan.mask = Some(mask);
-    }
+    warn_of_single_angle(spec, plan.rotate, layer, warnings);
     Ok(plan)
 }
 
@@ -105,13 +100,19 @@ fn rotate(spec: &LayerSpec) -> Result<Span> {
         return Ok(if turns { FULL_CIRCLE } else { Span::fixed(0.0) });
     };
     if step > 0.0 {
-        let first_multiple = (given.value.low / step - STEP_TOLERANCE).ceil();
-        let last_multiple = (given.value.high / step + STEP_TOLERANCE).floor();
-        if first_multiple > last_multiple {
+        let (first, last) = multiples(span(given.value), step);
+        if first > last {
             return Err(given.error(format!("this holds no multiple of the rotate-step {step}")));
         }
     }
     Ok(span(given.value))
+}
+
+/// How many steps make the first multiple of `step` in a range, and the last.
+fn multiples(range: Span, step: f64) -> (f64, f64) {
+    let first = (range.low / step - STEP_TOLERANCE).ceil();
+    let last = (range.high / step + STEP_TOLERANCE).floor();
+    (first, last)
 }
 
 fn tints(spec: &LayerSpec) -> Vec<Tint> {
@@ -124,39 +125,21 @@ fn tints(spec: &LayerSpec) -> Vec<Tint> {
     }
 }
 
-fn read_mask(
-    file: &Spanned<PathBuf>,
-    is_inverted: bool,
-    setup: &Setup,
-    reads: &Reads,
-) -> Result<Mask> {
-    let path = file.path(reads);
-    if !reads.exists(&path) && paths::extension(&path).is_empty() {
-        let written = file.value.display();
-        return Err(file.error(format!(
-            "`{written}` is not an image; for a region, use inside"
-        )));
-    }
-    let image = read_image(&path, reads).map_err(|error| file.blame(error))?;
-    Ok(Mask::new(&image, is_inverted, setup.canvas.size()))
-}
-
-fn warn_of_pointless_mask(
-    mask: &Mask,
-    file: &Spanned<PathBuf>,
-    layer: &Layer,
-    warnings: &mut Vec<String>,
-) {
-    let allowed = if mask.peak() == 0.0 {
-        "nothing"
-    } else if mask.is_blank() {
-        "everything"
-    } else {
+fn warn_of_single_angle(spec: &LayerSpec, range: Span, layer: &Layer, warnings: &mut Vec<String>) {
+    let step = spec.rotate_step.or(0.0);
+    if step <= 0.0 || range.low == range.high {
         return;
-    };
-    let name = &layer.name;
-    let written = file.value.display();
-    warnings.push(format!("layer `{name}`: mask `{written}` allows {allowed}"));
+    }
+    let (first, last) = multiples(range, step);
+    // Whole turns all look alike.
+    if first == last || step == FULL_CIRCLE.high {
+        let name = &layer.name;
+        let Span { low, high } = range;
+        warnings.push(format!(
+            "layer `{name}`: rotate {low}..{high} holds only one angle at a rotate-step of {step}, \
+             so all sprites turn alike; widen the range or lower the step"
+        ));
+    }
 }
 
 fn warn_of_unused_options(spec: &LayerSpec, layer: &Layer, warnings: &mut Vec<String>) {
@@ -182,6 +165,12 @@ fn warn_of_unused_options(spec: &LayerSpec, layer: &Layer, warnings: &mut Vec<St
     if !spec.mask.is_given() {
         let lacking = "a mask; to fill the other side of a region, swap inside and avoid";
         warn(&[spec.invert_mask.origin()], lacking);
+    }
+    if !spec.cell.is_given() {
+        warn(
+            &[spec.cell_spacing.origin(), spec.cell_margin.origin()],
+            "a cell",
+        );
     }
     if layer.ground.is_none() {
         warn(&[spec.max_slope.origin()], "a ground");

@@ -1,27 +1,26 @@
 //! The regions that layers name.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 use super::areas::is_taken;
 use super::names::unique;
 use super::shapes;
+use crate::assets::Stencil;
 use crate::error::{Result, unknown};
-use crate::files::{Reads, composed, paths};
+use crate::files::{Reads, composed};
 use crate::geometry::{Collider, Point, Rect, Region, Shape, Transform, merge};
 use crate::layout::{Area, Setup};
 use crate::maps::tiled::Map;
 use crate::spec::Spanned;
-
-/// A name with one of these endings is meant as an image, even if there is no such file.
-const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "bmp"];
 
 /// Finds regions by what the user calls them, and adds those that are new to the setup's areas.
 pub struct Regions<'r> {
     map: Option<&'r Map>,
     reads: &'r Reads,
     /// The area that each image has become.
-    images: BTreeMap<PathBuf, String>,
+    images: BTreeMap<Stencil, String>,
+    /// About the images.
+    pub warnings: Vec<String>,
 }
 
 impl<'r> Regions<'r> {
@@ -30,6 +29,7 @@ impl<'r> Regions<'r> {
             map,
             reads,
             images: BTreeMap::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -45,22 +45,27 @@ impl<'r> Regions<'r> {
         {
             return Ok(add_area(setup, &name, shapes));
         }
-        let path = region.path(self.reads);
-        if self.reads.is_file(&path) || IMAGE_EXTENSIONS.contains(&&*paths::extension(&path)) {
-            let area = self.area_of_image(&path, setup);
+        let stencil = Stencil::parse(&region.path(self.reads), self.reads);
+        let stencil = stencil.map_err(|error| region.blame(error))?;
+        if stencil.may_be_image(self.reads) {
+            let area = self.area_of_image(&stencil, setup);
             return area.map_err(|error| region.blame(error));
         }
         Err(region.error(self.describe_unknown(&name, setup)))
     }
 
     /// The name of the area that an image shows. Each image is traced once.
-    fn area_of_image(&mut self, path: &Path, setup: &mut Setup) -> Result<String> {
-        let file = self.reads.real(path);
+    fn area_of_image(&mut self, stencil: &Stencil, setup: &mut Setup) -> Result<String> {
+        let path = &stencil.path;
+        let file = Stencil {
+            path: self.reads.real(path),
+            channel: stencil.channel,
+        };
         if let Some(name) = self.images.get(&file) {
             return Ok(name.clone());
         }
         let canvas = Rect::new(Point::ZERO, setup.canvas.size());
-        let shape = shapes::traced(path, |_| canvas, self.reads)?;
+        let shape = shapes::over_canvas(stencil, canvas, self.reads, &mut self.warnings)?;
         let stem = composed(&path.file_stem().unwrap_or_default().to_string_lossy());
         let name = add_area(setup, &stem, shape.into_iter().collect());
         self.images.insert(file, name.clone());

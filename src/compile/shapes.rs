@@ -1,8 +1,6 @@
 //! The shapes of a scene's obstacles and zones.
 
-use std::path::Path;
-
-use crate::assets::{read_image, trace_region};
+use crate::assets::{Stencil, StencilImage};
 use crate::error::Result;
 use crate::files::Reads;
 use crate::geometry::{Collider, Point, Rect, merge, rounded};
@@ -14,7 +12,12 @@ const SUM_PRECISION: f64 = 1e6;
 const TRACE_PRECISION: f64 = 1e3;
 
 /// All the shapes of one obstacle or zone.
-pub fn of_area(area: &Spanned<AreaSpec>, canvas: Rect, reads: &Reads) -> Result<Vec<Collider>> {
+pub fn of_area(
+    area: &Spanned<AreaSpec>,
+    canvas: Rect,
+    reads: &Reads,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Collider>> {
     let spec = &area.value;
     if !spec.has_shape() {
         return Err(area.error("this needs a shape: one of circle, rect, polygon, path, image"));
@@ -48,8 +51,7 @@ pub fn of_area(area: &Spanned<AreaSpec>, canvas: Rect, reads: &Reads) -> Result<
         }));
     }
     for image in spec.image.values() {
-        let path = image.file.path(reads);
-        let shape = traced(&path, |size| bounds(image, size, canvas), reads);
+        let shape = of_image(image, canvas, reads, warnings);
         if let Some(shape) = shape.map_err(|error| image.file.blame(error))? {
             shapes.push(shape);
         }
@@ -57,27 +59,38 @@ pub fn of_area(area: &Spanned<AreaSpec>, canvas: Rect, reads: &Reads) -> Result<
     Ok(shapes)
 }
 
-/// Where an image of `own_size` lies.
-fn bounds(image: &AreaImage, own_size: Point, canvas: Rect) -> Rect {
+fn of_image(
+    image: &AreaImage,
+    canvas: Rect,
+    reads: &Reads,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Collider>> {
+    let stencil = Stencil::parse(&image.file.path(reads), reads)?;
     let Some(corner) = image.corner else {
-        return canvas;
+        return over_canvas(&stencil, canvas, reads, warnings);
     };
-    let width = image.width.unwrap_or(own_size.x);
-    let height = image.height.unwrap_or(own_size.y);
-    Rect::new(corner, corner + Point::new(width, height))
+    let pixels = stencil.read(reads)?;
+    let width = image.width.unwrap_or(pixels.size().x);
+    let height = image.height.unwrap_or(pixels.size().y);
+    let target = Rect::new(corner, corner + Point::new(width, height));
+    Ok(traced(&pixels, target, warnings))
 }
 
-/// The region that an image shows, stretched over the rectangle that `bounds` picks for its size.
-/// None if it is empty.
-pub fn traced(
-    path: &Path,
-    bounds: impl FnOnce(Point) -> Rect,
+/// The region that an image shows, stretched over the canvas. None if it is empty.
+pub fn over_canvas(
+    stencil: &Stencil,
+    canvas: Rect,
     reads: &Reads,
+    warnings: &mut Vec<String>,
 ) -> Result<Option<Collider>> {
-    let image = read_image(path, reads)?;
-    let own_size = Point::new(image.width().into(), image.height().into());
-    let target = bounds(own_size);
-    let mut rings = trace_region(&image);
+    let image = stencil.read(reads)?;
+    image.check_proportions(canvas.size(), warnings);
+    Ok(traced(&image, canvas, warnings))
+}
+
+fn traced(image: &StencilImage, target: Rect, warnings: &mut Vec<String>) -> Option<Collider> {
+    let own_size = image.size();
+    let mut rings = image.outline(warnings);
     for point in rings.iter_mut().flatten() {
         let offset = Point::new(
             point.x * target.size().x / own_size.x,
@@ -85,5 +98,5 @@ pub fn traced(
         );
         *point = (target.min + offset).map(|value| rounded(value, TRACE_PRECISION));
     }
-    Ok((!rings.is_empty()).then_some(Collider::Outline { rings }))
+    (!rings.is_empty()).then_some(Collider::Outline { rings })
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::names::unique;
-use crate::assets::{ColliderKind, Fitted, Fitting, Source, Sprite, fit_bean, gather};
+use crate::assets::{
+    CellGrid, ColliderKind, Fitted, Fitting, Shadow, Source, Sprite, Stencil, fit_bean, gather,
+};
 use crate::error::{Error, Result};
 use crate::files::{Reads, composed, paths};
 use crate::limits;
@@ -15,7 +17,9 @@ use crate::spec::{Background, LayerSpec, Origin, SceneSpec};
 
 /// The sprites of the layers so far.
 pub struct SpriteTable<'r> {
-    sprites: Vec<Sprite>,
+    pub sprites: Vec<Sprite>,
+    /// By the index of their sprite.
+    pub shadows: BTreeMap<u16, Shadow>,
     /// For each name as it was gathered, the sprites that came from it.
     namesakes: BTreeMap<String, Vec<u16>>,
     /// Files that are not sprites even if they lie in a folder of those.
@@ -27,14 +31,11 @@ impl<'r> SpriteTable<'r> {
     pub fn new(scene: &SceneSpec, reads: &'r Reads) -> Self {
         Self {
             sprites: Vec::new(),
+            shadows: BTreeMap::new(),
             namesakes: BTreeMap::new(),
             other_images: other_images(scene, reads),
             reads,
         }
-    }
-
-    pub fn into_sprites(self) -> Vec<Sprite> {
-        self.sprites
     }
 
     /// Adds the sprites of a layer, and returns its members. With no inputs, that is the bean.
@@ -52,7 +53,15 @@ impl<'r> SpriteTable<'r> {
         let scene_folder = spec.sprites.origin().map_or(Path::new(""), Origin::folder);
         let mut keys = BTreeSet::new();
         let mut members = Vec::new();
-        for (Fitted { sprite, solid_size }, weight) in fitted {
+        for (
+            Fitted {
+                sprite,
+                solid_size,
+                shadow,
+            },
+            weight,
+        ) in fitted
+        {
             let name = if name_counts[&sprite.name] > 1 {
                 qualified_name(&sprite, scene_folder)
             } else {
@@ -60,8 +69,12 @@ impl<'r> SpriteTable<'r> {
             };
             let key = unique(&name, |key| keys.contains(key));
             keys.insert(key.clone());
+            let sprite = self.add(sprite, &key, layer, scene_folder)?;
+            if let Some(shadow) = shadow {
+                self.shadows.insert(sprite, shadow);
+            }
             members.push(Member {
-                sprite: self.add(sprite, &key, layer, scene_folder)?,
+                sprite,
                 key,
                 weight,
                 scale: spec.size.value().map_or(1.0, |size| size / solid_size),
@@ -78,11 +91,15 @@ impl<'r> SpriteTable<'r> {
             return Err(list.error("the list is empty; leave it out to place beans"));
         }
         let skip = |path: &Path| self.other_images.contains(&self.reads.real(path));
-        let cell = spec.cell.value();
+        let grid = spec.cell.value().map(|size| CellGrid {
+            size,
+            spacing: spec.cell_spacing.or(0),
+            margin: spec.cell_margin.or(0),
+        });
         let mut sources = BTreeMap::new();
         for given in spec.sprites.items() {
             let folder = given.origin.folder();
-            let found = gather(&given.value.input, folder, cell, &skip, self.reads)
+            let found = gather(&given.value.input, folder, grid, &skip, self.reads)
                 .map_err(|error| given.blame(error))?;
             warnings.extend(found.warnings);
             for mut source in found.sources {
@@ -183,7 +200,10 @@ fn other_images(scene: &SceneSpec, reads: &Reads) -> BTreeSet<PathBuf> {
     {
         images.push(background.origin.resolve(written, reads));
     }
-    images.iter().map(|path| reads.real(path)).collect()
+    let stencils = images
+        .iter()
+        .filter_map(|path| Stencil::parse(path, reads).ok());
+    stencils.map(|stencil| reads.real(&stencil.path)).collect()
 }
 
 /// A sprite's name after that of its sheet, or of its folder as the scene sees it. What the

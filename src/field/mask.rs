@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use image::{GrayImage, Luma, RgbaImage};
+use image::{GrayImage, Luma, imageops};
 
 use crate::geometry::{Point, Rect};
 
@@ -17,16 +17,19 @@ pub struct Mask {
 }
 
 impl Mask {
-    /// Density is brightness times alpha, or alpha alone if all that is visible is one colour.
-    pub fn new(image: &RgbaImage, inverted: bool, canvas: Point) -> Self {
-        let mut peaks = vec![density_image(image, inverted)];
-        while let Some(finer) = peaks.last().filter(|level| level.len() > 1) {
-            peaks.push(halved(finer));
+    /// A level of 255 is full density, unless it is `inverted`.
+    pub fn new(mut image: GrayImage, inverted: bool, canvas: Point) -> Self {
+        if inverted {
+            imageops::invert(&mut image);
         }
         let scale = Point::new(
             f64::from(image.width()) / canvas.x,
             f64::from(image.height()) / canvas.y,
         );
+        let mut peaks = vec![image];
+        while let Some(finer) = peaks.last().filter(|level| level.len() > 1) {
+            peaks.push(halved(finer));
+        }
         Self {
             peaks: peaks.into(),
             scale,
@@ -77,33 +80,6 @@ impl Mask {
     }
 }
 
-fn density_image(image: &RgbaImage, inverted: bool) -> GrayImage {
-    let by_alpha = is_silhouette(image);
-    GrayImage::from_fn(image.width(), image.height(), |x, y| {
-        let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
-        let brightness = if by_alpha {
-            255
-        } else {
-            luma(red, green, blue)
-        };
-        let density = ((brightness * alpha + 127) / 255) as u8;
-        Luma([if inverted { 255 - density } else { density }])
-    })
-}
-
-/// Whether the image is one colour on transparency.
-fn is_silhouette(image: &RgbaImage) -> bool {
-    let visible = image.pixels().filter(|pixel| pixel[3] > 0);
-    let mut colours = visible.map(|pixel| &pixel.0[..3]);
-    let first = colours.next();
-    image.pixels().any(|pixel| pixel[3] < 255) && colours.all(|colour| Some(colour) == first)
-}
-
-/// Brightness by the weights of ITU-R BT.601, rounded to the nearest.
-fn luma(red: u32, green: u32, blue: u32) -> u32 {
-    (299 * red + 587 * green + 114 * blue + 500) / 1000
-}
-
 /// The next level of the mipmap.
 fn halved(finer: &GrayImage) -> GrayImage {
     let (width, height) = finer.dimensions();
@@ -117,27 +93,4 @@ fn highest(image: &GrayImage, columns: [u32; 2], rows: [u32; 2]) -> u8 {
         .into_iter()
         .flat_map(|y| columns.map(|x| image.get_pixel_checked(x, y)));
     pixels.flatten().map(|pixel| pixel[0]).max().unwrap_or(0)
-}
-
-#[cfg(test)]
-mod tests {
-    use image::Rgba;
-
-    use super::*;
-
-    fn densities(pixels: [[u8; 4]; 2], inverted: bool) -> [f64; 2] {
-        let image = RgbaImage::from_fn(2, 1, |x, _| Rgba(pixels[x as usize]));
-        let mask = Mask::new(&image, inverted, Point::new(100.0, 100.0));
-        [10.0, 90.0].map(|x| mask.density(Point::new(x, 50.0)))
-    }
-
-    #[test]
-    fn one_colour_on_transparency_is_read_by_alpha_and_the_rest_by_brightness() {
-        assert_eq!(densities([[0, 0, 0, 255], [9, 9, 9, 0]], false), [1.0, 0.0]);
-        assert_eq!(
-            densities([[0, 0, 0, 255], [255, 255, 255, 51]], false),
-            [0.0, 0.2]
-        );
-        assert_eq!(densities([[51, 51, 51, 255]; 2], true), [0.8, 0.8]);
-    }
 }

@@ -3,9 +3,6 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::composed;
-use crate::error::{Error, Result, nearest};
-
 /// The folder that holds `file`; empty for the current one.
 pub fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
@@ -131,45 +128,6 @@ pub(super) fn shared_parts(a: &Path, b: &Path) -> usize {
     pairs.take_while(|(a, b)| a == b).count()
 }
 
-/// `path` as the disk spells it, since systems store accents in different Unicode forms.
-///
-/// A wrong letter case is an error that names the right one: it would work on some systems only.
-pub fn existing(path: &Path) -> Result<PathBuf> {
-    if path.exists() {
-        return Ok(path.into());
-    }
-    let respelled = respell(path, |name, names| {
-        names
-            .iter()
-            .find(|other| composed(other) == composed(name))
-            .cloned()
-    });
-    respelled.ok_or_else(|| {
-        let similar = respell(path, |name, names| {
-            nearest(name, names.iter().map(String::as_str)).map(String::from)
-        });
-        Error::Missing {
-            path: path.into(),
-            similar,
-        }
-    })
-}
-
-/// Replaces each part of `path` that does not exist by the name that `pick` takes from its folder.
-fn respell(path: &Path, pick: impl Fn(&str, &[String]) -> Option<String>) -> Option<PathBuf> {
-    path.components().try_fold(PathBuf::new(), |found, part| {
-        if found.join(part).exists() {
-            return Some(found.join(part));
-        }
-        let entries = fs::read_dir(Path::new(".").join(&found)).ok()?.flatten();
-        let mut names: Vec<String> = entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect();
-        names.sort();
-        Some(found.join(pick(part.as_os_str().to_str()?, &names)?)).filter(|path| path.exists())
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -196,16 +154,5 @@ mod tests {
             relative(&dir.path().join("out"), &dir.path().join("oak.png")),
             "../../oak.png"
         );
-    }
-
-    #[cfg(target_os = "linux")]
-    #[test]
-    fn accents_match_in_any_form_and_a_wrong_case_is_named() {
-        let dir = tempfile::tempdir().unwrap();
-        let file = dir.path().join("Cafe\u{301}.png");
-        fs::write(&file, "").unwrap();
-        assert_eq!(existing(&dir.path().join("Caf\u{e9}.png")).unwrap(), file);
-        let error = existing(&dir.path().join("cafe\u{301}.PNG")).unwrap_err();
-        assert!(matches!(error, Error::Missing { similar: Some(path), .. } if path == file));
     }
 }

@@ -35,7 +35,8 @@ impl Text {
             path: path.into(),
             content,
         };
-        if is_malformed {
+        // A zero marks a file that is no text at all. Its parser can say better what it should be.
+        if is_malformed && !text.content.contains('\0') {
             let offset = text.content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             let reason = format!(
                 "this character is not {}, unlike others in the file; \

@@ -4,6 +4,7 @@ mod open;
 mod output;
 mod run;
 mod save;
+mod shadows;
 
 pub use run::{Outcome, Report};
 pub use save::Saved;

@@ -43,6 +43,17 @@ impl Scene {
         self.is_seed_random
     }
 
+    /// The power of a length that the number of sprites which fit in this layer goes with.
+    #[doc(hidden)]
+    pub fn dimensions_of(&self, layer: &str) -> u8 {
+        let layer = self.setup.layers.iter().find(|known| known.name == layer);
+        if layer.is_some_and(|layer| layer.ground.is_some()) {
+            1
+        } else {
+            2
+        }
+    }
+
     /// A line that says what was taken from the scene's map, if it has one.
     #[doc(hidden)]
     pub fn map_summary(&self) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::shadows;
 use crate::compile::Scene;
 use crate::error::Result;
 use crate::inspect::{Fault, FaultKind};
@@ -61,6 +62,9 @@ impl Scene {
         let earlier = self.earlier_layout()?;
         let (mut layout, layers) =
             placement::place(&self.setup, &self.plans, earlier.as_ref(), &mut monitor)?;
+        if let Some(warning) = shadows::warning(&layout, &self.shadows) {
+            monitor.warn(&warning);
+        }
         layout.art = ArtSource::of(&self.reads);
         let faults = unpreventable_faults(&layout);
         let has_enough = layers.iter().all(|layer| layer.placed >= layer.required);

@@ -1,5 +1,6 @@
 //! Writing a layout's outputs.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::export::png;
 use crate::files::{Reads, Sink, paths};
 use crate::inspect::{Fault, fault_shapes};
-use crate::layout::Layout;
+use crate::layout::{Layout, Picture};
 use crate::maps::guard;
 use crate::maps::tiled::Map;
 use crate::maps::tiled::dress::Dress;
@@ -60,9 +61,7 @@ impl Scene {
 impl Layout {
     /// Takes these picture options, such as `zoom` and `background`, in place of the saved ones.
     pub fn set_picture(&mut self, options: &Options) -> Result<()> {
-        let spec = PictureSpec::from_options(options)?;
-        let saved = self.setup.picture.clone();
-        self.setup.picture = compile::picture(&spec, saved, &self.art.reads())?;
+        self.setup.picture = self.picture_with(options)?;
         Ok(())
     }
 
@@ -77,10 +76,20 @@ impl Layout {
     }
 
     /// Writes each `output` of the options, all or none, as `debug`, `compression` and `bodies`
-    /// say.
+    /// say. Picture options, such as `zoom`, hold for these files alone.
     pub fn save_with(&self, options: &Options) -> Result<Saved> {
         let outputs = Outputs::new(&OutputSpec::from_options(options)?, &[])?;
-        write_outputs(self, &outputs, None, None, &self.art.reads())
+        let picture = self.picture_with(options)?;
+        let mut layout = Cow::Borrowed(self);
+        if picture != self.setup.picture {
+            layout.to_mut().setup.picture = picture;
+        }
+        write_outputs(&layout, &outputs, None, None, &self.art.reads())
+    }
+
+    fn picture_with(&self, options: &Options) -> Result<Picture> {
+        let spec = PictureSpec::from_options(options)?;
+        compile::picture(&spec, self.setup.picture.clone(), &self.art.reads())
     }
 
     /// Draws the layout to a PNG file, with these faults from [`Layout::check`] marked in red.

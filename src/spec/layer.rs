@@ -131,6 +131,16 @@ options! {
             key "cell", flag One("WxH"),
             fn(width: u32, height: u32);
 
+        /// Pixels between those cells
+        cell_spacing: Single<u32> = Whole(0..=limits::PICTURE_SIDE as u32),
+            key "cell-spacing", flag One("N"), default "0",
+            fn(pixels: u32);
+
+        /// Pixels between an image's edge and its first cell
+        cell_margin: Single<u32> = Whole(0..=limits::PICTURE_SIDE as u32),
+            key "cell-margin", flag One("N"), default "0",
+            fn(pixels: u32);
+
         /// A bean's diameter, or the longer side of an image's solid pixels
         size: Single<f64> = Number(0.01..=limits::CANVAS_SIDE),
             key "size", flag One("N"), default "20; images keep their own",
@@ -185,7 +195,7 @@ options! {
     }
 
     Where {
-        /// Painted density, stretched over the canvas
+        /// Painted density, stretched over the canvas; `IMAGE#alpha` names a channel
         mask: Single<PathBuf> = File,
             key "mask", flag One("IMAGE"),
             fn(image: impl AsRef<Path>) => image.as_ref().into();

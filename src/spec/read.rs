@@ -2,6 +2,7 @@
 
 use super::area::AreaSpec;
 use super::flags::Options;
+use super::kind::{Kind, Switch};
 use super::layer::{AMOUNT_KEYS, LayerSpec};
 use super::origin::Spanned;
 use super::raw::{Table, Value};
@@ -68,6 +69,7 @@ fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
     }
     file.allow_only(&top_keys)?;
 
+    let gives_amount = gives_amount(flags);
     let mut tables = Vec::new();
     for layer in file.list("layer") {
         if let Some(key) = layer.as_table().and_then(|own| own.key_among(&top_keys)) {
@@ -81,7 +83,7 @@ fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
         }
         let mut table = layer.table(&layer_keys)?.clone();
         // A flag that says how many replaces the layer's own way of saying so.
-        if flags.key_among(&AMOUNT_KEYS).is_some() {
+        if gives_amount {
             for key in AMOUNT_KEYS {
                 table.remove(key);
             }
@@ -92,6 +94,14 @@ fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
         tables.push(flags.clone());
     }
     Ok(tables)
+}
+
+/// Whether the flags say how many to place. Switching `fill` off does not.
+fn gives_amount(flags: &Table) -> bool {
+    AMOUNT_KEYS.into_iter().any(|key| match flags.get(key) {
+        Some(fill) if key == "fill" => !matches!(Switch.parse(fill), Ok(false)),
+        given => given.is_some(),
+    })
 }
 
 fn layer(mut table: Table) -> Result<LayerSpec> {

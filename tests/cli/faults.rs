@@ -97,7 +97,7 @@ fn missing_art_is_named_and_nothing_is_written() {
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-    use std::os::unix::process::CommandExt;
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Child, Command, Stdio};
     use std::time::Duration;
 
@@ -141,7 +141,12 @@ mod unix {
                     .args(["-c", &format!("kill -{signal} {}", child.id())])
                     .status()
                     .unwrap();
-                assert_eq!(child.wait().unwrap().code(), Some(130));
+                // As a shell shows it.
+                let status = child.wait().unwrap();
+                assert_eq!(
+                    status.signal().map(|signal| 128 + signal).or(status.code()),
+                    Some(130)
+                );
             });
         }
     }

@@ -104,7 +104,11 @@ fn fixture(input: &str, cell: Option<(u32, u32)>) -> Result<Gathered> {
     gather(
         input,
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"),
-        cell,
+        cell.map(|size| CellGrid {
+            size,
+            spacing: 0,
+            margin: 0,
+        }),
         &|_| false,
         &Reads::default(),
     )
