@@ -69,8 +69,8 @@ fn not_an_image(path: &Path, bytes: &[u8]) -> Error {
         return Error::content(path, reason);
     }
     let hint = match paths::extension(path).as_str() {
-        "tmx" | "tmj" => "; give a map to `beans place` with --map",
-        "tsx" | "tsj" => "; for a tileset, give its image to `beans place` with --cell",
+        "tmx" | "tmj" => "; give a map with --map",
+        "tsx" | "tsj" => "; for a tileset, give its image with --cell",
         "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" | "tif" | "tiff" => {
             "; export it as PNG"
         }

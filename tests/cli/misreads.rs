@@ -321,7 +321,7 @@ fn the_builder_cuts_cells_with_gutters_from_memory() {
     let layer = Layer::new("tiles").sprites("tiles.png").count(2);
     let layer = layer.cell(2, 2).cell_spacing(1).cell_margin(1);
     let scene = Scene::builder()
-        .assets(assets)
+        .assets(std::sync::Arc::new(assets))
         .layer(layer)
         .build()
         .unwrap();
