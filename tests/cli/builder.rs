@@ -153,6 +153,8 @@ const EVERY_KEY: &str = "
     name = 'cells'
     sprites = 'art/tree.png'
     cell = '32x32'
+    cell-spacing = 2
+    cell-margin = 1
     size = 10
     strategy = 'grid'
     lattice = 'half-drop'
@@ -211,6 +213,8 @@ fn every_method() -> SceneBuilder {
     let cells = Layer::new("cells")
         .sprites("art/tree.png")
         .cell(32, 32)
+        .cell_spacing(2)
+        .cell_margin(1)
         .size(10)
         .strategy(Strategy::Grid)
         .lattice(Lattice::HalfDrop)
