@@ -237,7 +237,9 @@ fn editors_are_given_the_first_frame_of_an_animation() {
     writer.finish().unwrap();
     folder.write("flame.png", bytes);
     folder.run("place flame.png --count 1 -o out.tmx").exits(0);
-    assert_eq!(folder.picture("out_sprites/flame.png")[(0, 0)].0, WHITE);
+    let map = folder.text("out.tmx");
+    let source = map.split("source=\"").nth(1).unwrap().split('"').next();
+    assert_eq!(folder.picture(source.unwrap())[(0, 0)].0, WHITE);
 }
 
 #[test]
