@@ -14,6 +14,8 @@ pub const PICTURE_SIDE: u64 = 65_535;
 pub const PICTURE_PIXELS: u64 = 1 << 30;
 /// Pixels in an input image.
 pub const IMAGE_PIXELS: u64 = 1 << 28;
+/// Bytes in its file.
+pub const IMAGE_BYTES: u64 = 4 * IMAGE_PIXELS;
 /// Bytes in a scene file.
 pub const SCENE_BYTES: u64 = 16 << 20;
 /// Bytes in a Tiled map that comes through a pipe. Only memory bounds one that is a file.
@@ -29,7 +31,8 @@ pub const MAP_CORNERS: usize = 2_000_000;
 /// Sprites in a layout, and likewise layers and zones: placements index them with 16 bits.
 pub const KINDS: usize = u16::MAX as usize;
 
-/// Layers in a scene. Each has a rule for every other, so their cost grows with the square.
+/// Layers in a scene or a layout. Each has a rule for every other, so their cost grows with the
+/// square.
 pub const LAYERS: usize = 1000;
 
 /// Refuses a picture that is too large to draw.
@@ -53,17 +56,89 @@ pub fn check_picture(width: u64, height: u64) -> Result<()> {
 /// Work on fewer bytes than this goes ahead without asking whether there is memory for it.
 pub const LARGE_BYTES: u64 = 32 << 20;
 
-/// Refuses work that memory cannot hold, since a failed allocation would abort the process.
+/// Refuses work that memory cannot hold, since running out would end the process.
 pub fn check_memory(bytes: u64, what: impl ToString) -> Result<()> {
-    let mut trial = Vec::<u8>::new();
-    if bytes > LARGE_BYTES
-        && trial
-            .try_reserve_exact((bytes + LARGE_BYTES) as usize)
-            .is_err()
-    {
-        return Err(Error::limit(what, "the memory that is free"));
+    if has_memory_for(bytes) {
+        return Ok(());
     }
+    Err(Error::limit(what, memory_limit(bytes)))
+}
+
+/// [`check_memory`], with a way to need less.
+pub fn check_memory_with_advice(bytes: u64, what: impl ToString, advice: &str) -> Result<()> {
+    if has_memory_for(bytes) {
+        return Ok(());
+    }
+    Err(Error::limit(
+        what,
+        format!("{}; {advice}", memory_limit(bytes)),
+    ))
+}
+
+fn memory_limit(needed: u64) -> String {
+    let megabytes = needed.div_ceil(1_000_000);
+    format!("the memory that is free: it needs about {megabytes} MB")
+}
+
+fn has_memory_for(bytes: u64) -> bool {
+    // The rest of the run needs some too.
+    let with_spare = bytes.saturating_add(LARGE_BYTES);
+    bytes <= LARGE_BYTES
+        || (can_reserve(with_spare) && free_memory().is_none_or(|free| with_spare <= free))
+}
+
+/// Whether the system grants this much address space.
+fn can_reserve(bytes: u64) -> bool {
+    let mut trial = Vec::<u8>::new();
+    let is_granted =
+        usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
     // An allocation that is never looked at may be optimised away.
     std::hint::black_box(trial);
-    Ok(())
+    is_granted
+}
+
+/// Linux grants memory that it does not have, and kills a process that goes on to use it. So ask
+/// what the machine has left, with its swap, and what a container's limit leaves.
+#[cfg(target_os = "linux")]
+fn free_memory() -> Option<u64> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    if system.total_memory() == 0 {
+        // There is no /proc to ask.
+        return None;
+    }
+    let in_machine = system.available_memory() + system.free_swap();
+    let Some(container) = system.cgroup_limits() else {
+        return Some(in_machine);
+    };
+    // Its own `free_memory` leaves out cached files, which would give way.
+    let in_container = container.total_memory.saturating_sub(container.rss) + container.free_swap;
+    Some(in_machine.min(in_container))
+}
+
+/// Windows grants only what it has, and macOS swaps as far as the disk allows.
+#[cfg(not(target_os = "linux"))]
+fn free_memory() -> Option<u64> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn memory_that_is_in_use_does_not_count_as_free() {
+        let report = std::fs::read_to_string("/proc/meminfo").unwrap();
+        let totals = report.lines().filter_map(|line| {
+            let (name, size) = line.strip_suffix(" kB")?.split_once(':')?;
+            let bytes = size.trim().parse::<u64>().ok()? << 10;
+            ["MemTotal", "SwapTotal"].contains(&name).then_some(bytes)
+        });
+        // Linux would grant this, though the system itself uses some of it.
+        let nearly_all = totals.sum::<u64>() - 2 * LARGE_BYTES;
+        let error = check_memory(nearly_all, "this").unwrap_err();
+        assert!(error.to_string().contains("the memory that is free"));
+        assert!(check_memory(2 * LARGE_BYTES, "this").is_ok());
+    }
 }

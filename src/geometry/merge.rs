@@ -69,10 +69,22 @@ fn rings_of(island: &[Contour]) -> Vec<Ring> {
 }
 
 /// The rings of a shape, with chords in place of its arcs.
-fn polygon(collider: &Collider) -> Vec<Ring> {
+pub(super) fn polygon(collider: &Collider) -> Vec<Ring> {
     match collider.capsule() {
         Some((core, radius)) => vec![capsule_ring(core, radius)],
         None => collider.rings(),
+    }
+}
+
+/// How many corners a shape's [`polygon`] has.
+pub(super) fn polygon_corners(collider: &Collider) -> usize {
+    match collider {
+        Collider::Circle { radius, .. } | Collider::Capsule { radius, .. } => {
+            2 * (chords_in_half_circle(*radius) as usize + 1)
+        }
+        Collider::Box { .. } => 4,
+        Collider::Hull { points } => points.len(),
+        Collider::Outline { rings } => rings.iter().map(Vec::len).sum(),
     }
 }
 

@@ -8,6 +8,7 @@ mod collider;
 mod enclose;
 mod fit;
 mod mask;
+mod memory;
 mod merge;
 #[cfg(test)]
 mod oracle;
@@ -32,6 +33,7 @@ pub use collider::Collider;
 pub use enclose::{Circle, convex_hull, smallest_circle};
 pub use fit::ColliderKind;
 pub use mask::Mask;
+pub use memory::{bytes_of_region, bytes_to_merge};
 pub use merge::{islands, merge};
 pub use overlap::{Posed, TOUCH};
 pub use point::{Point, rounded};

@@ -53,7 +53,8 @@ fn a_layout_reads_the_same_after_a_formatter_or_an_editor() {
     let dir = Folder::with_art();
     dir.run("place art --count 30 --rotate 0..360 --scale 0.5..1 --flip both --tint red -o a.json")
         .exits(0);
-    let (original, mut sorted) = (dir.text("a.json"), dir.json("a.json"));
+    let original = dir.text("a.json");
+    let mut sorted = dir.json("a.json");
     sorted.sort_all_objects();
     let windows = format!("\u{feff}{sorted:#}")
         .replace('\n', "\r\n")
@@ -101,4 +102,49 @@ fn the_manual_shows_a_layout_as_it_is_written() {
     let dir = Folder::new();
     dir.write("a.json", example);
     assert_eq!(dir.run("fix a.json -o -").exits(0).stdout, example);
+}
+
+#[test]
+fn a_layout_has_no_more_layers_than_a_scene() {
+    let dir = Folder::new();
+    let mut layout = dir.place("--count 1");
+    let layers = layout["layers"].as_array_mut().unwrap();
+    layers.extend((1..1000).map(|number| json!({"name": format!("l{number}")})));
+    dir.write("a.json", layout.to_string());
+    dir.run("check a.json").exits(0);
+
+    layout["layers"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"name": "last"}));
+    dir.write("a.json", layout.to_string());
+    for command in READERS {
+        dir.run(command).exits(2).says("at most 1000 layers");
+    }
+}
+
+#[test]
+fn what_place_writes_at_the_edge_of_its_limits_is_read() {
+    let dir = Folder::new();
+    dir.paint("speck.png", 300, 300, |x, y| {
+        [0, 0, 0, if x + y == 0 { 255 } else { 0 }]
+    });
+    dir.paint("line.png", 120_000, 1, |x, _| {
+        [0, 0, 0, if x == 0 { 255 } else { 0 }]
+    });
+    let far = "x = 9999999, y = 10, width = 9999999, height = 60";
+    let scenes = [
+        format!("[[zone]]\nrect = {{ {far} }}\n[[layer]]"),
+        format!("[[zone]]\nimage = {{ file = 'speck.png', {far} }}\n[[layer]]"),
+        "[[layer]]\nsprites = ['speck.png']\nsize = 50000\npivot = '0,0'".into(),
+        "wrap = 'both'\n[[layer]]\nsprites = ['line.png']\npivot = '100,0'".into(),
+    ];
+    for scene in scenes {
+        dir.write(
+            "a.toml",
+            format!("width = 100000\nheight = 100000\n{scene}\ncount = 1"),
+        );
+        dir.run("place a.toml -o a.json").exits(0);
+        dir.run("check a.json").exits(0);
+    }
 }

@@ -14,8 +14,13 @@ use crate::limits;
 
 /// Any position or offset.
 pub const COORDINATE: RangeInclusive<f64> = -limits::LENGTH..=limits::LENGTH;
-/// Any radius or gap.
-pub const LENGTH: RangeInclusive<f64> = 0.0..=limits::LENGTH;
+/// A point of an area. A scene gives a rectangle by a corner and a size, so its far side is a sum.
+pub const IN_AREA: RangeInclusive<f64> = -2.0 * limits::LENGTH..=2.0 * limits::LENGTH;
+/// A point in the pixels of an image, whose pivot may lie a hundred times its side away.
+pub const IN_IMAGE: RangeInclusive<f64> = -FARTHEST_PIVOT..=FARTHEST_PIVOT;
+const FARTHEST_PIVOT: f64 = 100.0 * limits::IMAGE_PIXELS as f64;
+/// Any gap.
+const LENGTH: RangeInclusive<f64> = 0.0..=limits::LENGTH;
 /// Any factor, such as a scale.
 pub const POSITIVE: RangeInclusive<f64> = 1.0 / limits::LENGTH..=limits::LENGTH;
 
@@ -258,9 +263,10 @@ impl<'a> Cursor<'a> {
         self.number(LENGTH)
     }
 
-    pub fn point(&mut self) -> Result<Point> {
+    /// A point whose coordinates are both in `range`.
+    pub fn point(&mut self, range: &RangeInclusive<f64>) -> Result<Point> {
         let start = *self;
-        match self.list(|cursor| cursor.number(COORDINATE))?[..] {
+        match self.list(|cursor| cursor.number(range.clone()))?[..] {
             [x, y] => Ok(Point::new(x, y)),
             _ => Err(start.mistake("expected a point, such as [12, 34]")),
         }

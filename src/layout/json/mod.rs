@@ -5,6 +5,7 @@
 
 mod cursor;
 mod fields;
+mod memory;
 mod names;
 mod number;
 mod read;

@@ -37,7 +37,10 @@ impl Layout {
         let placements = placements?;
         fields.required("placements", |_already_read| Ok(()))?;
         fields.keep_rest("", &mut unknown)?;
-        placements.into_layout(setup, saved_len, unknown)
+        let layout = placements.into_layout(setup, saved_len, unknown)?;
+        let affordable = layout.setup.check_memory();
+        affordable.map_err(|error| Error::content(&text.path, error))?;
+        Ok(layout)
     }
 }
 

@@ -6,7 +6,7 @@ use super::unknown::{Unknown, push_member};
 use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::error::Result;
-use crate::geometry::{Point, Pose};
+use crate::geometry::{Point, Pose, Rect};
 use crate::layout::{Layout, Placement, Setup, Tag};
 use crate::limits;
 
@@ -162,8 +162,10 @@ impl<'a> Placements<'a> {
     }
 }
 
+/// Only what is solid counts: the transparent rest of an image may be of any size.
 fn check_scale(sprite: &Sprite, scale: f64, place: Cursor) -> Result<()> {
-    let size = sprite.rect().union(sprite.collider.bounds()).size() * scale;
+    let art = Rect::enclosing(sprite.art_hull.iter().flatten().copied());
+    let size = art.union(sprite.collider.bounds()).size() * scale;
     if size.x.max(size.y) > limits::LENGTH {
         return Err(place.mistake(format!(
             "this scale takes `{}` past the limit of {} pixels",

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::Unknown;
-use super::cursor::{COORDINATE, Cursor, LENGTH, POSITIVE};
+use super::cursor::{Cursor, IN_AREA, IN_IMAGE, POSITIVE};
 use super::fields::Fields;
 use super::read_shape::{ring, shape};
 use crate::assets::{Frame, Sprite};
@@ -135,10 +135,20 @@ impl<'a> Reader<'a, '_> {
         taken: &mut BTreeSet<String>,
         read: impl Fn(&mut Self, &mut Fields<'a>, String, &str) -> Result<T>,
     ) -> Result<Vec<T>> {
+        let most = if key == "layers" {
+            limits::LAYERS
+        } else {
+            limits::KINDS
+        };
+        let mut count = 0;
         fields.or_default(key, |value| {
             value.list(|item| {
+                count += 1;
+                if count > most {
+                    return Err(item.mistake(format!("a layout holds at most {most} {key}")));
+                }
                 let mut fields = Fields::read(item)?;
-                let name = new_name(&mut fields, key, taken)?;
+                let name = new_name(&mut fields, taken)?;
                 let path = format!("/{key}/{name}");
                 let object = read(self, &mut fields, name, &path)?;
                 fields.keep_rest(&path, self.unknown)?;
@@ -196,11 +206,13 @@ impl<'a> Reader<'a, '_> {
             })?,
             width: fields.required("width", image_side)?,
             height: fields.required("height", image_side)?,
-            pivot: fields.required("pivot", Cursor::point)?,
+            pivot: fields.required("pivot", |value| value.point(&IN_IMAGE))?,
             collider: fields.required("collider", |value| {
-                self.object(value, &format!("{path}/collider"), |_, own| shape(own))
+                self.object(value, &format!("{path}/collider"), |_, own| {
+                    shape(own, &IN_IMAGE)
+                })
             })?,
-            art_hull: fields.optional("art_hull", ring)?,
+            art_hull: fields.optional("art_hull", |value| ring(value, &IN_IMAGE))?,
             base: fields.optional("base", base)?,
         };
         if sprite.collider.bounds().area() < LEAST_AREA {
@@ -268,7 +280,9 @@ impl<'a> Reader<'a, '_> {
         Ok(Area {
             name,
             shapes: fields.required("shapes", |value| {
-                self.objects(value, &format!("{path}/shapes"), |_, own| shape(own))
+                self.objects(value, &format!("{path}/shapes"), |_, own| {
+                    shape(own, &IN_AREA)
+                })
             })?,
             expect: Vec::new(),
         })
@@ -291,15 +305,12 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-/// The name of an object in the list `key`, which joins those that are `taken`.
-fn new_name(fields: &mut Fields, key: &str, taken: &mut BTreeSet<String>) -> Result<String> {
+/// The name of an object, which joins those that are `taken`.
+fn new_name(fields: &mut Fields, taken: &mut BTreeSet<String>) -> Result<String> {
     let name = fields.required("name", Cursor::name)?;
-    let place = fields.start;
     if !taken.insert(name.clone()) {
-        return Err(place.mistake(format!("the name `{name}` is used twice")));
-    }
-    if taken.len() > limits::KINDS {
-        return Err(place.mistake(format!("a layout holds at most {} {key}", limits::KINDS)));
+        let reason = format!("the name `{name}` is used twice");
+        return Err(fields.start.mistake(reason));
     }
     Ok(name)
 }
@@ -315,8 +326,8 @@ fn canvas(fields: &mut Fields) -> Result<Canvas> {
 
 fn frame(fields: &mut Fields) -> Result<Frame> {
     Ok(Frame {
-        x: fields.required("x", |value| value.whole(LENGTH))? as u32,
-        y: fields.required("y", |value| value.whole(LENGTH))? as u32,
+        x: fields.required("x", image_position)?,
+        y: fields.required("y", image_position)?,
         width: fields.required("width", image_side)?,
         height: fields.required("height", image_side)?,
         rotated: fields.or_default("rotated", Cursor::flag)?,
@@ -326,7 +337,7 @@ fn frame(fields: &mut Fields) -> Result<Frame> {
 
 fn frame_offset(value: &mut Cursor) -> Result<[i32; 2]> {
     let start = *value;
-    match value.list(|number| number.whole(COORDINATE))?[..] {
+    match value.list(|number| number.whole(i32::MIN.into()..=i32::MAX.into()))?[..] {
         [x, y] => Ok([x as i32, y as i32]),
         _ => Err(start.mistake("expected two whole numbers")),
     }
@@ -334,7 +345,7 @@ fn frame_offset(value: &mut Cursor) -> Result<[i32; 2]> {
 
 fn base(value: &mut Cursor) -> Result<[Point; 2]> {
     let start = *value;
-    match value.list(Cursor::point)?[..] {
+    match value.list(|end| end.point(&IN_IMAGE))?[..] {
         [left, right] => Ok([left, right]),
         _ => Err(start.mistake("expected two points")),
     }
@@ -353,7 +364,11 @@ fn canvas_side(value: &mut Cursor) -> Result<u32> {
 }
 
 fn image_side(value: &mut Cursor) -> Result<u32> {
-    Ok(value.whole(1.0..=limits::LENGTH)? as u32)
+    Ok(value.whole(1.0..=limits::IMAGE_PIXELS as f64)? as u32)
+}
+
+fn image_position(value: &mut Cursor) -> Result<u32> {
+    Ok(value.whole(0.0..=limits::IMAGE_PIXELS as f64)? as u32)
 }
 
 fn count(value: &mut Cursor) -> Result<u64> {
