@@ -1,17 +1,21 @@
 //! What is drawn over the picture: marks, and what `--debug` shows.
 
+use std::collections::BTreeSet;
+
 use super::Band;
 use super::pen::{Drawable, Pen, draw_dot};
 use super::pixel::{Paint, blend, paint};
 use crate::colour::Colour;
 use crate::geometry::{Collider, Point, Transform};
-use crate::layout::{Area, Layout, Placement};
+use crate::layout::{Area, Layout, Placement, Setup};
 
 const COLLIDER: Colour = Colour([0xff, 0x00, 0xc8, 0xff]);
 const PIVOT: Colour = Colour([0x00, 0xe0, 0xff, 0xff]);
 const CELL: Colour = Colour([0x80, 0x80, 0x80, 0x70]);
 const OBSTACLE: Colour = Colour([0xff, 0x40, 0x20, 0xff]);
 const ZONE: Colour = Colour([0x20, 0x80, 0xff, 0xff]);
+const INSIDE: Colour = Colour([0x00, 0xff, 0x60, 0xff]);
+const AVOIDED: Colour = Colour([0xff, 0x80, 0x00, 0xff]);
 const OTHER_AREA: Colour = Colour([0xff, 0xc8, 0x00, 0xff]);
 
 /// Widths of lines, in pixels of the picture.
@@ -20,6 +24,7 @@ const PIVOT_WIDTH: f64 = 3.0;
 const MARK_WIDTH: f64 = 2.0;
 /// How strongly the inside of a mark is shaded.
 const MARK_OPACITY: f32 = 0.25;
+const HATCH_OPACITY: f32 = 0.6;
 
 /// A cell of the spatial hash is this many times as wide as its sprites.
 const CELL_IN_SPRITES: f64 = 3.0;
@@ -64,7 +69,8 @@ impl Overlay {
             overlay.add_geometry(layout);
         }
         for mark in marks {
-            overlay.add_mark(&mark.shape, mark.colour);
+            let shape = Drawable::new(&mark.shape);
+            overlay.marks.push((shape, shading_pen(mark.colour)));
         }
         overlay
     }
@@ -96,9 +102,7 @@ impl Overlay {
 
     fn add_geometry(&mut self, layout: &Layout) {
         let setup = &layout.setup;
-        self.add_areas(&setup.areas, OTHER_AREA);
-        self.add_areas(&setup.zones, ZONE);
-        self.add_areas(&setup.obstacles, OBSTACLE);
+        self.add_areas(setup);
         for sprite in &setup.sprites {
             self.sprites.push(SpriteGeometry {
                 collider: Drawable::new(&sprite.collider),
@@ -109,18 +113,33 @@ impl Overlay {
         self.cell = (cell >= SMALLEST_CELL).then_some(cell);
     }
 
-    fn add_areas(&mut self, areas: &[Area], colour: Colour) {
-        for shape in areas.iter().flat_map(|area| &area.shapes) {
-            self.add_mark(shape, colour);
+    /// A region that layers stay inside or avoid shows that, or both, in place of its kind.
+    fn add_areas(&mut self, setup: &Setup) {
+        let layers = &setup.layers;
+        let inside: BTreeSet<_> = layers.iter().flat_map(|layer| &layer.inside).collect();
+        let avoided: BTreeSet<_> = layers.iter().flat_map(|layer| &layer.avoid).collect();
+        for (areas, colour) in [(&setup.areas, OTHER_AREA), (&setup.zones, ZONE)] {
+            for area in areas {
+                if !inside.contains(&area.name) && !avoided.contains(&area.name) {
+                    self.add_area(area, shading_pen(colour));
+                }
+            }
+        }
+        for area in inside.iter().filter_map(|name| setup.area_named(name)) {
+            self.add_area(area, shading_pen(INSIDE));
+        }
+        for area in avoided.iter().filter_map(|name| setup.area_named(name)) {
+            self.add_area(area, hatching_pen(AVOIDED));
+        }
+        for area in &setup.obstacles {
+            self.add_area(area, shading_pen(OBSTACLE));
         }
     }
 
-    fn add_mark(&mut self, shape: &Collider, colour: Colour) {
-        let pen = Pen {
-            fill: paint(colour.0) * MARK_OPACITY,
-            ..plain_pen(colour, MARK_WIDTH)
-        };
-        self.marks.push((Drawable::new(shape), pen));
+    fn add_area(&mut self, area: &Area, pen: Pen) {
+        for shape in &area.shapes {
+            self.marks.push((Drawable::new(shape), pen));
+        }
     }
 
     /// The longest side of any placed collider, with its gap.
@@ -142,6 +161,23 @@ fn plain_pen(colour: Colour, width: f64) -> Pen {
         line: paint(colour.0),
         width,
         fill: Paint::ZERO,
+        is_hatched: false,
+    }
+}
+
+fn shading_pen(colour: Colour) -> Pen {
+    Pen {
+        fill: paint(colour.0) * MARK_OPACITY,
+        ..plain_pen(colour, MARK_WIDTH)
+    }
+}
+
+/// Stripes tell a region from the others without the help of colour.
+fn hatching_pen(colour: Colour) -> Pen {
+    Pen {
+        fill: paint(colour.0) * HATCH_OPACITY,
+        is_hatched: true,
+        ..plain_pen(colour, MARK_WIDTH)
     }
 }
 

@@ -3,10 +3,16 @@
 //! A line's coverage of a pixel comes from the distance between them. Polygons are filled by
 //! scanlines.
 
+use std::ops::Range;
+
 use super::Band;
 use super::band::centred;
-use super::pixel::{Paint, blend, blend_all};
+use super::pixel::{Paint, Pixel, blend};
 use crate::geometry::{Collider, Point, Rect, Segment, Transform, ring_edges};
+
+/// Pixels along a row from one stripe to the next, and in a stripe.
+const HATCH_PERIOD: usize = 12;
+const HATCH_WIDTH: usize = 3;
 
 /// How a shape is drawn.
 #[derive(Clone, Copy)]
@@ -15,6 +21,19 @@ pub struct Pen {
     /// Of the line, in pixels of the picture.
     pub width: f64,
     pub fill: Paint,
+    /// Whether the fill is diagonal stripes.
+    pub is_hatched: bool,
+}
+
+impl Pen {
+    /// Fills these columns of the row at `y`.
+    fn fill_run(&self, row: &mut [Pixel], columns: Range<usize>, y: f64) {
+        for x in columns {
+            if !self.is_hatched || (x + y as usize) % HATCH_PERIOD < HATCH_WIDTH {
+                blend(&mut row[x], self.fill);
+            }
+        }
+    }
 }
 
 /// A shape ready to draw: the edges of a polygon, or the one segment of a capsule.
@@ -60,7 +79,7 @@ impl Drawable {
         }
         let is_polygon = self.edges.len() > 1;
         if is_polygon && pen.fill != Paint::ZERO {
-            fill_polygon(band, &level_edges, pen.fill);
+            fill_polygon(band, &level_edges, pen);
         }
         for edge in level_edges {
             draw_capsule(band, edge, radius, pen);
@@ -87,7 +106,7 @@ fn draw_capsule(band: &mut Band, core: Segment, radius: f64, pen: Pen) {
             // A pixel that is far from the line answers for those that follow it.
             let run = (clearance as usize).clamp(1, columns.end - x);
             if signed_distance < 0.0 {
-                blend_all(&mut row[x..x + run], pen.fill);
+                pen.fill_run(row, x..x + run, y);
             }
             let coverage = (-clearance).clamp(0.0, 1.0);
             blend(&mut row[x], pen.line * coverage as f32);
@@ -97,7 +116,7 @@ fn draw_capsule(band: &mut Band, core: Segment, radius: f64, pen: Pen) {
 }
 
 /// Fills even-odd.
-fn fill_polygon(band: &mut Band, edges: &[Segment], fill: Paint) {
+fn fill_polygon(band: &mut Band, edges: &[Segment], pen: Pen) {
     let bounds = Rect::enclosing(edges.iter().flat_map(|edge| [edge.a, edge.b]));
     for (y, row) in band.between(bounds.min.y, bounds.max.y) {
         let mut crossings = Vec::new();
@@ -109,7 +128,7 @@ fn fill_polygon(band: &mut Band, edges: &[Segment], fill: Paint) {
         crossings.sort_by(f64::total_cmp);
         for &[left, right] in crossings.as_chunks().0 {
             let columns = centred(left, right, row.len());
-            blend_all(&mut row[columns], fill);
+            pen.fill_run(row, columns, y);
         }
     }
 }

@@ -54,12 +54,6 @@ pub fn blend(pixel: &mut Pixel, over: Paint) {
     *pixel = cast::<_, [Pixel; 4]>(u8x16::narrow_i16x8(words, words))[0];
 }
 
-pub fn blend_all(pixels: &mut [Pixel], over: Paint) {
-    for pixel in pixels {
-        blend(pixel, over);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -169,3 +169,24 @@ fn a_picture_past_the_limits_is_refused_but_its_layout_is_not() {
         .run("place --count 5 --width 70000 --height 100 -o wide.json")
         .exits(0);
 }
+
+#[test]
+fn the_debug_overlay_shades_inside_and_hatches_avoid() {
+    let folder = Folder::new();
+    let mut scene = String::from("width = 300\nheight = 100\n");
+    for (name, x) in [("meadow", 0), ("bog", 100), ("camp", 200)] {
+        let rect = format!("{{ x = {x}, y = 0, width = 90, height = 100 }}");
+        scene += &format!("[[zone]]\nname = '{name}'\nrect = {rect}\n");
+    }
+    scene += "[[layer]]\ncount = 0\ninside = 'meadow'\navoid = 'bog'";
+    folder.write("scene.toml", scene);
+    folder.run("place scene.toml --debug -o a.png").exits(0);
+    let picture = folder.picture("a.png");
+    let shown = [0, 100, 200].map(|left| {
+        let row = (10..80).map(|x| picture[(left + x, 50)].0);
+        Vec::from_iter(row.collect::<BTreeSet<_>>())
+    });
+    assert_eq!(shown[0], [[0x00, 0xff, 0x60, 64]]);
+    assert_eq!(shown[1], [[0; 4], [0xff, 0x80, 0x00, 153]]);
+    assert_eq!(shown[2], [[0x20, 0x80, 0xff, 64]]);
+}
