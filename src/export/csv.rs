@@ -12,7 +12,14 @@ const COLUMNS: [&str; 11] = [
 /// What a spreadsheet takes for the start of a formula, in plain and in full-width forms.
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
+/// Without it, Excel reads a file in the system's code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
 pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
+    // Some programs take the mark for a part of the first name, so it is there only if needed.
+    if !is_ascii(layout) {
+        out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    }
     let mut table = csv::Writer::from_writer(out);
     table.write_record(COLUMNS)?;
     let mut digits = Vec::new();
@@ -36,6 +43,19 @@ pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     table.flush()
 }
 
+/// Whether every name that the table will hold is in ASCII.
+fn is_ascii(layout: &Layout) -> bool {
+    let setup = &layout.setup;
+    let mut zones = layout
+        .tags
+        .iter()
+        .map(|tag| &setup.zones[usize::from(tag.zone)]);
+    zones.all(|zone| zone.name.is_ascii())
+        && layout.placements.iter().all(|placement| {
+            setup.layer(placement).name.is_ascii() && setup.sprite(placement).name.is_ascii()
+        })
+}
+
 fn flag(is_set: bool) -> &'static str {
     if is_set { "true" } else { "false" }
 }
@@ -48,8 +68,17 @@ fn tint_cell(tint: Tint) -> String {
     }
 }
 
+/// The cell is itself a row of CSV, with `;` between its names.
 fn zones_cell<'a>(zones: impl Iterator<Item = &'a str>) -> String {
-    zones.map(as_text).collect::<Vec<_>>().join(";")
+    let mut names = Vec::new();
+    for name in zones.map(as_text) {
+        if name.contains(';') || name.starts_with('"') {
+            names.push(format!("\"{}\"", name.replace('"', "\"\"")).into());
+        } else {
+            names.push(name);
+        }
+    }
+    names.join(";")
 }
 
 /// Puts an apostrophe before a name that a spreadsheet would run as a formula.

@@ -3,8 +3,11 @@
 pub mod csv;
 mod deflate;
 pub mod godot;
+mod godot_project;
 pub mod holes;
 mod names;
 pub mod png;
+mod png_chunks;
 pub mod sprite_files;
 pub mod svg;
+mod unescape;

@@ -1,19 +1,21 @@
 //! A PNG file for each sprite, for formats that refer to their art rather than hold it.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
 use super::names::{UniqueNames, variant_name};
-use super::png;
-use crate::assets::read_image;
+use super::{godot_project, png, png_chunks};
+use crate::assets::{hides_first_frame, read_image};
 use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Placement};
+use crate::limits;
 use crate::render::{Art, Variant};
+
+const BACKGROUND: &str = "background";
 
 /// An image as an export refers to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +25,16 @@ pub struct SpriteFile {
     /// The file's own size. It is the sprite's, except for a bean, whose file is finer.
     pub width: u32,
     pub height: u32,
+}
+
+impl SpriteFile {
+    fn new(output: &Path, image: &Path, (width, height): (u32, u32)) -> Self {
+        Self {
+            path: paths::relative(paths::folder(output), image),
+            width,
+            height,
+        }
+    }
 }
 
 /// The files of all sprites in use, in all their tints.
@@ -66,8 +78,6 @@ impl<'a> SpriteFiles<'a> {
     }
 }
 
-const BACKGROUND: &str = "background";
-
 /// The file of the background, if that is an image.
 pub fn background(
     layout: &Layout,
@@ -82,35 +92,36 @@ pub fn background(
     if can_refer(output, path, reads)? {
         return Ok(Some(SpriteFile::new(output, path, pixels.dimensions())));
     }
-    Encoded::new(&pixels, output)?
-        .save(output, BACKGROUND, reads, sink)
-        .map(Some)
+    let image = Encoded::new(&pixels, output)?;
+    image.save(output, BACKGROUND, reads, sink).map(Some)
 }
 
-impl SpriteFile {
-    fn new(output: &Path, image: &Path, (width, height): (u32, u32)) -> Self {
-        Self {
-            path: paths::relative(paths::folder(output), image),
-            width,
-            height,
-        }
+/// Where the files that are written for `output` go.
+pub fn sprite_folder(output: &Path) -> PathBuf {
+    let mut name = output.file_stem().unwrap_or_default().to_owned();
+    name.push("_sprites");
+    output.with_file_name(name)
+}
+
+/// Refuses to write over a file that the run has read.
+pub fn refuse_input(output: &Path, reads: &Reads) -> Result<()> {
+    if reads.contains(output) {
+        let reason = "it is also an input; choose another name with -o";
+        return Err(Error::refused(output, reason));
     }
+    Ok(())
 }
 
 /// An image as the bytes of a PNG file.
-pub(super) struct Encoded {
-    pub bytes: Vec<u8>,
+struct Encoded {
+    bytes: Vec<u8>,
     size: (u32, u32),
 }
 
 impl Encoded {
-    pub fn new(pixels: &RgbaImage, output: &Path) -> Result<Self> {
-        let bytes = png::of_image(pixels).map_err(|source| Error::Write {
-            path: output.into(),
-            source,
-        })?;
+    fn new(pixels: &RgbaImage, output: &Path) -> Result<Self> {
         Ok(Self {
-            bytes,
+            bytes: png::of_image(pixels).map_err(|error| Error::write(output, error))?,
             size: pixels.dimensions(),
         })
     }
@@ -129,53 +140,15 @@ impl Encoded {
     }
 }
 
-fn sprite_folder(output: &Path) -> PathBuf {
-    let mut name = output.file_stem().unwrap_or_default().to_owned();
-    name.push("_sprites");
-    output.with_file_name(name)
-}
-
-/// Whether `output` can use this image where it is. Godot loads nothing from outside its project.
+/// Whether the program that opens `output` will find this image where it is, and see what we see.
 fn can_refer(output: &Path, image: &Path, reads: &Reads) -> Result<bool> {
-    if !reads.assets().is_disk() {
+    let is_godot_scene = paths::extension(output) == "tscn";
+    if !reads.assets().is_disk() || (is_godot_scene && !godot_project::can_load(output, image)) {
         return Ok(false);
     }
-    let scene = Some(paths::absolute(output)).filter(|_| paths::extension(output) == "tscn");
-    let project = scene
-        .iter()
-        .flat_map(|scene| scene.ancestors())
-        .find(|folder| folder.join("project.godot").is_file());
-    let is_within = |project| {
-        paths::absolute(image).starts_with(project)
-            || paths::real(image).starts_with(paths::real(project))
-    };
-    Ok(project.is_none_or(is_within) && is_plain_png(image, reads)?)
-}
-
-/// Whether every program will read this file as we do: a PNG by name and content, with no EXIF to turn it.
-fn is_plain_png(path: &Path, reads: &Reads) -> Result<bool> {
-    const HEAD: u64 = 1 << 16;
-    let mut head = Vec::new();
-    reads
-        .open(path)?
-        .take(HEAD)
-        .read_to_end(&mut head)
-        .map_err(|source| Error::Read {
-            path: path.into(),
-            source,
-        })?;
-    Ok(paths::extension(path) == "png"
-        && head.starts_with(b"\x89PNG")
-        && !head.windows(4).any(|name| name == b"eXIf"))
-}
-
-/// Refuses to write over a file that the run has read.
-pub fn refuse_input(output: &Path, reads: &Reads) -> Result<()> {
-    if reads.contains(output) {
-        return Err(Error::refused(
-            output,
-            "it is also an input; choose another name with -o",
-        ));
-    }
-    Ok(())
+    // Editors go by a file's name, ignore its EXIF, and show an animation's default image.
+    let file = reads.bytes(image, limits::IMAGE_BYTES)?;
+    Ok(paths::extension(image) == "png"
+        && png_chunks::is_png_without_exif(&file)
+        && !hides_first_frame(&file))
 }

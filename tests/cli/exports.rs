@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use base64::Engine;
 use roxmltree::Document;
 use serde_json::json;
 
@@ -36,9 +37,9 @@ fn hand_made() -> Folder {
 
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
-    parts
-        .iter()
-        .for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn csv_has_a_row_for_each_placement_and_no_formula() {
 }
 
 #[test]
-fn svg_embeds_each_look_once_and_places_it_in_draw_order() {
+fn svg_embeds_each_variant_once_and_places_it_in_draw_order() {
     let folder = hand_made();
     folder.run("render hand.json --dpi 50 -o hand.svg").exits(0);
     let text = folder.text("hand.svg");
@@ -220,4 +221,229 @@ fn art_from_outside_a_godot_project_is_copied_into_it() {
         scene.contains("path=\"a_sprites/rock.png\"") && scene.contains("path=\"../bush.png\""),
         "{scene}"
     );
+}
+
+#[test]
+fn art_that_godot_ignores_is_copied_to_where_it_looks() {
+    for has_project_file in [true, false] {
+        let folder = Folder::new();
+        let names = ["art/a", "raw/deep/b", ".drafts/c", "other/d", "art/.e"];
+        let files = names.map(|name| format!("game/{name}.png"));
+        for file in &files {
+            folder.paint(file, 4, 4, |_, _| [9, 9, 9, 255]);
+        }
+        folder.write("game/raw/.gdignore", "");
+        folder.write("game/other/project.godot", "");
+        if has_project_file {
+            folder.write("game/project.godot", "");
+        }
+        let inputs = files.join(" ");
+        folder
+            .run(&format!("place {inputs} --count 5 -o game/x.tscn"))
+            .exits(0);
+        let paths = [
+            "art/a",
+            "x_sprites/b",
+            "x_sprites/c",
+            "x_sprites/d",
+            "x_sprites/_e",
+        ];
+        for path in paths {
+            assert_has(
+                &folder.text("game/x.tscn"),
+                &[&format!("path=\"{path}.png\"")],
+            );
+        }
+    }
+}
+
+/// A PNG of 3 x 1 pixels, whose chunks `write` adds.
+fn png_file(
+    prepare: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>),
+    write: impl FnOnce(&mut png::Writer<&mut Vec<u8>>),
+) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 3, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    prepare(&mut encoder);
+    let mut writer = encoder.write_header().unwrap();
+    write(&mut writer);
+    writer.finish().unwrap();
+    file
+}
+
+/// The picture that a map and a scene are both given for this file.
+fn exported(file: Vec<u8>) -> image::RgbaImage {
+    let folder = Folder::new();
+    folder.write("post.png", file);
+    folder
+        .run("place post.png --count 1 -o a.tmx -o a.tscn")
+        .exits(0);
+    for output in ["a.tmx", "a.tscn"] {
+        assert_has(&folder.text(output), &["\"a_sprites/post.png\""]);
+    }
+    folder.picture("a_sprites/post.png")
+}
+
+#[test]
+fn a_png_with_an_exif_turn_is_exported_upright_wherever_the_chunk_stands() {
+    const QUARTER_TURN: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let after_metadata = png_file(
+        |_| (),
+        |writer| {
+            let comment = [b"Comment\0".to_vec(), vec![b' '; 70_000]].concat();
+            writer.write_chunk(png::chunk::tEXt, &comment).unwrap();
+            writer.write_chunk(png::chunk::eXIf, QUARTER_TURN).unwrap();
+            writer.write_image_data(&[200; 9]).unwrap();
+        },
+    );
+    assert_eq!(exported(after_metadata).dimensions(), (1, 3));
+
+    // Readers differ on one after the pixels, so they get a copy that has none.
+    let after_pixels = png_file(
+        |_| (),
+        |writer| {
+            writer.write_image_data(&[200; 9]).unwrap();
+            writer.write_chunk(png::chunk::eXIf, QUARTER_TURN).unwrap();
+        },
+    );
+    assert_eq!(exported(after_pixels).pixels().count(), 3);
+}
+
+#[test]
+fn an_animation_is_exported_as_its_first_frame_and_not_its_default_image() {
+    let file = png_file(
+        |encoder| {
+            encoder.set_animated(1, 0).unwrap();
+            encoder.set_sep_def_img(true).unwrap();
+        },
+        |writer| {
+            writer.write_image_data(&[10; 9]).unwrap();
+            writer.write_image_data(&[200; 9]).unwrap();
+        },
+    );
+    assert_eq!(exported(file)[(0, 0)].0, [200, 200, 200, 255]);
+}
+
+/// The table for one sprite in zones of these names.
+fn table_with_zones(names: &[&str]) -> String {
+    let mut scene = String::from("width = 40\nheight = 40\n[[layer]]\ncount = 1\n");
+    for name in names {
+        scene += &format!("[[zone]]\nname = '{name}'\ncircle = {{ x = 0, y = 0, radius = 99 }}\n");
+    }
+    let folder = Folder::new();
+    folder.write("scene.toml", scene);
+    folder.run("place scene.toml -o a.csv").exits(0);
+    folder.text("a.csv")
+}
+
+#[test]
+fn the_zones_of_a_row_read_back_as_a_row_of_their_own() {
+    let names = ["camp;north", "camp\\", "north", "\"a\"", "5\" nail"];
+    let table = table_with_zones(&names);
+    let row = csv::Reader::from_reader(table.as_bytes())
+        .into_records()
+        .next();
+    let cell = &row.unwrap().unwrap()[9];
+    assert_eq!(cell, r#""camp;north";camp\;north;"""a""";5" nail"#);
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b';')
+        .from_reader(cell.as_bytes());
+    assert_eq!(reader.headers().unwrap(), names[..].to_vec());
+}
+
+#[test]
+fn a_table_has_a_byte_order_mark_only_if_a_name_needs_one() {
+    assert!(table_with_zones(&["Trees"]).starts_with("layer,"));
+    assert!(table_with_zones(&["Bäume"]).starts_with("\u{feff}layer,"));
+}
+
+#[test]
+fn svg_has_a_layer_for_each_z_and_clips_only_a_tile() {
+    const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
+    let folder = Folder::new();
+    let mut scene = String::from("width = 300\nheight = 200\n");
+    for (name, z) in [("oaks", 1), ("stones & moss", 0), ("firs", 1)] {
+        scene += &format!("[[layer]]\nname = '{name}'\nz = {z}\ncount = 4\n");
+    }
+    folder.write("scene.toml", scene);
+    for (option, clip) in [("", None), ("--wrap=x", Some("url(#tile)"))] {
+        folder
+            .run(&format!("place scene.toml {option} -o a.svg"))
+            .exits(0);
+        let text = folder.text("a.svg");
+        let document = Document::parse(&text).unwrap();
+        let mut labels = Vec::new();
+        for group in document
+            .root_element()
+            .children()
+            .filter(|node| node.has_tag_name("g"))
+        {
+            assert_eq!(group.attribute((INKSCAPE, "groupmode")), Some("layer"));
+            assert_eq!(group.attribute("clip-path"), clip);
+            let label = group.attribute((INKSCAPE, "label")).unwrap();
+            let mut heights = Vec::new();
+            for sprite in group.children().filter(|node| node.is_element()) {
+                assert!(label.contains(sprite.attribute("data-layer").unwrap()));
+                let y = sprite
+                    .attribute("transform")
+                    .unwrap()
+                    .split([' ', ')'])
+                    .nth(1);
+                heights.push(y.unwrap().parse::<f64>().unwrap());
+            }
+            assert!(heights.len() >= 4 && heights.is_sorted());
+            labels.push(label);
+        }
+        assert_eq!(labels, ["stones & moss", "oaks, firs"]);
+        let tile = r#"<clipPath id="tile"><rect width="300" height="200"/></clipPath>"#;
+        assert_eq!(text.contains(tile), clip.is_some());
+    }
+}
+
+#[test]
+fn large_art_is_embedded_whole_in_values_that_libxml2_reads() {
+    const LIBXML2_LIMIT: usize = 10_000_000;
+    let folder = Folder::new();
+    folder.paint("noise.png", 1700, 1700, noise);
+    let options = "--count 1 --collider box --width 1720 --height 1720";
+    folder
+        .run(&format!("place noise.png {options} -o a.svg"))
+        .exits(0);
+    let text = folder.text("a.svg");
+    assert!(text.len() > LIBXML2_LIMIT);
+    assert!(
+        text.split(&" ".repeat(4000))
+            .all(|run| run.len() < LIBXML2_LIMIT)
+    );
+
+    let mut joined = image::RgbaImage::new(1700, 1700);
+    let document = Document::parse(&text).unwrap();
+    for piece in document
+        .descendants()
+        .filter(|node| node.has_tag_name("image"))
+    {
+        let link = piece
+            .attribute(("http://www.w3.org/1999/xlink", "href"))
+            .unwrap();
+        let file = base64::prelude::BASE64_STANDARD.decode(link.split_once(',').unwrap().1);
+        let pixels = image::load_from_memory(&file.unwrap())
+            .unwrap()
+            .into_rgba8();
+        let [x, y, width] =
+            ["x", "y", "width"].map(|key| piece.attribute(key).unwrap().parse().unwrap());
+        assert_eq!(i64::from(pixels.width()), width);
+        image::imageops::replace(&mut joined, &pixels, x, y);
+    }
+    assert!(joined == folder.picture("noise.png"));
+}
+
+/// Opaque pixels that do not compress.
+fn noise(x: u32, y: u32) -> [u8; 4] {
+    let mut bits = u64::from(x << 16 | y);
+    for _ in 0..2 {
+        bits = (bits ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+    let [.., red, green, blue] = bits.to_le_bytes();
+    [red, green, blue, 255]
 }

@@ -1,17 +1,24 @@
 //! A Godot 4 scene: y-sorted sprites, obstacles as static bodies and zones as areas.
 
+mod digest;
+mod existing;
 mod scene;
 mod shapes;
+mod statements;
 mod syntax;
 
+use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use super::names::plain_name;
 use super::sprite_files::{self, SpriteFiles};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Reads, Sink};
 use crate::layout::Layout;
-use scene::Scene;
+use digest::Digester;
+use existing::Existing;
+use scene::{Identity, Scene};
 
 /// Writes the scene. With `bodies`, each sprite is a static body that has its collider.
 pub fn save(
@@ -23,7 +30,31 @@ pub fn save(
 ) -> Result<()> {
     let files = SpriteFiles::new(layout, output, reads, sink)?;
     let background = sprite_files::background(layout, output, reads, sink)?;
-    let scene = Scene::new(layout, &files, background.as_ref(), bodies);
-    let name = plain_name(&output.file_stem().unwrap_or_default().to_string_lossy());
-    sink.file(output, |out| scene.write(&name, out))
+    let scene = Scene::new(layout, &files, background.as_ref(), bodies)?;
+    let mut identity = Identity {
+        name: plain_name(&output.file_stem().unwrap_or_default().to_string_lossy()),
+        uid: None,
+        checksums: String::new(),
+    };
+    identity.checksums =
+        checksums(&scene, &identity, output).map_err(|error| Error::write(output, error))?;
+
+    if let Some(existing) = Existing::read(output)? {
+        if existing.digest.checksums() == identity.checksums && existing.may_stay() {
+            // It keeps the ids that Godot gave it, and counts as up to date.
+            return sink.file(output, |out| {
+                io::copy(&mut File::open(output)?, out).map(drop)
+            });
+        }
+        identity.uid = existing.digest.uid;
+    }
+    sink.file(output, |out| scene.write(&identity, out))
+}
+
+/// They stand at the top of the file, so the scene is written once to find them.
+fn checksums(scene: &Scene, identity: &Identity, output: &Path) -> io::Result<String> {
+    let mut ignore_nodes = |_: &digest::Node| {};
+    let mut digester = Digester::new(output, &mut ignore_nodes);
+    scene.write(identity, &mut digester)?;
+    Ok(digester.finish().checksums())
 }

@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use super::digest::CHECKSUMS_KEY;
 use super::shapes::{CollisionNode, ShapeResources, write_collision};
-use super::syntax::{Quoted, Vector, write_node, write_polygon};
+use super::syntax::{
+    BACKGROUND, OBSTACLES, Quoted, ROOT, Vector, ZONES, write_node, write_polygon,
+};
+use crate::error::Result;
 use crate::export::names::{UniqueNames, plain_name};
 use crate::export::sprite_files::{SpriteFile, SpriteFiles};
 use crate::geometry::{Point, Pose, Rect};
@@ -17,11 +21,14 @@ const MOST_Z_INDEX: f64 = 4095.0;
 const NEAREST: u8 = 1;
 const LINEAR_WITH_MIPMAPS: u8 = 4;
 
-/// The path of the root, and the names of those of its children that are not layers.
-const ROOT: &str = ".";
-const BACKGROUND: &str = "Background";
-const OBSTACLES: &str = "Obstacles";
-const ZONES: &str = "Zones";
+/// What a scene's file says of it, besides its layout.
+pub struct Identity {
+    /// Of the root.
+    pub name: String,
+    /// What Godot calls it, and other scenes refer to it by.
+    pub uid: Option<String>,
+    pub checksums: String,
+}
 
 pub struct Scene<'a> {
     layout: &'a Layout,
@@ -48,7 +55,7 @@ impl<'a> Scene<'a> {
         files: &'a SpriteFiles<'a>,
         background: Option<&'a SpriteFile>,
         bodies: bool,
-    ) -> Self {
+    ) -> Result<Self> {
         let setup = &layout.setup;
         let mut textures = BTreeMap::new();
         let in_use = layout.placements.iter().map(|placed| files.of(placed));
@@ -60,24 +67,27 @@ impl<'a> Scene<'a> {
         let mut colliders = Vec::new();
         if bodies {
             for sprite in &setup.sprites {
-                colliders.push(shapes.add(&sprite.collider, -sprite.pivot));
+                colliders.push(shapes.add(&sprite.collider, -sprite.pivot)?);
             }
         }
-        Self {
+        Ok(Self {
             layout,
             files,
             background,
             textures,
             colliders,
-            obstacles: area_nodes(&setup.obstacles, &setup.canvas, &mut shapes),
-            zones: area_nodes(&setup.zones, &setup.canvas, &mut shapes),
+            obstacles: area_nodes(&setup.obstacles, &setup.canvas, &mut shapes)?,
+            zones: area_nodes(&setup.zones, &setup.canvas, &mut shapes)?,
             shapes,
-        }
+        })
     }
 
-    /// Writes the whole file, with a root of this name.
-    pub fn write(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "[gd_scene format=3]\n")?;
+    /// Writes the whole file.
+    pub fn write(&self, identity: &Identity, out: &mut dyn Write) -> io::Result<()> {
+        match &identity.uid {
+            Some(uid) => writeln!(out, "[gd_scene format=3 uid={}]\n", Quoted(uid))?,
+            None => writeln!(out, "[gd_scene format=3]\n")?,
+        }
         // Resources must come before the first node.
         for (path, id) in &self.textures {
             let path = Quoted(path);
@@ -88,7 +98,7 @@ impl<'a> Scene<'a> {
         }
         self.shapes.write(out)?;
 
-        self.write_root(name, out)?;
+        self.write_root(identity, out)?;
         let z_indices = self.z_indices();
         let behind_all = z_indices.iter().copied().fold(0.0, f64::min) - 1.0;
         self.write_background(behind_all, out)?;
@@ -97,16 +107,21 @@ impl<'a> Scene<'a> {
         write_areas(ZONES, "Area2D", &self.zones, out)
     }
 
-    fn write_root(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
+    fn write_root(&self, identity: &Identity, out: &mut dyn Write) -> io::Result<()> {
         let setup = &self.layout.setup;
         let filter = match setup.picture.filter {
             Filter::Nearest => NEAREST,
             Filter::Smooth => LINEAR_WITH_MIPMAPS,
         };
-        writeln!(out, "\n[node name={} type=\"Node2D\"]", Quoted(name))?;
+        writeln!(
+            out,
+            "\n[node name={} type=\"Node2D\"]",
+            Quoted(&identity.name)
+        )?;
         writeln!(out, "y_sort_enabled = true")?;
         writeln!(out, "texture_filter = {filter}")?;
-        writeln!(out, "metadata/seed = {}", Quoted(&setup.seed))
+        writeln!(out, "metadata/seed = {}", Quoted(&setup.seed))?;
+        writeln!(out, "{CHECKSUMS_KEY} = {}", Quoted(&identity.checksums))
     }
 
     /// Each layer's own `z` if Godot can take them all, or else just their order.
@@ -255,7 +270,7 @@ fn area_nodes<'a>(
     areas: &'a [Area],
     canvas: &Canvas,
     resources: &mut ShapeResources,
-) -> Vec<AreaNodes<'a>> {
+) -> Result<Vec<AreaNodes<'a>>> {
     let shifts = canvas.topology().shifts();
     let canvas = Rect::new(Point::ZERO, canvas.size());
     let mut nodes = Vec::with_capacity(areas.len());
@@ -265,14 +280,14 @@ fn area_nodes<'a>(
             for shape in &area.shapes {
                 let on_canvas = shape.bounds().shifted(shift).intersection(canvas);
                 if shift == Point::ZERO || on_canvas.area() > 0.0 {
-                    collision.extend(resources.add(shape, shift));
+                    collision.extend(resources.add(shape, shift)?);
                 }
             }
         }
         let name = &area.name;
         nodes.push(AreaNodes { name, collision });
     }
-    nodes
+    Ok(nodes)
 }
 
 fn write_areas(

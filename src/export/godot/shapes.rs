@@ -4,8 +4,10 @@ use std::f64::consts::FRAC_PI_2;
 use std::io::{self, Write};
 
 use super::syntax::{Vector, single, write_node, write_polygon};
+use crate::error::Result;
 use crate::export::holes::without_holes;
-use crate::geometry::{Collider, Point, Ring};
+use crate::geometry::{Collider, Point, Ring, bytes_to_merge};
+use crate::limits;
 
 /// One collision node.
 pub enum CollisionNode {
@@ -30,15 +32,17 @@ struct RoundShape {
 
 impl ShapeResources {
     /// The nodes that make up a collider, moved by `shift`.
-    pub fn add(&mut self, collider: &Collider, shift: Point) -> Vec<CollisionNode> {
+    pub fn add(&mut self, collider: &Collider, shift: Point) -> Result<Vec<CollisionNode>> {
         if let Some((core, radius)) = collider.capsule() {
-            return vec![self.add_round(core.a + shift, core.b + shift, radius)];
+            return Ok(vec![self.add_round(core.a + shift, core.b + shift, radius)]);
         }
+        let bytes = bytes_to_merge(std::slice::from_ref(collider), &[Point::ZERO]);
+        limits::check_memory(bytes, "cutting an outline into polygons for Godot")?;
         let mut polygons = without_holes(&collider.rings());
         for point in polygons.iter_mut().flatten() {
             *point = *point + shift;
         }
-        polygons.into_iter().map(CollisionNode::Polygon).collect()
+        Ok(polygons.into_iter().map(CollisionNode::Polygon).collect())
     }
 
     fn add_round(&mut self, a: Point, b: Point, radius: f64) -> CollisionNode {

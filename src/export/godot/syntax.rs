@@ -5,6 +5,12 @@ use std::io::{self, Write};
 
 use crate::geometry::{Point, rounded};
 
+/// The path of the root, and the names of those of its children that are not layers.
+pub const ROOT: &str = ".";
+pub const BACKGROUND: &str = "Background";
+pub const OBSTACLES: &str = "Obstacles";
+pub const ZONES: &str = "Zones";
+
 /// Starts a node. Its properties follow, one a line.
 pub fn write_node(name: &str, class: &str, parent: &str, out: &mut dyn Write) -> io::Result<()> {
     let (name, parent) = (Quoted(name), Quoted(parent));
