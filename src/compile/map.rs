@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Point, Transform};
 use crate::layout::{Area, Layer, Setup};
 use crate::limits;
-use crate::maps::tiled::Map;
+use crate::maps::{Map, Request, guard};
 
 /// Adds the map's obstacles and zones to a setup that has none yet, and says what was taken.
 pub fn add_areas(map: &Map, setup: &mut Setup) -> Result<String> {
@@ -37,6 +37,31 @@ pub fn add_areas(map: &Map, setup: &mut Setup) -> Result<String> {
         }
     }
     Ok(summary(map, setup))
+}
+
+/// What the user should know of the map that is read, and of those that will be replaced.
+pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
+    let mut regions: Vec<&str> = setup
+        .obstacles
+        .iter()
+        .map(|area| area.name.as_str())
+        .collect();
+    for layer in &setup.layers {
+        let near = layer.near.iter().map(|near| &near.to);
+        let ground = layer.ground.iter().map(|ground| &ground.region);
+        let named = layer
+            .inside
+            .iter()
+            .chain(&layer.avoid)
+            .chain(near)
+            .chain(ground);
+        regions.extend(named.map(String::as_str));
+    }
+    let mut warnings = guard::warnings(request, setup);
+    if let Some(map) = request.map {
+        warnings.extend(map.warnings(&regions, request.above));
+    }
+    warnings
 }
 
 fn summary(map: &Map, setup: &Setup) -> String {

@@ -1,84 +1,189 @@
-//! Maps that beans has dressed before: keeping their sprites, and not losing what was done to them by hand.
+//! Maps that beans has dressed before: keeping their sprites, and not losing what was done to them
+//! by hand. Each edit either survives a run or stops it.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
+use super::edit::{Edit, Survival};
+use super::request::Request;
+use super::tiled::{Map, Syntax, read_dressed};
 use crate::error::{Error, Result};
-use crate::files::{Reads, paths};
+use crate::files::Reads;
 use crate::layout::{Layout, Setup};
-use crate::maps::{Map, Syntax, dress};
 
-/// What a run is about to write.
-pub struct Request<'a> {
-    pub files: &'a [PathBuf],
-    /// The layer of a map that the sprites go above.
-    pub above: Option<&'a str>,
-    pub force: bool,
-    /// Whether the files are only compared with what would be written.
-    pub verify: bool,
-}
+/// How many edits a refusal names.
+const NAMED_EDITS: usize = 3;
 
 /// The layout or the dressed map that `--keep` names, for a run on `setup`.
 pub fn read_kept(path: &Path, setup: &Setup) -> Result<Layout> {
     match Syntax::of_map_named(path) {
-        Some(_) => dress::read_dressed(&Map::read(path, &Reads::default())?, setup),
+        Some(_) => read_dressed(&Map::read(path, &Reads::default())?, setup),
         None => Layout::open(path),
     }
 }
 
-/// Refuses a map output that cannot be written, or that would drop someone's work without `--force`.
-pub fn check(request: &Request, map: Option<&Map>, keep: Option<&Path>) -> Result<()> {
-    let is_same = |a: &Path, b: &Path| paths::real(a) == paths::real(b);
+/// Refuses a map output that cannot be written, or that would drop someone's work.
+pub fn check(request: &Request, setup: &Setup) -> Result<()> {
     for output in request.files {
         let Some(syntax) = Syntax::of_map_named(output) else {
             continue;
         };
-        map.map(|map| map.check_dressing(output, syntax, request.above))
-            .transpose()?;
-        if request.force || request.verify {
-            continue;
+        if let Some(map) = request.map {
+            map.check_dressing(output, syntax, request.above)?;
         }
-        let is_in_place = map.is_some_and(|map| is_same(map.path(), output));
-        let refuse = |loss: String| Err(Error::refused(output, format!("{loss}, or pass --force")));
-        let has_content = output
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() > 0);
-        let overwritten = match (has_content && !is_in_place)
-            .then(|| Map::read(output, &Reads::default()))
-            .transpose()
+        if !request.is_unguarded()
+            && let Some(loss) = find_loss(request, output, setup)?
         {
-            Ok(overwritten) => overwritten,
-            Err(error) => {
-                return refuse(format!(
-                    "it may hold your work, but cannot be read: {error}\nchoose another name"
-                ));
-            }
-        };
-        if let Some(old) = overwritten.as_ref().filter(|old| old.has_user_layers())
-            && !map.map_or(Ok(false), |map| old.is_mere_copy(map))?
-        {
-            return refuse(format!(
-                "your own layers in it would be lost; dress it in place with --map {}",
-                output.display()
-            ));
-        }
-        for old in map
-            .into_iter()
-            .chain(&overwritten)
-            .filter(|old| old.is_dressed())
-        {
-            let path = old.path().display();
-            if keep.is_some_and(|keep| is_same(keep, old.path())) {
-                if let Some(unkeepable_edit) = old.unkeepable_edit() {
-                    return refuse(format!(
-                        "in {path}, {unkeepable_edit}; move it to a layer of your own"
-                    ));
-                }
-            } else if old.was_edited() || keep.is_none() && old.has_pins() {
-                return refuse(format!(
-                    "beans' layers in {path} were edited by hand; keep that with --keep {path}"
-                ));
-            }
+            return Err(loss.refusal(output, request));
         }
     }
     Ok(())
+}
+
+/// Warns of the sprites of another scene, which dressing takes off a map.
+pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for output in request.files {
+        if request.verify || Syntax::of_map_named(output).is_none() {
+            continue;
+        }
+        // One that cannot be read is for `check` to refuse.
+        let overwritten = overwritten_map(request, output).ok().flatten();
+        let Some(old) = overwritten
+            .as_ref()
+            .filter(|old| old.is_dressed())
+            .or(request.map)
+        else {
+            continue;
+        };
+        let is_kept = request.keeps(old.path());
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for object in old.sprites() {
+            let layer = &object.sprite.layer;
+            if setup.layer_named(layer).is_none() && !(is_kept && object.pinned) {
+                *counts.entry(layer).or_default() += 1;
+            }
+        }
+        for (layer, count) in counts {
+            warnings.push(format!(
+                "this scene has no layer `{layer}`, so its {count} sprites in {} are left out of {}; \
+                 to have both, put the layers in one scene",
+                old.path().display(),
+                output.display()
+            ));
+        }
+    }
+    warnings
+}
+
+/// What writing a map would destroy, and what `place` can do about it.
+struct Loss {
+    what: String,
+    remedy: String,
+}
+
+impl Loss {
+    fn refusal(self, output: &Path, request: &Request) -> Error {
+        let Self { what, remedy } = self;
+        let reason = if request.is_placing {
+            format!("{what}\n{remedy}, or pass --force")
+        } else {
+            format!("{what}\nchoose another name, or delete that file first")
+        };
+        Error::refused(output, reason)
+    }
+}
+
+fn find_loss(request: &Request, output: &Path, setup: &Setup) -> Result<Option<Loss>> {
+    let overwritten = match overwritten_map(request, output) {
+        Ok(overwritten) => overwritten,
+        Err(error) => {
+            return Ok(Some(Loss {
+                what: format!("it may hold your work, but cannot be read: {error}"),
+                remedy: "choose another name".into(),
+            }));
+        }
+    };
+    if let Some(old) = &overwritten
+        && let Some(loss) = loss_of_user_part(request, old, setup)?
+    {
+        return Ok(Some(loss));
+    }
+    for old in request.map.into_iter().chain(&overwritten) {
+        if let Some(loss) = loss_of_generated_part(request, old, setup)? {
+            return Ok(Some(loss));
+        }
+    }
+    Ok(None)
+}
+
+/// The map at `output`, unless there is none or it is the one that is dressed.
+fn overwritten_map(request: &Request, output: &Path) -> Result<Option<Map>> {
+    let has_content = output
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0);
+    if !has_content || request.dresses(output) {
+        return Ok(None);
+    }
+    Map::read(output, &Reads::default()).map(Some)
+}
+
+fn loss_of_user_part(request: &Request, old: &Map, setup: &Setup) -> Result<Option<Loss>> {
+    let Some(place) = old.edit_of_user_part(request.map)? else {
+        return Ok(None);
+    };
+    let path = old.path().display();
+    let mut remedy = format!("dress it in place with --map {path}");
+    let edits = old.edits_of_generated_part(setup)?;
+    let needs_keep = old.has_pins() || edits.iter().any(|edit| edit.survival == Survival::Kept);
+    if needs_keep && !request.keeps(old.path()) {
+        remedy += &format!(" --keep {path}");
+    }
+    let what = format!("your own layers or settings in it would be lost, such as {place}");
+    Ok(Some(Loss { what, remedy }))
+}
+
+fn loss_of_generated_part(request: &Request, old: &Map, setup: &Setup) -> Result<Option<Loss>> {
+    let mut lost = old.edits_of_generated_part(setup)?;
+    let is_kept = request.keeps(old.path());
+    // Edits that came from another file, and were not touched since, are safe in that file.
+    let is_copy = !lost.is_empty() && old.is_untouched_copy()?;
+    let keeps_a_map = request.keep.and_then(Syntax::of_map_named).is_some();
+    let style_survives = is_kept || is_copy || request.dresses(old.path());
+    lost.retain(|edit| match edit.survival {
+        Survival::Style => !style_survives,
+        Survival::Stacking => !style_survives && request.above.is_none(),
+        Survival::Kept => !(is_kept || is_copy && keeps_a_map),
+        Survival::Never(_) => true,
+    });
+
+    let path = old.path().display();
+    for edit in &lost {
+        if let Survival::Never(remedy) = edit.survival {
+            let what = format!("in {path}, {}, which beans cannot keep", edit.description);
+            let remedy = remedy.into();
+            return Ok(Some(Loss { what, remedy }));
+        }
+    }
+    let named = match &lost[..] {
+        [] if request.keep.is_none() && old.has_pins() => "some sprites are pinned".into(),
+        [] => return Ok(None),
+        edits => listed(edits),
+    };
+    let remedy = if old.is_dressed() {
+        format!("keep that with --keep {path}")
+    } else {
+        "choose another name".into()
+    };
+    let what = format!("beans' layers in {path} were edited by hand: {named}");
+    Ok(Some(Loss { what, remedy }))
+}
+
+fn listed(edits: &[Edit]) -> String {
+    let named = edits.iter().take(NAMED_EDITS);
+    let named: Vec<_> = named.map(|edit| edit.description.as_str()).collect();
+    match edits.len() - named.len() {
+        0 => named.join("; "),
+        more => format!("{}; and {more} more", named.join("; ")),
+    }
 }

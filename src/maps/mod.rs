@@ -9,7 +9,10 @@
 //! | dress | [`dress::save`] adds a layout's sprites to it |
 //! | guard | [`guard::read_kept`] and [`guard::check`] keep what was done to it by hand |
 
+mod edit;
 pub mod guard;
+mod request;
 pub mod tiled;
 
+pub use request::Request;
 pub use tiled::{Map, Syntax, dress, is_tiled_file};

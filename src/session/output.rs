@@ -9,8 +9,7 @@ use crate::export::{csv, godot, png, svg};
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Setup};
 use crate::limits;
-use crate::maps::dress::{self, Dress};
-use crate::maps::{Syntax, is_tiled_file};
+use crate::maps::{Request, Syntax, dress, is_tiled_file};
 use crate::render::{Mark, Renderer};
 
 /// What shapes the outputs without being part of the layout.
@@ -23,8 +22,8 @@ pub struct Options<'a> {
     pub bodies: bool,
     /// Shapes to point out on the picture.
     pub marks: &'a [Mark],
-    /// Makes a map output this map with our layers added.
-    pub dress: Option<Dress<'a>>,
+    /// What goes into the outputs that are maps.
+    pub maps: Request<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,7 +120,7 @@ pub fn save(
             Format::Csv => sink.file(output, |out| csv::write(layout, out))?,
             Format::Svg => svg::save(layout, output, reads, sink)?,
             Format::Tiled(syntax) => {
-                dress::save(layout, output, syntax, options.dress, reads, sink)?
+                dress::save(layout, output, syntax, &options.maps, reads, sink)?
             }
             Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
         }

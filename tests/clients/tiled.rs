@@ -115,6 +115,32 @@ fn a_map_that_tiled_saved_again_is_not_edited_and_gives_back_the_exact_poses() {
 }
 
 #[test]
+#[ignore = "needs tiled"]
+fn saving_a_dressed_map_is_no_edit_to_either_part_and_loses_none() {
+    for extension in ["tmx", "tmj"] {
+        let folder = Folder::with_art();
+        folder.copy(&crate::support::repo("fixtures/maps"), ".");
+        let [source, output] = ["village", "far/out"].map(|stem| format!("{stem}.{extension}"));
+        let place = format!("place village.toml --map {source} -o {output}");
+        folder.run(&format!("{place} --collider outline")).exits(0);
+        save_as(&folder, &output, &output);
+        // With another source to compare with, only the checksums can vouch for it.
+        folder.write(&source, folder.text(&source).replace("Keep out", "Welcome"));
+        folder.run(&place).exits(0);
+
+        folder.write(
+            &output,
+            folder.text(&output).replacen("\"rock\"", "\"Old rock\"", 1),
+        );
+        folder
+            .run(&format!("{place} --keep {output} --count 6"))
+            .exits(0);
+        save_as(&folder, &output, &output);
+        assert!(folder.text(&output).contains("Old rock"));
+    }
+}
+
+#[test]
 #[ignore = "needs tmxrasterizer"]
 fn selected_tiles_lie_where_tiled_draws_them() {
     let folder = Folder::new();

@@ -6,10 +6,10 @@ use image::RgbaImage;
 
 use crate::support::Folder;
 
-fn run(folder: &Folder, program: &str, arguments: &str) {
+fn run(folder: &Folder, program: &str, arguments: &[&str]) {
     let mut command = Command::new(program);
     command
-        .args(arguments.split_whitespace())
+        .args(arguments)
         .current_dir(folder.path(""))
         .env("QT_QPA_PLATFORM", "offscreen");
     let output = command
@@ -24,10 +24,11 @@ fn run(folder: &Folder, program: &str, arguments: &str) {
 
 /// What `tmxrasterizer` draws, given its options and a map.
 pub fn rasterize(folder: &Folder, arguments: &str) -> RgbaImage {
+    let line = format!("{arguments} rasterized.png");
     run(
         folder,
         "tmxrasterizer",
-        &format!("{arguments} rasterized.png"),
+        &line.split_whitespace().collect::<Vec<_>>(),
     );
     folder.picture("rasterized.png")
 }
@@ -35,9 +36,7 @@ pub fn rasterize(folder: &Folder, arguments: &str) -> RgbaImage {
 /// Opens a map in Tiled and saves it under the name `to`.
 pub fn save_as(folder: &Folder, from: &str, to: &str) {
     let format = if to.ends_with(".tmx") { "tmx" } else { "json" };
-    run(
-        folder,
-        "tiled",
-        &format!("--export-map {format} {from} {to}"),
-    );
+    // Given a relative path to a JSON map in another folder, Tiled breaks the paths within it.
+    let [from, to] = [from, to].map(|name| folder.path(name).display().to_string());
+    run(folder, "tiled", &["--export-map", format, &from, &to]);
 }

@@ -3,11 +3,15 @@
 //! 1. `document`: XML and JSON as one kind of tree, and changes to their text;
 //! 2. `model`: what such a tree means, as a [`Map`] of layers, objects and tilesets;
 //! 3. `regions`: the shapes that parts of a map cover;
-//! 4. `generated`: the layers that beans has added, read back;
-//! 5. `dress`: writing those layers.
+//! 4. `compare`: whether two trees say the same, however they are spelled;
+//! 5. `generated`: the form of the layers that beans adds, and their sprites read back;
+//! 6. `edits`: what was done by hand to a dressed map;
+//! 7. `dress`: writing a map.
 
+mod compare;
 mod document;
 pub mod dress;
+mod edits;
 mod generated;
 mod model;
 mod recognise;
@@ -16,5 +20,6 @@ mod regions;
 mod tests;
 
 pub use document::Syntax;
+pub use generated::read_dressed;
 pub use model::Map;
 pub use recognise::is_tiled_file;

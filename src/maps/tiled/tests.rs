@@ -42,7 +42,8 @@ fn cells(name: &str, csv: &str) -> String {
     )
 }
 
-/// Reads `text` in a folder with the tileset, its image, whose left column of tiles is half solid, and `others`.
+/// Reads `text` in a folder with the tileset, its image, whose left column of tiles is half solid,
+/// and `others`.
 fn read_with(text: &str, others: &[(&str, &str)]) -> (Result<Map>, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let tileset = format!("<tileset {TILESET}");

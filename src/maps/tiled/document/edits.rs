@@ -90,7 +90,8 @@ impl<'a> Edits<'a> {
             .filter(move |child| span.contains(&child.span.start))
     }
 
-    /// Removes the layers and tilesets that do not stay, and rewrites the paths of the rest for a new folder.
+    /// Removes the layers and tilesets that do not stay, and rewrites the paths of the rest for a
+    /// new folder.
     pub fn prune(&mut self, node: &Node, stays: &dyn Fn(&&Node) -> bool, folder: Option<&Path>) {
         if let Some(folder) = folder {
             self.rebase(node, folder);
@@ -98,33 +99,30 @@ impl<'a> Edits<'a> {
         for child in &node.children {
             if stays(&child) {
                 self.prune(child, stays, folder);
-                continue;
-            }
-            let list = if child.tag == "tileset" {
-                "tilesets"
             } else {
-                "layers"
-            };
-            let is_first = self
-                .list(node, list)
-                .find(|other| stays(other))
-                .is_none_or(|first| first.span.start > child.span.start);
-            let (before, after) = (
-                self.text[..child.span.start].trim_end(),
-                self.text[child.span.end..].trim_start(),
-            );
-            // In JSON, one of the commas around it goes too.
-            self.replace(
-                match self.syntax {
-                    Syntax::Json if !is_first => before.len() - 1..child.span.end,
-                    Syntax::Json if after.starts_with(',') => {
-                        before.len()..self.text.len() - after.len() + 1
-                    }
-                    _ => before.len()..child.span.end,
-                },
-                "",
-            );
+                self.remove(child, node, stays);
+            }
         }
+    }
+
+    /// Removes a layer or a tileset with the space before it. In JSON, a comma goes too.
+    fn remove(&mut self, child: &Node, parent: &Node, stays: &dyn Fn(&&Node) -> bool) {
+        let list = if child.tag == "tileset" {
+            "tilesets"
+        } else {
+            "layers"
+        };
+        let first_staying = self.list(parent, list).find(|other| stays(other));
+        let follows_another =
+            first_staying.is_some_and(|first| first.span.start < child.span.start);
+        let start = self.text[..child.span.start].trim_end().len();
+        let rest = self.text[child.span.end..].trim_start();
+        let span = match self.syntax {
+            Syntax::Json if follows_another => start - 1..child.span.end,
+            Syntax::Json if rest.starts_with(',') => start..self.text.len() - rest.len() + 1,
+            _ => start..child.span.end,
+        };
+        self.replace(span, "");
     }
 
     fn rebase(&mut self, node: &Node, folder: &Path) {
@@ -153,14 +151,11 @@ impl<'a> Edits<'a> {
             ),
             (None, Syntax::Json, None) => (parent.span.start + 1, format!("\"{list}\":["), "],"),
         };
-        let indent = after.map_or(
-            if self.syntax == Syntax::Json {
-                "  "
-            } else {
-                " "
-            },
-            |node| self.indent(node),
-        );
+        let indent = match (after, self.syntax) {
+            (Some(node), _) => self.indent(node),
+            (None, Syntax::Json) => "  ",
+            (None, Syntax::Xml) => " ",
+        };
         let line = format!("{}{indent}", self.newline);
         for (index, element) in new.into_iter().enumerate() {
             self.replace(at..at, if index == 0 { &opening } else { comma });
@@ -170,7 +165,8 @@ impl<'a> Edits<'a> {
         self.replace(at..at, closing);
     }
 
-    /// Gives an XML element that was written as `<map/>` an end tag, so that it can hold what was inserted.
+    /// Gives an XML element that was written as `<map/>` an end tag, so that it can hold what was
+    /// inserted.
     pub fn open_up(&mut self, node: &Node) {
         let end = node.span.end;
         if self.text[..end].ends_with("/>") {

@@ -8,6 +8,9 @@ use super::Syntax;
 use crate::files::Escaped;
 use crate::geometry::rounded;
 
+/// The key of a list of XML texts, which are written as they are. So is text among properties.
+pub const VERBATIM: &str = "<xml>";
+
 /// A tileset or a layer.
 pub struct Element<'a> {
     /// Its tag in XML.
@@ -152,6 +155,7 @@ fn children(fields: &Map<String, Value>, line: &str) -> String {
                 format!("{line}<properties>{properties}{line}</properties>")
             }
             ("objects", Value::Array(objects)) => each_as_xml("object", objects, line),
+            (VERBATIM, Value::Array(texts)) => each_as_xml(name, texts, line),
             ("polygon", Value::Array(points)) => {
                 let points: Vec<_> = points
                     .iter()
@@ -172,5 +176,9 @@ fn children(fields: &Map<String, Value>, line: &str) -> String {
 }
 
 fn each_as_xml(tag: &str, list: &[Value], line: &str) -> String {
-    list.iter().map(|fields| xml(tag, fields, line)).collect()
+    let members = list.iter().map(|member| match member {
+        Value::String(verbatim) => format!("{line}{verbatim}"),
+        fields => xml(tag, fields, line),
+    });
+    members.collect()
 }

@@ -95,7 +95,8 @@ impl<'t> Value<'t> {
             (_, Kind::Null) => {}
             ("data", _) => node.text = self.text()?,
             ("polygon" | "polyline", Kind::List) => node.children.push(self.points(key)?),
-            ("ellipse" | "point" | "capsule", Kind::True) | ("text", Kind::Object) => {
+            ("text", Kind::Object) => node.children.push(self.text_object()?),
+            ("ellipse" | "point" | "capsule", Kind::True) => {
                 node.children.push(Node::new(self.file, key, self.span()));
             }
             // The members of a class; and before Tiled 1.2, all properties.
@@ -103,11 +104,10 @@ impl<'t> Value<'t> {
             ("tiles" | "tileproperties", Kind::Object) => {
                 node.children.extend(self.tiles_by_id(&key)?);
             }
-            (_, Kind::Object) => {
-                if let Some(tag) = tag_of(&key) {
-                    node.children.push(self.node(tag)?);
-                }
-            }
+            (_, Kind::Object) => match tag_of(&key) {
+                Some(tag) => node.children.push(self.node(tag)?),
+                None => node.attributes.push(self.attribute(key, self.text()?)),
+            },
             (_, kind) => {
                 if let (Kind::List, Some(tag)) = (kind, tag_of(&key)) {
                     for item in self.items()? {
@@ -120,6 +120,19 @@ impl<'t> Value<'t> {
             }
         }
         Ok(())
+    }
+
+    /// The settings of a text object, with its words as the element's text.
+    fn text_object(self) -> Result<Node<'t>> {
+        let mut node = self.node("text")?;
+        if let Some(words) = node
+            .attributes
+            .iter()
+            .position(|words| words.name == "text")
+        {
+            node.text = node.attributes.remove(words).value;
+        }
+        Ok(node)
     }
 
     /// A list of points as a polygon or a polyline.
@@ -220,29 +233,44 @@ impl<'t> Value<'t> {
     }
 }
 
-/// The XML tag of what a JSON key holds; none for what beans has no use for.
+/// The JSON keys that hold a list of elements, each with the tag of those in XML.
+pub const LISTS: [(&str, &str); 16] = [
+    ("layers", "layer"),
+    ("chunks", "chunk"),
+    ("objects", "object"),
+    ("properties", "property"),
+    ("value", "item"),
+    ("tilesets", "tileset"),
+    ("tiles", "tile"),
+    ("animation", "frame"),
+    ("wangsets", "wangset"),
+    ("colors", "wangcolor"),
+    ("edgecolors", "wangedgecolor"),
+    ("cornercolors", "wangcornercolor"),
+    ("wangtiles", "wangtile"),
+    ("terrains", "terrain"),
+    ("propertyTypes", "propertytype"),
+    ("members", "property"),
+];
+
+/// The JSON keys that hold one element, whose tag in XML is the same.
+const SINGLES: [&str; 9] = [
+    "object",
+    "tileset",
+    "objectgroup",
+    "tileoffset",
+    "grid",
+    "transformations",
+    "editorsettings",
+    "chunksize",
+    "export",
+];
+
+/// The XML tag of what a JSON key holds; none for a key that beans does not know.
 fn tag_of(key: &str) -> Option<&'static str> {
-    Some(match key {
-        "layers" => "layer",
-        "chunks" => "chunk",
-        "objects" | "object" => "object",
-        "properties" | "members" => "property",
-        "propertyTypes" => "propertytype",
-        "value" => "item",
-        "tilesets" | "tileset" => "tileset",
-        "tiles" => "tile",
-        "tileoffset" => "tileoffset",
-        "objectgroup" => "objectgroup",
-        "wangsets" => "wangset",
-        "colors" => "wangcolor",
-        "edgecolors" => "wangedgecolor",
-        "cornercolors" => "wangcornercolor",
-        "wangtiles" => "wangtile",
-        "terrains" => "terrain",
-        "editorsettings" => "editorsettings",
-        "export" => "export",
-        _ => return None,
-    })
+    let list = LISTS.iter().find(|(list, _)| *list == key);
+    let single = SINGLES.into_iter().find(|single| *single == key);
+    list.map(|&(_, tag)| tag).or(single)
 }
 
 /// Gives a tile layer the `data` element that holds its cells in XML.

@@ -8,11 +8,13 @@ mod node;
 mod parse;
 mod size;
 mod syntax;
+mod transcribe;
 mod xml;
 
 pub use edits::Edits;
-pub use element::{Element, empty_map, joined, property, short};
-pub use node::{Node, number, whole};
+pub use element::{Element, VERBATIM, empty_map, joined, property, short};
+pub use node::{Attribute, Node, WRAPPERS, number, whole};
 pub use parse::parse;
 pub use size::read;
 pub use syntax::Syntax;
+pub use transcribe::Target;

@@ -13,6 +13,14 @@ use crate::files::{Text, composed, paths};
 use crate::geometry::Point;
 use crate::limits;
 
+/// The elements that only hold a list in XML, each with the tag of its members.
+pub const WRAPPERS: [(&str, &str); 4] = [
+    ("properties", "property"),
+    ("animation", "frame"),
+    ("wangsets", "wangset"),
+    ("terraintypes", "terrain"),
+];
+
 /// An XML element, or the JSON object that stands for one.
 #[derive(Debug)]
 pub struct Node<'t> {
@@ -55,13 +63,54 @@ impl<'t> Node<'t> {
         self.attribute(name).map(|attribute| &*attribute.value)
     }
 
-    /// The children with this tag, including those that XML wraps in a list element.
+    /// Its children, with those that XML wraps in a list element in place of that element.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        self.children.iter().flat_map(|child| {
+            if child.is_wrapper() {
+                &child.children
+            } else {
+                std::slice::from_ref(child)
+            }
+        })
+    }
+
+    /// Whether it is one of the [`WRAPPERS`].
+    pub fn is_wrapper(&self) -> bool {
+        WRAPPERS.iter().any(|&(wrapper, _)| self.tag == wrapper)
+    }
+
+    /// The parts with this tag.
     pub fn all(&self, tag: &'static str) -> impl Iterator<Item = &Self> {
-        let unwrapped = self.children.iter().flat_map(|child| match &*child.tag {
-            "properties" | "wangsets" | "terraintypes" => &child.children,
-            _ => std::slice::from_ref(child),
-        });
-        unwrapped.filter(move |child| child.tag == tag)
+        self.parts().filter(move |part| part.tag == tag)
+    }
+
+    /// Its attributes, without the JSON lists that its children come from.
+    pub fn plain_attributes(&self) -> impl Iterator<Item = &Attribute<'t>> {
+        self.attributes.iter().filter(|attribute| {
+            let mut starts = self.children.iter().map(|child| child.span.start);
+            let is_list_of_children = self.written(attribute).starts_with('[')
+                && (attribute.value.trim().is_empty()
+                    || starts.any(|start| attribute.span.contains(&start)));
+            !is_list_of_children
+        })
+    }
+
+    /// An attribute's value as it stands in the file, with its quotes or brackets.
+    pub fn written(&self, attribute: &Attribute) -> &'t str {
+        &self.file.content[attribute.span.clone()]
+    }
+
+    /// The node that starts at this place in the file: itself, or one within it.
+    pub fn at(&self, start: usize) -> Option<&Self> {
+        if self.span.start == start {
+            return Some(self);
+        }
+        // In JSON, the nodes that only XML has span their whole parent.
+        let mut around = self
+            .children
+            .iter()
+            .filter(|child| child.span.contains(&start));
+        around.find_map(|child| child.at(start))
     }
 
     pub fn child(&self, tag: &'static str) -> Option<&Self> {

@@ -7,8 +7,8 @@ use crate::files::{AssetKind, Reads, Text};
 use crate::limits;
 
 /// The memory that reading takes at its peak, for each part of a file.
-const BYTES_PER_ELEMENT: u64 = 500;
-const BYTES_PER_ATTRIBUTE: u64 = 170;
+const BYTES_PER_ELEMENT: u64 = 700;
+const BYTES_PER_ATTRIBUTE: u64 = 200;
 
 /// The text of a map, a tileset, a template or a project. Only memory bounds a file's size, since
 /// beans may write a map of any size and must read it back.

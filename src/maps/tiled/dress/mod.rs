@@ -1,11 +1,12 @@
 //! Writing a map: a new one, or the user's own with the generated layers added.
 
-mod objects;
+mod ids;
+mod layers;
+mod order;
 mod save;
-mod shapes;
 mod splice;
+mod sprites;
+mod stacking;
 mod tiles;
 
-pub use save::{Dress, save};
-
-pub use super::generated::read_dressed;
+pub use save::save;

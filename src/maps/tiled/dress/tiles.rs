@@ -1,179 +1,210 @@
-//! Sprites as the tiles of an image collection, and placements as tile objects.
+//! Sprites as the tiles of an image collection.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::objects::numbered;
-use super::shapes;
+use crate::assets::Sprite;
 use crate::colour::Tint;
+use crate::error::Result;
 use crate::export::sprite_files::{SpriteFile, SpriteFiles};
 use crate::geometry::Point;
 use crate::layout::{Layout, Placement};
-use crate::maps::tiled::document::{Element, joined, links, property, short};
-use crate::maps::tiled::generated::{Record, TileBox, shifted};
-use crate::maps::tiled::model::Gid;
-use crate::maps::tiled::model::marks::{MARK, PINNED, SOURCE, TileSprite, ZONES};
-use crate::render::Appearance;
+use crate::maps::tiled::document::{Element, joined, links, property};
+use crate::maps::tiled::edits::{KeptTile, KeptTileset};
+use crate::maps::tiled::generated::{Baseline, collision_checksum, picture_checksum, shapes};
+use crate::maps::tiled::model::marks::{BACKGROUND, MARK, SOURCE, TileKey, TileSprite};
 
-/// A tile for each layer, sprite and tint in use, so that one added by hand in Tiled belongs to a layer.
+/// A tile for each layer, sprite and tint in use, so that one added by hand belongs to a layer.
 pub struct Tiles<'a> {
-    layout: &'a Layout,
-    tiles: BTreeMap<(u16, u16, Tint), Tile<'a>>,
-    /// The background image, which is the last tile.
-    backdrop: Option<SpriteFile>,
-    first_gid: u64,
+    /// By id. That of the background image is the last.
+    tiles: Vec<Tile<'a>>,
+    ids: BTreeMap<(u16, u16, Tint), u32>,
+    pub first_gid: u64,
 }
 
 struct Tile<'a> {
-    id: u32,
-    shown: TileSprite,
     file: &'a SpriteFile,
-    example: &'a Placement,
-}
-
-fn key(placement: &Placement) -> (u16, u16, Tint) {
-    (placement.layer, placement.sprite, placement.tint)
+    /// None for the background.
+    sprite: Option<(TileSprite, &'a Sprite)>,
 }
 
 impl<'a> Tiles<'a> {
     pub fn new(
         layout: &'a Layout,
         files: &'a SpriteFiles,
-        backdrop: Option<SpriteFile>,
+        background: Option<&'a SpriteFile>,
         first_gid: u64,
     ) -> Self {
         let mut examples = BTreeMap::new();
-        examples.extend(
-            layout
-                .placements
-                .iter()
-                .map(|placement| (key(placement), placement)),
-        );
-        let tile = |(id, (key, example))| {
-            let (layer, sprite) = (layout.setup.layer(example), layout.setup.sprite(example));
+        for placement in &layout.placements {
+            examples.insert(variant(placement), placement);
+        }
+        let mut tiles = Vec::new();
+        for placement in examples.values() {
+            let sprite = layout.setup.sprite(placement);
             let shown = TileSprite {
-                layer: layer.name.clone(),
+                layer: layout.setup.layer(placement).name.clone(),
                 sprite: sprite.name.clone(),
-                tint: example.tint.0,
+                tint: placement.tint.0,
                 size: [sprite.width, sprite.height],
                 pivot: sprite.pivot,
                 frame: sprite.frame,
                 source: sprite.image.clone(),
             };
-            (
-                key,
-                Tile {
-                    id,
-                    shown,
-                    file: files.of(example),
-                    example,
-                },
-            )
-        };
+            tiles.push(Tile {
+                file: files.of(placement),
+                sprite: Some((shown, sprite)),
+            });
+        }
+        if let Some(file) = background {
+            tiles.push(Tile { file, sprite: None });
+        }
+        let ids = examples.into_keys().zip(0..).collect();
         Self {
-            layout,
-            tiles: (0..).zip(examples).map(tile).collect(),
-            backdrop,
+            tiles,
+            ids,
             first_gid,
         }
     }
 
     pub fn count(&self) -> u64 {
-        self.files().count() as u64
+        self.tiles.len() as u64
     }
 
-    fn files(&self) -> impl Iterator<Item = &SpriteFile> {
-        self.tiles
-            .values()
-            .map(|tile| tile.file)
-            .chain(&self.backdrop)
-    }
-
-    /// `folder` is the map's.
-    pub fn tileset(&'a self, folder: &'a Path) -> Element<'a> {
-        let largest = |side: fn(&SpriteFile) -> u32| self.files().map(side).max().unwrap_or(1);
-        let fields = json!({
-            "firstgid": self.first_gid, "name": MARK,
-            "tilewidth": largest(|file| file.width), "tileheight": largest(|file| file.height),
-            "tilecount": self.count(), "columns": 0, "margin": 0, "spacing": 0,
-            "grid": { "orientation": "orthogonal", "width": 1, "height": 1 },
-            "properties": [property(MARK, "tiles")],
-        });
-        let picture = |id: usize, file: &SpriteFile| json!({ "id": id, "image": links::relative(folder, &folder.join(&file.path)), "imagewidth": file.width, "imageheight": file.height });
-        let sprites = self.tiles.values().map(move |tile| {
-            let file = |path| json!({ "name": SOURCE, "type": "file", "value": links::relative(folder, path) });
-            let mut properties = vec![property(MARK, json!(tile.shown).to_string())];
-            properties.extend(tile.shown.source.as_deref().map(file));
-            let shown = json!({ "properties": properties });
-            joined(joined(shown, picture(tile.id as usize, tile.file)), json!({ "objectgroup": self.collision(tile) }))
-        });
-        let backdrop = self
-            .backdrop
-            .iter()
-            .map(move |file| picture(self.tiles.len(), file));
-        Element {
-            tag: "tileset",
-            fields,
-            members: Box::new(sprites.chain(backdrop)),
-        }
-    }
-
-    fn collision(&self, tile: &Tile) -> Value {
-        let sprite = self.layout.setup.sprite(tile.example);
-        let shapes = shapes::objects(
-            &sprite.collider,
-            f64::from(tile.file.width) / f64::from(sprite.width),
-            Point::ZERO,
-        );
-        json!({
-            "name": "", "type": "objectgroup", "draworder": "index", "visible": true, "opacity": 1, "x": 0, "y": 0,
-            "objects": numbered(shapes.into_iter(), 1).collect::<Vec<_>>(),
-        })
-    }
-
-    /// `origin` is where the canvas starts on the map.
-    pub fn object(&self, appearance: Appearance, origin: Point) -> Value {
-        let (placement, pose) = (
-            appearance.placement(self.layout),
-            shifted(appearance.pose(self.layout), origin),
-        );
-        let Tile { id, shown, .. } = &self.tiles[&key(placement)];
-        let record = Record {
-            index: appearance.index,
-            tile: *id,
-            pose,
-            is_seam_copy: appearance.is_copy(),
-        };
-        let zones = self
-            .layout
-            .zones_of(appearance.index as usize)
-            .collect::<Vec<_>>()
-            .join("\n");
-        let mut properties = vec![property(MARK, record.to_string())];
-        properties.extend(placement.pinned.then(|| property(PINNED, true)));
-        properties.extend((!zones.is_empty()).then(|| property(ZONES, zones)));
-        let TileBox { at, size, rotation } = TileBox::new(shown, &pose);
-        json!({
-            "name": shown.sprite, "type": shown.layer,
-            "gid": Gid::new(self.first_gid as u32 + id, pose.flip_x, pose.flip_y).0,
-            "x": short(at.x), "y": short(at.y), "width": short(size.x), "height": short(size.y),
-            "rotation": short(rotation), "properties": properties,
-        })
+    /// The id of the tile of one of the layout's placements, and what that tile stands for.
+    pub fn of(&self, placement: &Placement) -> (u32, &TileSprite) {
+        let id = self.ids[&variant(placement)];
+        let shown = self.tiles[id as usize].shown();
+        (id, shown.expect("only the background's tile has no sprite"))
     }
 
     /// The background as an object, since an image layer cannot be stretched over the canvas.
-    pub fn backdrop(&self) -> Option<Value> {
-        let (canvas, gid) = (
-            &self.layout.setup.canvas,
-            self.first_gid + self.tiles.len() as u64,
-        );
-        self.backdrop.as_ref().map(|_| {
-            json!({
-                "gid": gid, "x": 0, "y": canvas.height, "width": canvas.width, "height": canvas.height,
-                "properties": [property(MARK, "background")],
-            })
+    pub fn background(&self, (width, height): (u32, u32)) -> Option<Value> {
+        let id = self.tiles.iter().position(|tile| tile.sprite.is_none())?;
+        Some(json!({
+            "gid": self.first_gid + id as u64,
+            "x": 0,
+            "y": height,
+            "width": width,
+            "height": height,
+            "properties": [property(MARK, BACKGROUND)],
+        }))
+    }
+
+    pub fn add_to(&self, baseline: &mut Baseline) -> Result<()> {
+        for tile in &self.tiles {
+            baseline
+                .pictures
+                .insert(picture_checksum(tile.shown(), Path::new(&tile.file.path)));
+            if let Some((shown, sprite)) = &tile.sprite {
+                let collision = shapes::collision(sprite, tile.file.width.into());
+                let sum = shapes::checksum_of_new_collision(&collision)?;
+                baseline.collisions.insert(collision_checksum(shown, sum));
+            }
+        }
+        Ok(())
+    }
+
+    /// Names an edit to the kept tileset that these tiles have no place for.
+    pub fn lost_edit(&self, kept: &KeptTileset) -> Option<String> {
+        let tiles: BTreeMap<_, _> = (0..)
+            .zip(&self.tiles)
+            .map(|(id, tile)| (tile.key(), (id, tile)))
+            .collect();
+        kept.tiles.iter().find_map(|(key, old)| {
+            let loss = match tiles.get(key) {
+                None if !old.custom.is_empty() => {
+                    "was edited by hand, but no sprite uses it any more"
+                }
+                Some((_, tile)) if !tile.fits(old) => {
+                    "has collision shapes of yours, but its picture changes size"
+                }
+                new if kept.needs_same_ids && new.is_none_or(|&(id, _)| id != old.id) => {
+                    "would lose its id, which an animation or a terrain may use"
+                }
+                _ => return None,
+            };
+            Some(format!("tile {} of the tileset `{MARK}` {loss}", old.id))
         })
     }
+
+    /// The paths of the files count from `files_folder`, and those of the map from `folder`.
+    pub fn tileset(
+        &'a self,
+        kept: Option<&'a KeptTileset>,
+        files_folder: &'a Path,
+        folder: &'a Path,
+    ) -> Element<'a> {
+        let files = self.tiles.iter().map(|tile| tile.file);
+        let mut fields = json!({
+            "firstgid": self.first_gid,
+            "name": MARK,
+            "tilewidth": files.clone().map(|file| file.width).max().unwrap_or(1),
+            "tileheight": files.map(|file| file.height).max().unwrap_or(1),
+            "tilecount": self.count(),
+            "columns": 0,
+            "margin": 0,
+            "spacing": 0,
+            "grid": { "orientation": "orthogonal", "width": 1, "height": 1 },
+            "properties": [property(MARK, "tiles")],
+        });
+        if let Some(kept) = kept {
+            fields = kept.custom.apply(fields);
+        }
+        let tiles = self.tiles.iter().enumerate().map(move |(id, tile)| {
+            let fields = tile.fields(id, &files_folder.join(&tile.file.path), folder);
+            match kept.and_then(|kept| kept.tiles.get(&tile.key())) {
+                Some(old) if tile.fits(old) => old.custom.apply(fields),
+                _ => fields,
+            }
+        });
+        Element {
+            tag: "tileset",
+            fields,
+            members: Box::new(tiles),
+        }
+    }
+}
+
+impl Tile<'_> {
+    fn shown(&self) -> Option<&TileSprite> {
+        self.sprite.as_ref().map(|(shown, _)| shown)
+    }
+
+    fn key(&self) -> Option<TileKey> {
+        self.shown().map(TileSprite::key)
+    }
+
+    /// Whether any shapes that the user drew on its predecessor are in its own pixels.
+    fn fits(&self, old: &KeptTile) -> bool {
+        let size = Point::new(self.file.width.into(), self.file.height.into());
+        old.drawn_on.is_none_or(|drawn_on| drawn_on == size)
+    }
+
+    fn fields(&self, id: usize, image: &Path, folder: &Path) -> Value {
+        let picture = json!({
+            "id": id,
+            "image": links::relative(folder, image),
+            "imagewidth": self.file.width,
+            "imageheight": self.file.height,
+        });
+        let Some((shown, sprite)) = &self.sprite else {
+            return picture;
+        };
+        let mut properties = vec![property(MARK, json!(shown).to_string())];
+        if let Some(source) = &shown.source {
+            let path = links::relative(folder, source);
+            properties.push(json!({ "name": SOURCE, "type": "file", "value": path }));
+        }
+        let mut fields = joined(json!({ "properties": properties }), picture);
+        fields["objectgroup"] = shapes::collision(sprite, self.file.width.into());
+        fields
+    }
+}
+
+/// What placements that share a tile have in common.
+fn variant(placement: &Placement) -> (u16, u16, Tint) {
+    (placement.layer, placement.sprite, placement.tint)
 }

@@ -11,8 +11,9 @@ use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::layout::{Layer, Layout, Placement, Setup};
 use crate::maps::tiled::model::Map;
+use crate::maps::tiled::model::marks::RULES;
 
-/// The sprites on our layer of `map`, for a run on `setup`. Those that were moved or added by hand are pinned.
+/// The sprites of a dressed map, for a run on `setup`. Those moved or added by hand are pinned.
 pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
     if !map.is_dressed() {
         return Err(Error::content(
@@ -20,14 +21,13 @@ pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
             "this map has no layer that beans added, so there is nothing to keep",
         ));
     }
-    // Otherwise its rules are unknown, and it has only the layers and sprites that are in use.
-    let unknown = || Setup {
+    // Under other rules, it is known to have only the layers and sprites that are in use.
+    let mut setup = unchanged(map, setup).unwrap_or_else(|| Setup {
         layers: Vec::new(),
         sprites: Vec::new(),
         zones: Vec::new(),
         ..setup.clone()
-    };
-    let mut setup = unchanged(map, setup).unwrap_or_else(unknown);
+    });
     let mut layers = NameIndex::new(&mut setup.layers, |layer| &layer.name);
     let mut sprites = NameIndex::new(&mut setup.sprites, |sprite| &sprite.name);
     let mut placements = Vec::new();
@@ -59,14 +59,13 @@ pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
     Ok(Layout::new(setup, placements))
 }
 
-/// A checksum of the rules, and then each layer's requested count. A map holds no rules, but from this a later run
-/// can tell that they are its own, and so that a full layer is best left as it is.
+/// A checksum of the rules, and then each layer's requested count. A map holds no rules, but from
+/// this a later run can tell that they are its own, and so that a full layer is best left as it is.
 pub fn rules_summary(setup: &Setup) -> String {
     let mut rules = setup.rules();
-    rules
-        .sprites
-        .iter_mut()
-        .for_each(|sprite| sprite.image = None);
+    for sprite in &mut rules.sprites {
+        sprite.image = None;
+    }
     let mut checksum = CrcWriter::new(std::io::sink());
     let written = Layout::new(rules, Vec::new()).write_json(Path::new(""), &mut checksum);
     let counts: String = setup
@@ -80,12 +79,11 @@ pub fn rules_summary(setup: &Setup) -> String {
     )
 }
 
-/// `setup` with the counts that were asked for, if the map was dressed under its rules and not edited since.
+/// `setup` with the counts that were asked for, if the map was dressed under its rules and its
+/// sprites are as they were left.
 fn unchanged(map: &Map, setup: &Setup) -> Option<Setup> {
-    let (summary, mut setup) = (
-        map.rules_summary().filter(|_| !map.was_edited())?,
-        setup.clone(),
-    );
+    let summary = map.record(RULES).filter(|_| !map.was_rearranged())?;
+    let mut setup = setup.clone();
     for (layer, count) in setup.layers.iter_mut().zip(summary.split(' ').skip(1)) {
         layer.requested = count.parse().ok()?;
     }

@@ -1,9 +1,14 @@
-//! The layers that beans has added to a map, read back, and what has been done to them since.
+//! The form of what beans adds to a map, which writing it and reading it back must agree on.
 
-mod fingerprint;
+mod baseline;
 mod keep;
 mod record;
+pub mod shapes;
+mod slots;
 mod sprites;
 
+pub use baseline::{Baseline, SourceSums, collision_checksum, picture_checksum};
 pub use keep::{read_dressed, rules_summary};
 pub use record::{Record, TileBox, shifted};
+pub use slots::Slot;
+pub use sprites::SpriteObject;

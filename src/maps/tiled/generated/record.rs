@@ -1,7 +1,7 @@
 //! How a sprite is recorded on the object that shows it.
 //!
-//! Tiled rounds numbers when it saves, so each object also carries its exact pose as text. An object
-//! that still stands where that pose puts it was not moved.
+//! Tiled rounds numbers when it saves, so each object also carries its exact pose as text. An
+//! object that still stands where that pose puts it was not moved.
 
 use std::fmt;
 
@@ -93,12 +93,12 @@ impl Record {
         offset: Point,
     ) -> bool {
         let written = TileBox::new(sprite, &self.pose);
-        let at = shape.at + offset;
+        let at = written.at - offset;
         self.tile == tile.id
             && self.pose.flip_x == tile.gid.flip_x()
             && self.pose.flip_y == tile.gid.flip_y()
-            && is_saved_as(written.at.x, at.x)
-            && is_saved_as(written.at.y, at.y)
+            && is_saved_as(at.x, shape.at.x)
+            && is_saved_as(at.y, shape.at.y)
             && is_saved_as(written.size.x, shape.size.x)
             && is_saved_as(written.size.y, shape.size.y)
             && is_saved_as(written.rotation, shape.rotation)

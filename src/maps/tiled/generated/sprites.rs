@@ -1,13 +1,15 @@
 //! The sprites on a dressed map, as they now stand.
 
 use super::record::{Record, shifted};
-use crate::error::Result;
 use crate::geometry::{Collider, Point, Pose, merge, rounded};
-use crate::maps::tiled::model::marks::{
-    COUNT, FINGERPRINT, MARK, PINNED, RULES, SPRITES, TileSprite, ZONES,
-};
+use crate::maps::tiled::model::marks::{COUNT, MARK, PINNED, SPRITES, TileSprite};
 use crate::maps::tiled::model::{Layer, Map, Object, TileRef};
 use crate::maps::tiled::regions::Affine;
+
+/// A pose that was set by hand is rounded to this many steps in a pixel, as placed ones are...
+const POSITION_STEPS: f64 = 100.0;
+/// ...and to this many in a degree or a unit of scale.
+const FINE_STEPS: f64 = 10_000.0;
 
 /// An object on the sprites' layer that shows a generated tile.
 pub struct SpriteObject<'m> {
@@ -15,6 +17,7 @@ pub struct SpriteObject<'m> {
     /// In the canvas's pixels.
     pub pose: Pose,
     pub pinned: bool,
+    pub object: &'m Object,
     pub tile: &'m TileRef,
     pub record: Option<Record>,
     /// Whether it was moved, turned, flipped, resized or added by hand.
@@ -23,7 +26,7 @@ pub struct SpriteObject<'m> {
 
 impl<'m> SpriteObject<'m> {
     /// `origin` is where the canvas starts on the map.
-    pub(super) fn read(object: &'m Object, layer: &Layer, origin: Point) -> Option<Self> {
+    pub fn read(object: &'m Object, layer: &Layer, origin: Point) -> Option<Self> {
         let tile = object.tile.as_ref()?;
         let sprite = tile.details()?.sprite.as_ref()?;
         let record = object.properties.get(MARK).and_then(Record::parse);
@@ -38,6 +41,7 @@ impl<'m> SpriteObject<'m> {
             sprite,
             pose: shifted(pose, -origin),
             pinned: is_moved || object.properties.get(PINNED) == Some("true"),
+            object,
             tile,
             record,
             is_moved,
@@ -83,39 +87,10 @@ impl Map {
         self.sprite_layers().next().is_some()
     }
 
-    /// Whether anything but the generated layers is on the map.
-    pub fn has_user_layers(&self) -> bool {
-        self.user_layers().next().is_some()
-    }
-
-    /// Whether its own layers hold nobody's work: they are still those of the map that it was dressed from, or `source`'s.
-    pub fn is_mere_copy(&self, source: &Map) -> Result<bool> {
-        let own = self.fingerprint()?;
-        Ok(self.source_fingerprint() == Some(&own) || source.fingerprint()? == own)
-    }
-
-    /// The fingerprint of the map that this one was dressed from.
-    pub fn source_fingerprint(&self) -> Option<&str> {
-        self.sprite_layers()
-            .find_map(|layer| layer.properties.get(FINGERPRINT))
-    }
-
-    /// Whether someone has moved, added or removed anything on the generated layers.
-    pub fn was_edited(&self) -> bool {
-        let has_its_count =
-            |layer: &Layer| layer.properties.get(COUNT) == Some(&layer.objects().len().to_string());
-        self.sprite_layers().count() > 1
-            || self
-                .layers
-                .iter()
-                .any(|layer| layer.role().is_some() && !has_its_count(layer))
-            || self.unkeepable_edit().is_some()
-            || self.sprite_objects().any(|sprite| sprite.is_moved)
-    }
-
-    pub fn rules_summary(&self) -> Option<&str> {
-        self.sprite_layers()
-            .find_map(|layer| layer.properties.get(RULES))
+    /// Whether a sprite was moved, added or removed, which may have left room for others.
+    pub(super) fn was_rearranged(&self) -> bool {
+        let count = self.sprite_objects().count().to_string();
+        self.record(COUNT) != Some(&count) || self.sprite_objects().any(|sprite| sprite.is_moved)
     }
 
     pub fn has_pins(&self) -> bool {
@@ -130,30 +105,6 @@ impl Map {
             .collect();
         sprites.sort_by_key(|sprite| sprite.record.map_or(u32::MAX, |record| record.index));
         sprites
-    }
-
-    /// Describes the first thing on the generated layers that a layout has no place for.
-    pub fn unkeepable_edit(&self) -> Option<String> {
-        self.layers
-            .iter()
-            .filter(|layer| layer.role().is_some())
-            .find_map(|layer| {
-                layer.objects().iter().find_map(|object| {
-                    let mut names = object.properties.iter().map(|(name, _)| name);
-                    let is_generated = match layer.role() {
-                        Some(SPRITES) => SpriteObject::read(object, layer, self.origin()).is_some(),
-                        _ => object.properties.get(MARK).is_some(),
-                    };
-                    let fault = match names.find(|name| ![MARK, PINNED, ZONES].contains(name)) {
-                        _ if !is_generated => "was not put there by beans".into(),
-                        name => format!("has a property `{}` that beans cannot keep", name?),
-                    };
-                    Some(format!(
-                        "object {} on the layer `{}` {fault}",
-                        object.id, layer.name
-                    ))
-                })
-            })
     }
 
     fn sprite_layers(&self) -> impl Iterator<Item = &Layer> {
@@ -177,9 +128,12 @@ fn drawn_pose(object: &Object, layer: &Layer, tile: &TileRef, sprite: &TileSprit
     let to_map = Affine::shift(layer.offset);
     let drawn = Affine::of_tile_object(&object.shape, tile, sprite.size(), to_map);
     Pose {
-        at: drawn.apply(sprite.pivot).map(|value| rounded(value, 100.0)),
-        rotation: rounded(object.shape.rotation, 1e4),
-        scale: rounded(drawn.x_axis.cross(drawn.y_axis).abs().sqrt(), 1e4).max(1e-4),
+        at: drawn
+            .apply(sprite.pivot)
+            .map(|value| rounded(value, POSITION_STEPS)),
+        rotation: rounded(object.shape.rotation, FINE_STEPS),
+        scale: rounded(drawn.x_axis.cross(drawn.y_axis).abs().sqrt(), FINE_STEPS)
+            .max(1.0 / FINE_STEPS),
         flip_x: tile.gid.flip_x(),
         flip_y: tile.gid.flip_y(),
     }

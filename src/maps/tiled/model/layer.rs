@@ -5,6 +5,9 @@ use super::marks::MARK;
 use super::{Gid, Image, Object, Properties};
 use crate::geometry::Point;
 
+/// The factors of a layer that scrolls with the camera.
+pub const NO_PARALLAX: Point = Point::new(1.0, 1.0);
+
 #[derive(Debug)]
 pub struct Layer {
     pub id: u32,
@@ -15,6 +18,8 @@ pub struct Layer {
     pub group: Option<usize>,
     /// Its own offset and those of its groups.
     pub offset: Point,
+    /// How fast it scrolls along each axis: its own factors times those of its groups.
+    pub parallax: Point,
     /// Where in the file it starts.
     pub start: usize,
     pub content: Content,

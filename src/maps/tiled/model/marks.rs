@@ -13,10 +13,20 @@ use crate::maps::tiled::document::Node;
 pub const MARK: &str = "beans";
 /// What [`MARK`] says of the layer that holds the sprites.
 pub const SPRITES: &str = "sprites";
+/// What it says of the layers that hold the background image, the obstacles and the zones.
+pub const BACKGROUND: &str = "background";
+pub const OBSTACLES: &str = "obstacles";
+pub const ZONE_SHAPES: &str = "zones";
+/// All that it says of layers, from the lowest to the highest.
+pub const ROLES: [&str; 4] = [BACKGROUND, SPRITES, OBSTACLES, ZONE_SHAPES];
 /// How many objects a layer was given.
 pub const COUNT: &str = "beans.count";
 /// The fingerprint of the other map that this one was dressed from, if there was one.
 pub const FINGERPRINT: &str = "beans.map";
+/// What the generated part was like when it was written, as JSON. beans 1.0 did not record it.
+pub const BASELINE: &str = "beans.baseline";
+/// A checksum of the whole map, if it holds edits that were carried over from another file.
+pub const COPY: &str = "beans.copy";
 /// What tells a later run whether its rules are those that the sprites were placed under.
 pub const RULES: &str = "beans.rules";
 /// The image that a tile was made from. A bean has none.
@@ -42,6 +52,9 @@ pub struct TileSprite {
     pub source: Option<PathBuf>,
 }
 
+/// The names of a tile's layer and sprite, and its tint.
+pub type TileKey = (String, String, [u8; 3]);
+
 impl TileSprite {
     /// None unless the tile is a generated one.
     pub fn read(tile: &Node) -> Option<Self> {
@@ -53,6 +66,11 @@ impl TileSprite {
         let is_sound =
             (1..=limits::IMAGE_PIXELS).contains(&pixels) && sprite.pivot.length() <= limits::LENGTH;
         is_sound.then_some(sprite)
+    }
+
+    /// What makes it the same tile in another run.
+    pub fn key(&self) -> TileKey {
+        (self.layer.clone(), self.sprite.clone(), self.tint)
     }
 
     pub fn size(&self) -> Point {

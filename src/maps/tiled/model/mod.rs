@@ -1,5 +1,6 @@
 //! What a map's files mean: layers, objects and tilesets.
 
+mod blank;
 mod cells;
 mod gid;
 mod image;
@@ -16,7 +17,7 @@ mod tileset;
 
 pub use gid::Gid;
 pub use image::Image;
-pub use layer::{Content, Layer};
+pub use layer::{Content, Layer, NO_PARALLAX};
 pub use map::Map;
 pub use object::{Object, TileRef};
 pub use properties::{Classes, Properties};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cells::Chunk;
+use super::layer::NO_PARALLAX;
 use super::tileset::Tilesets;
 use super::{Content, Gid, Image, Layer, Map, Object, Properties, TileRef, Tileset};
 use crate::error::{Error, Result};
@@ -223,6 +224,7 @@ impl Reader<'_> {
                 properties: Properties::of(node),
                 group,
                 offset: self.offset(node, group)?,
+                parallax: self.parallax(node, group)?,
                 start: node.span.start,
                 content,
             });
@@ -282,6 +284,11 @@ impl Reader<'_> {
         Ok(inherited + position + layer.point("offsetx", "offsety", Point::ZERO)?)
     }
 
+    fn parallax(&self, layer: &Node, group: Option<usize>) -> Result<Point> {
+        let own = layer.point("parallaxx", "parallaxy", NO_PARALLAX)?;
+        Ok(group.map_or(own, |group| own.times(self.layers[group].parallax)))
+    }
+
     /// Keeps outputs from overwriting an image that the map shows.
     fn record_input(&self, image: &Image) {
         if let Some(path) = &image.path {
@@ -290,8 +297,8 @@ impl Reader<'_> {
     }
 }
 
-/// The tileset and the id of a tile that `referrer` uses. As in Tiled, the tile itself may have been
-/// removed from its collection.
+/// The tileset and the id of a tile that `referrer` uses. As in Tiled, the tile itself may have
+/// been removed from its collection.
 fn find_tile<'s>(
     tilesets: &'s Tilesets,
     gid: Gid,

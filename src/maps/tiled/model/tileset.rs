@@ -124,7 +124,8 @@ impl Tileset {
 }
 
 impl Tile {
-    /// Adds what `node` says. Early JSON lists a tile twice: with its properties, and with all else.
+    /// Adds what `node` says. Early JSON lists a tile twice: with its properties, and with all
+    /// else.
     fn read(&mut self, node: &Node, reads: &Reads, read_shape: ReadShape) -> Result<()> {
         if node.child("property").is_some() {
             self.properties = Properties::of(node);

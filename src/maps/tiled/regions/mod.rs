@@ -7,5 +7,6 @@ mod select;
 mod selector;
 mod trace;
 mod union;
+mod warnings;
 
 pub use affine::Affine;

@@ -66,6 +66,20 @@ impl Map {
         self.region(items, selector.aspect()).map(Some)
     }
 
+    /// The layers that a selector, an obstacle or a zone takes something from, each once.
+    pub(super) fn layers_in(&self, region: &str) -> Vec<&Layer> {
+        let classes = self.classes_for(region).unwrap_or_default();
+        let Some(selector) = self.understand(region, &classes) else {
+            return Vec::new();
+        };
+        let layers = self.layers_of(selector.subject);
+        let giving = layers.filter(|layer| {
+            self.items(layer)
+                .any(|item| self.is_selected(&item, &selector, &classes))
+        });
+        giving.collect()
+    }
+
     /// Only conditions need the project, so a broken one is in nothing else's way.
     fn classes_for(&self, selector: &str) -> Result<Classes> {
         if selector.contains('[') {
@@ -180,11 +194,14 @@ impl Map {
         let items = self
             .layers_of(selector.subject)
             .flat_map(|layer| self.items(layer));
-        items.filter(|item| {
-            let mut conditions = selector.conditions.iter();
-            self.is_of(item, selector.subject)
-                && conditions.all(|condition| self.meets(item, condition, classes))
-        })
+        items.filter(|item| self.is_selected(item, selector, classes))
+    }
+
+    /// Whether an item on one of the subject's layers is selected.
+    fn is_selected(&self, item: &Item, selector: &Selector, classes: &Classes) -> bool {
+        let mut conditions = selector.conditions.iter();
+        self.is_of(item, selector.subject)
+            && conditions.all(|condition| self.meets(item, condition, classes))
     }
 
     /// The layers on which a subject's items may be.

@@ -1,17 +1,17 @@
-//! Tiled maps: writing them, taking regions from them, dressing them, and keeping what was edited.
+//! Writing and dressing maps, and keeping sprites that were moved.
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, placements, position, positions, repo};
+use crate::support::{Folder, placements, position, positions};
 
-/// 160 x 80. Its left half is grass, with a wall in the top left cell and a camp in the bottom right.
-const LEVEL: &str = include_str!("../../fixtures/maps/level.tmx");
+/// 160 x 80. Its left half is grass, with a wall in the top left cell and a camp in the bottom
+/// right.
+const LEVEL: &str = include_str!("../../../fixtures/maps/level.tmx");
 
 const DRESS: &str = "place --size 8 --count 12";
 
 fn level() -> Folder {
-    let folder = Folder::with_art();
-    folder.copy(&repo("fixtures/maps"), ".");
+    let folder = super::with_maps();
     folder.write(
         "level.tmj",
         json_level(json!([{ "id": 1, "name": "floor", "type": "objectgroup" }])).to_string(),
@@ -26,7 +26,8 @@ fn json_level(layers: Value) -> Value {
     })
 }
 
-/// A folder with `out.tmj`, dressed by [`DRESS`] and then changed by `edit`, and the layout that it had.
+/// A folder with `out.tmj`, dressed by [`DRESS`] and then changed by `edit`, and the layout that it
+/// had.
 fn edited(edit: impl FnOnce(&mut Value)) -> (Folder, Value) {
     let folder = level();
     let layout = folder
@@ -488,14 +489,6 @@ fn what_a_layout_cannot_hold_is_never_dropped_silently() {
         .run(&keep)
         .exits(2)
         .says("object 99 on the layer `beans`");
-    let loot = json!({ "name": "loot", "value": "gold" });
-    let (folder, _) = edited(|map| {
-        sprites(map)[0]["properties"]
-            .as_array_mut()
-            .unwrap()
-            .push(loot)
-    });
-    folder.run(&keep).exits(2).says("property `loot`");
     folder.run(&format!("{keep} --force")).exits(0);
 }
 

@@ -1,0 +1,44 @@
+//! What a run is asked to do with maps.
+
+use std::path::{Path, PathBuf};
+
+use crate::files::paths;
+use crate::maps::tiled::Map;
+
+/// The outputs of a run, and the options that decide what goes into those that are maps.
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    pub files: &'a [PathBuf],
+    /// The map that is dressed. Without one, a map output is a new map.
+    pub map: Option<&'a Map>,
+    /// The layout or dressed map whose sprites are kept.
+    pub keep: Option<&'a Path>,
+    /// The layer of the map that the sprites go above.
+    pub above: Option<&'a str>,
+    pub force: bool,
+    /// Whether the files are only compared with what would be written.
+    pub verify: bool,
+    /// Whether a scene is placed, so that advice can name `--map`, `--keep` and `--force`.
+    pub is_placing: bool,
+}
+
+impl Request<'_> {
+    /// Whether this file is the map that is dressed.
+    pub fn dresses(&self, path: &Path) -> bool {
+        self.map.is_some_and(|map| is_same_file(map.path(), path))
+    }
+
+    /// Whether this file is the one that is kept.
+    pub fn keeps(&self, path: &Path) -> bool {
+        self.keep.is_some_and(|keep| is_same_file(keep, path))
+    }
+
+    /// Whether nothing is refused for the sake of what it would replace.
+    pub fn is_unguarded(&self) -> bool {
+        self.force || self.verify
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    paths::real(a) == paths::real(b)
+}

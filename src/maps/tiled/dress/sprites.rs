@@ -1,0 +1,166 @@
+//! Placements as tile objects, each with the id and the edits that it had in the kept map.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde_json::{Value, json};
+
+use super::ids::Ids;
+use super::order;
+use super::tiles::Tiles;
+use crate::geometry::{Point, Pose};
+use crate::layout::Layout;
+use crate::maps::tiled::document::{property, short};
+use crate::maps::tiled::edits::{HandEdits, KeptSprite};
+use crate::maps::tiled::generated::{Baseline, Record, TileBox, shapes, shifted};
+use crate::maps::tiled::model::Gid;
+use crate::maps::tiled::model::marks::{MARK, PINNED, ZONES};
+use crate::render::{Appearance, appearances};
+
+/// Poses are matched to this many steps in a unit, since shifting one may change its last digits.
+const MATCHING_STEPS: f64 = 1e5;
+
+/// The objects of the sprites' layer, from the back.
+pub struct Sprites<'a> {
+    layout: &'a Layout,
+    kept: &'a [KeptSprite<'a>],
+    objects: Vec<Object>,
+}
+
+struct Object {
+    appearance: Appearance,
+    /// Its index among the kept sprites.
+    earlier: Option<usize>,
+    id: u64,
+}
+
+/// What a kept placement has in common with the object that it was read from.
+type Identity<'a> = (&'a str, bool, [i64; 4], [bool; 2]);
+
+fn identity(layer: &str, is_seam_copy: bool, pose: Pose) -> Identity<'_> {
+    let numbers = [pose.at.x, pose.at.y, pose.rotation, pose.scale];
+    let steps = numbers.map(|number| (number * MATCHING_STEPS).round() as i64);
+    (layer, is_seam_copy, steps, [pose.flip_x, pose.flip_y])
+}
+
+impl<'a> Sprites<'a> {
+    pub fn new(layout: &'a Layout, edits: Option<&'a HandEdits>, ids: &mut Ids) -> Self {
+        let kept = edits.map_or(&[][..], |edits| &edits.sprites);
+        let mut unmatched: BTreeMap<Identity, VecDeque<usize>> = BTreeMap::new();
+        for (index, KeptSprite { object, .. }) in kept.iter().enumerate() {
+            let identity = identity(&object.sprite.layer, object.is_seam_copy(), object.pose);
+            unmatched.entry(identity).or_default().push_back(index);
+        }
+        let mut objects = Vec::new();
+        for appearance in appearances(layout) {
+            let placement = appearance.placement(layout);
+            // A placement that was dragged across a seam still has its pose from outside the
+            // canvas.
+            let pose = if appearance.is_copy() {
+                appearance.pose(layout)
+            } else {
+                placement.pose
+            };
+            let identity = identity(
+                &layout.setup.layer(placement).name,
+                appearance.is_copy(),
+                pose,
+            );
+            let earlier = unmatched.get_mut(&identity).and_then(VecDeque::pop_front);
+            let id = ids.assign(earlier.map(|index| kept[index].object.object.id));
+            objects.push(Object {
+                appearance,
+                earlier,
+                id,
+            });
+        }
+        if edits.is_some_and(|edits| edits.is_reordered) {
+            objects = order::restore(objects, |object| object.earlier);
+        }
+        Self {
+            layout,
+            kept,
+            objects,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.objects.len()
+    }
+
+    /// Names an edit to a kept sprite that these objects do not carry on.
+    pub fn lost_edit(&self) -> Option<String> {
+        let mut new_ids = vec![None; self.kept.len()];
+        for object in &self.objects {
+            if let Some(index) = object.earlier {
+                new_ids[index] = Some(object.id);
+            }
+        }
+        self.kept.iter().zip(new_ids).find_map(|(sprite, new_id)| {
+            let id = sprite.object.object.id;
+            let cause = match new_id {
+                None if !sprite.custom.is_empty() => "was edited by hand",
+                None if sprite.is_referenced => "is what a property refers to",
+                Some(new_id) if sprite.is_referenced && new_id != u64::from(id) => {
+                    return Some(format!(
+                        "a property refers to object {id}, but another object now has that id"
+                    ));
+                }
+                _ => return None,
+            };
+            Some(format!(
+                "object {id} {cause}, but no longer meets the scene's rules"
+            ))
+        })
+    }
+
+    /// The canvas starts at `origin` on the map, and the layer is shifted by `offset`.
+    pub fn members(
+        &'a self,
+        tiles: &'a Tiles,
+        origin: Point,
+        offset: Point,
+    ) -> impl Iterator<Item = Value> {
+        self.objects.iter().map(move |object| {
+            let fields = shapes::numbered(
+                object.id,
+                self.fields(object.appearance, tiles, origin, offset),
+            );
+            match object.earlier {
+                Some(index) => self.kept[index].custom.apply(fields),
+                None => fields,
+            }
+        })
+    }
+
+    fn fields(&self, appearance: Appearance, tiles: &Tiles, origin: Point, offset: Point) -> Value {
+        let placement = appearance.placement(self.layout);
+        let pose = shifted(appearance.pose(self.layout), origin);
+        let (tile, shown) = tiles.of(placement);
+        let record = Record {
+            index: appearance.index,
+            tile,
+            pose,
+            is_seam_copy: appearance.is_copy(),
+        };
+        let mut properties = vec![property(MARK, record.to_string())];
+        if placement.pinned {
+            properties.push(property(PINNED, true));
+        }
+        let zones = Baseline::zone_list(self.layout, appearance.index);
+        if !zones.is_empty() {
+            properties.push(property(ZONES, zones));
+        }
+        let TileBox { at, size, rotation } = TileBox::new(shown, &pose);
+        json!({
+            "name": shown.sprite,
+            "type": shown.layer,
+            "gid": Gid::new(tiles.first_gid as u32 + tile, pose.flip_x, pose.flip_y).0,
+            "x": short(at.x - offset.x),
+            "y": short(at.y - offset.y),
+            "width": short(size.x),
+            "height": short(size.y),
+            "rotation": short(rotation),
+            "properties": properties,
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! What a dressed map was like when it was written, as far as its sprites' records do not say.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::maps::tiled::compare::{Facts, checksum};
+use crate::maps::tiled::document::{Node, Syntax};
+use crate::maps::tiled::model::Map;
+use crate::maps::tiled::model::marks::{BASELINE, COPY, SPRITES, TileSprite};
+
+/// Stored on the sprites' layer as [`BASELINE`]. It describes what beans generated, and not the
+/// edits that it carried over, so those still show as edits in every later run.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Baseline {
+    /// Of the other map that this one was dressed from; none if there was no other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceSums>,
+    /// The checksum of where the generated layers are among the others; none if the user chose
+    /// that.
+    pub stacking: Option<u32>,
+    /// The checksum of the objects on each generated layer but the sprites', by its role.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub shapes: BTreeMap<String, u32>,
+    /// The [`picture_checksum`] of each tile.
+    pub pictures: BTreeSet<u32>,
+    /// The [`collision_checksum`] of each tile.
+    pub collisions: BTreeSet<u32>,
+    /// The `z` of each of the scene's layers, unless it is zero.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub z: BTreeMap<String, f64>,
+    /// The indices of the pinned placements.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub pins: BTreeSet<u32>,
+    /// Each different list of zones that a sprite has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    zone_lists: Vec<String>,
+    /// For each placement, which of those lists it has. Empty if none touches a zone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    zones: Vec<u32>,
+}
+
+/// The checksums of a map's user part.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SourceSums {
+    pub facts: u32,
+    /// Apart from the facts, since Tiled drops comments when it saves.
+    pub comments: u32,
+}
+
+impl Baseline {
+    /// The part that a layout alone decides.
+    pub fn of(layout: &Layout) -> Self {
+        let mut baseline = Self::default();
+        for layer in layout.setup.layers.iter().filter(|layer| layer.z != 0.0) {
+            baseline.z.insert(layer.name.clone(), layer.z);
+        }
+        let mut numbers = BTreeMap::new();
+        for (index, placement) in (0..).zip(&layout.placements) {
+            if placement.pinned {
+                baseline.pins.insert(index);
+            }
+            if !layout.tags.is_empty() {
+                let list = Self::zone_list(layout, index);
+                let number = numbers.entry(list).or_insert_with_key(|list| {
+                    baseline.zone_lists.push(list.clone());
+                    baseline.zone_lists.len() as u32 - 1
+                });
+                baseline.zones.push(*number);
+            }
+        }
+        baseline
+    }
+
+    /// The zones that a placement touches, one to a line.
+    pub fn zone_list(layout: &Layout, index: u32) -> String {
+        layout
+            .zones_of(index as usize)
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    /// The list of zones that a placement was written with.
+    pub fn zones_of(&self, index: u32) -> &str {
+        let number = self.zones.get(index as usize);
+        let list = number.and_then(|&number| self.zone_lists.get(number as usize));
+        list.map_or("", String::as_str)
+    }
+}
+
+/// Of which sprite a tile shows, and from which file. The folder is left out, as it changes when
+/// the map is saved elsewhere.
+pub fn picture_checksum(sprite: Option<&TileSprite>, image: &Path) -> u32 {
+    let name = image.file_name().unwrap_or_default().to_string_lossy();
+    checksum(format!("{} {name}", serde_json::json!(sprite)))
+}
+
+/// Ties the checksum of a tile's collision shapes to its sprite.
+pub fn collision_checksum(sprite: &TileSprite, shapes: u32) -> u32 {
+    checksum(format!("{} {shapes}", sprite.sprite))
+}
+
+impl Map {
+    /// None if the map is not dressed, or was dressed by beans 1.0.
+    pub(in crate::maps) fn baseline(&self) -> Option<Baseline> {
+        serde_json::from_str(self.record(BASELINE)?).ok()
+    }
+
+    /// One of the properties that beans keeps on the sprites' layer.
+    pub(in crate::maps) fn record(&self, name: &str) -> Option<&str> {
+        self.layer_with_role(SPRITES)?.properties.get(name)
+    }
+
+    /// Of the user part, as it will be in a file in `folder`. `root` is the map's tree.
+    pub(in crate::maps) fn source_sums(&self, root: &Node, folder: &Path) -> Result<SourceSums> {
+        Ok(SourceSums {
+            facts: Facts::of_user_part(self, root, folder)?.checksum(root),
+            comments: self.comments_checksum(),
+        })
+    }
+
+    /// Zero if there are no comments.
+    pub(in crate::maps) fn comments_checksum(&self) -> u32 {
+        if self.syntax() == Syntax::Json {
+            return 0;
+        }
+        let starts = self.file.content.split("<!--").skip(1);
+        let comments = starts.filter_map(|rest| Some(rest.split_once("-->")?.0));
+        checksum(comments.flat_map(str::split_whitespace).collect::<String>())
+    }
+
+    /// The property [`COPY`] in the map's tree, and the value that it has in an untouched copy.
+    pub(in crate::maps) fn copy_mark<'n, 't>(
+        &self,
+        root: &'n Node<'t>,
+    ) -> Option<(&'n Node<'t>, String)> {
+        let mark = root
+            .at(self.layer_with_role(SPRITES)?.start)?
+            .property(COPY)?;
+        let facts = Facts::of_map(self, self.folder(), [mark.span.start].into());
+        Some((mark, format!("{:08x}", facts.checksum(root))))
+    }
+
+    /// Whether all its edits were carried over from another file, with none made since.
+    pub fn is_untouched_copy(&self) -> Result<bool> {
+        let Some(stored) = self.record(COPY) else {
+            return Ok(false);
+        };
+        Ok(self
+            .copy_mark(&self.tree()?)
+            .is_some_and(|(_, sum)| sum == stored))
+    }
+}
