@@ -41,13 +41,13 @@ pub fn check_picture(width: u64, height: u64) -> Result<()> {
     if width.max(height) > PICTURE_SIDE {
         return Err(Error::limit(
             what,
-            "65,535 pixels a side; lower --zoom, or write only the layout",
+            "65,535 pixels a side; write only the layout, or draw it smaller with `beans render --zoom`",
         ));
     }
     if width * height > PICTURE_PIXELS {
         return Err(Error::limit(
             what,
-            "2^30 pixels; lower --zoom, or write only the layout",
+            "2^30 pixels; write only the layout, or draw it smaller with `beans render --zoom`",
         ));
     }
     Ok(())

@@ -27,7 +27,7 @@ use crate::error::{Error, Result};
 use crate::files::{Reads, composed};
 use crate::layout::{Layer, Picture, Setup};
 use crate::limits;
-use crate::maps::tiled::Map;
+use crate::maps::{Map, Request};
 use crate::placement::{Amount, Plan};
 use crate::spec::{LayerSpec, SceneSpec, Seed, Spanned};
 
@@ -59,6 +59,18 @@ pub struct Scene {
 impl UnwindSafe for Scene {}
 impl RefUnwindSafe for Scene {}
 
+impl Scene {
+    /// What the outputs that are maps get.
+    pub(crate) fn map_request(&self) -> Request<'_> {
+        Request {
+            map: self.map.as_ref(),
+            keep: self.keep.as_deref(),
+            is_placing: true,
+            ..self.outputs.map_request()
+        }
+    }
+}
+
 pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let outputs = Outputs::new(&spec.output, &DEFAULT_OUTPUTS)?;
     let map = spec.canvas.map.get().map(|file| read_map(file, &reads));
@@ -88,7 +100,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         warnings.push("margin does nothing where both axes wrap".into());
     }
     let keep = spec.canvas.keep.get().map(kept_file);
-    Ok(Scene {
+    let mut scene = Scene {
         setup,
         plans,
         shadows,
@@ -99,7 +111,10 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         reads,
         warnings,
         is_seed_random: matches!(spec.canvas.seed.value(), Some(Seed::Random)),
-    })
+    };
+    let map_warnings = map::warnings(&scene.map_request(), &scene.setup);
+    scene.warnings.extend(map_warnings);
+    Ok(scene)
 }
 
 fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::files::Reads;
+use crate::maps::Request;
 use crate::spec::{Compression, Destination, OutputSpec};
 
 #[derive(Clone, Debug, Default)]
@@ -53,5 +54,16 @@ impl Outputs {
             partial: spec.partial.is_on(),
             verify: spec.verify_outputs.is_on(),
         })
+    }
+
+    /// What the outputs that are maps get when a layout is saved without its scene.
+    pub fn map_request(&self) -> Request<'_> {
+        Request {
+            files: &self.files,
+            above: self.above.as_deref(),
+            force: self.force,
+            verify: self.verify,
+            ..Request::default()
+        }
     }
 }

@@ -13,9 +13,7 @@ use crate::export::png;
 use crate::files::{Reads, Sink, paths};
 use crate::inspect::{Fault, fault_shapes};
 use crate::layout::{Layout, Picture};
-use crate::maps::guard;
-use crate::maps::tiled::Map;
-use crate::maps::tiled::dress::Dress;
+use crate::maps::{Request, guard};
 use crate::render::Mark;
 use crate::spec::{Compression, Options, OutputSpec, PictureSpec};
 
@@ -43,7 +41,7 @@ impl Scene {
     /// Refuses outputs that could not be saved, which spares the time of placing.
     pub fn check_outputs(&self) -> Result<()> {
         output::check_outputs(&self.setup, &self.outputs.files, &self.reads)?;
-        refuse_lost_edits(&self.outputs, self.map.as_ref(), self.keep.as_deref())
+        guard::check(&self.map_request(), &self.setup)
     }
 
     /// Writes the scene's outputs, all or none. An outcome that is not ok is written only with
@@ -52,9 +50,12 @@ impl Scene {
         if !outcome.report.ok && !self.outputs.partial {
             return Ok(Saved::default());
         }
-        let map = self.map.as_ref();
-        let keep = self.keep.as_deref();
-        write_outputs(&outcome.layout, &self.outputs, map, keep, &self.reads)
+        write_outputs(
+            &outcome.layout,
+            &self.outputs,
+            self.map_request(),
+            &self.reads,
+        )
     }
 }
 
@@ -71,7 +72,7 @@ impl Layout {
             files: vec![path.as_ref().into()],
             ..Outputs::default()
         };
-        write_outputs(self, &outputs, None, None, &self.art.reads())?;
+        write_outputs(self, &outputs, outputs.map_request(), &self.art.reads())?;
         Ok(())
     }
 
@@ -84,7 +85,7 @@ impl Layout {
         if picture != self.setup.picture {
             layout.to_mut().setup.picture = picture;
         }
-        write_outputs(&layout, &outputs, None, None, &self.art.reads())
+        write_outputs(&layout, &outputs, outputs.map_request(), &self.art.reads())
     }
 
     fn picture_with(&self, options: &Options) -> Result<Picture> {
@@ -118,26 +119,13 @@ impl Layout {
     }
 }
 
-/// Refuses to replace a dressed map whose edits by hand would be lost.
-fn refuse_lost_edits(outputs: &Outputs, map: Option<&Map>, keep: Option<&Path>) -> Result<()> {
-    let request = guard::Request {
-        files: &outputs.files,
-        above: outputs.above.as_deref(),
-        force: outputs.force,
-        verify: outputs.verify,
-    };
-    guard::check(&request, map, keep)
-}
-
 fn write_outputs(
     layout: &Layout,
     outputs: &Outputs,
-    map: Option<&Map>,
-    keep: Option<&Path>,
+    maps: Request,
     reads: &Reads,
 ) -> Result<Saved> {
-    refuse_lost_edits(outputs, map, keep)?;
-    let above = outputs.above.as_deref();
+    guard::check(&maps, &layout.setup)?;
     let options = output::Options {
         debug: outputs.debug,
         compression: match outputs.compression {
@@ -145,7 +133,7 @@ fn write_outputs(
             Compression::Small => png::Compression::Small,
         },
         bodies: outputs.bodies,
-        dress: map.map(|map| Dress { map, above }),
+        maps,
         ..output::Options::default()
     };
     let mut sink = if outputs.verify {
