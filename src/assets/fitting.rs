@@ -22,6 +22,8 @@ pub enum Pivot {
     Bottom,
     /// Shares of the image's width and height, from its top left.
     Shares(Point),
+    /// The centre of what collides, such as a footprint or a `_col` image.
+    Collider,
 }
 
 /// A layer's settings that shape its sprites.
@@ -185,6 +187,7 @@ impl Fitting {
         let pivot = match (self.pivot, of_sheet) {
             (Some(Pivot::Bottom), _) => at(0.5, 1.0),
             (Some(Pivot::Shares(shares)), _) => at(shares.x, shares.y),
+            (Some(Pivot::Collider), _) => body.center(),
             (None, Some(of_sheet)) => of_sheet,
             (None, None) if self.footprint.is_some() => body.center(),
             (Some(Pivot::Center), _) | (None, None) => at(0.5, 0.5),

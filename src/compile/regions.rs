@@ -8,8 +8,9 @@ use super::shapes;
 use crate::assets::Stencil;
 use crate::error::{Result, unknown};
 use crate::files::{Reads, composed};
-use crate::geometry::{Collider, Point, Rect, Region, Shape, Transform, merge};
+use crate::geometry::{Collider, Point, Rect, Region, Shape, Transform, bytes_to_merge, merge};
 use crate::layout::{Area, Setup};
+use crate::limits;
 use crate::maps::tiled::Map;
 use crate::spec::Spanned;
 
@@ -119,8 +120,17 @@ pub fn cover(setup: &Setup, name: &str) -> Cover {
     let shapes = setup.area_named(name).map_or(&[][..], |area| &area.shapes);
     let interior = setup.canvas.interior();
     let shifts = setup.canvas.topology().shifts();
-    if !overlaps(&Region::new(shapes, &shifts), interior) {
+    let region = Region::new(shapes, &shifts);
+    if !overlaps(&region, interior) {
         return Cover::Nothing;
+    }
+    // Merging is dear, and only a warning depends on it. A corner well outside settles the matter.
+    let corners = interior.corners();
+    let misses_corner = !corners
+        .into_iter()
+        .all(|corner| region.reaches(corner, 1.0));
+    if misses_corner || limits::check_memory(bytes_to_merge(shapes, &shifts), name).is_err() {
+        return Cover::Part;
     }
     // One more ring, around all of the canvas, swaps the region's inside and outside there.
     let mut rings = merge(shapes, &shifts);

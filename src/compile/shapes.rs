@@ -3,7 +3,8 @@
 use crate::assets::{Stencil, StencilImage};
 use crate::error::Result;
 use crate::files::Reads;
-use crate::geometry::{Collider, Point, Rect, merge, rounded};
+use crate::geometry::{Collider, Point, Rect, bytes_to_merge, merge, rounded};
+use crate::limits;
 use crate::spec::{AreaImage, AreaSpec, Spanned};
 
 /// A sum is rounded to six decimals, so that a layout shows 0.3 and not 0.30000000000000004.
@@ -38,7 +39,13 @@ pub fn of_area(
     for corners in spec.polygon.items() {
         let rings = vec![corners.value.clone()];
         let polygon = Collider::Outline { rings };
-        if merge(std::slice::from_ref(&polygon), &[Point::ZERO]).is_empty() {
+        let alone = std::slice::from_ref(&polygon);
+        limits::check_memory(
+            bytes_to_merge(alone, &[Point::ZERO]),
+            "untangling this polygon",
+        )
+        .map_err(|error| corners.blame(error))?;
+        if merge(alone, &[Point::ZERO]).is_empty() {
             return Err(corners.error("these points enclose nothing"));
         }
         shapes.push(polygon);

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::colour::Tint;
+use crate::error::{Error, Result};
+use crate::files::{Reads, Sink};
 use crate::layout::{Layout, push_number};
 
 const COLUMNS: [&str; 11] = [
@@ -14,8 +17,34 @@ const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠
 
 /// Without it, Excel reads a file in the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// Enough for a header row.
+const HEADER_BYTES: u64 = 4096;
 
-pub fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
+pub fn save(layout: &Layout, output: &Path, sink: &mut Sink) -> Result<()> {
+    if sink.protects_edits()
+        && let Some(column) = added_column(output)
+    {
+        let reason =
+            format!("your column `{column}` would be lost; choose another name, or pass --force");
+        return Err(Error::refused(output, reason));
+    }
+    sink.file(output, |out| write(layout, out))
+}
+
+/// A column that was added to a table of ours at `path`. Spreadsheets save with any of three
+/// separators.
+fn added_column(path: &Path) -> Option<String> {
+    let start = Reads::default().peek(path, HEADER_BYTES);
+    let start = String::from_utf8_lossy(&start);
+    let header = start.trim_start_matches(BYTE_ORDER_MARK).lines().next()?;
+    let cells = header.split([',', ';', '\t']);
+    let names: Vec<&str> = cells.map(|name| name.trim_matches('"')).collect();
+    let is_ours = COLUMNS.iter().all(|column| names.contains(column));
+    let added = names.iter().find(|name| !COLUMNS.contains(name))?;
+    is_ours.then(|| added.to_string())
+}
+
+fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     // Some programs take the mark for a part of the first name, so it is there only if needed.
     if !is_ascii(layout) {
         out.write_all(BYTE_ORDER_MARK.as_bytes())?;

@@ -11,3 +11,4 @@ mod png_chunks;
 pub mod sprite_files;
 pub mod svg;
 mod unescape;
+pub mod unused_sprites;

@@ -1,11 +1,21 @@
 //! What the chunks of a PNG file tell of it.
 
+use super::deflate::HEADER;
+
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 const CHECKSUM_BYTES: usize = 4;
 
 /// Whether this is a PNG that no program could show turned. An EXIF chunk may stand anywhere.
 pub fn is_png_without_exif(file: &[u8]) -> bool {
     file.starts_with(SIGNATURE) && chunks(file).all(|(name, _)| name != b"eXIf")
+}
+
+/// Whether we encoded these pixels. Our first chunk of them holds only the zlib header, which no
+/// editor repeats when it saves, although some keep the text that names us.
+pub fn is_our_encoding(file: &[u8]) -> bool {
+    let mut all = chunks(file);
+    all.any(|chunk| chunk == (b"tEXt", b"Software\0beans"))
+        && all.find(|(name, _)| *name == b"IDAT") == Some((b"IDAT", &HEADER))
 }
 
 /// The name and the data of each chunk, as far as the file is whole.

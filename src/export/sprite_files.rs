@@ -135,8 +135,34 @@ impl Encoded {
     ) -> Result<SpriteFile> {
         let path = sprite_folder(output).join(format!("{name}.png"));
         refuse_input(&path, reads)?;
+        if sink.protects_edits() && self.would_replace_an_edit(&path) {
+            let reason = "it was changed or put there by hand, and would be lost; \
+                          move it out of that folder and use it as a sprite, or pass --force";
+            return Err(Error::refused(path, reason));
+        }
         sink.file(&path, |out| out.write_all(&self.bytes))?;
         Ok(SpriteFile::new(output, &path, self.size))
+    }
+
+    /// Whether `path` holds a picture that is not ours. One that an optimiser has rewritten still
+    /// has our pixels.
+    fn would_replace_an_edit(&self, path: &Path) -> bool {
+        let disk = Reads::default();
+        let is_foreign = disk.is_file(path)
+            && disk
+                .bytes(path, limits::IMAGE_BYTES)
+                .is_ok_and(|file| !png_chunks::is_our_encoding(&file));
+        is_foreign && read_image(path, &disk).is_ok_and(|theirs| !self.shows(&theirs))
+    }
+
+    /// Whether it looks the same as `other`. The colour of a transparent pixel does not show.
+    fn shows(&self, other: &RgbaImage) -> bool {
+        let Ok(own) = image::load_from_memory(&self.bytes) else {
+            return false;
+        };
+        let own = own.into_rgba8();
+        let mut pairs = own.pixels().zip(other.pixels());
+        self.size == other.dimensions() && pairs.all(|(a, b)| a == b || a[3] | b[3] == 0)
     }
 }
 

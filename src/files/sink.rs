@@ -8,7 +8,10 @@ use super::staging::Staging;
 use crate::error::{Error, Result};
 
 /// Collects the files of one run. Dropping it without [`Sink::commit`] leaves the disk as it was.
-pub struct Sink(Mode);
+pub struct Sink {
+    mode: Mode,
+    protects_edits: bool,
+}
 
 enum Mode {
     Staging(Staging),
@@ -17,14 +20,38 @@ enum Mode {
 
 impl Default for Sink {
     fn default() -> Self {
-        Self(Mode::Staging(Staging::new()))
+        Self::staging(false)
     }
 }
 
 impl Sink {
+    /// A sink that writes. With `force`, it may replace what was edited by hand.
+    pub fn staging(force: bool) -> Self {
+        Self {
+            mode: Mode::Staging(Staging::new()),
+            protects_edits: !force,
+        }
+    }
+
     /// A sink that writes nothing, and notes the files that differ from what it is given.
     pub fn comparing() -> Self {
-        Self(Mode::Comparing { stale: Vec::new() })
+        Self {
+            mode: Mode::Comparing { stale: Vec::new() },
+            protects_edits: false,
+        }
+    }
+
+    /// Whether an export must refuse to replace a file that was edited by hand.
+    pub fn protects_edits(&self) -> bool {
+        self.protects_edits
+    }
+
+    /// The file that will become `path`, if this sink writes one.
+    pub fn staged(&self, path: &Path) -> Option<&Path> {
+        match &self.mode {
+            Mode::Staging(staging) => staging.temporary_for(path),
+            Mode::Comparing { .. } => None,
+        }
     }
 
     /// Adds the file that `write` produces.
@@ -33,7 +60,7 @@ impl Sink {
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        match &mut self.0 {
+        match &mut self.mode {
             Mode::Staging(staging) => staging
                 .add(path, write)
                 .map_err(|error| Error::write(path, error)),
@@ -55,14 +82,14 @@ impl Sink {
     /// A file that this sink also writes stays, and so does a folder. A link is deleted itself.
     /// A comparing sink ignores this: a leftover file makes no output stale.
     pub fn remove(&mut self, path: &Path) {
-        if let Mode::Staging(staging) = &mut self.0 {
+        if let Mode::Staging(staging) = &mut self.mode {
             staging.remove(path);
         }
     }
 
     /// Makes every change, or none. A comparing sink gives the files that are missing or stale.
     pub fn commit(self) -> Result<Vec<PathBuf>> {
-        match self.0 {
+        match self.mode {
             Mode::Staging(staging) => staging.commit().map(|()| Vec::new()),
             Mode::Comparing { stale } => Ok(stale),
         }

@@ -92,6 +92,13 @@ impl Staging {
         Ok(())
     }
 
+    /// The file that will become `path`, under whatever name that was added.
+    pub fn temporary_for(&self, path: &Path) -> Option<&Path> {
+        let target = followed(path);
+        let staged = self.files.iter().rfind(|file| file.target == target)?;
+        Some(&staged.temporary)
+    }
+
     pub fn remove(&mut self, path: &Path) {
         self.removals.push(path.into());
     }

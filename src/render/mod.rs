@@ -8,6 +8,7 @@ mod band;
 mod order;
 mod overlay;
 mod pen;
+mod pivots;
 mod pixel;
 mod resample;
 mod stamp;
@@ -22,6 +23,7 @@ pub use art::{Art, Variant};
 pub use band::Band;
 pub use order::{Appearance, appearances, depths};
 pub use overlay::Mark;
+pub use pivots::depth_warning;
 
 use crate::colour::Tint;
 use crate::error::Result;

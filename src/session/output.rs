@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result, unknown};
 use crate::export::png::Compression;
 use crate::export::sprite_files::refuse_input;
-use crate::export::{csv, godot, png, svg};
+use crate::export::{csv, godot, png, svg, unused_sprites};
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Setup};
 use crate::limits;
@@ -117,7 +117,7 @@ pub fn save(
             Format::Json => {
                 sink.file(output, |out| layout.write_json(paths::folder(output), out))?
             }
-            Format::Csv => sink.file(output, |out| csv::write(layout, out))?,
+            Format::Csv => csv::save(layout, output, sink)?,
             Format::Svg => svg::save(layout, output, reads, sink)?,
             Format::Tiled(syntax) => {
                 dress::save(layout, output, syntax, &options.maps, reads, sink)?
@@ -125,5 +125,6 @@ pub fn save(
             Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
         }
     }
+    unused_sprites::remove(outputs, reads, sink);
     Ok(())
 }

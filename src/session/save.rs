@@ -139,7 +139,7 @@ fn write_outputs(
     let mut sink = if outputs.verify {
         Sink::comparing()
     } else {
-        Sink::default()
+        Sink::staging(outputs.force)
     };
     output::save(layout, &outputs.files, &options, reads, &mut sink)?;
     let stale = sink.commit()?;

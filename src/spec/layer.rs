@@ -189,7 +189,7 @@ options! {
 
         /// The point that a position refers to; X,Y are shares
         pivot: Single<Pivot> = PivotKind,
-            key "pivot", flag One("center|bottom|X,Y"),
+            key "pivot", flag One("center|bottom|collider|X,Y"),
             default "the sheet's, else the footprint's centre, else the image's",
             fn(pivot: Pivot);
     }

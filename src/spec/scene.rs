@@ -231,7 +231,7 @@ options! {
             key "above", flag One("LAYER"), default "the top one",
             fn(layer: impl Into<String>);
 
-        /// Replace a dressed map's layers even if they were edited by hand
+        /// Replace an output even if it was edited by hand
         force: Single<bool> = Switch,
             key "force", flag Nothing,
             fn(on: bool);

@@ -3,8 +3,10 @@
 mod builder;
 mod check;
 mod damaged;
+mod depth;
 mod docs;
 mod drawing;
+mod edits;
 mod examples;
 mod exports;
 mod faults;
@@ -16,6 +18,7 @@ mod init;
 mod keep;
 mod layout_file;
 mod library;
+mod long_paths;
 mod misreads;
 mod query;
 mod random_scenes;

@@ -46,6 +46,12 @@ pub fn save(
                 io::copy(&mut File::open(output)?, out).map(drop)
             });
         }
+        if sink.protects_edits()
+            && let Some(edit) = existing.edit()
+        {
+            let advice = "make such changes in a scene that instances this one, or pass --force";
+            return Err(Error::refused(output, format!("{edit}; {advice}")));
+        }
         identity.uid = existing.digest.uid;
     }
     sink.file(output, |out| scene.write(&identity, out))

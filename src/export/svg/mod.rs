@@ -7,12 +7,17 @@ mod seal;
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Reads, Sink};
 use crate::layout::Layout;
 use drawing::Drawing;
 
 pub fn save(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<()> {
+    if sink.protects_edits() && seal::holds_edits(output) {
+        let reason = "it was drawn or changed in another program, and that would be lost; \
+                      choose another name, or pass --force";
+        return Err(Error::refused(output, reason));
+    }
     let drawing = Drawing::new(layout, output, reads)?;
     sink.file(output, |out| {
         seal::write_sealed(out, |out| drawing.write(out))

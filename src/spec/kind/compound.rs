@@ -78,6 +78,7 @@ impl Kind for PivotKind {
             ("center", Pivot::Center),
             ("centre", Pivot::Center),
             ("bottom", Pivot::Bottom),
+            ("collider", Pivot::Collider),
         ]);
         match PIVOT_FRACTION.parse_pair(raw, &[","])? {
             Some(fractions) => Ok(Pivot::Shares(Point::from(fractions))),
@@ -88,7 +89,7 @@ impl Kind for PivotKind {
     fn check(&self, pivot: Pivot, origin: &Origin) -> Result<Pivot> {
         match pivot {
             Pivot::Shares(point) => PIVOT_FRACTION.check_point(point, origin).map(Pivot::Shares),
-            Pivot::Center | Pivot::Bottom => Ok(pivot),
+            Pivot::Center | Pivot::Bottom | Pivot::Collider => Ok(pivot),
         }
     }
 
