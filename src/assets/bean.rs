@@ -53,7 +53,7 @@ pub fn draw(coat: Tint, side: u32) -> RgbaImage {
     })
 }
 
-/// One along the bean's spine, zero on its outline and negative outside: a full oval, bent and dented.
+/// One along the spine, zero on its outline and negative outside: an oval, bent and dented.
 fn depth_at(x: f64, y: f64) -> f64 {
     let dent = libm::exp(-6.0 * x * x);
     let spine = 0.07 - 0.17 * x * x + 0.085 * dent;

@@ -4,7 +4,7 @@ use super::Frame;
 use super::art::Art;
 use super::sheet::{Entry, Page};
 
-/// A page's entries as they lie in `picture`, and a warning if that is not the size that was packed.
+/// A page's entries as they lie in `picture`, and a warning if that has been resized.
 ///
 /// A picture that was only padded or trimmed has its frames where they were.
 pub(super) fn entries_for(page: &Page, picture: &Art) -> (Vec<Entry>, Option<String>) {

@@ -160,7 +160,7 @@ impl StencilImage<'_> {
         (strays * PIXELS_PER_STRAY <= counts.iter().sum()).then_some(commonest)
     }
 
-    /// Whether all its rows are alike, or all its columns, as in a gradient. It has no shape to lose.
+    /// Whether all its rows are alike, or all its columns, so that it has no shape to lose.
     fn is_striped(&self) -> bool {
         let pixels = || self.image.enumerate_pixels();
         pixels().all(|(x, _, pixel)| *pixel == self.image[(x, 0)])

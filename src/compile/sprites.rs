@@ -63,7 +63,7 @@ impl<'r> SpriteTable<'r> {
         ) in fitted
         {
             let name = if name_counts[&sprite.name] > 1 {
-                qualified_name(&sprite, scene_folder)
+                qualified_name(&sprite, scene_folder, self.reads)
             } else {
                 sprite.name.clone()
             };
@@ -104,7 +104,7 @@ impl<'r> SpriteTable<'r> {
             warnings.extend(found.warnings);
             for mut source in found.sources {
                 source.weight = given.value.weight.unwrap_or(source.weight);
-                let image = composed(&paths::relative(folder, &source.image));
+                let image = composed(&self.reads.relative(folder, &source.image));
                 // A later input says more about a sprite that a folder brought in, as in
                 // `art/ art/oak.png:3`.
                 sources.insert((source.name.clone(), image, source.frame), source);
@@ -130,7 +130,7 @@ impl<'r> SpriteTable<'r> {
         let name = match same_art {
             Some(earlier) => format!("{}@{layer}", earlier.name),
             None if namesakes.is_empty() => key.into(),
-            None => qualified_name(&sprite, scene_folder),
+            None => qualified_name(&sprite, scene_folder, self.reads),
         };
         if self.sprites.len() >= limits::KINDS {
             return Err(Error::limit("the number of different sprites", "65,535"));
@@ -208,11 +208,11 @@ fn other_images(scene: &SceneSpec, reads: &Reads) -> BTreeSet<PathBuf> {
 
 /// A sprite's name after that of its sheet, or of its folder as the scene sees it. What the
 /// project's own folder is called must not change a layout.
-fn qualified_name(sprite: &Sprite, scene_folder: &Path) -> String {
+fn qualified_name(sprite: &Sprite, scene_folder: &Path, reads: &Reads) -> String {
     let Some(image) = &sprite.image else {
         return sprite.name.clone();
     };
-    let image = PathBuf::from(paths::relative(scene_folder, image));
+    let image = PathBuf::from(reads.relative(scene_folder, image));
     let prefix = if sprite.frame.is_some() {
         image.file_stem()
     } else {

@@ -106,6 +106,17 @@ pub fn relative(folder: &Path, target: &Path) -> String {
     } else {
         steps(&real(&absolute(folder)), &real(target))
     };
+    with_slashes(&path)
+}
+
+/// As [`relative`], where there are no links.
+pub(super) fn plainly_relative(folder: &Path, target: &Path) -> String {
+    let current = std::env::current_dir().unwrap_or_default();
+    let [from, to] = [folder, target].map(|path| current.join(plain(path)));
+    with_slashes(&steps(&from, &to))
+}
+
+fn with_slashes(path: &Path) -> String {
     path.to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -161,6 +161,15 @@ impl Reads {
         }
     }
 
+    /// How a file in `folder` refers to `target`. See [`paths::relative`].
+    pub fn relative(&self, folder: &Path, target: &Path) -> String {
+        if self.assets.is_disk() {
+            paths::relative(folder, target)
+        } else {
+            paths::plainly_relative(folder, target)
+        }
+    }
+
     /// Where `written`, found in a file in `folder`, points. See [`paths::resolve`].
     pub fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
         paths::resolve_among(folder, written, |path| self.exists(path))

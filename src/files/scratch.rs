@@ -1,8 +1,8 @@
 //! The temporary files of a run, and clearing away those of a run that was killed.
 //!
 //! In each folder that it writes to, a run holds a lock on `.beans-RUN.tmp`, and names its other
-//! files `.beans-RUN-N.tmp`. The system releases a lock when its process ends, however that happens,
-//! so whoever can take the lock knows that the files are abandoned.
+//! files `.beans-RUN-N.tmp`. The system releases a lock when its process ends, however that
+//! happens, so whoever can take the lock knows that the files are abandoned.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
@@ -68,7 +68,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // Failures are expected: a file may have been renamed into place, and its folder is then in use.
+        // Failures are expected: a file may now be in place, and its folder in use.
         for file in &self.files {
             fs::remove_file(file).ok();
         }

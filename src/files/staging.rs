@@ -1,4 +1,4 @@
-//! Files written beside their targets under hidden names, so that a rename puts each in place whole.
+//! Files written beside their targets under hidden names, then renamed into place whole.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, Permissions};
