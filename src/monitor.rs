@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
 
-/// Something that happens while a scene is placed.
+/// Something that happens while a scene is placed, or a layout is fixed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -20,6 +20,14 @@ pub enum Event<'a> {
         placed: u64,
         /// How many there will be; an estimate for a fill.
         expected: u64,
+    },
+    /// A layout is being fixed.
+    #[non_exhaustive]
+    Fixing {
+        /// How many sprites are still being moved. It may rise before it falls.
+        unsettled: u64,
+        /// How many the layout has.
+        total: u64,
     },
 }
 

@@ -34,6 +34,14 @@ impl Sprite {
         )
     }
 
+    /// About the bounds of its solid pixels.
+    pub fn solid_bounds(&self) -> Rect {
+        match &self.art_hull {
+            Some(hull) => Rect::enclosing(hull.iter().copied()),
+            None => self.collider.bounds(),
+        }
+    }
+
     /// Whether both show the same picture, whatever their other settings.
     pub fn shares_art_with(&self, other: &Self) -> bool {
         self.image == other.image && self.frame == other.frame

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::console::{Console, counted};
 use super::exit::Exit;
+use super::progress::Progress;
 use super::{check, flags};
 
 const EXAMPLES: &str = "\
@@ -47,7 +48,9 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let wants_report = flags::wants_report(matches, to_stdout)?;
     let mut options = FixOptions::default();
     options.drop = matches.get_flag("drop");
-    let fixed = Layout::open(flags::layout_path(matches))?.fix(&options);
+    let layout = Layout::open(flags::layout_path(matches))?;
+    let mut progress = Progress::new(console);
+    let fixed = layout.fix_with(&options, move |event| progress.show(event));
     let ok = fixed.remaining.is_ok();
     summarise(&fixed, console);
     if !ok {

@@ -9,7 +9,8 @@ use super::console::Console;
 
 /// Work that takes longer than this gets a progress bar.
 const DELAY: Duration = Duration::from_millis(400);
-/// Events come so fast that reading the clock for each would slow the run.
+/// Where events are this many, they come so fast that reading the clock for each would slow the run.
+const MANY_EVENTS: u32 = 4096;
 const EVENTS_PER_UPDATE: u32 = 64;
 
 /// Shows a run's events. The bar goes when this is dropped.
@@ -42,13 +43,17 @@ impl Progress {
                 expected,
                 ..
             } => self.update(layer, placed, expected),
+            Event::Fixing {
+                unsettled, total, ..
+            } => self.update("settled", total - unsettled, total),
             _ => {}
         }
     }
 
     fn update(&mut self, layer: &str, placed: u64, expected: u64) {
         self.events = self.events.wrapping_add(1);
-        let is_due = self.events.is_multiple_of(EVENTS_PER_UPDATE) && self.start.elapsed() > DELAY;
+        let is_due = (self.events < MANY_EVENTS || self.events.is_multiple_of(EVENTS_PER_UPDATE))
+            && self.start.elapsed() > DELAY;
         if is_due && !self.console.is_quiet {
             let bar = self.bar.get_or_insert_with(new_bar);
             bar.set_length(expected.max(placed));

@@ -8,6 +8,7 @@ use crate::colour::Tint;
 use crate::error::Result;
 use crate::files::Reads;
 use crate::layout::{Layer, Setup, Strategy};
+use crate::limits;
 use crate::placement::{Amount, Member, Plan, Span};
 use crate::spec::{Axes, Interval, Lattice, LayerSpec, Origin};
 
@@ -33,10 +34,11 @@ pub fn plan(
 ) -> Result<Plan> {
     warn_of_unused_options(spec, layer, warnings);
     let plan = Plan {
-        amount: amount(spec, layer)?,
+        amount: amount(spec, layer, &members)?,
         min_ratio: spec.min_ratio.or(DEFAULT_MIN_RATIO),
         scale: scale(spec, &members)?,
         members,
+        is_sized: spec.size.is_given(),
         rotate: rotate(spec)?,
         rotate_step: spec.rotate_step.or(0.0),
         flip: spec.flip.or(Axes::None).resolve(),
@@ -46,14 +48,30 @@ pub fn plan(
         clusters: spec.clusters.value(),
         cluster_radius: spec.cluster_radius.value(),
         mask: mask::read(spec, &layer.name, setup.canvas.size(), reads, warnings)?,
+        grows: spec.grow.is_on(),
+        effort: spec.effort.or(1.0),
     };
+    check_packing(spec, layer, plan.amount)?;
     warn_of_single_angle(spec, plan.rotate, layer, warnings);
     Ok(plan)
 }
 
-fn amount(spec: &LayerSpec, layer: &Layer) -> Result<Amount> {
+fn amount(spec: &LayerSpec, layer: &Layer, members: &[Member]) -> Result<Amount> {
     const ONLY_ONE: &str = "give only one of count, coverage and fill";
     let fill = spec.fill.get().filter(|fill| fill.value);
+    if let Some(each) = spec.each.get() {
+        if spec.count.is_given() || spec.coverage.is_given() || fill.is_some() {
+            return Err(each.error("give only one of count, coverage, fill and each"));
+        }
+        let total_weight: f64 = members.iter().map(|member| member.weight).sum();
+        let count = (each.value as f64 * total_weight).round();
+        if count > limits::PLACEMENTS as f64 {
+            return Err(each.error(format!(
+                "this makes {count} sprites, past the limit of 50 million"
+            )));
+        }
+        return Ok(Amount::Count(count as u64));
+    }
     match (spec.count.value(), spec.coverage.get(), fill) {
         (None, None, None) => Ok(Amount::Unstated(DEFAULT_COVERAGE)),
         (Some(count), None, None) => Ok(Amount::Count(count)),
@@ -67,6 +85,34 @@ fn amount(spec: &LayerSpec, layer: &Layer) -> Result<Amount> {
         (None, None, Some(_)) => Ok(Amount::Fill),
         (_, _, Some(fill)) => Err(fill.error(ONLY_ONE)),
         (Some(_), Some(coverage), None) => Err(coverage.error(ONLY_ONE)),
+    }
+}
+
+/// Refuses what `packed` cannot do, and its options on any other strategy.
+fn check_packing(spec: &LayerSpec, layer: &Layer, amount: Amount) -> Result<()> {
+    const NEEDS_PACKED: &str = "this needs the packed strategy";
+    let is_packed = layer.strategy == Strategy::Packed;
+    if let Some(grow) = spec.grow.get().filter(|grow| grow.value) {
+        if !is_packed {
+            return Err(grow.error(NEEDS_PACKED));
+        }
+        if !matches!(amount, Amount::Count(_)) {
+            return Err(grow.error("this needs a number of sprites; give count or each"));
+        }
+        if layer.gap_to_layer(layer).is_none() {
+            return Err(grow.error(format!(
+                "layer `{}` ignores itself, so it could grow without end",
+                layer.name
+            )));
+        }
+    }
+    match (spec.effort.get(), spec.ground.get()) {
+        (Some(effort), _) if !is_packed => Err(effort.error(NEEDS_PACKED)),
+        (_, Some(ground)) if is_packed => {
+            Err(ground
+                .error("the packed strategy fills areas; along a ground, use poisson or grid"))
+        }
+        _ => Ok(()),
     }
 }
 

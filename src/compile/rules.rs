@@ -20,7 +20,13 @@ pub fn rules(
     warnings: &mut Vec<String>,
 ) -> Result<Layer> {
     // Images stay on whole pixels, so that they are drawn sharp. Beans are drawn at any offset.
-    let default_snap = if spec.sprites.is_given() { 1.0 } else { 0.0 };
+    // Whole pixels would loosen a packing.
+    let is_packed = spec.strategy.value() == Some(Strategy::Packed);
+    let default_snap = if spec.sprites.is_given() && !is_packed {
+        1.0
+    } else {
+        0.0
+    };
     let mut layer = Layer {
         name: setup.layers[index].name.clone(),
         strategy: spec.strategy.or(Strategy::Random).resolve(),

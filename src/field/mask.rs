@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::{GrayImage, Luma, imageops};
 
-use crate::geometry::{Point, Rect};
+use crate::geometry::{self, Point, Rect, Ring, trace_exactly};
 
 /// An image stretched over the canvas, as a density from 0 to 1.
 #[derive(Clone, Debug)]
@@ -72,6 +72,21 @@ impl Mask {
 
     pub fn peak(&self) -> f64 {
         f64::from(self.peaks[self.peaks.len() - 1].get_pixel(0, 0)[0]) / 255.0
+    }
+
+    /// The outline on the canvas of what is not black; none if nothing is.
+    pub fn outline_unless_all(&self) -> Option<Vec<Ring>> {
+        if !self.pixels().contains(&0) {
+            return None;
+        }
+        let width = self.peaks[0].width() as usize;
+        let mut rings = trace_exactly(&geometry::Mask::new(self.pixels(), width, |&density| {
+            density > 0
+        }));
+        for point in rings.iter_mut().flatten() {
+            *point = Point::new(point.x / self.scale.x, point.y / self.scale.y);
+        }
+        Some(rings)
     }
 
     /// Whether the density is full everywhere.

@@ -77,11 +77,6 @@ impl Reads {
         Text::decode_strictly(path, self.bytes(path, limit)?)
     }
 
-    /// Opens a file to be read in pieces.
-    pub fn open(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
-        self.open_existing(&self.reachable(path)?)
-    }
-
     fn open_existing(&self, path: &Path) -> Result<Box<dyn Read + '_>> {
         if self.is_folder(path) {
             let reason = "this is a folder, where a file is needed";

@@ -123,7 +123,13 @@ impl Shape {
 
     /// How far `point` is inside the shape; negative outside.
     pub fn depth(&self, point: Point) -> f64 {
-        let least_squared = Cell::new(f64::INFINITY);
+        self.depth_within(point, f64::INFINITY)
+    }
+
+    /// [`Shape::depth`], but quicker: a depth beyond `limit` either way is given as about that.
+    pub fn depth_within(&self, point: Point, limit: f64) -> f64 {
+        let farthest = limit + self.radius;
+        let least_squared = Cell::new(farthest * farthest);
         self.edges.each_where(
             |group| (group.nearest(point) - point).length_squared() < least_squared.get(),
             |edge| least_squared.update(|least| least.min(edge.distance_squared(point))),

@@ -63,6 +63,10 @@ impl Topology {
         }
     }
 
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
     /// Whether it has any seam.
     #[inline]
     pub fn repeats(&self) -> bool {

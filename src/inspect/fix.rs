@@ -2,13 +2,17 @@
 //!
 //! Sprites that break a rule push each other apart, round after round. One that still does when
 //! that stops helping jumps to the nearest free spot, and only then may any be dropped.
+//!
+//! That is exact and moves little, but is slow in a crowd with no room. So it has a budget, after
+//! which the crowd is eased as soft particles, and exact pushing only finishes that off.
 
 use serde::Serialize;
 
 use super::check::Checked;
 use crate::geometry::rounded;
 use crate::layout::{Layout, Placement};
-use crate::relax::{Mover, push_apart};
+use crate::monitor::Event;
+use crate::relax::{Budget, Mover, ease_crowd, push_apart};
 use crate::world::World;
 
 /// Rounds without progress after which pushing is given up.
@@ -16,6 +20,17 @@ const PATIENCE: u32 = 40;
 const PATIENCE_AFTER_DROP: u32 = 20;
 /// One in this many of the offenders is dropped at a time, since the rest may then fit.
 const DROP_ONE_IN: usize = 12;
+
+/// The budget of exact work: this much, and this much more for each sprite.
+const WORK: f64 = 3e6;
+const WORK_EACH: f64 = 100.0;
+/// The fraction of it that is granted again after each easing, and for the last jumps.
+const FINISHING: f64 = 0.04;
+const JUMPING: f64 = 0.25;
+/// This many offenders are worth pushing exactly, however little easing has helped them.
+const FEW_OFFENDERS: usize = 24;
+/// A crowd is eased again until that frees fewer than one offender in this many.
+const WORTH_EASING: usize = 10;
 
 /// What [`Layout::fix`] may do besides moving sprites.
 #[derive(Clone, Debug, Default)]
@@ -54,13 +69,35 @@ impl Layout {
     ///
     /// Pinned sprites stay, and so do those that nothing pushes. The same layout always gives the same result.
     pub fn fix(&self, options: &FixOptions) -> Fixed {
-        let mut mover = Mover::new(World::holding(&self.setup, self.placements.clone()));
-        let offenders = push_and_jump(&mut mover);
+        self.fix_with(options, |_| ())
+    }
+
+    /// [`Layout::fix`], telling `on_event` of its progress.
+    pub fn fix_with(&self, options: &FixOptions, mut on_event: impl FnMut(Event)) -> Fixed {
+        let total = self.placements.len() as u64;
+        self.fix_reporting(options, &mut |unsettled| {
+            on_event(Event::Fixing {
+                unsettled: unsettled as u64,
+                total,
+            })
+        })
+    }
+
+    fn fix_reporting(&self, options: &FixOptions, progress: &mut dyn FnMut(usize)) -> Fixed {
+        let work = WORK + WORK_EACH * self.placements.len() as f64;
+        let mut fixer = Fixer {
+            mover: Mover::new(World::holding(&self.setup, self.placements.clone())),
+            budget: Budget::new(work, progress),
+            work,
+            is_crowded: false,
+        };
+        let offenders = fixer.move_until_stuck();
         let dropped = if options.drop {
-            drop_until_mended(&mut mover, offenders)
+            fixer.drop_until_mended(offenders)
         } else {
             Vec::new()
         };
+        let mover = fixer.mover;
 
         let ids = 0..self.placements.len() as u32;
         let kept: Vec<u32> = ids
@@ -75,6 +112,7 @@ impl Layout {
             .collect();
         let mut layout = Layout::new(self.setup.clone(), placements);
         layout.inherit(self, &kept);
+        layout.note_losses(&self.counts());
         Fixed {
             remaining: layout.check(),
             layout,
@@ -93,32 +131,85 @@ impl Layout {
     }
 }
 
-/// Pushes, and then lets sprites jump for as long as that frees more. Gives the offenders left.
-fn push_and_jump(mover: &mut Mover) -> Vec<u32> {
-    let mut offenders = push_apart(mover, PATIENCE);
-    loop {
-        let before = offenders.len();
-        for &id in offenders.iter().rev() {
-            mover.jump(id);
-        }
-        offenders = mover.offenders();
-        if offenders.is_empty() || offenders.len() >= before {
-            return offenders;
-        }
-    }
+struct Fixer<'w, 'p> {
+    mover: Mover<'w>,
+    budget: Budget<'p>,
+    /// What the budget was at first.
+    work: f64,
+    /// Whether that has run out.
+    is_crowded: bool,
 }
 
-/// Gives the dropped sprites in order, less those that found a spot again in the end.
-fn drop_until_mended(mover: &mut Mover, mut offenders: Vec<u32>) -> Vec<u32> {
-    let mut dropped = Vec::new();
-    while !offenders.is_empty() {
-        for id in mover.worst(&offenders, offenders.len().div_ceil(DROP_ONE_IN)) {
-            mover.remove(id);
-            dropped.push(id);
+impl Fixer<'_, '_> {
+    /// Gives the offenders that are left.
+    fn move_until_stuck(&mut self) -> Vec<u32> {
+        let pushed = push_apart(&mut self.mover, PATIENCE, &mut self.budget);
+        let mut offenders = self.jump_until_stuck(pushed);
+        self.is_crowded = self.budget.is_spent();
+        if !self.is_crowded {
+            return offenders;
         }
-        offenders = push_apart(mover, PATIENCE_AFTER_DROP);
+        while !offenders.is_empty() {
+            let before = offenders.len();
+            offenders = self.ease(&offenders);
+            if offenders.len() + before.div_ceil(WORTH_EASING) > before {
+                break;
+            }
+        }
+        self.budget.renew(JUMPING * self.work);
+        self.jump_until_stuck(offenders)
     }
-    dropped.sort_unstable();
-    dropped.retain(|&id| !mover.jump(id));
-    dropped
+
+    fn jump_until_stuck(&mut self, mut offenders: Vec<u32>) -> Vec<u32> {
+        loop {
+            let before = offenders.len();
+            for &id in offenders.iter().rev() {
+                self.mover.jump(id, &mut self.budget);
+                self.budget.report(before);
+            }
+            offenders = self.mover.offenders();
+            if offenders.is_empty() || offenders.len() >= before {
+                return offenders;
+            }
+        }
+    }
+
+    /// Gives the offenders that are left.
+    fn ease(&mut self, offenders: &[u32]) -> Vec<u32> {
+        self.budget.report(offenders.len());
+        ease_crowd(&mut self.mover, offenders);
+        // Exact pushes overshoot, which would only stir up a crowd that has no room.
+        let left = self.mover.offenders();
+        if left.len() > offenders.len() / 2 && left.len() > FEW_OFFENDERS {
+            return left;
+        }
+        self.budget.renew(FINISHING * self.work);
+        push_apart(&mut self.mover, PATIENCE_AFTER_DROP, &mut self.budget)
+    }
+
+    /// Gives the dropped sprites in order, less those that found a spot again in the end.
+    fn drop_until_mended(&mut self, mut offenders: Vec<u32>) -> Vec<u32> {
+        let mut dropped = Vec::new();
+        while !offenders.is_empty() {
+            for id in self
+                .mover
+                .worst(&offenders, offenders.len().div_ceil(DROP_ONE_IN))
+            {
+                self.mover.remove(id);
+                dropped.push(id);
+            }
+            self.is_crowded |= self.budget.is_spent();
+            offenders = if self.is_crowded {
+                self.ease(&self.mover.offenders())
+            } else {
+                push_apart(&mut self.mover, PATIENCE_AFTER_DROP, &mut self.budget)
+            };
+        }
+        if self.is_crowded {
+            self.budget.renew(JUMPING * self.work);
+        }
+        dropped.sort_unstable();
+        dropped.retain(|&id| !self.mover.jump(id, &mut self.budget));
+        dropped
+    }
 }

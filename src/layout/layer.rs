@@ -11,6 +11,10 @@ pub struct Layer {
     pub strategy: Strategy,
     pub requested: u64,
     pub required: u64,
+    /// How many sprites were deleted from it since it was placed, which `keep` is to make up.
+    pub missing: u64,
+    /// How many deleted sprites `keep` has made up so far. Each run picks other spots by it.
+    pub replaced: u64,
     pub gap: f64,
     pub z: f64,
     /// Layers and obstacles that it may overlap.
@@ -66,14 +70,16 @@ pub enum Strategy {
     Grid,
     Clustered,
     Poisson,
+    Packed,
 }
 
 impl Strategy {
-    pub const NAMED: [(&str, Self); 4] = [
+    pub const NAMED: [(&str, Self); 5] = [
         ("random", Self::Random),
         ("grid", Self::Grid),
         ("clustered", Self::Clustered),
         ("poisson", Self::Poisson),
+        ("packed", Self::Packed),
     ];
 }
 

@@ -105,6 +105,8 @@ impl Setup {
         for layer in &mut rules.layers {
             layer.requested = 0;
             layer.required = 0;
+            layer.missing = 0;
+            layer.replaced = 0;
         }
         rules
     }
@@ -183,6 +185,16 @@ impl Layout {
             .iter()
             .take_while(move |tag| tag.placement as usize == index);
         own.map(|tag| self.setup.zones[usize::from(tag.zone)].name.as_str())
+    }
+
+    /// Notes as missing what each layer now has less than this.
+    pub(crate) fn note_losses(&mut self, earlier_counts: &[u64]) {
+        let counts = self.counts();
+        for ((layer, count), earlier) in
+            self.setup.layers.iter_mut().zip(counts).zip(earlier_counts)
+        {
+            layer.missing = (layer.missing + earlier).saturating_sub(count);
+        }
     }
 
     /// How many placements each layer has.

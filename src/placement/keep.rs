@@ -1,11 +1,17 @@
 //! Finding the placements of an earlier layout that are still valid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::Plan;
 use crate::assets::Sprite;
+use crate::geometry::{Rect, Steps};
 use crate::layout::{Layer, Layout, Placement, Setup};
 use crate::world::World;
+
+/// The significant digits of a scale that is worked out anew.
+const SCALE_DIGITS: u32 = 6;
+/// An image was merely resampled if its art has grown as it has, to within this fraction.
+const RESAMPLING_ERROR: f64 = 0.1;
 
 /// What stays of an earlier layout.
 #[derive(Default)]
@@ -18,6 +24,8 @@ pub struct Kept {
     pub dropped: Vec<u64>,
     /// How many belonged to layers that are gone.
     pub orphans: u64,
+    /// The sprites whose images have another size now, each with a layer that has it.
+    resized_art: BTreeSet<(String, u16)>,
 }
 
 /// Adds to the setup the layers and sprites that pinned placements use and the scene no longer has.
@@ -47,6 +55,16 @@ pub fn add_what_pins_need(setup: &mut Setup, earlier: &Layout) {
     }
 }
 
+/// Carries over to each layer what was deleted from it by hand, now and before.
+pub fn count_deletions(setup: &mut Setup, earlier: &Layout) {
+    for old in &earlier.setup.layers {
+        if let Some(index) = setup.layer_named(&old.name) {
+            setup.layers[index].missing = old.missing;
+            setup.layers[index].replaced = old.replaced + old.missing;
+        }
+    }
+}
+
 /// `setup` is that of the `scene`, with what pins need.
 pub fn still_valid(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layout) -> Kept {
     let mut kept = Kept {
@@ -69,26 +87,34 @@ pub fn still_valid(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layou
             kept.orphans += 1;
             continue;
         };
-        let sprite = successors
+        let old = earlier.setup.sprite(placement);
+        let plan = plans.get(layer);
+        let successor = successors
             .entry((layer, placement.sprite, placement.pinned))
             .or_insert_with(|| {
-                successor(
-                    &available.sprites,
-                    plans.get(layer),
-                    earlier.setup.sprite(placement),
-                )
-            });
-        match *sprite {
-            Some(sprite) => candidates.push((
-                origin,
-                Placement {
-                    layer: layer as u16,
+                let sprite = successor(&available.sprites, plan, old)?;
+                Some((
                     sprite,
-                    ..*placement
-                },
-            )),
-            None => kept.dropped[layer] += 1,
+                    resolution_change(old, &setup.sprites[usize::from(sprite)]),
+                ))
+            });
+        let Some((sprite, change)) = *successor else {
+            kept.dropped[layer] += 1;
+            continue;
+        };
+        let mut placement = Placement {
+            layer: layer as u16,
+            sprite,
+            ..*placement
+        };
+        if let Some(change) = change {
+            kept.resized_art.insert((old.name.clone(), placement.layer));
+            if plan.is_some_and(|plan| plan.is_sized) {
+                let scale = placement.pose.scale / change;
+                placement.pose.scale = Steps::significant(scale, SCALE_DIGITS).round(scale);
+            }
         }
+        candidates.push((origin, placement));
     }
 
     // Pinned sprites have the right of way, and then earlier layers, which later ones may be near.
@@ -124,9 +150,46 @@ fn successor(sprites: &[Sprite], plan: Option<&Plan>, earlier: &Sprite) -> Optio
         .or_else(|| all().find(has_its_name))
 }
 
+/// How many times larger a sprite's art is than it was, if its image has another size.
+fn resolution_change(old: &Sprite, new: &Sprite) -> Option<f64> {
+    if old.rect() == new.rect() {
+        return None;
+    }
+    let of_image = longer_side(new.rect()) / longer_side(old.rect());
+    let of_art = longer_side(new.solid_bounds()) / longer_side(old.solid_bounds());
+    // The image's is exact, but says nothing if it was trimmed or padded.
+    let change = if (of_art / of_image - 1.0).abs() < RESAMPLING_ERROR {
+        of_image
+    } else {
+        of_art
+    };
+    (change != 1.0).then_some(change)
+}
+
+fn longer_side(rect: Rect) -> f64 {
+    rect.size().x.max(rect.size().y)
+}
+
 /// What a user should know about what was kept.
-pub fn warnings(setup: &Setup, earlier: &Layout, kept: &Kept) -> Vec<String> {
+pub fn warnings(setup: &Setup, plans: &[Plan], earlier: &Layout, kept: &Kept) -> Vec<String> {
     let mut warnings = Vec::new();
+    let (old, new) = (earlier.setup.canvas, setup.canvas);
+    if old.size() != new.size() {
+        warnings.push(format!(
+            "the kept layout is {} x {} but the canvas is {} x {}; kept sprites stay where they were from its top left corner",
+            old.width, old.height, new.width, new.height
+        ));
+    }
+    for (name, layer) in &kept.resized_art {
+        if !plans
+            .get(usize::from(*layer))
+            .is_some_and(|plan| plan.is_sized)
+        {
+            warnings.push(format!(
+                "the image of `{name}` has another size now, and so have its kept sprites; give the layer a size to prevent that"
+            ));
+        }
+    }
     for layer in setup
         .layers
         .iter()
@@ -160,5 +223,8 @@ fn has_new_recipe(layer: &Layer, earlier: &Layout) -> bool {
 /// Whether the earlier layout was made under the same rules and has lost nothing. A layer that ran
 /// out of room then stays as it is, rather than gaining a few more from each run's fresh throws.
 pub fn is_unchanged(setup: &Setup, earlier: &Layout, kept: &Kept) -> bool {
-    kept.placements.len() as u64 == earlier.saved_len && setup.rules() == earlier.setup.rules()
+    let has_lost_none = earlier.setup.layers.iter().all(|layer| layer.missing == 0);
+    has_lost_none
+        && kept.placements.len() as u64 == earlier.saved_len
+        && setup.rules() == earlier.setup.rules()
 }

@@ -12,6 +12,8 @@ pub struct Plan {
     pub min_ratio: f64,
     /// At least one.
     pub members: Vec<Member>,
+    /// Whether the members were given a size, so that the resolution of their art does not matter.
+    pub is_sized: bool,
     pub scale: Span,
     pub rotate: Span,
     /// Zero is off.
@@ -24,6 +26,10 @@ pub struct Plan {
     pub clusters: Option<u64>,
     pub cluster_radius: Option<f64>,
     pub mask: Option<Mask>,
+    /// Whether every scale is multiplied by the largest factor at which the count fits.
+    pub grows: bool,
+    /// Multiplies the work of a packing.
+    pub effort: f64,
 }
 
 impl Plan {
@@ -39,6 +45,9 @@ impl Plan {
         numbers.extend([self.jitter, f64::from(self.lattice as u8)]);
         numbers.push(self.clusters.unwrap_or(0) as f64);
         numbers.push(self.cluster_radius.unwrap_or(0.0));
+        if self.grows {
+            numbers.push(1.0);
+        }
 
         let mut checksum = Crc::new();
         for number in numbers {
@@ -108,13 +117,4 @@ pub enum Lattice {
     Brick,
     /// Brick on its side: every second column is dropped by half.
     HalfDrop,
-}
-
-impl Lattice {
-    pub const NAMED: [(&str, Self); 4] = [
-        ("square", Self::Square),
-        ("hex", Self::Hex),
-        ("brick", Self::Brick),
-        ("half-drop", Self::HalfDrop),
-    ];
 }

@@ -16,6 +16,9 @@ pub struct LayerReport {
     pub placed: u64,
     /// Their summed collider area over the free area; on a ground, their widths over its length.
     pub coverage: f64,
+    /// With `grow`, the factor that every scale was multiplied by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grown: Option<f64>,
     /// The same for each of its sprites.
     pub sprites: Vec<SpriteReport>,
     /// The work that it took.

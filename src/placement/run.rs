@@ -22,8 +22,9 @@ pub fn place(
     let mut kept = Kept::default();
     if let Some(earlier) = earlier {
         keep::add_what_pins_need(&mut setup, earlier);
+        keep::count_deletions(&mut setup, earlier);
         kept = keep::still_valid(&setup, scene, plans, earlier);
-        for warning in keep::warnings(&setup, earlier, &kept) {
+        for warning in keep::warnings(&setup, plans, earlier, &kept) {
             monitor.warn(&warning);
         }
     }
@@ -53,6 +54,7 @@ pub fn place(
     for (layer, report) in setup.layers.iter_mut().zip(&reports) {
         layer.requested = report.requested;
         layer.required = report.required;
+        layer.missing = 0;
     }
     let mut layout = Layout::new(setup, placements);
     if let Some(earlier) = earlier {

@@ -1,9 +1,14 @@
 //! Moving sprites until they keep their rules. Nothing here is timed, or depends on threads.
 
+mod budget;
+mod crowd;
 mod mend;
 mod mover;
 mod project;
+pub mod soft;
 
+pub use budget::Budget;
+pub use crowd::ease_crowd;
 pub use mend::{clearance, mending_move};
 pub use mover::Mover;
 pub use project::push_apart;

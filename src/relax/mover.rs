@@ -8,6 +8,7 @@ use std::f64::consts::TAU;
 
 use rayon::prelude::*;
 
+use super::budget::Budget;
 use super::mend::{drop_to_ground, mending_move};
 use crate::geometry::{Point, Region, Steps, direction};
 use crate::layout::Placement;
@@ -29,6 +30,9 @@ const MOST_COUNTED: usize = 8;
 /// this many more.
 const DEAD_ENTRIES_EACH: usize = 4;
 const DEAD_ENTRIES: usize = 1000;
+/// The work of testing one spot, as a [`Budget`] counts it.
+const CIRCLE_TEST_WORK: f64 = 0.15;
+const SHAPE_TEST_WORK: f64 = 0.5;
 /// In steps, and in pixels: how far short of a position rounding may leave a number.
 const STEP_ERROR: f64 = 1e-9;
 const LENGTH_ERROR: f64 = 1e-8;
@@ -79,6 +83,14 @@ impl<'a> Mover<'a> {
         self.world.placements()[id as usize]
     }
 
+    pub fn can_move(&self, id: u32) -> bool {
+        self.state(id) == State::Free
+    }
+
+    pub fn is_removed(&self, id: u32) -> bool {
+        self.state(id) == State::Removed
+    }
+
     /// The sprites that break a rule and may be moved or dropped, in order.
     pub fn offenders(&self) -> Vec<u32> {
         let ids = (0..self.states.len() as u32).into_par_iter();
@@ -116,7 +128,7 @@ impl<'a> Mover<'a> {
     /// Moves a sprite so that it keeps its own rules, if it does not. Gives the distance moved.
     pub fn mend_own_rules(&mut self, id: u32) -> Option<f64> {
         let placement = self.placement(id);
-        if self.state(id) != State::Free || self.keeps_own_rules(&placement) {
+        if !self.can_move(id) || self.keeps_own_rules(&placement) {
             return None;
         }
         let canvas = &self.world.setup.canvas;
@@ -124,7 +136,7 @@ impl<'a> Mover<'a> {
             let start = canvas
                 .interior()
                 .nearest(canvas.topology().home(placement.pose.at));
-            self.nearest_spot(id, start, canvas.size().length(), &|spot| {
+            self.nearest_spot(id, start, canvas.size().length(), &mut |spot| {
                 self.keeps_own_rules(spot)
             })
         });
@@ -149,14 +161,22 @@ impl<'a> Mover<'a> {
 
     /// Takes a sprite that breaks a rule, or was removed, to the nearest spot where it breaks none.
     /// Says whether it did.
-    pub fn jump(&mut self, id: u32) -> bool {
-        if self.state(id) != State::Removed && !self.breaks_a_rule(id) {
+    pub fn jump(&mut self, id: u32, budget: &mut Budget) -> bool {
+        if budget.is_spent() || (!self.is_removed(id) && !self.breaks_a_rule(id)) {
             return false;
         }
         let placement = self.placement(id);
         let limit = LONGEST_JUMP * self.diameter(id).max(self.step(&placement));
-        let is_free = |spot: &Placement| !self.world.any_violation(spot, id, |_| true);
-        let Some(spot) = self.nearest_spot(id, placement.pose.at, limit, &is_free) else {
+        let test_work = if self.world.body(placement.sprite).is_round {
+            CIRCLE_TEST_WORK
+        } else {
+            SHAPE_TEST_WORK
+        };
+        let mut is_free = |spot: &Placement| {
+            budget.spend(test_work);
+            !self.world.any_violation(spot, id, |_| true)
+        };
+        let Some(spot) = self.nearest_spot(id, placement.pose.at, limit, &mut is_free) else {
             return false;
         };
         self.put(id, spot);
@@ -193,7 +213,7 @@ impl<'a> Mover<'a> {
     }
 
     fn try_move(&mut self, id: u32, spot: Placement) -> bool {
-        if self.state(id) != State::Free {
+        if !self.can_move(id) {
             return false;
         }
         match self.deflected(id, spot) {
@@ -274,7 +294,7 @@ impl Mover<'_> {
         id: u32,
         start: Point,
         limit: f64,
-        accepts: &dyn Fn(&Placement) -> bool,
+        accepts: &mut dyn FnMut(&Placement) -> bool,
     ) -> Option<Placement> {
         let placement = self.placement(id);
         let finest = self

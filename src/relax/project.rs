@@ -3,6 +3,7 @@
 //! This is Gauss-Seidel constraint projection with over-relaxation, as in Müller et al., "Position
 //! Based Dynamics" (2007). It works on exact shapes, and moves only what is pushed.
 
+use super::budget::Budget;
 use super::mend::mending_move;
 use super::mover::Mover;
 use crate::geometry::{Point, direction};
@@ -22,11 +23,15 @@ const RAMP_ROUNDS: u32 = 12;
 const OVERSHOOT_OF_PUSH: f64 = 0.8;
 const OVERSHOOT_OF_SIZE: f64 = 0.002;
 const MOST_VEER_DEGREES: f64 = 8.0;
+/// The work of parting a pair, for each of their edges. Between concave shapes it takes a search.
+const CONVEX_WORK: f64 = 0.5;
+const CONCAVE_WORK: f64 = 8.0;
 /// The fractional parts of its multiples spread evenly, and are the same on every system.
 const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
 
-/// Gives up after `patience` rounds without progress. Returns the sprites that still break a rule.
-pub fn push_apart(mover: &mut Mover, patience: u32) -> Vec<u32> {
+/// Gives up after `patience` rounds without progress, or when the budget is spent. Returns the
+/// sprites that still break a rule.
+pub fn push_apart(mover: &mut Mover, patience: u32, budget: &mut Budget) -> Vec<u32> {
     let mut active = Vec::new();
     let mut least_overlap = f64::INFINITY;
     let mut last_progress = 0;
@@ -40,9 +45,15 @@ pub fn push_apart(mover: &mut Mover, patience: u32) -> Vec<u32> {
             number,
             moved: Vec::new(),
             overlap: 0.0,
+            work: 0.0,
         };
         for &id in &active {
+            if budget.is_spent() {
+                break;
+            }
             round.free(id);
+            budget.spend(std::mem::take(&mut round.work));
+            budget.report(active.len());
         }
         let Round {
             mut moved, overlap, ..
@@ -53,7 +64,7 @@ pub fn push_apart(mover: &mut Mover, patience: u32) -> Vec<u32> {
         }
         // Nothing moved, and so nothing would in another round.
         let is_at_rest = moved.is_empty() && active == mover.offenders();
-        if is_at_rest || number - last_progress > patience {
+        if is_at_rest || budget.is_spent() || number - last_progress > patience {
             break;
         }
         moved.sort_unstable();
@@ -69,6 +80,8 @@ struct Round<'r, 'w> {
     moved: Vec<u32>,
     /// The summed lengths of the moves that were needed.
     overlap: f64,
+    /// What is yet to be taken from the budget.
+    work: f64,
 }
 
 impl Round<'_, '_> {
@@ -101,6 +114,7 @@ impl Round<'_, '_> {
             return;
         };
         self.overlap += needed.length();
+        self.work += self.work_to_part([large, small]);
         let large_part = self.area(small) / (self.area(small) + self.area(large));
         let ramp = f64::from(self.number.min(RAMP_ROUNDS)) / f64::from(RAMP_ROUNDS);
         let overshoot = ramp
@@ -151,6 +165,21 @@ impl Round<'_, '_> {
         // What stands on the ground can only slide along it.
         let side = own.discs().center.x - (others.discs().center.x + shift.x);
         Some(Point::new(shortest.length().copysign(side), 0.0))
+    }
+
+    fn work_to_part(&self, pair: [u32; 2]) -> f64 {
+        let shapes = pair.map(|id| &self.mover.world.index.collider_of(id).body.shape);
+        let edges = shapes
+            .iter()
+            .map(|shape| shape.edges().items().len())
+            .sum::<usize>() as f64;
+        let are_convex = shapes.iter().all(|shape| shape.is_convex());
+        edges
+            * if are_convex {
+                CONVEX_WORK
+            } else {
+                CONCAVE_WORK
+            }
     }
 
     /// Never zero, so that it can be divided by.

@@ -47,6 +47,8 @@ choice! {
         Clustered = "clustered",
         /// Evenly, but in no pattern.
         Poisson = "poisson",
+        /// Settled by sliding and turning, to even gaps or as tightly as they go.
+        Packed = "packed",
     }
 }
 

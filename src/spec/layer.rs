@@ -50,7 +50,7 @@ impl Layer {
 }
 
 /// The ways to say how many, of which a layer has one.
-pub(super) const AMOUNT_KEYS: [&str; 3] = ["count", "coverage", "fill"];
+pub(super) const AMOUNT_KEYS: [&str; 4] = ["count", "coverage", "fill", "each"];
 
 options! {
     /// One `[[layer]]`, with the flags applied.
@@ -59,7 +59,7 @@ options! {
     Layer {
         /// How sprites are spread
         strategy: Single<Strategy> = Choice(Strategy::NAMED),
-            key "strategy", flag One("random|grid|clustered|poisson"), default "random",
+            key "strategy", flag One("random|grid|clustered|poisson|packed"), default "random",
             fn(strategy: Strategy);
 
         /// How many to place
@@ -76,6 +76,21 @@ options! {
         fill: Single<bool> = Switch,
             key "fill", flag Nothing,
             fn(on: bool);
+
+        /// Place this many of every sprite, times its weight
+        each: Single<u64> = SPRITE_COUNT,
+            key "each", flag One("N"),
+            fn(count: u64);
+
+        /// With `packed` and a count: scale all sprites by the largest factor at which they fit
+        grow: Single<bool> = Switch,
+            key "grow", flag Nothing,
+            fn(on: bool);
+
+        /// Multiplies the work that `packed` does; more never gives a worse result
+        effort: Single<f64> = Number(0.0..=10_000.0),
+            key "effort", flag One("F"), default "1",
+            fn(factor: impl Into<f64>);
 
         /// The share of the count that must be placed for exit 0
         min_ratio: Single<f64> = FRACTION,
@@ -94,7 +109,7 @@ options! {
 
         /// Positions are multiples of N; 0 is free
         snap: Single<f64> = Snap,
-            key "snap", flag One("N"), default "1; beans: 0",
+            key "snap", flag One("N"), default "1; beans and `packed`: 0",
             fn(n: impl Into<f64>);
 
         /// The pattern of a grid: `hex` and `brick` shift every second row, `half-drop` every

@@ -110,6 +110,14 @@ impl<'a> PlacementIndex<'a> {
         self.sprites[usize::from(sprite)].art.as_ref()
     }
 
+    /// A number that sprites of one picture share. It is known only if a layer has a `same_gap`.
+    pub fn picture(&self, sprite: u16) -> usize {
+        self.originals
+            .get(usize::from(sprite))
+            .copied()
+            .unwrap_or(sprite.into())
+    }
+
     pub fn widest_same_gap(&self) -> f64 {
         self.widest_same_gap
     }

@@ -12,10 +12,10 @@ mod spacing;
 mod terrain;
 mod zone_count;
 
-pub use hash::{Discs, PREFETCH_BATCH};
+pub use hash::{Discs, PREFETCH_BATCH, SpatialHash};
 pub use index::Group;
 pub use judge::World;
 pub use probe::{Probe, Scope};
-pub use rules::{Barrier, BarrierKind, Near, NearTarget, Neighbour, Violation};
+pub use rules::{Barrier, BarrierKind, Near, NearTarget, Neighbour, Rule, Violation};
 pub use terrain::{FOOTING, Ledge, Stance, Terrain};
 pub use zone_count::ZoneCount;

@@ -21,7 +21,7 @@ fn a_damaged_layout_is_exit_2_with_its_place() {
             "a.json:32:",
         ),
         (
-            SAVED.replace("\"version\": 1", "\"version\": 2"),
+            SAVED.replace("\"version\": 1", "\"version\": 3"),
             "newer beans",
             "a.json:3:14",
         ),

@@ -38,7 +38,10 @@ impl Build {
             .args(["--report", "json"]);
         let run = Run::of(&mut command);
         let mut report = run.json();
-        remove_what_may_change(&mut report);
+        remove_what_may_change(
+            &mut report,
+            self.folder.text("scene.toml").contains("\nmask ="),
+        );
         Answer {
             code: run.code,
             report,
@@ -51,11 +54,29 @@ impl Build {
 }
 
 /// Warnings are for people, and a release may do its work in fewer steps.
-fn remove_what_may_change(report: &mut Value) {
+/// 1.0 gave a wrong coverage under a mask.
+fn remove_what_may_change(report: &mut Value, has_mask: bool) {
     report["warnings"].take();
     for layer in report["layers"].as_array_mut().into_iter().flatten() {
         layer["stats"].take();
+        if has_mask {
+            layer["coverage"].take();
+        }
     }
+}
+
+/// `fix --drop` notes what a layer has lost, which 1.0 did not.
+fn without_missing(file: Vec<u8>) -> Vec<u8> {
+    let Ok(text) = std::str::from_utf8(&file) else {
+        return file;
+    };
+    let mut parts = text.split(", \"missing\": ");
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| part.trim_start_matches(|letter: char| letter.is_ascii_digit()));
+    std::iter::once(first)
+        .chain(rest)
+        .collect::<String>()
+        .into_bytes()
 }
 
 /// Runs one command in both builds, which must answer alike and write the same `outputs`.
@@ -63,7 +84,7 @@ fn assert_alike([this, released]: &[Build; 2], line: &str, outputs: &[&str], sce
     assert_eq!(this.answer(line), released.answer(line), "{line}\n{scene}");
     for output in outputs {
         assert!(
-            this.bytes(output) == released.bytes(output),
+            without_missing(this.bytes(output)) == released.bytes(output),
             "{output} differs after {line}\n{scene}"
         );
     }

@@ -22,7 +22,8 @@ pub use number::push_number;
 pub use unknown::Unknown;
 
 const FORMAT: &str = "beans-layout";
-const VERSION: u64 = 1;
+/// The newest that is read.
+const VERSION: u64 = 2;
 
 /// `text` as a JSON string.
 fn quoted(text: &str) -> String {

@@ -33,11 +33,12 @@ impl Layout {
         fields.required("version", check_version)?;
 
         let mut unknown = Unknown::default();
-        let (setup, saved_len) = read_setup(&mut fields, paths::folder(&text.path), &mut unknown)?;
+        let (setup, saved_counts) =
+            read_setup(&mut fields, paths::folder(&text.path), &mut unknown)?;
         let placements = placements?;
         fields.required("placements", |_already_read| Ok(()))?;
         fields.keep_rest("", &mut unknown)?;
-        let layout = placements.into_layout(setup, saved_len, unknown)?;
+        let layout = placements.into_layout(setup, &saved_counts, unknown)?;
         let affordable = layout.setup.check_memory();
         affordable.map_err(|error| Error::content(&text.path, error))?;
         Ok(layout)

@@ -120,7 +120,7 @@ impl<'a> Placements<'a> {
     pub fn into_layout(
         mut self,
         setup: Setup,
-        saved_len: u64,
+        saved_counts: &[u64],
         mut unknown: Unknown,
     ) -> Result<Layout> {
         let layer_names = setup.layers.iter().map(|layer| layer.name.as_str());
@@ -136,14 +136,16 @@ impl<'a> Placements<'a> {
         }
         self.resolve_tags(&setup);
         unknown.placements = self.unknown;
-        Ok(Layout {
+        let mut layout = Layout {
             art: Default::default(),
-            saved_len,
+            saved_len: saved_counts.iter().sum(),
             setup,
             placements: self.list,
             tags: self.tags,
             unknown,
-        })
+        };
+        layout.note_losses(saved_counts);
+        Ok(layout)
     }
 
     /// Tags follow from geometry, so one that names a deleted zone is merely stale, and is dropped.

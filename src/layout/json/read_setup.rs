@@ -24,17 +24,17 @@ const DEFAULT_MAX_SLOPE: f64 = 45.0;
 /// A collider whose bounds have less area than this has no size.
 const LEAST_AREA: f64 = 1e-9;
 
-/// Also gives the sum of what the layers say that they have placed.
+/// Also gives what each layer says that it has placed.
 pub fn read_setup(
     fields: &mut Fields,
     folder: &Path,
     unknown: &mut Unknown,
-) -> Result<(Setup, u64)> {
+) -> Result<(Setup, Vec<u64>)> {
     let mut reader = Reader {
         folder,
         unknown,
         references: Vec::new(),
-        placed: 0,
+        placed: Vec::new(),
     };
     let mut sprite_names = BTreeSet::new();
     let mut layer_names = BTreeSet::new();
@@ -94,7 +94,7 @@ struct Reader<'a, 'r> {
     folder: &'r Path,
     unknown: &'r mut Unknown,
     references: Vec<Reference<'a>>,
-    placed: u64,
+    placed: Vec<u64>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -223,13 +223,15 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn layer(&mut self, fields: &mut Fields<'a>, name: String, path: &str) -> Result<Layer> {
-        self.placed += fields.or_default("placed", count)?;
+        self.placed.push(fields.or_default("placed", count)?);
         let ground = self.ground(fields)?;
         Ok(Layer {
             name,
             strategy: fields.or_default("strategy", strategy)?,
             requested: fields.or_default("requested", count)?,
             required: fields.or_default("required", count)?,
+            missing: fields.or_default("missing", count)?,
+            replaced: fields.or_default("replaced", count)?,
             gap: fields.or_default("gap", Cursor::length)?,
             z: fields.or_default("z", |value| value.number(f64::MIN..=f64::MAX))?,
             ignore: fields.or_default("ignore", |value| self.references(value, Target::Either))?,

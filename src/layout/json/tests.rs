@@ -91,7 +91,7 @@ fn the_view_shows_names_rather_than_indices() {
 #[test]
 fn each_mistake_is_named_with_its_line() {
     let cases = [
-        ("\"version\": 1", "\"version\": 2", 3, "from a newer beans"),
+        ("\"version\": 1", "\"version\": 3", 3, "from a newer beans"),
         (
             "\"sprite\": \"chêne\"",
             "\"sprite\": \"chene\"",

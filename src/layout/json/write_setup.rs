@@ -4,12 +4,12 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::{FORMAT, VERSION, quoted};
+use super::{FORMAT, quoted};
 use crate::assets::{Frame, Sprite};
 use crate::files::paths;
 use crate::geometry::{Collider, Point};
 use crate::layout::{
-    Area, Axes, Background, Expectation, Filter, Layer, Layout, Strategy, name_of,
+    Area, Axes, Background, Expectation, Filter, Layer, Layout, Setup, Strategy, name_of,
 };
 
 /// The indented members that come before `placements`.
@@ -18,7 +18,7 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
     let writer = Writer { layout, folder };
     let mut members = Members::default();
     members.add("format", quoted(FORMAT));
-    members.add("version", VERSION);
+    members.add("version", version(setup));
     members.add("seed", quoted(&setup.seed));
     members.add("canvas", writer.canvas());
     members.add("picture", writer.picture());
@@ -32,6 +32,15 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
     let known = members.0.join(",\n  ");
     let unknown = writer.unknown("").replacen(", ", ",\n  ", 1);
     format!("  {known}{unknown}")
+}
+
+/// The oldest version whose readers take this setup as it is meant.
+fn version(setup: &Setup) -> u64 {
+    let is_packed = setup
+        .layers
+        .iter()
+        .any(|layer| layer.strategy == Strategy::Packed);
+    if is_packed { 2 } else { 1 }
 }
 
 /// The members of an object, each as `"key": value`.
@@ -153,6 +162,12 @@ impl Writer<'_> {
         members.add("requested", layer.requested);
         members.add("required", layer.required);
         members.add("placed", placed);
+        if layer.missing > 0 {
+            members.add("missing", layer.missing);
+        }
+        if layer.replaced > 0 {
+            members.add("replaced", layer.replaced);
+        }
         members.add("gap", layer.gap);
         members.add("z", layer.z);
         members.add("ignore", names(&layer.ignore));

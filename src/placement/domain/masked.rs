@@ -102,7 +102,7 @@ impl Domain<'_> {
     }
 
     /// A coordinate that crosses a seam is rounded again, and the other is left as it is.
-    fn onto_canvas(&self, at: Point) -> Point {
+    pub fn onto_canvas(&self, at: Point) -> Point {
         let home = self.canvas.home(at);
         Point::new(
             if home.x == at.x {
@@ -159,6 +159,11 @@ impl Domain<'_> {
     /// One cell over the whole frame.
     pub fn open_cells(&self) -> OpenCells {
         OpenCells::new(&*self.support, self.steps)
+    }
+
+    /// The same, with positions that are finer than any snap.
+    pub fn fine_cells(&self) -> OpenCells {
+        OpenCells::new(&*self.support, Steps::HUNDREDTHS)
     }
 
     pub fn envelope(&self, world: &World, quota: &Quota) -> Envelope {

@@ -3,7 +3,6 @@
 
 use super::envelope::Envelope;
 use super::masked::Domain;
-use super::open_cells::OpenCells;
 use crate::geometry::{Point, Rect, Steps};
 use crate::placement::stream::Stream;
 use crate::placement::variant::Variant;
@@ -37,8 +36,7 @@ impl Domain<'_> {
         }
         let wanted = SAMPLES / (1 + usize::from(self.layer) / LAYERS_PER_THINNING);
         let envelope = Envelope::of_point(self.layer, reach);
-        let steps = Steps::HUNDREDTHS;
-        let mut cells = OpenCells::new(&*self.support, steps);
+        let mut cells = self.fine_cells();
         while !cells.is_empty() && cells.len() < wanted / SAMPLES_PER_CELL && cells.side() > 0.0 {
             cells.halve(&|_, _| (), &|area| {
                 self.rules_out(world, &envelope, scope, area)
@@ -61,7 +59,9 @@ impl Domain<'_> {
                 points.push(point);
             }
         }
-        let sampled = self.support.measure_of_squares(cells.area(), steps.step());
+        let sampled = self
+            .support
+            .measure_of_squares(cells.area(), Steps::HUNDREDTHS.step());
         Survey {
             measure: sampled * total_density / samples.max(1) as f64,
             points: Some(points),

@@ -99,9 +99,16 @@ fn witnessed(options: &str) -> u32 {
         stream: &stream,
         count,
         free_measure: domain.support.frame_measure(),
+        deleted: 0,
         cancel: &Cancel::new(),
     };
-    let generator = strategy::generator(scene.setup.layers[0].strategy, &mut world, request);
+    let generator = strategy::start(
+        scene.setup.layers[0].strategy,
+        &mut world,
+        request,
+        &mut |_| (),
+    )
+    .generator;
     let mut witness = Witness {
         generator,
         placed: Vec::new(),

@@ -121,8 +121,8 @@ impl LayerRun<'_> {
             .support
             .occupied_by_smallest(world, smallest, gap)
         {
-            // A fill goes on until not even the smallest sprite fits, unless a grid's sites end it.
-            Some(occupied) if self.layer.strategy != Strategy::Grid => {
+            // A fill goes on until not even the smallest sprite fits, unless sites or ratios end it.
+            Some(occupied) if !matches!(self.layer.strategy, Strategy::Grid | Strategy::Packed) => {
                 // However small they are, sprites stand on different positions.
                 let position = self
                     .domain
@@ -151,6 +151,7 @@ impl LayerRun<'_> {
                 "fills its gaps with up to {expected} of its smallest sprites, which may take long"
             )),
             None => None,
+            Some(_) if self.plan.grows => None,
             Some(count) if count > with_ease.max(1) => Some(format!(
                 "asks for {count}, where about {with_ease} fit with ease"
             )),

@@ -29,6 +29,7 @@ pub fn place_layer<'r>(
     let layer = run.layer.name.as_str();
     let count = run.count(world);
     let expected = run.estimate(world, count, monitor)?;
+    run.expected = expected;
     let most = run.most_that_fit(world).min(count.unwrap_or(u64::MAX));
     world.index.reserve(Some(index), most as usize);
 

@@ -1,7 +1,7 @@
 //! Holding a generated layer against its threshold, and saying how it came out.
 
 use super::state::LayerRun;
-use crate::geometry::rounded;
+use crate::geometry::{Point, rounded};
 use crate::placement::helper::Work;
 use crate::placement::plan::Amount;
 use crate::placement::quota::share_out;
@@ -9,7 +9,54 @@ use crate::placement::report::{LayerReport, SpriteReport, Stats};
 use crate::placement::threshold::required;
 use crate::world::{Group, World};
 
+/// A collider's area is sampled on a grid with this many points a side...
+const SAMPLES_ACROSS: u32 = 8;
+/// ...for about this many of a layer's sprites.
+const SAMPLED_SPRITES: usize = 20_000;
+
 impl LayerRun<'_> {
+    /// The `covered` measure over the free one.
+    fn coverage(&self, world: &World, covered: f64) -> f64 {
+        if self.free_measure == 0.0 {
+            return 0.0;
+        }
+        // The free measure counts a mask's greys in part and its black not at all, yet sprites reach
+        // over both. That is how `coverage` is asked for, but it says nothing of how full a layer is.
+        let coverage = covered / self.free_measure;
+        if self.plan.mask.is_some() && (self.plan.amount == Amount::Fill || coverage > 1.0) {
+            return coverage * self.mean_density_under_sprites(world);
+        }
+        coverage
+    }
+
+    /// The mask's mean density over all that the layer's colliders cover.
+    fn mean_density_under_sprites(&self, world: &World) -> f64 {
+        let stride = 1 + world.placements_of(self.index).count() / SAMPLED_SPRITES;
+        let mut density = 0.0;
+        let mut area = f64::MIN_POSITIVE;
+        for placement in world.placements_of(self.index).step_by(stride) {
+            let collider = world.collider(placement);
+            let bounds = collider.body.shape.bounds();
+            let weight = bounds.area() * placement.pose.scale * placement.pose.scale;
+            for index in 0..SAMPLES_ACROSS * SAMPLES_ACROSS {
+                let cell = Point::new(
+                    (index % SAMPLES_ACROSS).into(),
+                    (index / SAMPLES_ACROSS).into(),
+                );
+                let point = bounds.min
+                    + bounds
+                        .size()
+                        .times(cell.map(|at| (at + 0.5) / f64::from(SAMPLES_ACROSS)));
+                if collider.body.shape.reaches(point, 0.0) {
+                    let on_canvas = world.index.topology.home(collider.transform.apply(point));
+                    density += weight * self.domain.mask_density(on_canvas);
+                    area += weight;
+                }
+            }
+        }
+        density / area
+    }
+
     pub fn report(&mut self, world: &World, count: Option<u64>, work: Work) -> LayerReport {
         let mut placed_of = vec![0; world.setup.sprites.len()];
         let mut covered = 0.0;
@@ -49,11 +96,8 @@ impl LayerRun<'_> {
             requested,
             required: required(if is_stated { requested } else { 1 }, self.plan.min_ratio),
             placed,
-            coverage: if self.free_measure > 0.0 {
-                rounded(covered / self.free_measure, 1e6)
-            } else {
-                0.0
-            },
+            coverage: rounded(self.coverage(world, covered), 1e6),
+            grown: self.grown,
             sprites: sprites.collect(),
             stats: Stats {
                 cell_size: rounded(cell_size, 1e3),

@@ -6,7 +6,7 @@ use crate::placement::domain::Domain;
 use crate::placement::helper::{Goal, Work, generate};
 use crate::placement::plan::Plan;
 use crate::placement::quota::{Quota, share_out};
-use crate::placement::strategy::{self, Request};
+use crate::placement::strategy::{self, Request, Started};
 use crate::placement::stream::Stream;
 use crate::world::{Scope, World};
 
@@ -20,6 +20,10 @@ pub struct LayerRun<'r> {
     pub kept: Vec<Placement>,
     /// The area that is open to the layer, or on a ground the length.
     pub free_measure: f64,
+    /// How many will be placed if all goes well, once that is estimated.
+    pub expected: u64,
+    /// The factor that the last generation put on every scale, if it was to find one.
+    pub grown: Option<f64>,
     stream: Stream,
     cancel: Cancel,
 }
@@ -39,10 +43,14 @@ impl<'r> LayerRun<'r> {
             .survey(world, Scope::FreeArea, quotas[0].diameter / 2.0)
             .measure;
         let kept: Vec<Placement> = world.placements_of(index).copied().collect();
-        if !kept.is_empty() {
-            // The same throws again would put a sprite that was deleted by hand back on its spot.
+        // The same throws again would put a sprite that was deleted by hand back on its spot.
+        if !kept.is_empty() || layer.replaced > 0 {
+            let name = match layer.replaced {
+                0 => format!("kept {}", kept.len()),
+                replaced => format!("kept {} after {replaced}", kept.len()),
+            };
             for quota in &mut quotas {
-                quota.stream = quota.stream.branch(&format!("kept {}", kept.len()));
+                quota.stream = quota.stream.branch(&name);
             }
         }
         Self {
@@ -53,6 +61,8 @@ impl<'r> LayerRun<'r> {
             quotas,
             kept,
             free_measure,
+            expected: 0,
+            grown: None,
             stream,
             cancel,
         }
@@ -66,6 +76,7 @@ impl<'r> LayerRun<'r> {
             stream: &self.stream,
             count,
             free_measure: self.free_measure,
+            deleted: self.layer.replaced,
             cancel: &self.cancel,
         }
     }
@@ -83,7 +94,11 @@ impl<'r> LayerRun<'r> {
         if enough == 0 || has_its_count || self.free_measure == 0.0 {
             return Work::default();
         }
-        let mut generator = strategy::generator(self.layer.strategy, world, self.request(count));
+        let thought = &mut |fraction: f64| progress((fraction * self.expected as f64) as u64);
+        let Started {
+            mut generator,
+            grown,
+        } = strategy::start(self.layer.strategy, world, self.request(count), thought);
         let goal = if count.is_some() {
             Goal::Counts { enough }
         } else {
@@ -98,6 +113,8 @@ impl<'r> LayerRun<'r> {
             progress,
         );
         world.stop_spacing();
+        drop(generator);
+        self.grown = grown;
         work
     }
 }

@@ -40,14 +40,16 @@ impl Replay {
         request.stream.branch("replay").shuffle(&mut placements);
         let mut lists = vec![Vec::new(); request.quotas.len()];
         for placement in placements {
-            // A sprite's bands come largest first, so the first that starts low enough is its own.
-            let own = request.quotas.iter().position(|quota| {
-                quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale
-            });
-            if let Some(quota) = own {
+            if let Some(quota) = request.quota_of(&placement) {
                 lists[quota].push(placement);
             }
         }
+        Self { lists }
+    }
+
+    /// Proposes these for each quota, in no particular order.
+    pub fn of_quotas(request: Request, mut lists: Vec<Vec<Placement>>) -> Self {
+        lists.resize(request.quotas.len(), Vec::new());
         Self { lists }
     }
 

@@ -1,6 +1,7 @@
 //! What a strategy is asked to do.
 
 use crate::geometry::Point;
+use crate::layout::Placement;
 use crate::monitor::Cancel;
 use crate::placement::domain::Domain;
 use crate::placement::plan::Plan;
@@ -20,6 +21,8 @@ pub struct Request<'r> {
     pub count: Option<u64>,
     /// The area that is open to the layer, or on a ground the length.
     pub free_measure: f64,
+    /// How many of the layer's sprites were ever deleted by hand. None may come back to its spot.
+    pub deleted: u64,
     pub cancel: &'r Cancel,
 }
 
@@ -30,6 +33,14 @@ impl<'r> Request<'r> {
 
     pub fn smallest(&self) -> &'r Quota<'r> {
         &self.quotas[self.quotas.len() - 1]
+    }
+
+    /// The quota that a placement's sprite and scale belong to.
+    pub fn quota_of(&self, placement: &Placement) -> Option<usize> {
+        // A sprite's bands come largest first, so the first that starts low enough is its own.
+        self.quotas.iter().position(|quota| {
+            quota.sprite == placement.sprite && quota.scales.span().low <= placement.pose.scale
+        })
     }
 
     /// The number of sprites that are still to be placed.

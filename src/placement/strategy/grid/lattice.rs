@@ -22,6 +22,8 @@ pub struct Lattices {
     down: Axis,
     /// The height of a row over the width of a column, ideally.
     aspect: f64,
+    /// How many pitches every site is moved by.
+    shift: Point,
     steps: Steps,
     /// Whether every second row is shifted by half a pitch.
     is_staggered: bool,
@@ -73,6 +75,11 @@ impl Lattices {
             } else {
                 1.0
             },
+            shift: match request.deleted {
+                0 => Point::ZERO,
+                _ if is_staggered => Point::new(0.5, 0.0),
+                _ => Point::new(0.5, 0.5),
+            },
             steps: request.domain.steps,
             is_staggered,
             is_transposed,
@@ -90,6 +97,8 @@ impl Lattices {
         let across = self.across.spread(columns);
         let down = self.down.spread(rows);
         let step = self.steps.step();
+        // A deleted sprite leaves its own site open, so what makes it up goes between the sites.
+        let shift = Point::new(across.pitch, down.pitch).times(self.shift);
         let slack = Point::new(
             across.pitch - self.across.least_pitch,
             down.pitch - self.down.least_pitch,
@@ -97,7 +106,7 @@ impl Lattices {
         Sites {
             columns,
             rows,
-            first: Point::new(across.first, down.first) * step,
+            first: (Point::new(across.first, down.first) + shift) * step,
             pitch: Point::new(across.pitch, down.pitch) * step,
             slack: transposed_if(self.is_transposed, slack.map(|length| length.max(0.0))),
             is_staggered: self.is_staggered,

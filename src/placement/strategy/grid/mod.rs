@@ -57,12 +57,19 @@ impl<'r> Grid<'r> {
             Some(_) => sites.len().min(request.wanted() as usize),
             None => sites.len(),
         };
-        let can_shift_a_row = lattice == Lattice::Square && sites.len() as u64 == grid.len();
-        centre_last_row(
-            &mut sites,
-            pattern_len,
-            can_shift_a_row.then_some(grid.pitch.x),
-        );
+        if request.deleted > 0 && !sites.is_empty() {
+            // Spread out, and past the sites that earlier replacements were given.
+            request.stream.branch("replacements").shuffle(&mut sites);
+            let used = request.deleted as usize % sites.len();
+            sites.rotate_left(used);
+        } else {
+            let can_shift_a_row = lattice == Lattice::Square && sites.len() as u64 == grid.len();
+            centre_last_row(
+                &mut sites,
+                pattern_len,
+                can_shift_a_row.then_some(grid.pitch.x),
+            );
+        }
         if request.quotas.len() > 1 {
             request
                 .stream

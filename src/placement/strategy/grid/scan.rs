@@ -47,7 +47,8 @@ pub fn widest_with_enough(world: &World, request: Request, lattice: Lattice) -> 
     };
     let support = &request.domain.support;
     let is_partly_taken = request.free_measure < support.frame_measure();
-    if support.topology().repeats() && is_partly_taken && count <= capacity {
+    if support.topology().repeats() && is_partly_taken && count <= capacity && request.deleted == 0
+    {
         // The second motif of a repeat goes between the first.
         let between = scanner.scan(lattices.between(count));
         if between.open.len() as u64 == between.grid.len() {

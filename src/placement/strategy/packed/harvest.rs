@@ -1,0 +1,84 @@
+//! From particles to placements: poses are rounded to what a layout stores, and then judged.
+
+use super::stock::Stock;
+use crate::geometry::{Point, Steps};
+use crate::layout::Placement;
+use crate::placement::strategy::request::Request;
+use crate::relax::soft::Particle;
+use crate::world::World;
+
+/// The step of a turn that has settled, in degrees.
+const TURN_STEP: f64 = 0.01;
+/// The significant digits of a grown scale.
+const SCALE_DIGITS: u32 = 6;
+/// Where the nearest position is taken, those up to this many steps farther off are tried.
+const FARTHEST_STEPS: i32 = 1;
+
+/// For each quota, the placements that the world admits together. It is left as it was.
+pub fn harvest(
+    world: &mut World,
+    request: Request,
+    stock: &Stock,
+    particles: &[Particle],
+    growth: f64,
+) -> Vec<Vec<Placement>> {
+    let first_new = world.placements().len();
+    let mut admitted = vec![Vec::new(); request.quotas.len()];
+    for particle in particles {
+        let drawn = stock.drawn(particle);
+        let mut placement = drawn.placement;
+        placement.pose.rotation = rounded_turn(request, particle.pose().rotation);
+        if growth != 1.0 {
+            let scale = placement.pose.scale * growth;
+            placement.pose.scale = Steps::significant(scale, SCALE_DIGITS).round(scale);
+        }
+        let exact = particle.center() - world.setup.offset_to(&placement, particle.form.centroid);
+        let fitting = positions_near(request, exact).into_iter().find(|&at| {
+            placement.pose.at = at;
+            request.domain.mask_density(at) > 0.0 && world.admits(&placement, &mut 0)
+        });
+        if fitting.is_some() {
+            world.index.add(placement);
+            admitted[drawn.quota].push(placement);
+        }
+    }
+    world.index.split_off(first_new);
+    admitted
+}
+
+fn rounded_turn(request: Request, degrees: f64) -> f64 {
+    let plan = request.plan;
+    if plan.rotate_step > 0.0 || plan.rotate.is_fixed() {
+        return degrees;
+    }
+    let steps = Steps::of(TURN_STEP);
+    let in_range = if (plan.rotate.low..=plan.rotate.high).contains(&degrees) {
+        degrees
+    } else {
+        plan.rotate.low + (degrees - plan.rotate.low).rem_euclid(360.0)
+    };
+    steps
+        .round(in_range)
+        .clamp(plan.rotate.low, plan.rotate.high)
+}
+
+/// The allowed positions around a point, nearest first.
+fn positions_near(request: Request, exact: Point) -> Vec<Point> {
+    let domain = request.domain;
+    let mut offsets = Vec::new();
+    for down in -FARTHEST_STEPS..=FARTHEST_STEPS {
+        for across in -FARTHEST_STEPS..=FARTHEST_STEPS {
+            offsets.push(Point::new(across.into(), down.into()) * domain.steps.step());
+        }
+    }
+    let exact = domain.support.topology().home(exact);
+    let mut positions: Vec<Point> = offsets
+        .iter()
+        .map(|&offset| (exact + offset).map(|value| domain.steps.round(value)))
+        .collect();
+    positions.sort_by(|a, b| a.distance(exact).total_cmp(&b.distance(exact)));
+    positions
+        .into_iter()
+        .map(|at| domain.onto_canvas(at))
+        .collect()
+}

@@ -1,0 +1,298 @@
+//! A layer's rules and the sprites that are already there, as the soft particles feel them.
+
+use std::collections::BTreeMap;
+
+use super::container::{Container, Fence, FencedPoint};
+use super::form::Form;
+use super::particle::Particle;
+use super::sampled_distance::SampledDistance;
+use super::system::{Model, Turning};
+use crate::field::Mask;
+use crate::geometry::{Collider, Point, Pose, Rect, Region, Shape};
+use crate::layout::Placement;
+use crate::monitor::Cancel;
+use crate::world::{Barrier, Discs, Group, Near, NearTarget, Rule, World};
+
+/// Cells of a sampled distance along one unit.
+const CELLS_PER_UNIT: f64 = 10.0;
+/// Distances are worked out to this many units past the largest sprite.
+const FARTHEST: f64 = 4.0;
+/// A search goes this many times as far as its answer is trusted.
+const BEYOND: f64 = 1.01;
+/// The search for a distance starts within this many units.
+const FIRST_REACH: f64 = 0.5;
+
+/// Where a layer's particles move, and how large they are.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub frame: Rect,
+    /// About the radius of the room that one has.
+    pub unit: f64,
+    pub largest_diameter: f64,
+}
+
+pub struct Surroundings<'s> {
+    world: &'s World<'s>,
+    layer: u16,
+    pub extent: Extent,
+    /// One for each of the setup's sprites that is in use.
+    forms: BTreeMap<u16, Form>,
+    corners: Vec<Corners>,
+}
+
+/// Corners of barriers that lie together. They would poke between the points of a sprite's outline,
+/// so they are tested against its inside too.
+struct Corners {
+    form: Form,
+    center: Point,
+    gap: f64,
+}
+
+impl<'s> Surroundings<'s> {
+    /// For the sprites that are placed, and those that are `coming`.
+    pub fn new(world: &'s World<'s>, layer: u16, coming: &[u16], extent: Extent) -> Self {
+        let mut forms = BTreeMap::new();
+        let placed = world.placements().iter().map(|placement| &placement.sprite);
+        for &sprite in placed.chain(coming) {
+            let stored = &world.setup.sprites[usize::from(sprite)];
+            forms
+                .entry(sprite)
+                .or_insert_with(|| Form::of_sprite(stored, world.body(sprite)));
+        }
+        let mut surroundings = Self {
+            world,
+            layer,
+            extent,
+            forms,
+            corners: Vec::new(),
+        };
+        surroundings.corners = surroundings
+            .barriers()
+            .flat_map(|barrier| surroundings.corners_of(barrier))
+            .collect();
+        surroundings
+    }
+
+    /// Pivots keep off the black of a `mask`.
+    pub fn model<'m>(
+        &'m self,
+        turning: Turning,
+        mask: Option<&Mask>,
+        cancel: &'m Cancel,
+    ) -> Model<'m> {
+        let mut fences = Vec::new();
+        for rule in self.world.rules(self.layer) {
+            if let Rule::Near(near) = rule {
+                fences.push(self.fence_near(near));
+            }
+        }
+        fences.extend(mask.and_then(|mask| self.fence_of(mask)));
+        let barriers: Vec<&Barrier> = self.barriers().collect();
+        let farthest = self.farthest();
+        let unit = self.extent.unit;
+        let to_barriers = (!barriers.is_empty()).then(|| {
+            self.sampled(move |point| {
+                let each = barriers
+                    .iter()
+                    .map(|one| distance_to(&one.region, point, unit, farthest + one.gap) - one.gap);
+                each.fold(farthest, f64::min)
+            })
+        });
+        Model {
+            topology: self.world.index.topology,
+            container: Container {
+                walls: self.world.setup.canvas.walls(),
+                barriers: to_barriers,
+                fences,
+            },
+            turning,
+            cancel,
+        }
+    }
+
+    /// A placement as a particle, with the gaps that the layer keeps from it.
+    pub fn particle(&self, placement: &Placement) -> Particle<'_> {
+        let setup = self.world.setup;
+        let form = &self.forms[&placement.sprite];
+        let center = self
+            .world
+            .index
+            .topology
+            .home(setup.transform(placement).apply(form.centroid));
+        let own_layer = &setup.layers[usize::from(self.layer)];
+        let mut particle = Particle::new(
+            form,
+            Pose {
+                at: center,
+                ..placement.pose
+            },
+        );
+        particle.gap = match own_layer.gap_to_layer(setup.layer(placement)) {
+            Some(gap) => gap,
+            // Even sprites that may overlap are spread evenly.
+            None if placement.layer == self.layer => 0.0,
+            None => f64::NEG_INFINITY,
+        };
+        particle.picture = self.world.index.picture(placement.sprite) as u32;
+        particle.same_gap = setup.layer(placement).same_gap;
+        particle
+    }
+
+    /// The particles that stay where they are: those of these placements that are in the way, and
+    /// the corners of barriers.
+    pub fn fixed_particles<'p>(
+        &self,
+        placements: impl Iterator<Item = &'p Placement>,
+    ) -> Vec<Particle<'_>> {
+        let has_same_gap = self.world.index.widest_same_gap() > 0.0;
+        let placed = placements.map(|placement| self.particle(placement));
+        let mut fixed: Vec<Particle> = placed
+            .filter(|one| one.gap.is_finite() || has_same_gap)
+            .collect();
+        for corners in &self.corners {
+            let mut particle = Particle::new(&corners.form, Pose::at(corners.center));
+            particle.gap = corners.gap;
+            particle.is_wall = true;
+            fixed.push(particle);
+        }
+        fixed
+    }
+
+    fn barriers(&self) -> impl Iterator<Item = &'s Barrier> + use<'s> {
+        self.world
+            .rules(self.layer)
+            .iter()
+            .filter_map(|rule| match rule {
+                Rule::Barrier(barrier) => Some(barrier),
+                _ => None,
+            })
+    }
+
+    /// How far from a particle's centre anything may matter.
+    fn farthest(&self) -> f64 {
+        self.extent.largest_diameter + FARTHEST * self.extent.unit
+    }
+
+    /// All that particles may reach.
+    fn area(&self) -> Rect {
+        self.extent.frame.grown(self.farthest())
+    }
+
+    fn sampled<'e>(&self, exact: impl Fn(Point) -> f64 + Sync + 'e) -> SampledDistance<'e> {
+        SampledDistance::new(self.area(), self.extent.unit / CELLS_PER_UNIT, exact)
+    }
+
+    fn corners_of(&self, barrier: &Barrier) -> Vec<Corners> {
+        let area = self.area().grown(barrier.gap);
+        let topology = self.world.index.topology;
+        // By the square of the canvas that they lie in, and by their radius.
+        let mut groups: BTreeMap<([i64; 2], u64), Vec<Point>> = BTreeMap::new();
+        barrier.region.any(area, |part| {
+            // A wider curve is blunt enough for the sprite's own points to find it.
+            if part.radius() < self.extent.unit {
+                for corner in corners(part.shape).map(|corner| part.transform.apply(corner)) {
+                    if area.contains(corner) && topology.home(corner) == corner {
+                        let square = [corner.x, corner.y]
+                            .map(|value| (value / self.extent.unit).floor() as i64);
+                        groups
+                            .entry((square, part.radius().to_bits()))
+                            .or_default()
+                            .push(corner);
+                    }
+                }
+            }
+            false
+        });
+        let groups = groups.into_iter().map(|((_, radius), points)| {
+            let center = Rect::enclosing(points.iter().copied()).center();
+            let offsets: Vec<Point> = points.iter().map(|&point| point - center).collect();
+            Corners {
+                form: Form::of_points(&offsets, f64::from_bits(radius)),
+                center,
+                gap: barrier.gap,
+            }
+        });
+        groups.collect()
+    }
+
+    fn fence_near(&self, near: &'s Near) -> Fence<'s> {
+        let world = self.world;
+        let unit = self.extent.unit;
+        let farthest = near.within + self.farthest();
+        let distance = self.sampled(move |point| {
+            near.within
+                - match near.target {
+                    NearTarget::Region(ref region) => distance_to(region, point, unit, farthest),
+                    NearTarget::Layer(layer) => distance_to_layer(world, layer, point, farthest),
+                }
+        });
+        Fence {
+            point: FencedPoint::Any,
+            distance,
+        }
+    }
+
+    fn fence_of(&self, mask: &Mask) -> Option<Fence<'s>> {
+        let rings = mask.outline_unless_all()?;
+        let allowed = Region::new(&[Collider::Outline { rings }], &[Point::ZERO]);
+        let unit = self.extent.unit;
+        let farthest = self.farthest();
+        let topology = self.world.index.topology;
+        let distance =
+            self.sampled(move |point| -distance_to(&allowed, topology.home(point), unit, farthest));
+        Some(Fence {
+            point: FencedPoint::Pivot,
+            distance,
+        })
+    }
+}
+
+fn corners(shape: &Shape) -> impl Iterator<Item = Point> {
+    let ends = if shape.is_polygon() { 1 } else { 2 };
+    shape
+        .edges()
+        .items()
+        .iter()
+        .flat_map(move |edge| [edge.a, edge.b].into_iter().take(ends))
+}
+
+/// The signed distance to a region, up to `farthest` either way. A short search is much quicker,
+/// so it widens step by step.
+fn distance_to(region: &Region, point: Point, unit: f64, farthest: f64) -> f64 {
+    let mut reach = FIRST_REACH * unit;
+    loop {
+        let mut least = reach;
+        region.any(Rect::around(point, reach), |part| {
+            least = least.min(
+                -part
+                    .shape
+                    .depth_within(part.transform.undo(point), reach * BEYOND),
+            );
+            false
+        });
+        if least.abs() < reach || reach >= farthest {
+            return least;
+        }
+        reach = farthest.min(3.0 * reach);
+    }
+}
+
+/// The signed distance to a layer's colliders, up to `farthest`.
+fn distance_to_layer(world: &World, layer: u16, point: Point, farthest: f64) -> f64 {
+    let mut least = farthest;
+    world.index.any(
+        Group::Layer(layer),
+        Discs::unsure(point, farthest),
+        &mut 0,
+        |id, shift| {
+            let collider = world.index.collider_of(id).shifted(shift);
+            let Discs { center, outer, .. } = collider.discs();
+            if center.distance(point) - outer < least {
+                let depth = collider.body.shape.depth(collider.transform.undo(point));
+                least = least.min(-depth * collider.transform.scale);
+            }
+            false
+        },
+    );
+    least
+}

@@ -1,0 +1,1 @@
+//! The soft contacts against exact geometry.
