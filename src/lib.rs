@@ -62,8 +62,8 @@ pub use layout::{Layout, Placed};
 pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
 pub use session::{Outcome, Report, Saved};
 pub use spec::{
-    Area, AreaImage, Axes, Background, Compression, Expectation, Filter, Interval, Lattice, Layer,
-    Options, SceneBuilder, Sprites, Strategy,
+    Area, AreaImage, Axes, Background, Compression, Expectation, Field, Filter, Interval, Lattice,
+    Layer, Noise, Options, Radial, SceneBuilder, Sprites, Strategy,
 };
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]

@@ -31,6 +31,11 @@ pub const MAP_CORNERS: usize = 2_000_000;
 /// Sprites in a layout, and likewise layers and zones: placements index them with 16 bits.
 pub const KINDS: usize = u16::MAX as usize;
 
+/// Fields in a scene.
+pub const FIELDS: usize = 1000;
+/// Fields that go into one value of a field, each as often as it is named.
+pub const FIELD_SOURCES: usize = 64;
+
 /// Layers in a scene or a layout. Each has a rule for every other, so their cost grows with the
 /// square.
 pub const LAYERS: usize = 1000;

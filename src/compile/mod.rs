@@ -2,6 +2,8 @@
 
 mod areas;
 mod canvas;
+mod fields;
+mod lookup;
 mod map;
 mod mask;
 mod names;
@@ -18,6 +20,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 
 pub use canvas::picture;
+use fields::Fields;
 pub use outputs::Outputs;
 use regions::Regions;
 use sprites::SpriteTable;
@@ -171,7 +174,8 @@ fn add_layers(
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Plan>, BTreeMap<u16, Shadow>)> {
     let mut sprites = SpriteTable::new(scene, reads);
-    let mut regions = Regions::new(map, reads);
+    let fields = Fields::new(&scene.fields, setup, map, reads)?;
+    let mut regions = Regions::new(map, reads, fields);
     let mut plans = Vec::new();
     for (index, spec) in scene.layers.iter().enumerate() {
         let mut layer = rules::rules(spec, index, setup, &mut regions, warnings)?;
@@ -185,6 +189,7 @@ fn add_layers(
         plans.push(plan);
     }
     warnings.append(&mut regions.warnings);
+    warnings.append(&mut regions.fields.warnings);
     setup.sprites = sprites.sprites;
     Ok((plans, sprites.shadows))
 }

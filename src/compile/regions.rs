@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::areas::is_taken;
+use super::fields::Fields;
+use super::lookup::{Found, look_up};
 use super::names::unique;
 use super::shapes;
 use crate::assets::Stencil;
-use crate::error::{Result, unknown};
+use crate::error::Result;
 use crate::files::{Reads, composed};
 use crate::geometry::{Collider, Point, Rect, Region, Shape, Transform, bytes_to_merge, merge};
 use crate::layout::{Area, Setup};
@@ -20,39 +22,37 @@ pub struct Regions<'r> {
     reads: &'r Reads,
     /// The area that each image has become.
     images: BTreeMap<Stencil, String>,
+    pub fields: Fields<'r>,
     /// About the images.
     pub warnings: Vec<String>,
 }
 
 impl<'r> Regions<'r> {
-    pub fn new(map: Option<&'r Map>, reads: &'r Reads) -> Self {
+    pub fn new(map: Option<&'r Map>, reads: &'r Reads, fields: Fields<'r>) -> Self {
         Self {
             map,
             reads,
             images: BTreeMap::new(),
+            fields,
             warnings: Vec::new(),
         }
     }
 
     /// The name of the area that `region` stands for: a zone or an obstacle, a selection from the
-    /// map, or an image.
+    /// map, an image, or the upper half of a field.
     pub fn find(&mut self, region: &Spanned<String>, setup: &mut Setup) -> Result<String> {
         let name = composed(&region.value);
-        if setup.area_named(&name).is_some() {
-            return Ok(name);
-        }
-        if let Some(map) = self.map
-            && let Some(shapes) = map.select(&name).map_err(|error| region.blame(error))?
-        {
-            return Ok(add_area(setup, &name, shapes));
-        }
-        let stencil = Stencil::parse(&region.path(self.reads), self.reads);
-        let stencil = stencil.map_err(|error| region.blame(error))?;
-        if stencil.may_be_image(self.reads) {
-            let area = self.area_of_image(&stencil, setup);
-            return area.map_err(|error| region.blame(error));
-        }
-        Err(region.error(self.describe_unknown(&name, setup)))
+        let found = look_up(region, setup, self.map, self.reads);
+        let shapes = match found.map_err(|error| self.fields.explain_region(region, error))? {
+            Found::Area(_) => return Ok(name),
+            Found::Selection(shapes) => shapes,
+            Found::Field(field) => self.fields.region(&field, setup)?,
+            Found::Image(stencil) => {
+                let area = self.area_of_image(&stencil, setup);
+                return area.map_err(|error| region.blame(error));
+            }
+        };
+        Ok(add_area(setup, &name, shapes))
     }
 
     /// The name of the area that an image shows. Each image is traced once.
@@ -71,29 +71,6 @@ impl<'r> Regions<'r> {
         let name = add_area(setup, &stem, shape.into_iter().collect());
         self.images.insert(file, name.clone());
         Ok(name)
-    }
-
-    /// Says that no region has this name, and what was probably meant.
-    fn describe_unknown(&self, name: &str, setup: &Setup) -> String {
-        let selectors = self.map.map(Map::selectors).unwrap_or_default();
-        let areas = setup.obstacles.iter().chain(&setup.zones);
-        let mut known: Vec<&str> = areas.map(|area| area.name.as_str()).collect();
-        known.extend(selectors.iter().map(String::as_str));
-        for selector in &known {
-            if let Some((_prefix, rest)) = selector.split_once(':')
-                && rest.eq_ignore_ascii_case(name)
-            {
-                return format!("unknown region `{name}`; did you mean `{selector}`?");
-            }
-        }
-        // A map's properties are too many to list, so they come last.
-        known.sort_by_key(|selector| selector.ends_with(']'));
-        let hint = if known.is_empty() {
-            "; name an image, or a part of a scene or of a map given with --map"
-        } else {
-            ""
-        };
-        unknown("region", name, known) + hint
     }
 }
 

@@ -1,6 +1,6 @@
 //! Painted density.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use image::{GrayImage, Luma, imageops};
 
@@ -12,6 +12,8 @@ pub struct Mask {
     /// A maximum mipmap: the image, and then ever smaller ones that each hold the highest value
     /// of four pixels.
     peaks: Arc<[GrayImage]>,
+    /// The same for the inverted image, once it is needed.
+    troughs: OnceLock<Arc<[GrayImage]>>,
     /// Mask pixels to a canvas pixel.
     scale: Point,
 }
@@ -26,18 +28,20 @@ impl Mask {
             f64::from(image.width()) / canvas.x,
             f64::from(image.height()) / canvas.y,
         );
-        let mut peaks = vec![image];
-        while let Some(finer) = peaks.last().filter(|level| level.len() > 1) {
-            peaks.push(halved(finer));
-        }
         Self {
-            peaks: peaks.into(),
+            peaks: mipmap(image),
+            troughs: OnceLock::new(),
             scale,
         }
     }
 
     pub fn pixels(&self) -> &[u8] {
         &self.peaks[0]
+    }
+
+    /// The longer side of one of its pixels, on the canvas.
+    pub fn pixel_side(&self) -> f64 {
+        self.scale.x.min(self.scale.y).recip()
     }
 
     fn pixel(&self, point: Point) -> (u32, u32) {
@@ -55,10 +59,24 @@ impl Mask {
 
     /// No density in `area` is higher than this.
     pub fn peak_in(&self, area: Rect) -> f64 {
+        f64::from(self.highest_in(&self.peaks, area)) / 255.0
+    }
+
+    /// No density in `area` is lower than this.
+    pub fn least_in(&self, area: Rect) -> f64 {
+        let troughs = self.troughs.get_or_init(|| {
+            let mut inverted = self.peaks[0].clone();
+            imageops::invert(&mut inverted);
+            mipmap(inverted)
+        });
+        f64::from(u8::MAX - self.highest_in(troughs, area)) / 255.0
+    }
+
+    fn highest_in(&self, mipmap: &[GrayImage], area: Rect) -> u8 {
         let (left, top) = self.pixel(area.min);
         let (right, bottom) = self.pixel(area.max);
         // The finest level at which the area lies within two by two pixels.
-        let coarsest = self.peaks.len() - 1;
+        let coarsest = mipmap.len() - 1;
         let mut level = 0;
         while level < coarsest
             && ((right >> level) - (left >> level) > 1 || (bottom >> level) - (top >> level) > 1)
@@ -67,7 +85,7 @@ impl Mask {
         }
         let columns = [left >> level, right >> level];
         let rows = [top >> level, bottom >> level];
-        f64::from(highest(&self.peaks[level], columns, rows)) / 255.0
+        highest(&mipmap[level], columns, rows)
     }
 
     pub fn peak(&self) -> f64 {
@@ -93,6 +111,14 @@ impl Mask {
     pub fn is_blank(&self) -> bool {
         self.peaks[0].iter().all(|&density| density == 255)
     }
+}
+
+fn mipmap(image: GrayImage) -> Arc<[GrayImage]> {
+    let mut levels = vec![image];
+    while let Some(finer) = levels.last().filter(|level| level.len() > 1) {
+        levels.push(halved(finer));
+    }
+    levels.into()
 }
 
 /// The next level of the mipmap.

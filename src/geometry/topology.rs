@@ -227,6 +227,18 @@ impl Topology {
         self.periodic_axes().select(whole, Point::new(zoom, zoom))
     }
 
+    /// The size of cells of about this side, whose grid is the same in every tile.
+    pub fn seamless_cell(&self, side: f64) -> Point {
+        // Where tiles are staggered, half a tile must be whole cells too.
+        let is_brick = self.down.is_some_and(|down| down.x != 0.0);
+        let is_dropped = self.across.is_some_and(|across| across.y != 0.0);
+        let fitted = Point::new(
+            self.size.x / cell_count(self.size.x / side, is_brick),
+            self.size.y / cell_count(self.size.y / side, is_dropped),
+        );
+        self.periodic_axes().select(fitted, Point::new(side, side))
+    }
+
     fn shift_by(&self, columns: f64, rows: f64) -> Point {
         let across = self.across.unwrap_or_default() * columns;
         let down = self.down.unwrap_or_default() * rows;
@@ -246,6 +258,12 @@ impl Topology {
         );
         Rect::new(corner, self.size - corner)
     }
+}
+
+/// The whole number near `exact`. It is at least two, as one cell would be its own neighbour.
+fn cell_count(exact: f64, is_even: bool) -> f64 {
+    let multiple = if is_even { 2.0 } else { 1.0 };
+    ((exact / multiple).round() * multiple).max(2.0)
 }
 
 /// The canvas's own column or row, and then those beside it along a basis vector.

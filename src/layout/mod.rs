@@ -15,6 +15,7 @@ pub use view::Placed;
 
 use crate::assets::Sprite;
 use crate::colour::Tint;
+use crate::field::{Field, Figures};
 use crate::geometry::{Point, Pose, Region, Transform};
 
 /// Placed sprites, with every hard rule and all the geometry needed to check them.
@@ -127,6 +128,16 @@ impl Setup {
     /// An area ready for tests, repeated across the seams.
     pub fn region(&self, area: &Area) -> Region {
         Region::new(&area.shapes, &self.canvas.topology().shifts())
+    }
+
+    /// The field with its distances to layers measured to these placements.
+    pub fn measured(&self, field: &Field, placements: &[Placement]) -> Field {
+        field.with_layers(&|layer| {
+            let shapes = self.sprites.iter().map(|sprite| sprite.collider.shape());
+            let own = placements.iter().filter(|one| one.layer == layer);
+            let poses = own.map(|one| (usize::from(one.sprite), self.transform(one)));
+            Figures::posed(shapes.collect(), poses, self.canvas.topology())
+        })
     }
 
     /// The zones that the placements touch.

@@ -1,6 +1,7 @@
 //! Options by name, and the list of those that are flags.
 
 use super::area::AreaSpec;
+use super::field::FieldSpec;
 use super::layer::LayerSpec;
 use super::origin::Origin;
 use super::raw::{Data, Table, Value, means};
@@ -77,6 +78,11 @@ impl Setting {
     /// The keys of a `[[layer]]`.
     pub fn of_layer() -> impl Iterator<Item = &'static Self> {
         LayerSpec::SETTINGS.iter()
+    }
+
+    /// The keys of a `[[field]]`.
+    pub fn of_field() -> impl Iterator<Item = &'static Self> {
+        FieldSpec::SETTINGS.iter()
     }
 
     /// The keys of a `[[zone]]`.

@@ -8,6 +8,8 @@
 mod area;
 mod choices;
 mod declare;
+mod field;
+mod field_values;
 mod flags;
 mod kind;
 mod layer;
@@ -22,6 +24,8 @@ mod values;
 
 pub use area::{Area, AreaSpec};
 pub use choices::{Axes, Compression, Filter, Lattice, Strategy};
+pub use field::{Field, FieldSpec};
+pub use field_values::{Distance, Noise, Radial};
 pub use flags::Options;
 pub use layer::{Layer, LayerSpec};
 pub use origin::{Origin, Spanned};

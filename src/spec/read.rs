@@ -1,6 +1,7 @@
 //! From flags and a scene file to the spec.
 
 use super::area::AreaSpec;
+use super::field::FieldSpec;
 use super::flags::Options;
 use super::kind::{Kind, Switch};
 use super::layer::{AMOUNT_KEYS, LayerSpec};
@@ -13,7 +14,7 @@ use crate::files::Text;
 use crate::limits;
 
 /// The tables of a scene, beside its options.
-const SECTIONS: [&str; 3] = ["layer", "obstacle", "zone"];
+const SECTIONS: [&str; 4] = ["layer", "obstacle", "zone", "field"];
 
 impl SceneSpec {
     /// A scene of one layer.
@@ -36,6 +37,7 @@ impl SceneSpec {
             canvas: CanvasSpec::parse(&top)?,
             obstacles: areas(top.list("obstacle"), &names(Setting::of_obstacle()))?,
             zones: areas(top.list("zone"), &names(Setting::of_zone()))?,
+            fields: top.list("field").iter().map(field).collect::<Result<_>>()?,
             layers: layers.into_iter().map(layer).collect::<Result<_>>()?,
         })
     }
@@ -114,6 +116,11 @@ fn layer(mut table: Table) -> Result<LayerSpec> {
         return Ok(spec);
     }
     LayerSpec::parse(&table)
+}
+
+fn field(table: &Value) -> Result<Spanned<FieldSpec>> {
+    let field = FieldSpec::parse(table.table(&names(Setting::of_field()))?)?;
+    Ok(Spanned::new(field, table.origin.clone()))
 }
 
 fn areas(tables: &[Value], keys: &[&str]) -> Result<Vec<Spanned<AreaSpec>>> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::area::{Area, AreaSpec};
 use super::choices::{Axes, Compression, Filter};
 use super::declare::options;
+use super::field::{Field, FieldSpec};
 use super::kind::{
     AxesKind, BackgroundKind, Choice, DestinationKind, File, LENGTH, Name, Number, SeedKind,
     Switch, Whole,
@@ -33,6 +34,7 @@ pub struct SceneSpec {
     pub layers: Vec<LayerSpec>,
     pub obstacles: Vec<Spanned<AreaSpec>>,
     pub zones: Vec<Spanned<AreaSpec>>,
+    pub fields: Vec<Spanned<FieldSpec>>,
 }
 
 /// Describes a [`Scene`](crate::Scene), with a method for each key of a scene file.
@@ -82,6 +84,14 @@ impl SceneBuilder {
         self
     }
 
+    /// Adds a field, which layers and other fields can name.
+    #[must_use]
+    pub fn field(mut self, field: Field) -> Self {
+        let origin = field.origin("field");
+        self.spec.fields.push(Spanned::new(field.spec, origin));
+        self
+    }
+
     /// Takes sprites, masks, regions, the background and the map from here, in place of the disk.
     /// See [`MemoryAssets`](crate::MemoryAssets). Outputs and `keep` stay on the disk.
     #[must_use]
@@ -116,6 +126,7 @@ impl SceneBuilder {
             layers: layers.collect::<Result<_>>()?,
             obstacles: checked_areas(spec.obstacles)?,
             zones: checked_areas(spec.zones)?,
+            fields: checked_fields(spec.fields)?,
         };
         Ok((spec, assets.map(Reads::over).unwrap_or_default()))
     }
@@ -125,6 +136,13 @@ fn checked_areas(areas: Vec<Spanned<AreaSpec>>) -> Result<Vec<Spanned<AreaSpec>>
     areas
         .into_iter()
         .map(|area| Ok(Spanned::new(area.value.checked()?, area.origin)))
+        .collect()
+}
+
+fn checked_fields(fields: Vec<Spanned<FieldSpec>>) -> Result<Vec<Spanned<FieldSpec>>> {
+    fields
+        .into_iter()
+        .map(|field| Ok(Spanned::new(field.value.checked()?, field.origin)))
         .collect()
 }
 

@@ -34,6 +34,8 @@ pub enum Group {
     Output,
     /// The keys of an obstacle or a zone.
     Area,
+    /// The keys of a field.
+    Field,
 }
 
 /// The value of a flag. The text is what help shows in its place.
@@ -74,6 +76,7 @@ impl Group {
             Self::Picture => "Picture",
             Self::Output => "Output",
             Self::Area => "Obstacles and zones",
+            Self::Field => "Fields",
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The kinds of value that options take. Each parses, checks and describes its values.
 
 mod compound;
+mod fields;
 mod numbers;
 mod protocol;
 mod shapes;
@@ -9,6 +10,7 @@ mod words;
 pub use compound::{
     BackgroundKind, CellKind, ExpectationKind, GapToKind, NearKind, PivotKind, SpritesKind,
 };
+pub use fields::{DistanceKind, LevelsKind, LinearKind, NoiseKind, RadialKind};
 pub use numbers::{COORDINATE, FRACTION, IntervalKind, LENGTH, Number, SPRITE_COUNT, Snap, Whole};
 pub use protocol::Kind;
 pub use shapes::{AreaImageKind, CircleKind, PolygonKind, RectangleKind, StrokeKind};
