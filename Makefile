@@ -13,12 +13,15 @@ test-samples:
 test-clients:
 	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test clients -- --ignored
 
-# Needs the repository's history. `SCENES` random scenes must give the bytes that the released commit gives.
+# Needs the repository's history. A release build must give the golden layouts, and for `SCENES` random scenes the
+# bytes that the released commit gives.
 RELEASE ?= 4698e6c
 SCENES ?= 300
 RELEASED ?= target/released/$(RELEASE)/bin/beans
 test-released: $(RELEASED)
-	BEANS_RELEASED="$(abspath $(RELEASED))" BEANS_SCENES=$(SCENES) cargo test --locked --test cli released -- --ignored
+	cargo build --locked --release
+	BEANS_UNDER_TEST="$(CURDIR)/target/release/beans" BEANS_RELEASED="$(abspath $(RELEASED))" BEANS_SCENES=$(SCENES) \
+		cargo test --locked --test cli -- --include-ignored released golden examples::
 
 target/released/%/bin/beans:
 	mkdir -p target/released/$*/source
@@ -53,18 +56,30 @@ fuzz:
 # The benchmarks' peers and the fuzzer are packages of their own, so that beans does not depend on what they need.
 TOOLS := benches/peers fuzz
 
-format:
+# The linter and the type checker of the scripts.
+PYTHON_TOOLS := target/python/bin
+$(PYTHON_TOOLS)/mypy:
+	python3 -m venv target/python
+	$(PYTHON_TOOLS)/pip install --quiet ruff==0.17.8 mypy==2.5.0
+
+format: $(PYTHON_TOOLS)/mypy
+	$(PYTHON_TOOLS)/ruff format benches tools
 	for package in . $(TOOLS); do cargo fmt --manifest-path $$package/Cargo.toml || exit; done
 
-lint:
+lint: $(PYTHON_TOOLS)/mypy
+	$(PYTHON_TOOLS)/ruff format --check benches tools
+	$(PYTHON_TOOLS)/ruff check benches tools
+	python3 tools/check_imports.py
 	for package in . $(TOOLS); do cargo fmt --check --manifest-path $$package/Cargo.toml || exit; done
 	cargo clippy --locked --all-targets -- -D warnings
 	for package in $(TOOLS); do \
 		cargo clippy --manifest-path $$package/Cargo.toml --target-dir target/tools --all-targets --all-features -- -D warnings || exit; \
 	done
 
-type-check:
+type-check: $(PYTHON_TOOLS)/mypy
+	$(PYTHON_TOOLS)/mypy
 	cargo check --locked
+	cargo check --locked --no-default-features
 
 ART := $(patsubst %.svg,%.png,$(wildcard examples/*/art/*.svg))
 BEANS ?= cargo run --locked --quiet --

@@ -52,7 +52,7 @@ def fill(bench):
     if not sprites or not all(sprite.exists() for sprite in sprites):
         yield Row(work, result="skipped: the sprites are not in `SAMPLES`")
         return
-    # G'MIC wants each alpha as a mask of 0 and 1. It packs at one scale and any turn; a spacing of 1 lets sprites touch.
+    # G'MIC wants each alpha as a mask of 0 and 1. It packs at one scale and any turn. At a spacing of 1, sprites touch.
     masks = "to_rgba repeat $! shared[$>] 3 ge. 128 remove. done"
     packing = f"input[0] {side},{side},1,4 pack_sprites 1,100,3,1 shared 3 gt. 0 mul. 255 remove. output peer.png"
     ours, theirs = bench.race(
@@ -78,7 +78,10 @@ def heap(count):
     """A layout of circles and boxes of 32 to 64 px, thrown blindly. Its numbers are exact in 32 bits."""
     side = side_for(count * 48**2, 0.25)
     chance = random.Random(0)
-    colliders = {"circle": {"center": [32, 32], "radius": 32}, "box": {"min": [0, 0], "max": [64, 64]}}
+    colliders: dict[str, dict] = {
+        "circle": {"center": [32, 32], "radius": 32},
+        "box": {"min": [0, 0], "max": [64, 64]},
+    }
     sprites = [
         {"name": kind, "image": f"{kind}.png", "width": 64, "height": 64, "pivot": [32, 32]}
         | {"collider": {"type": kind} | collider}

@@ -81,7 +81,7 @@ class Bench:
 
     def race(self, *commands):
         """Runs the commands in rounds, so that a machine's drift falls on all alike. Gives a `Timing` for each."""
-        laps = [[] for _ in commands]
+        laps: list[list[Timing]] = [[] for _ in commands]
         for lap in range(self.runs):
             for command, own in zip(commands, laps):
                 if lap < command.most_runs:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from measure import Failure
 
@@ -15,6 +16,7 @@ PEERS = ROOT / "benches/peers"
 HOME = ROOT / "target/bench"
 POISSON_VERSION = "1.0.3"
 PYGAME_VERSION = "2.6.1"
+SPYRROW_VERSION = "0.10.0"
 
 
 def call(*words):
@@ -53,14 +55,23 @@ def poisson_sampler():
 
 
 @functools.cache
-def pygame():
+def python_package(name: str, version: str) -> ModuleType:
     """The module, which the Python programs started from now on can import too."""
-    folder = HOME / f"pygame-{PYGAME_VERSION}"
+    folder = HOME / f"{name}-{version}"
     if not folder.exists():
-        call(sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, f"pygame=={PYGAME_VERSION}")
-    os.environ.update(PYTHONPATH=str(folder), PYGAME_HIDE_SUPPORT_PROMPT="1")
+        call(sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, f"{name}=={version}")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
     sys.path.insert(0, str(folder))
-    return importlib.import_module("pygame")
+    return importlib.import_module(name)
+
+
+def pygame() -> ModuleType:
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    return python_package("pygame", PYGAME_VERSION)
+
+
+def spyrrow() -> ModuleType:
+    return python_package("spyrrow", SPYRROW_VERSION)
 
 
 def gmic():

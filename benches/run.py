@@ -11,11 +11,12 @@ from pathlib import Path
 import against_itself
 import against_peers
 import cells
+import packing
 import programs
 from measure import Bench, Failure
-from table import Row, markdown
+from table import HEADINGS, Row, markdown
 
-CASES = against_peers.CASES | against_itself.CASES
+CASES = against_peers.CASES | against_itself.CASES | packing.CASES
 # Not run by default, since it builds beans five times.
 CELLS = "cells"
 
@@ -40,7 +41,9 @@ def main():
     beans = arguments.beans.resolve() if arguments.beans else programs.beans()
     samples = arguments.samples and arguments.samples.resolve()
     bench = Bench(beans, arguments.runs, samples, programs.HOME / "work")
-    rows, cell_table, failed = [], [], False
+    rows: list[Row] = []
+    cell_table = []
+    failed = False
     for name in dict.fromkeys(arguments.cases or CASES):
         print(f"== {name}", file=sys.stderr)
         bench.folder.mkdir(parents=True, exist_ok=True)
@@ -57,7 +60,7 @@ def main():
             shutil.rmtree(bench.folder)
 
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores; medians of up to {bench.runs} runs.")
-    for table in ([Row.HEADINGS, *rows], cell_table):
+    for table in ([HEADINGS, *rows], cell_table):
         if len(table) > 1:
             print(f"\n{markdown(table)}")
     return int(failed)

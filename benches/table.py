@@ -11,7 +11,8 @@ class Row(NamedTuple):
     target: str = ""
     result: str = ""
 
-    HEADINGS = ("Work", "beans", "Against", "Ratio", "Target", "Result")
+
+HEADINGS = Row("Work", "beans", "Against", "Ratio", "Target", "Result")
 
 
 def duration(timing):

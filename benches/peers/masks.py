@@ -13,7 +13,7 @@ def scatter(sprite, count, side):
     sizes = [mask.get_size() for mask in turned]
     canvas = pygame.Mask((side, side))
     share = random.Random(0).random
-    placed = []
+    placed: list[dict[str, int]] = []
     while len(placed) < count:
         angle = int(share() * 360)
         mask, (width, height) = turned[angle], sizes[angle]

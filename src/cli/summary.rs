@@ -52,6 +52,9 @@ fn success(layer: &LayerReport) -> String {
     {
         line += &format!(" (kept {kept}, dropped {dropped}, added {added})");
     }
+    if let Some(grown) = layer.grown {
+        line += &format!(" at {grown} times their size");
+    }
     format!("{line}, covering {:.1}%", 100.0 * layer.coverage)
 }
 

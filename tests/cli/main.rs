@@ -20,6 +20,7 @@ mod layout_file;
 mod library;
 mod long_paths;
 mod misreads;
+mod packed;
 mod query;
 mod random_scenes;
 mod regions;

@@ -188,4 +188,4 @@ pub fn distance(a: (f64, f64), b: (f64, f64)) -> f64 {
     libm::hypot(a.0 - b.0, a.1 - b.1)
 }
 
-pub const STRATEGIES: [&str; 4] = ["random", "grid", "clustered", "poisson"];
+pub const STRATEGIES: [&str; 5] = ["random", "grid", "clustered", "poisson", "packed"];

@@ -23,7 +23,7 @@ pub fn expected_coverage(strategy: Strategy) -> f64 {
     match strategy {
         Strategy::Random => 0.45,
         Strategy::Grid => 0.64,
-        Strategy::Packed => 0.7,
+        Strategy::Packed => 0.74,
         Strategy::Clustered | Strategy::Poisson => 0.55,
     }
 }
@@ -74,7 +74,7 @@ pub fn start<'r>(
         Strategy::Poisson => poisson::generator(world, request),
         Strategy::Packed => {
             let packing = packed::settle(world, request, progress);
-            grown = request.plan.grows.then_some(packing.growth);
+            grown = request.plan.grows.then_some(packing.score.growth);
             packed::generator(world, request, packing)
         }
     };

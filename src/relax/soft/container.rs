@@ -51,9 +51,8 @@ impl Container<'_> {
         contact
     }
 
-    /// The contact of a particle that should keep `margin` within the fences.
-    pub fn fence_contact(&self, particle: &Particle, margin: f64) -> Contact {
-        let mut contact = Contact::default();
+    /// Adds to the contact of a particle that should keep `margin` within the fences.
+    pub fn press_on_fences(&self, particle: &Particle, margin: f64, contact: &mut Contact) {
         for fence in &self.fences {
             let (arm, needed) = match fence.point {
                 FencedPoint::Pivot => (
@@ -67,7 +66,6 @@ impl Container<'_> {
                 contact.add_point(arm, normal, needed - distance);
             }
         }
-        contact
     }
 
     pub fn is_within_fences(&self, point: Point) -> bool {

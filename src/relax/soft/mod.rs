@@ -11,9 +11,12 @@
 mod contact;
 mod container;
 mod distance_grid;
+mod energy;
 mod form;
 mod lbfgs;
+mod model;
 mod neighbours;
+mod pairs;
 mod particle;
 mod sampled_distance;
 mod surroundings;
@@ -21,7 +24,9 @@ mod system;
 #[cfg(test)]
 mod tests;
 
+pub use energy::{Squeeze, Strain};
+pub use model::{Model, Turning};
 pub use neighbours::Neighbours;
 pub use particle::Particle;
 pub use surroundings::{Extent, Surroundings};
-pub use system::{Model, Strain, System, Turning};
+pub use system::System;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::container::{Container, Fence, FencedPoint};
 use super::form::Form;
+use super::model::{Model, Turning};
 use super::particle::Particle;
 use super::sampled_distance::SampledDistance;
-use super::system::{Model, Turning};
 use crate::field::Mask;
 use crate::geometry::{Collider, Point, Pose, Rect, Region, Shape};
 use crate::layout::Placement;

@@ -1,6 +1,6 @@
 //! From particles to placements: poses are rounded to what a layout stores, and then judged.
 
-use super::stock::Stock;
+use super::packer::Packer;
 use crate::geometry::{Point, Steps};
 use crate::layout::Placement;
 use crate::placement::strategy::request::Request;
@@ -14,22 +14,25 @@ const SCALE_DIGITS: u32 = 6;
 /// Where the nearest position is taken, those up to this many steps farther off are tried.
 const FARTHEST_STEPS: i32 = 1;
 
-/// For each quota, the placements that the world admits together. It is left as it was.
-pub fn harvest(
-    world: &mut World,
-    request: Request,
-    stock: &Stock,
-    particles: &[Particle],
-    growth: f64,
-) -> Vec<Vec<Placement>> {
+pub struct Harvest {
+    /// For each quota, the placements that the world admits together.
+    pub admitted: Vec<Vec<Placement>>,
+    /// The positions of the other particles, in order.
+    pub refused: Vec<usize>,
+}
+
+/// The world is left as it was.
+pub fn harvest(world: &mut World, packer: &Packer, particles: &[Particle]) -> Harvest {
+    let request = packer.request;
     let first_new = world.placements().len();
     let mut admitted = vec![Vec::new(); request.quotas.len()];
-    for particle in particles {
-        let drawn = stock.drawn(particle);
+    let mut refused = Vec::new();
+    for (position, particle) in particles.iter().enumerate() {
+        let drawn = packer.stock.drawn(particle);
         let mut placement = drawn.placement;
         placement.pose.rotation = rounded_turn(request, particle.pose().rotation);
-        if growth != 1.0 {
-            let scale = placement.pose.scale * growth;
+        let scale = particle.scale();
+        if scale != placement.pose.scale {
             placement.pose.scale = Steps::significant(scale, SCALE_DIGITS).round(scale);
         }
         let exact = particle.center() - world.setup.offset_to(&placement, particle.form.centroid);
@@ -40,10 +43,12 @@ pub fn harvest(
         if fitting.is_some() {
             world.index.add(placement);
             admitted[drawn.quota].push(placement);
+        } else {
+            refused.push(position);
         }
     }
     world.index.split_off(first_new);
-    admitted
+    Harvest { admitted, refused }
 }
 
 fn rounded_turn(request: Request, degrees: f64) -> f64 {

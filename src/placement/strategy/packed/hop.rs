@@ -1,5 +1,5 @@
 //! Basin hopping (Wales and Doye, 1997): one sprite is turned, swapped or moved, its neighbours
-//! make way, and the change stays if they are then pressed less.
+//! make way, and the change stays if they are then pressed less, or hardly more.
 //!
 //! Each hop is tried in a small window of the system, so hops run on every core. Their results are
 //! applied in a fixed order, and never two to one particle.
@@ -7,7 +7,8 @@
 use rayon::prelude::*;
 
 use super::holes;
-use super::tune;
+use super::sites::Sites;
+use super::window::{Window, circle_of};
 use crate::geometry::Point;
 use crate::placement::quota::Choices;
 use crate::placement::stream::Stream;
@@ -19,6 +20,29 @@ const FEWEST_TOGETHER: usize = 4;
 /// A window with more moving particles than this is too slow to try.
 const LARGEST_WINDOW: usize = 48;
 
+/// The fractions of hops that move a particle to a hole, and that swap two. The rest turn one.
+const MOVES: f64 = 0.05;
+const SWAPS: f64 = 0.4;
+/// Moves aim at the widest holes, one for every this many particles.
+const PARTICLES_PER_HOLE: usize = 20;
+/// A swap's partner is one of the first few that are drawn from within this many units.
+const PARTNERS: usize = 3;
+const SWAP_REACH: f64 = 2.5;
+/// Turns that are compared for a particle in a new spot.
+const TURNS: u64 = 8;
+/// A turn within this fraction of the range from the present one would only settle back.
+const LEAST_TURN: f64 = 1.0 / 12.0;
+
+/// A window gets at most this many evaluations. It is given up sooner if its last few steps, so many
+/// times over again, would not bring its energy low enough.
+const MOST_EVALUATIONS: u32 = 24;
+const RECENT_STEPS: usize = 3;
+const HOPE: f64 = 2.5;
+
+/// A new particle swells through these fractions of its size, with this many evaluations at each.
+const SWELLING: [f64; 4] = [0.4, 0.6, 0.8, 1.0];
+const SWELLING_EVALUATIONS: u32 = 10;
+
 /// A change to try. Numbers are indices of the system's particles.
 #[derive(Clone, Copy, Debug)]
 enum Hop {
@@ -29,36 +53,32 @@ enum Hop {
 
 /// What a hop that is worth keeping does.
 struct Outcome<'s> {
+    /// The fall in energy.
     gain: f64,
-    kind: usize,
     particles: Vec<(usize, Particle<'s>)>,
 }
 
-pub struct Hopper<'h> {
+pub struct Hopper {
     pub turns: Choices,
-    pub sites: &'h [Point],
+    pub sites: Sites,
     pub stream: Stream,
-    pub stats: [[f64; 3]; 3],
 }
 
-impl Hopper<'_> {
-    /// Tries this many hops.
-    pub fn sweep(&mut self, system: &mut System, hops: usize) {
-        let moving = system.moving().len();
-        let together = (moving / PARTICLES_PER_HOP)
+impl Hopper {
+    /// Tries this many hops. One may raise the energy by `temperature` times a particle's mean.
+    pub fn sweep(&mut self, system: &mut System, hops: usize, temperature: f64) {
+        let count = system.moving().len();
+        if count == 0 {
+            return;
+        }
+        let together = (count / PARTICLES_PER_HOP)
             .max(FEWEST_TOGETHER)
             .next_multiple_of(2);
         let strains = system.strains();
-        let mean_energy = strains.iter().map(|strain| strain.energy).sum::<f64>() / moving as f64;
-        let allowance = tune("temp", 0.0) * mean_energy;
+        let mean_energy = strains.iter().map(|strain| strain.energy).sum::<f64>() / count as f64;
+        let allowance = temperature * mean_energy;
         let mut neighbours = system.neighbours();
-        let holes = holes::widest(
-            system,
-            &neighbours,
-            self.sites,
-            moving.div_ceil(tune("holes", 20.0) as usize),
-            &mut self.stream,
-        );
+        let holes = self.holes(system, &neighbours, count.div_ceil(PARTICLES_PER_HOLE));
         for _ in 0..hops.div_ceil(together) {
             if system.model.cancel.is_cancelled() {
                 return;
@@ -66,20 +86,15 @@ impl Hopper<'_> {
             let mut batch = Vec::new();
             for _ in 0..together {
                 if let Some(hop) = self.choose(system, &neighbours, &strains, &holes) {
-                    self.stats[kind(hop)][0] += 1.0;
                     batch.push((hop, self.stream.word()));
                 }
             }
-            let tried = batch
+            let outcomes: Vec<Outcome> = batch
                 .par_iter()
                 .with_max_len(1)
-                .map(|&(hop, word)| self.try_hop(system, &neighbours, hop, word, allowance));
-            let outcomes: Vec<Outcome> = tried.collect::<Vec<_>>().into_iter().flatten().collect();
+                .filter_map(|&(hop, word)| self.try_hop(system, &neighbours, hop, word, allowance))
+                .collect();
             if !outcomes.is_empty() {
-                for o in &outcomes {
-                    self.stats[o.kind][1] += 1.0;
-                    self.stats[o.kind][2] += o.gain / mean_energy;
-                }
                 apply(system, outcomes);
                 neighbours = system.neighbours();
             }
@@ -89,36 +104,40 @@ impl Hopper<'_> {
     /// Puts each particle into one of the widest holes, and lets it swell to its size there.
     /// Those that find no hole are left out.
     pub fn insert<'s>(&mut self, system: &mut System<'s>, mut particles: Vec<Particle<'s>>) {
-        const SWELLING: [f64; 4] = [0.4, 0.6, 0.8, 1.0];
-        const EVALUATIONS: u32 = 10;
         let neighbours = system.neighbours();
-        let holes = holes::widest(
-            system,
-            &neighbours,
-            self.sites,
-            particles.len(),
-            &mut self.stream,
-        );
+        let holes = self.holes(system, &neighbours, particles.len());
         particles.sort_by(|a, b| b.radius().total_cmp(&a.radius()));
         let first = system.particles.len();
         let mut scales = Vec::new();
         for (mut particle, hole) in particles.into_iter().zip(holes) {
             particle.move_to(hole);
-            let (window, _) = window(system, &neighbours, &[(hole, particle.radius())]);
+            let mut window = Window::new(system, &neighbours, &[circle_of(&particle, hole)]).system;
+            let index = window.particles.len();
+            window.particles.push(particle);
             let word = self.stream.word();
-            self.turn_to_fit(&window, usize::MAX, &mut particle, word, false);
+            self.turn_to_fit(&mut window, index, word, 0.0);
             scales.push(particle.scale());
-            system.particles.push(particle);
+            system.particles.push(window.particles[index]);
         }
         for fraction in SWELLING {
             for (particle, scale) in system.particles[first..].iter_mut().zip(&scales) {
                 particle.scale_to(scale * fraction);
             }
-            system.relax(&mut |evaluations, _| evaluations >= EVALUATIONS);
+            system.relax(&mut |evaluations, _| evaluations >= SWELLING_EVALUATIONS);
         }
     }
 
-    /// A hop for one of the particles that are pressed hardest; none if it would change nothing.
+    fn holes(&mut self, system: &System, neighbours: &Neighbours, count: usize) -> Vec<Point> {
+        holes::widest(
+            system,
+            neighbours,
+            &self.sites.points,
+            count,
+            &mut self.stream,
+        )
+    }
+
+    /// A hop for the more pressed of two particles; none if it would change nothing.
     fn choose(
         &mut self,
         system: &System,
@@ -126,38 +145,45 @@ impl Hopper<'_> {
         strains: &[Strain],
         holes: &[Point],
     ) -> Option<Hop> {
-        let contenders = (0..tune("tour", 2.0) as usize).map(|_| self.stream.below(strains.len()));
-        let index = system.fixed
-            + contenders.max_by(|&a, &b| strains[a].energy.total_cmp(&strains[b].energy))?;
-        let particle = &system.particles[index];
+        let drawn = [(); 2].map(|()| self.stream.below(strains.len()));
+        let position = drawn
+            .into_iter()
+            .max_by(|&a, &b| strains[a].energy.total_cmp(&strains[b].energy))?;
+        let index = system.fixed + position;
         let chance = self.stream.fraction();
-        if chance < tune("move", 0.1) {
-            let hole = self.stream.below(holes.len());
-            return holes.get(hole).map(|&hole| Hop::Move(index, hole));
+        if chance < MOVES {
+            let hole = holes.get(self.stream.below(holes.len()))?;
+            return Some(Hop::Move(index, *hole));
         }
-        if chance < tune("move", 0.1) + tune("swap", 0.4) {
-            let mut others = Vec::new();
-            neighbours.each_near(
-                particle.center(),
-                particle.radius() + tune("swapr", 2.0) * system.unit,
-                |other, _| {
-                    if other >= system.fixed && !are_alike(particle, &system.particles[other]) {
-                        others.push(other);
-                    }
-                },
-            );
-            self.stream.shuffle(&mut others);
-            let mut tried = others.into_iter().take(tune("partners", 3.0) as usize);
-            if let Some(other) =
-                tried.find(|&other| !would_sort(system, neighbours, [index, other]))
-            {
-                return Some(Hop::Swap(index, other));
-            }
+        if chance < MOVES + SWAPS
+            && let Some(partner) = self.partner(system, neighbours, index)
+        {
+            return Some(Hop::Swap(index, partner));
         }
-        (self.turns.count() > 1 && !particle.form.is_circle).then_some(Hop::Turn(index))
+        self.can_turn(&system.particles[index])
+            .then_some(Hop::Turn(index))
     }
 
-    /// None unless the energy falls, or rises by less than `allowance`.
+    /// A particle that is worth swapping with this one.
+    fn partner(&mut self, system: &System, neighbours: &Neighbours, index: usize) -> Option<usize> {
+        let particle = &system.particles[index];
+        let reach = particle.radius() + SWAP_REACH * system.unit;
+        let mut others = Vec::new();
+        neighbours.each_near(particle.center(), reach, |other, _| {
+            if other >= system.fixed && !are_alike(particle, &system.particles[other]) {
+                others.push(other);
+            }
+        });
+        self.stream.shuffle(&mut others);
+        let mut tried = others.into_iter().take(PARTNERS);
+        tried.find(|&other| !would_sort(system, neighbours, [index, other]))
+    }
+
+    fn can_turn(&self, particle: &Particle) -> bool {
+        self.turns.count() > 1 && !particle.form.is_circle
+    }
+
+    /// None unless the energy falls, or rises by less than `allowance`. `word` is random.
     fn try_hop<'s>(
         &self,
         system: &System<'s>,
@@ -166,118 +192,92 @@ impl Hopper<'_> {
         word: u64,
         allowance: f64,
     ) -> Option<Outcome<'s>> {
-        let center = |index: usize| system.particles[index].center();
-        let moves = match hop {
-            Hop::Turn(index) => vec![(index, center(index))],
-            Hop::Swap(first, second) => vec![(first, center(second)), (second, center(first))],
-            Hop::Move(index, hole) => vec![(index, hole)],
-        };
+        let moves = hop.moves(system);
         let mut spots = Vec::new();
         for &(index, target) in &moves {
-            let radius = system.particles[index].radius();
-            spots.extend([(center(index), radius), (target, radius)]);
+            let particle = &system.particles[index];
+            spots.push(circle_of(particle, particle.center()));
+            if target != particle.center() {
+                spots.push(circle_of(particle, target));
+            }
         }
-        spots.dedup();
-        let (mut window, indices) = window(system, neighbours, &spots);
-        if indices.len() > LARGEST_WINDOW {
+        let mut window = Window::new(system, neighbours, &spots);
+        if window.indices.len() > LARGEST_WINDOW {
             return None;
         }
-        let before = window.relax(&mut |_, _| true);
+        let before = window.system.relax(&mut |_, _| true);
 
-        let first_moving = window.fixed;
-        let in_window = |index| {
-            indices
-                .binary_search(&index)
-                .ok()
-                .map(|position| first_moving + position)
-        };
         for &(index, target) in &moves {
-            window.particles[in_window(index)?].move_to(target);
+            let index = window.index_of(index)?;
+            window.system.particles[index].move_to(target);
         }
+        let least_turn = match hop {
+            Hop::Turn(_) => LEAST_TURN,
+            Hop::Swap(..) | Hop::Move(..) => 0.0,
+        };
         for (&(index, _), word) in moves.iter().zip([word, word.rotate_left(32)]) {
-            let index = in_window(index)?;
-            let mut particle = window.particles[index];
-            self.turn_to_fit(
-                &window,
-                index,
-                &mut particle,
-                word,
-                matches!(hop, Hop::Turn(_)),
-            );
-            window.particles[index] = particle;
+            let index = window.index_of(index)?;
+            self.turn_to_fit(&mut window.system, index, word, least_turn);
         }
-
-        let limit = before + allowance;
-        let (most, lag, hope) = (
-            tune("evals", 24.0) as u32,
-            tune("lag", 3.0) as usize,
-            tune("hope", 2.0),
-        );
-        let mut history: Vec<f64> = Vec::new();
-        let after = window.relax(&mut |evaluations, energy| {
-            history.push(energy);
-            // It is given up if the last few steps, over again, would not bring it under the limit.
-            let recent_fall = history
-                .iter()
-                .nth_back(lag)
-                .map_or(f64::MAX, |earlier| earlier - energy);
-            evaluations >= most || energy - hope * recent_fall > limit
-        });
-        let particles = indices
-            .into_iter()
-            .zip(window.moving().iter().copied())
-            .collect();
-        (after < limit).then_some(Outcome {
+        let after = relax_to_below(&mut window.system, before + allowance)?;
+        Some(Outcome {
             gain: before - after,
-            particles,
-            kind: kind(hop),
+            particles: window.into_particles(),
         })
     }
 
-    /// Gives a particle the best of a few turns for where it is in the window. `index` is its own
-    /// place there.
-    fn turn_to_fit(
-        &self,
-        window: &System,
-        index: usize,
-        particle: &mut Particle,
-        word: u64,
-        must_change: bool,
-    ) {
-        let count = self.turns.count();
-        if count == 1 || particle.form.is_circle {
+    /// Gives a particle the best of a few turns, which the random `word` picks. They differ from its
+    /// present one by at least the fraction `least_turn` of their range.
+    fn turn_to_fit(&self, window: &mut System, index: usize, word: u64, least_turn: f64) {
+        let mut particle = window.particles[index];
+        if !self.can_turn(&particle) {
             return;
         }
-        let tries = count.min(tune("turns", 8.0) as u64);
+        let count = self.turns.count();
+        let tries = count.min(TURNS);
         let present = particle.pose().rotation;
         let span = self.turns.span();
-        // A turn this near to the present one would only settle back.
-        let too_near = (span.high - span.low) / tune("near", 12.0);
-        let mut best = (f64::MAX, present);
+        let mut least_energy = f64::MAX;
         for attempt in 0..tries {
             let turn = self
                 .turns
                 .value((word % count + attempt * count / tries) % count);
             let change = (turn - present).rem_euclid(360.0);
-            if must_change && change.min(360.0 - change) < too_near {
+            if change.min(360.0 - change) < least_turn * (span.high - span.low).min(360.0) {
                 continue;
             }
             particle.turn_to(turn);
-            let energy = window.energy_of(index, particle);
-            if energy < best.0 {
-                best = (energy, turn);
+            let energy = window.energy_of(index, &particle);
+            if energy < least_energy {
+                least_energy = energy;
+                window.particles[index] = particle;
             }
         }
-        particle.turn_to(best.1);
     }
 }
 
-fn kind(hop: Hop) -> usize {
-    match hop {
-        Hop::Turn(_) => 0,
-        Hop::Swap(..) => 1,
-        _ => 2,
+impl Hop {
+    /// Each particle that it changes, and where it puts that.
+    fn moves(self, system: &System) -> Vec<(usize, Point)> {
+        let center = |index: usize| system.particles[index].center();
+        match self {
+            Self::Turn(index) => vec![(index, center(index))],
+            Self::Swap(first, second) => vec![(first, center(second)), (second, center(first))],
+            Self::Move(index, hole) => vec![(index, hole)],
+        }
     }
+}
+
+/// Gives the energy, if it comes under `limit`.
+fn relax_to_below(window: &mut System, limit: f64) -> Option<f64> {
+    let mut history: Vec<f64> = Vec::new();
+    let energy = window.relax(&mut |evaluations, energy| {
+        history.push(energy);
+        let earlier = history.iter().nth_back(RECENT_STEPS);
+        let is_hopeless = earlier.is_some_and(|earlier| energy - HOPE * (earlier - energy) > limit);
+        evaluations >= MOST_EVALUATIONS || is_hopeless
+    });
+    (energy < limit).then_some(energy)
 }
 
 /// Whether a swap would bring its two beside more of their own kinds. Like shapes pack well
@@ -295,66 +295,12 @@ fn would_sort(system: &System, neighbours: &Neighbours, pair: [usize; 2]) -> boo
         });
     }
     // Under a `same_gap`, the energy has the last word.
-    gained > tune("sort", 0.0) as i32 && first.same_gap == 0.0
+    gained > 0 && first.same_gap == 0.0
 }
 
 /// Whether swapping the two would change nothing.
 fn are_alike(first: &Particle, second: &Particle) -> bool {
     std::ptr::eq(first.form, second.form) && first.scale() == second.scale()
-}
-
-/// The part of a system around some discs: the particles that meet those, which move, within a ring
-/// of others, which do not. Also gives the index in the system of each that moves, in order.
-fn window<'s>(
-    system: &System<'s>,
-    neighbours: &Neighbours,
-    discs: &[(Point, f64)],
-) -> (System<'s>, Vec<usize>) {
-    let gap = system.moving().first().map_or(0.0, |particle| particle.gap);
-    let distance = (gap + system.padding).max(0.0);
-    let mut moving = Vec::new();
-    for &(center, radius) in discs {
-        neighbours.each_near(
-            center,
-            radius + distance + tune("win", 0.0) * system.unit,
-            |index, _| {
-                if index >= system.fixed {
-                    moving.push(index);
-                }
-            },
-        );
-    }
-    moving.sort_unstable();
-    moving.dedup();
-
-    let reach = neighbours.widest_distance + tune("ring", 0.3) * system.unit;
-    let around_moving = moving.iter().map(|&index| {
-        (
-            system.particles[index].center(),
-            system.particles[index].radius(),
-        )
-    });
-    let mut ring = Vec::new();
-    for (center, radius) in around_moving.chain(discs.iter().copied()) {
-        neighbours.each_near(center, radius + reach, |index, _| ring.push(index));
-    }
-    ring.sort_unstable();
-    ring.dedup();
-    ring.retain(|index| moving.binary_search(index).is_err());
-
-    let particles = ring
-        .iter()
-        .chain(&moving)
-        .map(|&index| system.particles[index])
-        .collect();
-    (
-        System {
-            particles,
-            fixed: ring.len(),
-            ..*system
-        },
-        moving,
-    )
 }
 
 /// Applies the outcomes, best first, but for those that share a particle with a better one.

@@ -6,13 +6,19 @@
 mod harvest;
 mod holes;
 mod hop;
+mod packer;
+mod packing;
 mod search;
 mod sites;
 mod stock;
+mod swelling;
+mod window;
 
 use std::f64::consts::PI;
 
-use search::{Packing, Search};
+use packer::Packer;
+use packing::Packing;
+use search::Search;
 
 use super::random::DartThrowing;
 use super::replay::Replay;
@@ -25,21 +31,6 @@ use crate::world::World;
 
 /// The fraction of the free area that packed sprites cover with their gaps, roughly.
 const USUAL_COVERAGE: f64 = 0.75;
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    static T: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
-    let all = T.get_or_init(|| {
-        std::env::var("T")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|p| p.split_once('='))
-            .map(|(k, v)| (k.into(), v.parse().unwrap()))
-            .collect()
-    });
-    all.iter()
-        .find(|(k, _)| k == name)
-        .map_or(default, |(_, v)| *v)
-}
 
 /// The best packing that is found. `progress` is told the fraction of the work that is done.
 pub fn settle(world: &mut World, request: Request, progress: &mut dyn FnMut(f64)) -> Packing {
@@ -63,15 +54,15 @@ pub fn settle(world: &mut World, request: Request, progress: &mut dyn FnMut(f64)
         request.cancel,
     );
     let kept = world.placements_of(request.domain.layer).count() as f64;
-    match Search::new(
+    match Packer::new(
         world,
         request,
         &surroundings,
         &model,
         (total - kept).max(1.0),
     ) {
-        Some(search) => search.run(progress),
-        None => Packing::empty(),
+        Some(packer) => Search::new(world, packer).run(progress),
+        None => Packing::default(),
     }
 }
 

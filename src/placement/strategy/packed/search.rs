@@ -1,454 +1,307 @@
 //! The search for a tight, even packing.
 //!
-//! Sprites start as specks with a wide padding, and swell to their size while it shrinks, so none
-//! lies across another. Rounds follow. In each they are squeezed hard and hop to where they are
-//! pressed less; then they are eased until they barely touch, which shows how much padding is to
-//! spare. That is spent on more sprites, or larger ones, or is left as their gaps.
+//! It goes in rounds. In each, the sprites are squeezed hard and hop to where they are pressed less.
+//! Then they are eased until they barely touch, which shows how much padding is to spare. That is
+//! spent on more sprites, or larger ones, or is left as their gaps.
 //!
 //! Effort only sets the number of rounds, and the best result of any is kept. So more effort is
 //! never worse.
 
-use std::f64::consts::PI;
-
-use super::harvest::harvest;
-use super::hop::Hopper;
-use super::sites::Sites;
-use super::stock::Stock;
-use super::tune;
-use crate::geometry::{HALF_DIAGONAL, Steps};
-use crate::layout::Placement;
-use crate::placement::strategy::request::Request;
-use crate::relax::soft::{Model, Surroundings, System};
+use super::harvest::{Harvest, harvest};
+use super::packer::Packer;
+use super::packing::{Packing, Score};
+use super::swelling;
+use crate::geometry::Steps;
+use crate::relax::soft::{Particle, Squeeze};
 use crate::world::World;
 
+/// Rounds at an effort of 1. Sprites gain less from them if they are all one circle, or have this
+/// many units of padding.
+const ROUNDS: f64 = 5.0;
+const FEW_ROUNDS: f64 = 2.0;
+const LOOSE_PADDING: f64 = 0.25;
+
+/// Hops are made under a pressure that presses every sprite, so that each has something to gain.
+const HARD: Squeeze = Squeeze {
+    pressure: 0.4,
+    precision: 0.02,
+    most_evaluations: 24,
+};
+const MEDIUM: Squeeze = Squeeze {
+    pressure: 0.03,
+    precision: 0.02,
+    most_evaluations: 60,
+};
+const LIGHT: Squeeze = Squeeze {
+    pressure: 0.006,
+    precision: 0.01,
+    most_evaluations: 150,
+};
+/// The temperature of each of a round's sweeps of hops.
+const TEMPERATURES: [f64; 4] = [0.9, 0.6, 0.3, 0.0];
+/// A sweep tries one hop for every two sprites, and at least this many.
+const FEWEST_HOPS: usize = 100;
+
+/// In units: under a light pressure, only a sprite that is stuck is pressed this deep.
+const STUCK_DEPTH: f64 = 5.0 * LIGHT.pressure;
+/// How often in a round stuck sprites are taken out, and tangled ones.
+const MOST_UNSTICKINGS: usize = 4;
+const MOST_UNTANGLINGS: usize = 3;
+/// In units: a sprite that would not fit though all lost this much of their radius is tangled.
+const TANGLE_DEPTH: f64 = 0.015;
+/// With this many tolerances of padding, a sprite that is taken out surely fits elsewhere.
+const AMPLE_PADDING: f64 = 4.0;
+
+/// Under any pressure some contacts are deep. With this many units less padding none need be, but
+/// it goes no lower than this.
+const BACK_OFF: f64 = 0.005;
+const LEAST_PADDING: f64 = 0.003;
+const BACK_OFF_EVALUATIONS: u32 = 80;
+/// In units: a contact of this depth is as good as none.
+const NEGLIGIBLE_DEPTH: f64 = 0.001;
+
+/// Growth aims to leave this part of the tolerance as padding, give or take this part, in at most
+/// this many steps.
+const GROWN_PADDING: f64 = 0.6;
+const GROWN_PADDING_ERROR: f64 = 0.3;
+const GROWTH_STEPS: usize = 3;
 /// The significant digits of the factor that sprites grow by.
 const GROWTH_DIGITS: u32 = 5;
-/// The fractions of their size that sprites swell through.
-const SWELLING: [f64; 8] = [0.2, 0.45, 0.62, 0.74, 0.83, 0.9, 0.955, 1.0];
-/// Rounding to a snap wider than this many units is not made up for by padding.
-const COARSE_SNAP: f64 = 0.25;
-
-/// The best that was found.
-pub struct Packing {
-    /// For each quota.
-    pub placements: Vec<Vec<Placement>>,
-    /// The factor on every scale.
-    pub growth: f64,
-    /// Whether the snap is so coarse that rounding has left holes.
-    pub is_coarse: bool,
-    count: usize,
-    padding: f64,
-}
-
-impl Packing {
-    pub fn empty() -> Self {
-        Self {
-            placements: Vec::new(),
-            growth: 1.0,
-            is_coarse: false,
-            count: 0,
-            padding: 0.0,
-        }
-    }
-}
+/// If grown sprites do not all fit, they shrink by this fraction, and then by twice as much each time.
+const FIRST_SHRINKING: f64 = 0.001;
+const SHRINKINGS: u32 = 10;
+/// No one step changes the sprites' number or size by more than this fraction.
+const LARGEST_CHANGE: f64 = 0.2;
+/// While a count does not fit under a mask, its greys thin this much less in each round.
+const THINNING_STEP: f64 = 0.25;
 
 pub struct Search<'s, 'w> {
+    /// It judges results, and is left as it was.
     world: &'s mut World<'w>,
-    request: Request<'s>,
-    system: System<'s>,
-    stock: Stock<'s>,
-    sites: Sites,
-    expected: usize,
-    growth: f64,
-    /// From 0 to 1: how fully a mask's greys keep sprites apart.
-    thinning: f64,
+    packer: Packer<'s>,
     best: Packing,
 }
 
 impl<'s, 'w> Search<'s, 'w> {
-    /// None if there is nothing to place, or nowhere to place it.
-    pub fn new(
-        world: &'s mut World<'w>,
-        request: Request<'s>,
-        surroundings: &'s Surroundings<'s>,
-        model: &'s Model<'s>,
-        expected: f64,
-    ) -> Option<Self> {
-        let mut stream = request.largest().stream.branch("sites");
-        let sites = Sites::new(world, request, expected, &mut stream);
-        if sites.points.is_empty() {
-            return None;
-        }
-        let stock = Stock::new(world, request, surroundings, &sites);
-        let particles = surroundings.fixed_particles(world.placements().iter());
-        let unit = surroundings.extent.unit;
-        let rounding = HALF_DIAGONAL * request.domain.steps.step();
-        let system = System {
-            model,
-            fixed: particles.len(),
-            particles,
-            padding: 0.0,
-            tolerance: tune("tol", 0.008) * unit + rounding.min(COARSE_SNAP * unit),
-            unit,
-        };
-        let expected = (expected.ceil() as usize).min(stock.limit());
+    pub fn new(world: &'s mut World<'w>, packer: Packer<'s>) -> Self {
         let best = Packing {
-            is_coarse: rounding > COARSE_SNAP * unit,
-            ..Packing::empty()
+            is_coarse: packer.is_coarse,
+            ..Packing::default()
         };
-        (expected > 0).then_some(Self {
+        Self {
             world,
-            request,
-            system,
-            stock,
-            sites,
-            expected,
-            growth: 1.0,
-            thinning: 1.0,
+            packer,
             best,
-        })
+        }
     }
 
     pub fn run(mut self, progress: &mut dyn FnMut(f64)) -> Packing {
-        let t0 = std::time::Instant::now();
-        let sites = self.sites.points.clone();
-        let mut hopper = Hopper {
-            turns: self.request.largest().turns,
-            sites: &sites,
-            stream: self.request.largest().stream.branch("hops"),
-            stats: Default::default(),
-        };
-        self.start(&mut hopper);
-        let rounds = (tune("rounds", 8.0) * self.request.plan.effort).round() as u32;
-        let mut hop_time = 0.0;
-        for round in 0..=rounds {
-            if self.request.cancel.is_cancelled() {
+        progress(0.0);
+        swelling::start(self.world, &mut self.packer);
+        self.ease_and_record();
+        let rounds = self.rounds();
+        for round in 1..=rounds {
+            if self.packer.request.cancel.is_cancelled() {
                 break;
             }
             progress(f64::from(round) / f64::from(rounds + 1));
-            let t = t0.elapsed().as_secs_f64();
-            if round > 0 {
-                self.squeeze_and_hop(&mut hopper);
-            }
-            hop_time += t0.elapsed().as_secs_f64() - t;
-            let hard = self.system.padding;
-            let eased = self.ease();
-            self.record(&eased);
-            if tune("log", 0.0) > 0.0 {
-                eprintln!(
-                    "{round} t={:.2} hop={hop_time:.2} n={} eased={} best={} hard={:.4} pad={:.4} growth={:.4}/{}",
-                    t0.elapsed().as_secs_f64(),
-                    self.system.moving().len(),
-                    eased.moving().len(),
-                    self.best.count,
-                    hard / eased.unit,
-                    eased.padding / eased.unit,
-                    self.growth,
-                    self.best.growth
-                );
-            }
-            if round < rounds {
-                self.spend(eased, &mut hopper);
-            }
-        }
-        if tune("log", 0.0) > 0.0 {
-            eprintln!("{:.0?}", hopper.stats);
+            self.spend_padding();
+            self.squeeze_and_hop();
+            self.ease_and_record();
         }
         self.best
     }
 
-    /// Starts over until the number or the size of the sprites is about right.
-    fn start(&mut self, hopper: &mut Hopper) {
-        const ATTEMPTS: usize = 4;
-        const CLOSE_ENOUGH: f64 = 0.04;
-        let mut count = self.expected;
-        if self.request.plan.grows {
-            let area = self
-                .request
-                .domain
-                .mean_occupied(self.world, self.request.quotas, 0.0);
-            self.growth = 0.8 * self.system.unit / (area / PI).sqrt();
-        }
-        for _ in 0..ATTEMPTS {
-            let room = self.swell(count, hopper);
-            if tune("log", 0.0) > 0.0 {
-                eprintln!("start n={count} room={room:.3}");
-            }
-            if (room * room - 1.0).abs() < CLOSE_ENOUGH {
-                return;
-            }
-            if self.request.plan.grows {
-                self.growth *= room;
-                continue;
-            }
-            let fitting = ((count as f64 * room * room) as usize).clamp(1, self.stock.limit());
-            if fitting == count || !self.must_fit() {
-                return;
-            }
-            self.system.unit *= (count as f64 / fitting as f64).sqrt();
-            count = fitting;
-        }
-        self.swell(count, hopper);
-    }
-
-    /// Puts `count` new specks on the sites and swells them. Gives about how many times their size
-    /// there is room for.
-    fn swell(&mut self, count: usize, hopper: &mut Hopper) -> f64 {
-        self.system.particles.truncate(self.system.fixed);
-        let mut particles = self.stock.draw(&[], count, self.growth);
-        // They are drawn in turn, which mixes the kinds better than chance. A little shuffling hides the turns.
-        let run = tune("run", 6.0) as usize;
-        for run in particles.chunks_mut(run) {
-            hopper.stream.shuffle(run);
-        }
-        let unit = self.system.unit;
-        let mean_radius = particles.iter().map(|one| one.radius()).sum::<f64>() / count as f64;
-        let half_gap = (unit - mean_radius).max(0.0);
-        let areas: Vec<f64> = particles
-            .iter()
-            .map(|one| (one.radius() + half_gap) * (one.radius() + half_gap))
-            .collect();
-        for (particle, site) in particles.iter_mut().zip(self.sites.share_out(&areas)) {
-            particle.move_to(site);
-        }
-        self.system.particles.extend(particles);
-        self.system.padding = 2.0 * unit - self.request.gap();
-        let mut last = 0.0;
-        let mut room = 1.0;
-        let stride = mean_radius.min(unit);
-        for fraction in SWELLING {
-            self.system.padding -= 2.0 * (fraction - last) * stride * 0.8;
-            last = fraction;
-            self.set_scales(self.growth * fraction);
-            self.system
-                .settle(tune("p0", 0.08) * unit, 0.05, tune("e0", 30.0) as u32);
-            room = fraction
-                + (self.system.padding - tune("d0", 0.04) * unit - self.system.tolerance)
-                    / (2.0 * unit);
-            if room < fraction - 0.03 && self.must_fit() && self.thinning_is_spent() {
-                break;
-            }
-        }
-        self.set_scales(self.growth);
-        room.max(0.1)
-    }
-
-    fn squeeze_and_hop(&mut self, hopper: &mut Hopper) {
-        let pressure = tune("p", 0.15) * self.system.unit;
-        let hops = (tune("hops", 0.5)
-            * self.system.moving().len().max(tune("minn", 100.0) as usize) as f64)
-            as usize;
-        self.system.settle(pressure, 0.02, tune("e1", 30.0) as u32);
-        for _ in 0..tune("sweeps", 4.0) as usize {
-            hopper.sweep(&mut self.system, hops);
-            self.update_halos();
-            self.system.settle(pressure, 0.02, tune("e2", 20.0) as u32);
-        }
-    }
-
-    /// A copy of the system in which particles barely touch, without those that are stuck.
-    fn ease(&mut self) -> System<'s> {
-        const MOST_REMOVALS: usize = 4;
-        let mut eased = self.system.clone();
-        let light = tune("pl", 0.006) * eased.unit;
-        eased.settle(tune("pm", 0.03) * eased.unit, 0.02, tune("e3", 60.0) as u32);
-        for _ in 0..MOST_REMOVALS {
-            eased.settle(light, tune("prec", 0.01), tune("e4", 150.0) as u32);
-            if !self.must_fit() || !self.take_out_stuck(&mut eased, tune("stuck", 5.0) * light) {
-                break;
-            }
-        }
-        eased
-    }
-
-    /// Takes out the worst of the particles that are caught in another or in the container, by more
-    /// than `depth`. Says whether there were any.
-    fn take_out_stuck(&self, system: &mut System, depth: f64) -> bool {
-        let limit = depth.max(system.padding);
-        let strains = system.strains();
-        let mut stuck: Vec<usize> = (0..strains.len())
-            .filter(|&index| strains[index].deepest > limit)
-            .collect();
-        stuck.sort_by(|&a, &b| strains[b].energy.total_cmp(&strains[a].energy));
-        // One of a pair, or of a crowded corner, may free the rest.
-        let neighbours = system.neighbours();
-        let mut is_spared = vec![false; system.particles.len()];
-        let mut is_taken = vec![false; system.particles.len()];
-        for index in stuck.into_iter().map(|index| system.fixed + index) {
-            if !is_spared[index] {
-                is_taken[index] = true;
-                let particle = &system.particles[index];
-                let reach = particle.radius() + neighbours.widest_distance + system.unit;
-                neighbours.each_near(particle.center(), reach, |other, _| is_spared[other] = true);
-            }
-        }
-        let taken = is_taken.iter().filter(|&&is_taken| is_taken).count();
-        if taken == 0 || taken == strains.len() {
-            return false;
-        }
-        let mut is_taken = is_taken.into_iter();
-        system.particles.retain(|_| is_taken.next() == Some(false));
-        true
-    }
-
-    /// Keeps the eased packing if it is the best so far.
-    fn record(&mut self, eased: &System<'s>) {
-        let mut eased = eased.clone();
-        let mut growth = self.growth;
-        if self.request.plan.grows {
-            for _ in 0..3 {
-                let spare = eased.padding - 0.6 * eased.tolerance;
-                if spare.abs() < 0.3 * eased.tolerance {
-                    break;
-                }
-                growth *= (1.0 + spare / (2.0 * eased.unit)).clamp(0.8, 1.2);
-                eased.padding -= spare;
-                self.scale(&mut eased, growth);
-                eased.settle(tune("pl", 0.006) * eased.unit, 0.01, 100);
-            }
-        }
-        // Under any pressure some contacts are deep. With a little less padding, none need be.
-        let spare = eased.padding;
-        eased.padding = (spare - tune("back", 0.005) * eased.unit).max(
-            tune("least", 0.003) * eased.unit
-                + (eased.tolerance - tune("tol", 0.008) * eased.unit) * 0.5,
-        );
-        let negligible = 0.001 * eased.unit * 0.001 * eased.unit;
-        if (eased.moving().len(), growth, spare)
-            > (self.best.count, self.best.growth, self.best.padding)
-        {
-            eased.relax(&mut |evaluations, energy| {
-                evaluations >= tune("e5", 80.0) as u32 || energy < negligible
-            });
-        }
-        eased.padding = spare;
-        let mut shrinking = 0.001;
-        loop {
-            growth = Steps::significant(growth, GROWTH_DIGITS).round(growth);
-            let hoped = (eased.moving().len(), growth, eased.padding);
-            if hoped <= (self.best.count, self.best.growth, self.best.padding) {
-                return;
-            }
-            let placements = harvest(
-                self.world,
-                self.request,
-                &self.stock,
-                eased.moving(),
-                growth,
-            );
-            let count = placements.iter().map(Vec::len).sum();
-            if (count, growth, eased.padding)
-                > (self.best.count, self.best.growth, self.best.padding)
-            {
-                self.best = Packing {
-                    placements,
-                    count,
-                    growth,
-                    padding: eased.padding,
-                    ..self.best
-                };
-            }
-            if !self.request.plan.grows || count == eased.moving().len() || shrinking > 0.3 {
-                return;
-            }
-            growth *= 1.0 - shrinking;
-            shrinking *= 2.0;
-        }
-    }
-
-    /// Spends the padding that the eased system had to spare, or makes up for what it lacked.
-    fn spend(&mut self, eased: System<'s>, hopper: &mut Hopper) {
-        let spare = (eased.padding - eased.tolerance) / eased.unit;
-        let present = eased.moving().len();
-        if present < self.system.moving().len() || tune("cycle", 0.0) > 0.0 {
-            self.system = eased;
-        }
-        let mut wanted = self.stock.limit();
-        if self.request.plan.grows {
-            self.growth *= (1.0 + spare / 2.0).clamp(0.8, 1.2);
-            self.system.padding -= spare * self.system.unit;
-            self.set_scales(self.growth);
-        } else if spare < 0.0 && !self.thinning_is_spent() {
-            self.thinning = (self.thinning - 0.25).max(0.0);
-        } else if self.must_fit() {
-            let fitting = (present as f64 * (1.0 + tune("gain", 1.0) * spare.max(-0.2))) as usize;
-            wanted = wanted.min(fitting.max(self.best.count + 1));
-        }
-        if wanted > present {
-            let particles = self
-                .stock
-                .draw(self.system.moving(), wanted - present, self.growth);
-            hopper.insert(&mut self.system, particles);
+    fn rounds(&self) -> u32 {
+        let Packer {
+            request, system, ..
+        } = &self.packer;
+        let is_loose = request.count.is_some() && system.padding > LOOSE_PADDING * system.unit;
+        let is_one_circle =
+            matches!(request.quotas, [only] if self.world.body(only.sprite).is_round);
+        let rounds = if is_loose || is_one_circle {
+            FEW_ROUNDS
         } else {
-            self.take_out(present - wanted);
-        }
-    }
-
-    /// Takes out this many of the most pressed particles, and keeps the kinds in their ratio.
-    fn take_out(&mut self, count: usize) {
-        if count == 0 {
-            return;
-        }
-        let mut due = self.stock.to_take_out(self.system.moving(), count);
-        let strains = self.system.strains();
-        let mut order: Vec<usize> = (0..strains.len()).collect();
-        order.sort_by(|&a, &b| strains[b].energy.total_cmp(&strains[a].energy));
-        let mut stays = vec![true; self.system.particles.len()];
-        for index in order.into_iter().map(|index| self.system.fixed + index) {
-            let due = &mut due[self.stock.drawn(&self.system.particles[index]).quota];
-            if *due > 0 {
-                *due -= 1;
-                stays[index] = false;
-            }
-        }
-        let mut stays = stays.into_iter();
-        self.system.particles.retain(|_| stays.next() == Some(true));
-    }
-
-    /// False if the layer's sprites may overlap, and are only spread.
-    fn must_fit(&self) -> bool {
-        self.request.domain.own_gap().is_some()
-    }
-
-    fn thinning_is_spent(&self) -> bool {
-        !self.request.domain.has_greys() || self.thinning == 0.0
-    }
-
-    fn set_scales(&mut self, growth: f64) {
-        for particle in self.system.moving_mut() {
-            particle.scale_to(self.stock.drawn(particle).placement.pose.scale * growth);
-        }
-        self.update_halos();
-    }
-
-    fn scale(&self, system: &mut System, growth: f64) {
-        for particle in system.moving_mut() {
-            particle.scale_to(self.stock.drawn(particle).placement.pose.scale * growth);
-        }
-    }
-
-    /// Gives each particle the halo that makes its room inversely as large as the mask's density.
-    fn update_halos(&mut self) {
-        const LEAST_DENSITY: f64 = 0.02;
-        let domain = self.request.domain;
-        let Some(mask) = self
-            .request
-            .plan
-            .mask
-            .as_ref()
-            .filter(|_| domain.has_greys())
-        else {
-            return;
+            ROUNDS
         };
-        let radius = 0.9 * self.thinning * self.system.unit / mask.peak().sqrt();
-        let topology = self.system.model.topology;
-        for particle in self.system.moving_mut() {
-            let density = mask
-                .density(topology.home(particle.transform().apply(particle.form.pivot)))
-                / mask.peak();
-            if density > 0.0 {
-                particle.halo = radius * (1.0 / density.max(LEAST_DENSITY).sqrt() - 1.0);
+        (rounds * request.plan.effort).ceil() as u32
+    }
+
+    /// Spends the padding that is to spare on more sprites, or makes up for what is lacking.
+    fn spend_padding(&mut self) {
+        let packer = &mut self.packer;
+        let spare = (packer.system.padding - packer.system.tolerance) / packer.system.unit;
+        let mut count = packer.stock.limit();
+        let has_count = packer.request.count.is_some();
+        if spare < 0.0 && has_count && packer.thinning > 0.0 && !packer.request.plan.grows {
+            packer.thinning = (packer.thinning - THINNING_STEP).max(0.0);
+            packer.update_halos();
+        } else if !has_count || (packer.must_fit() && !packer.request.plan.grows) {
+            // A diameter is two units, so the area to spare is about the same fraction.
+            let fitting = packer.count() as f64 * (1.0 + spare.max(-LARGEST_CHANGE));
+            count = count.min((fitting as usize).max(self.best.score.count + 1));
+        }
+        packer.set_count(count);
+    }
+
+    fn squeeze_and_hop(&mut self) {
+        let packer = &mut self.packer;
+        let hops = (packer.count() / 2).max(FEWEST_HOPS);
+        packer.system.settle(HARD);
+        for temperature in TEMPERATURES {
+            packer.hopper.sweep(&mut packer.system, hops, temperature);
+            packer.update_halos();
+            packer.system.settle(HARD);
+        }
+    }
+
+    fn ease_and_record(&mut self) {
+        for _ in 0..MOST_UNTANGLINGS {
+            self.ease();
+            let tangled = self.record();
+            if tangled.is_empty() || !self.take_out(&tangled) {
+                return;
             }
         }
     }
+
+    /// Lowers the pressure until sprites barely touch, and frees those that are stuck.
+    fn ease(&mut self) {
+        self.packer.system.settle(MEDIUM);
+        self.packer.system.settle(LIGHT);
+        for _ in 0..MOST_UNSTICKINGS {
+            let system = &self.packer.system;
+            let depth = system.padding.max(STUCK_DEPTH * system.unit);
+            let stuck = self.packer.stuck(depth);
+            if !self.packer.must_fit() || stuck.is_empty() || stuck.len() == self.packer.count() {
+                break;
+            }
+            self.take_out(&stuck);
+            self.packer.system.settle(LIGHT);
+        }
+        if self.packer.request.plan.grows {
+            self.grow_into_padding();
+        }
+    }
+
+    /// Takes out the sprites at these positions, and puts them in elsewhere if a count asks for them
+    /// and there is room. Says whether it did that.
+    fn take_out(&mut self, positions: &[usize]) -> bool {
+        let packer = &mut self.packer;
+        let count = packer.count();
+        packer.system.remove(positions);
+        let has_room = packer.system.padding > AMPLE_PADDING * packer.system.tolerance;
+        let puts_back = packer.request.plan.grows || (packer.request.count.is_some() && has_room);
+        if puts_back {
+            packer.set_count(count);
+        }
+        puts_back
+    }
+
+    fn grow_into_padding(&mut self) {
+        let packer = &mut self.packer;
+        let tolerance = packer.system.tolerance;
+        for _ in 0..GROWTH_STEPS {
+            let spare = packer.system.padding - GROWN_PADDING * tolerance;
+            if spare.abs() < GROWN_PADDING_ERROR * tolerance {
+                break;
+            }
+            let change = spare / (2.0 * packer.system.unit);
+            let growth = packer.growth * (1.0 + change.clamp(-LARGEST_CHANGE, LARGEST_CHANGE));
+            let growth = growth.min(packer.most_growth);
+            packer.system.padding -= 2.0 * packer.system.unit * (growth / packer.growth - 1.0);
+            packer.grow_to(growth);
+            packer.system.settle(LIGHT);
+        }
+        packer.grow_to(rounded_growth(packer.growth));
+    }
+
+    /// Keeps the packing if it is the best so far. Gives the positions of tangled sprites.
+    fn record(&mut self) -> Vec<usize> {
+        if self.hoped_score() <= self.best.score {
+            return Vec::new();
+        }
+        self.back_off();
+        let refused = self.keep_if_best();
+        if refused.is_empty() {
+            return refused;
+        }
+        if self.packer.request.plan.grows {
+            self.shrink_until_all_fit();
+        }
+        self.tangled_among(refused)
+    }
+
+    /// The score if the world admits every sprite.
+    fn hoped_score(&self) -> Score {
+        Score {
+            count: self.packer.count(),
+            growth: self.packer.growth,
+            padding: self.packer.system.padding,
+        }
+    }
+
+    /// Lets the deepest contacts open.
+    fn back_off(&mut self) {
+        let system = &mut self.packer.system;
+        let padding = system.padding;
+        let least = LEAST_PADDING * system.unit + self.packer.rounding / 2.0;
+        let negligible = NEGLIGIBLE_DEPTH * system.unit;
+        system.padding = least.max(padding - BACK_OFF * system.unit);
+        system.relax(&mut |evaluations, energy| {
+            evaluations >= BACK_OFF_EVALUATIONS || energy < negligible * negligible
+        });
+        system.padding = padding;
+    }
+
+    /// Gives the positions of the sprites that the world refuses.
+    fn keep_if_best(&mut self) -> Vec<usize> {
+        let Harvest { admitted, refused } =
+            harvest(self.world, &self.packer, self.packer.system.moving());
+        let score = Score {
+            count: self.packer.count() - refused.len(),
+            ..self.hoped_score()
+        };
+        if score > self.best.score {
+            self.best.score = score;
+            self.best.placements = admitted;
+        }
+        refused
+    }
+
+    /// The sprites get their size back afterwards, for the next round.
+    fn shrink_until_all_fit(&mut self) {
+        let growth = self.packer.growth;
+        for doublings in 0..SHRINKINGS {
+            let shrinking = FIRST_SHRINKING * f64::from(1 << doublings);
+            self.packer
+                .grow_to(rounded_growth(growth * (1.0 - shrinking)));
+            if self.hoped_score() <= self.best.score || self.keep_if_best().is_empty() {
+                break;
+            }
+        }
+        self.packer.grow_to(growth);
+    }
+
+    /// Thin parts that cross press too lightly to count as stuck, and never come apart. Only the
+    /// world can tell them: it refuses them even when all are a little smaller.
+    fn tangled_among(&mut self, mut refused: Vec<usize>) -> Vec<usize> {
+        let system = &self.packer.system;
+        if system.padding < 0.0 || self.packer.is_coarse || refused.len() == self.packer.count() {
+            return Vec::new();
+        }
+        let depth = TANGLE_DEPTH * system.unit + self.packer.rounding;
+        let mut smaller: Vec<Particle> = system.moving().to_vec();
+        for particle in &mut smaller {
+            let fraction = (depth / particle.radius()).min(LARGEST_CHANGE);
+            particle.scale_to(particle.scale() * (1.0 - fraction));
+        }
+        let still_refused = harvest(self.world, &self.packer, &smaller).refused;
+        refused.retain(|position| still_refused.binary_search(position).is_ok());
+        refused
+    }
+}
+
+fn rounded_growth(growth: f64) -> f64 {
+    Steps::significant(growth, GROWTH_DIGITS).round(growth)
 }
