@@ -162,7 +162,7 @@ fn every_collider_and_every_way_to_vary_packs_tighter_than_throws() {
         "--collider capsule --rotate 0..360",
         "--collider hull --rotate 0..360 --gap 5",
         "--flip both --margin 10",
-        "--rotate -20..20 --wrap x",
+        "--rotate -20..20 --wrap=x",
         "--rotate 0..360 --rotate-step 90",
         "--rotate 0..360 --snap 1",
         "--rotate 0..360 --wrap --same-gap 6",
@@ -220,6 +220,43 @@ fn islands_and_holes_are_filled_alike_around_an_earlier_layer() {
     let on_island = points.iter().filter(|point| point.0 > 260.0).count() as f64;
     let fraction = on_island / points.len() as f64;
     assert!((0.27..0.39).contains(&fraction), "{fraction}");
+}
+
+#[test]
+fn grey_holds_as_many_fewer_as_it_is_darker() {
+    let folder = Folder::new();
+    folder.paint("mask.png", 3, 1, |x, _| {
+        [[255; 4], [64, 64, 64, 255], [0, 0, 0, 255]][x as usize]
+    });
+    for amount in ["--count 300 --size 4", "--fill --size 12"] {
+        let flags = format!("--strategy packed --mask mask.png --width 600 --height 200 {amount}");
+        let points = positions(&folder.place(&flags));
+        let counts = [0.0..150.0, 250.0..350.0, 500.0..600.0].map(|band| {
+            let within = points.iter().filter(|point| band.contains(&point.0));
+            within.count() as f64 / (band.end - band.start)
+        });
+        let ratio = counts[1] / counts[0];
+        assert!(
+            (0.18..0.36).contains(&ratio) && counts[2] == 0.0,
+            "{amount}: {counts:?}"
+        );
+    }
+}
+
+#[test]
+fn small_sprites_spread_evenly_where_a_large_one_has_no_room_to_grow() {
+    let folder = Folder::new();
+    folder.paint("large.png", 60, 60, |_, _| [0, 0, 0, 255]);
+    folder.paint("small.png", 40, 40, |_, _| [0, 0, 0, 255]);
+    let strip = "--strategy packed --each 1 --grow --effort 0.2 --width 500 --height 60";
+    let layout = folder.place(&format!("large.png small.png:7 {strip}"));
+    let mut lefts: Vec<f64> = positions(&layout).iter().map(|point| point.0).collect();
+    lefts.sort_by(f64::total_cmp);
+    let steps: Vec<f64> = lefts.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    assert!(
+        steps.iter().all(|step| (48.0..85.0).contains(step)),
+        "{steps:?}"
+    );
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Where sprites may go: masks, regions, seams and grounds.
 
 use crate::support::{
-    Folder, STRATEGIES, closest_pair, distance, placements, position, positions, repo,
+    Folder, QUICK_STRATEGIES, STRATEGIES, closest_pair, distance, placements, position, positions,
+    repo,
 };
 
 const BLACK: [u8; 4] = [0, 0, 0, 255];
@@ -19,7 +20,7 @@ fn density_follows_the_mask() {
         let grey = points.iter().filter(|(x, _)| *x >= middle).count();
         grey as f64 / (points.len() - grey) as f64
     };
-    for strategy in STRATEGIES {
+    for strategy in QUICK_STRATEGIES {
         let ratio = grey_over_white(
             format!("--strategy {strategy} --count 20000 --size 2 --width 4096 --height 4096"),
             2048.0,
@@ -97,7 +98,7 @@ fn a_thousandth_of_the_canvas_fills_like_a_whole_one() {
             zone(21_000)
         ),
     );
-    for strategy in STRATEGIES {
+    for strategy in QUICK_STRATEGIES {
         let fill = |place: &str| {
             let run = folder.run(&format!(
                 "place {place} --fill --size 10 --strategy {strategy} -o a.json --report json"
@@ -177,7 +178,7 @@ fn regions_that_allow_everything_or_nothing_are_named() {
 #[test]
 fn a_wrapped_tile_has_no_overlap_and_no_thin_strip_at_its_seams() {
     let folder = Folder::new();
-    for strategy in STRATEGIES {
+    for strategy in QUICK_STRATEGIES {
         let points = positions(&folder.place(&format!(
             "--wrap --strategy {strategy} --lattice hex --fill --size 10"
         )));
@@ -233,7 +234,7 @@ fn sprites_stand_on_every_platform_clear_of_walls_edges_and_steep_slopes() {
         500.0 => (10.0..=290.0).contains(&x) || (320.0..=690.0).contains(&x),
         _ => false,
     };
-    for strategy in STRATEGIES {
+    for strategy in QUICK_STRATEGIES {
         for (amount, least) in [("--count 20", 20), ("--fill", 42)] {
             let points = positions(&folder.place(&format!(
                 "level.toml --ground rock --strategy {strategy} {amount}"

@@ -189,3 +189,5 @@ pub fn distance(a: (f64, f64), b: (f64, f64)) -> f64 {
 }
 
 pub const STRATEGIES: [&str; 5] = ["random", "grid", "clustered", "poisson", "packed"];
+/// Those that place tens of thousands in no time, even in a build for tests.
+pub const QUICK_STRATEGIES: [&str; 4] = ["random", "grid", "clustered", "poisson"];

@@ -28,6 +28,8 @@ const PARTICLES_PER_HOLE: usize = 20;
 /// A swap's partner is one of the first few that are drawn from within this many units.
 const PARTNERS: usize = 3;
 const SWAP_REACH: f64 = 2.5;
+/// Among this few, it is drawn from all: in a narrow region it matters which sprite is where.
+const FEW: usize = 60;
 /// Turns that are compared for a particle in a new spot.
 const TURNS: u64 = 8;
 /// A turn within this fraction of the range from the present one would only settle back.
@@ -167,12 +169,15 @@ impl Hopper {
     /// A particle that is worth swapping with this one.
     fn partner(&mut self, system: &System, neighbours: &Neighbours, index: usize) -> Option<usize> {
         let particle = &system.particles[index];
-        let reach = particle.radius() + SWAP_REACH * system.unit;
         let mut others = Vec::new();
-        neighbours.each_near(particle.center(), reach, |other, _| {
-            if other >= system.fixed && !are_alike(particle, &system.particles[other]) {
-                others.push(other);
-            }
+        if system.moving().len() <= FEW {
+            others.extend(system.fixed..system.particles.len());
+        } else {
+            let reach = particle.radius() + SWAP_REACH * system.unit;
+            neighbours.each_near(particle.center(), reach, |other, _| others.push(other));
+        }
+        others.retain(|&other| {
+            other >= system.fixed && !are_alike(particle, &system.particles[other])
         });
         self.stream.shuffle(&mut others);
         let mut tried = others.into_iter().take(PARTNERS);

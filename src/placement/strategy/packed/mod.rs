@@ -10,6 +10,7 @@ mod packer;
 mod packing;
 mod search;
 mod sites;
+mod spreading;
 mod stock;
 mod swelling;
 mod window;

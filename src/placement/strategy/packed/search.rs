@@ -10,6 +10,7 @@
 use super::harvest::{Harvest, harvest};
 use super::packer::Packer;
 use super::packing::{Packing, Score};
+use super::spreading::spread;
 use super::swelling;
 use crate::geometry::Steps;
 use crate::relax::soft::{Particle, Squeeze};
@@ -20,6 +21,9 @@ use crate::world::World;
 const ROUNDS: f64 = 5.0;
 const FEW_ROUNDS: f64 = 2.0;
 const LOOSE_PADDING: f64 = 0.25;
+/// With no more sprites than this, rounds are quick, and luck plays a larger part.
+const HANDFUL: usize = 32;
+const ROUNDS_FOR_A_HANDFUL: f64 = 12.0;
 
 /// Hops are made under a pressure that presses every sprite, so that each has something to gain.
 const HARD: Squeeze = Squeeze {
@@ -37,13 +41,19 @@ const LIGHT: Squeeze = Squeeze {
     precision: 0.01,
     most_evaluations: 150,
 };
+const FAINT: Squeeze = Squeeze {
+    pressure: 0.0006,
+    ..LIGHT
+};
 /// The temperature of each of a round's sweeps of hops.
 const TEMPERATURES: [f64; 4] = [0.9, 0.6, 0.3, 0.0];
 /// A sweep tries one hop for every two sprites, and at least this many.
 const FEWEST_HOPS: usize = 100;
 
-/// In units: under a light pressure, only a sprite that is stuck is pressed this deep.
+/// In units: under a light pressure, only a sprite that is stuck is pressed this deep, and only one
+/// in a bottleneck this deep.
 const STUCK_DEPTH: f64 = 5.0 * LIGHT.pressure;
+const BOTTLENECK_DEPTH: f64 = 2.0 * LIGHT.pressure;
 /// How often in a round stuck sprites are taken out, and tangled ones.
 const MOST_UNSTICKINGS: usize = 4;
 const MOST_UNTANGLINGS: usize = 3;
@@ -80,6 +90,8 @@ pub struct Search<'s, 'w> {
     world: &'s mut World<'w>,
     packer: Packer<'s>,
     best: Packing,
+    /// The particles that it was harvested from.
+    best_particles: Vec<Particle<'s>>,
 }
 
 impl<'s, 'w> Search<'s, 'w> {
@@ -92,6 +104,7 @@ impl<'s, 'w> Search<'s, 'w> {
             world,
             packer,
             best,
+            best_particles: Vec::new(),
         }
     }
 
@@ -109,7 +122,26 @@ impl<'s, 'w> Search<'s, 'w> {
             self.squeeze_and_hop();
             self.ease_and_record();
         }
+        if self.packer.request.count.is_some() && self.packer.thinning == 0.0 {
+            self.spread_best();
+        }
         self.best
+    }
+
+    /// Spreads what is loose in the best packing, if all of it still fits then.
+    fn spread_best(&mut self) {
+        let system = &mut self.packer.system;
+        system.particles.truncate(system.fixed);
+        system.particles.append(&mut self.best_particles);
+        system.padding = self.best.score.padding;
+        if !spread(system) {
+            return;
+        }
+        self.back_off();
+        let spread = harvest(self.world, &self.packer, self.packer.system.moving());
+        if self.packer.count() - spread.refused.len() >= self.best.score.count {
+            self.best.placements = spread.admitted;
+        }
     }
 
     fn rounds(&self) -> u32 {
@@ -121,6 +153,8 @@ impl<'s, 'w> Search<'s, 'w> {
             matches!(request.quotas, [only] if self.world.body(only.sprite).is_round);
         let rounds = if is_loose || is_one_circle {
             FEW_ROUNDS
+        } else if system.moving().len() <= HANDFUL {
+            ROUNDS_FOR_A_HANDFUL
         } else {
             ROUNDS
         };
@@ -169,19 +203,33 @@ impl<'s, 'w> Search<'s, 'w> {
     fn ease(&mut self) {
         self.packer.system.settle(MEDIUM);
         self.packer.system.settle(LIGHT);
+        // Where a few sprites alone limit growth, they bear all the pressure, and only seem stuck.
+        let mut squeeze = LIGHT;
+        if self.packer.request.plan.grows && !self.stuck(BOTTLENECK_DEPTH).is_empty() {
+            squeeze = FAINT;
+            self.packer.system.settle(squeeze);
+        }
         for _ in 0..MOST_UNSTICKINGS {
-            let system = &self.packer.system;
-            let depth = system.padding.max(STUCK_DEPTH * system.unit);
-            let stuck = self.packer.stuck(depth);
-            if !self.packer.must_fit() || stuck.is_empty() || stuck.len() == self.packer.count() {
+            let stuck = self.stuck(STUCK_DEPTH);
+            if stuck.is_empty() || stuck.len() == self.packer.count() {
                 break;
             }
             self.take_out(&stuck);
-            self.packer.system.settle(LIGHT);
+            self.packer.system.settle(squeeze);
         }
         if self.packer.request.plan.grows {
-            self.grow_into_padding();
+            self.grow_into_padding(squeeze);
         }
+    }
+
+    /// The positions of sprites that overlap, and are pressed this many units deep.
+    fn stuck(&mut self, depth: f64) -> Vec<usize> {
+        if !self.packer.must_fit() {
+            return Vec::new();
+        }
+        let system = &self.packer.system;
+        let depth = system.padding.max(depth * system.unit);
+        self.packer.stuck(depth)
     }
 
     /// Takes out the sprites at these positions, and puts them in elsewhere if a count asks for them
@@ -198,7 +246,7 @@ impl<'s, 'w> Search<'s, 'w> {
         puts_back
     }
 
-    fn grow_into_padding(&mut self) {
+    fn grow_into_padding(&mut self, squeeze: Squeeze) {
         let packer = &mut self.packer;
         let tolerance = packer.system.tolerance;
         for _ in 0..GROWTH_STEPS {
@@ -211,7 +259,7 @@ impl<'s, 'w> Search<'s, 'w> {
             let growth = growth.min(packer.most_growth);
             packer.system.padding -= 2.0 * packer.system.unit * (growth / packer.growth - 1.0);
             packer.grow_to(growth);
-            packer.system.settle(LIGHT);
+            packer.system.settle(squeeze);
         }
         packer.grow_to(rounded_growth(packer.growth));
     }
@@ -226,10 +274,11 @@ impl<'s, 'w> Search<'s, 'w> {
         if refused.is_empty() {
             return refused;
         }
+        let tangled = self.tangled_among(refused);
         if self.packer.request.plan.grows {
             self.shrink_until_all_fit();
         }
-        self.tangled_among(refused)
+        tangled
     }
 
     /// The score if the world admits every sprite.
@@ -265,6 +314,7 @@ impl<'s, 'w> Search<'s, 'w> {
         if score > self.best.score {
             self.best.score = score;
             self.best.placements = admitted;
+            self.best_particles = self.packer.system.moving().to_vec();
         }
         refused
     }
@@ -276,7 +326,11 @@ impl<'s, 'w> Search<'s, 'w> {
             let shrinking = FIRST_SHRINKING * f64::from(1 << doublings);
             self.packer
                 .grow_to(rounded_growth(growth * (1.0 - shrinking)));
-            if self.hoped_score() <= self.best.score || self.keep_if_best().is_empty() {
+            if self.hoped_score() <= self.best.score {
+                break;
+            }
+            self.back_off();
+            if self.keep_if_best().is_empty() {
                 break;
             }
         }
