@@ -8,13 +8,14 @@ mod map;
 mod mask;
 mod names;
 mod outputs;
+mod pivots;
 mod plan;
 mod regions;
 mod rules;
 mod shapes;
 mod sprites;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
@@ -32,7 +33,6 @@ use crate::layout::{Layer, Picture, Setup};
 use crate::limits;
 use crate::maps::{Map, Request};
 use crate::placement::{Amount, Plan};
-use crate::render::depth_warning;
 use crate::spec::{LayerSpec, SceneSpec, Seed, Spanned};
 
 const DEFAULT_OUTPUTS: [&str; 2] = ["beans.png", "beans.json"];
@@ -98,7 +98,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let (plans, shadows) = add_layers(spec, &mut setup, map.as_ref(), &reads, &mut warnings)?;
     check_total_count(&plans)?;
     setup.check_memory()?;
-    warnings.extend(warning_of_default_pivots(spec, &plans, &setup));
+    warnings.extend(pivots::warnings(spec, &plans, &setup));
     if outputs.above.is_some() && map.is_none() {
         warnings.push("above does nothing without a map".into());
     }
@@ -192,20 +192,6 @@ fn add_layers(
     warnings.append(&mut regions.fields.warnings);
     setup.sprites = sprites.sprites;
     Ok((plans, sprites.shadows))
-}
-
-/// A pivot that the user chose is taken to be meant.
-fn warning_of_default_pivots(spec: &SceneSpec, plans: &[Plan], setup: &Setup) -> Option<String> {
-    let mut indices = BTreeSet::new();
-    for (layer, plan) in spec.layers.iter().zip(plans) {
-        if !layer.pivot.is_given() {
-            indices.extend(plan.members.iter().map(|member| usize::from(member.sprite)));
-        }
-    }
-    depth_warning(
-        setup,
-        indices.into_iter().map(|index| &setup.sprites[index]),
-    )
 }
 
 fn check_total_count(plans: &[Plan]) -> Result<()> {

@@ -60,7 +60,7 @@ pub fn count_deletions(setup: &mut Setup, earlier: &Layout) {
     for old in &earlier.setup.layers {
         if let Some(index) = setup.layer_named(&old.name) {
             setup.layers[index].missing = old.missing;
-            setup.layers[index].replaced = old.replaced + old.missing;
+            setup.layers[index].replaced = old.replaced.saturating_add(old.missing);
         }
     }
 }

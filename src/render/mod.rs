@@ -8,7 +8,6 @@ mod band;
 mod order;
 mod overlay;
 mod pen;
-mod pivots;
 mod pixel;
 mod resample;
 mod stamp;
@@ -23,7 +22,6 @@ pub use art::{Art, Variant};
 pub use band::Band;
 pub use order::{Appearance, appearances, depths};
 pub use overlay::Mark;
-pub use pivots::depth_warning;
 
 use crate::colour::Tint;
 use crate::error::Result;

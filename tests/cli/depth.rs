@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, STRATEGIES, positions};
 
 const WARNING: &str = "sorted in depth by its pivot";
 
@@ -80,5 +80,36 @@ fn art_far_from_its_pivot_is_warned_of_only_where_art_can_overlap() {
             "{}",
             run.stderr
         );
+    }
+}
+
+#[test]
+fn masked_art_far_from_its_pivot_is_warned_of_and_the_advice_puts_it_on_the_white() {
+    let folder = Folder::new();
+    folder.paint("motif.png", 200, 20, |x, _| {
+        [0, 0, 0, if x < 20 { 255 } else { 0 }]
+    });
+    folder.paint("mask.png", 600, 600, |x, y| {
+        let is_white = x.min(y) >= 200 && x.max(y) < 400;
+        if is_white { [255; 4] } else { [0, 0, 0, 255] }
+    });
+    for strategy in STRATEGIES {
+        let place = format!(
+            "place motif.png --mask mask.png --width 600 --height 600 --count 20 \
+             --strategy {strategy} -o a.json"
+        );
+        folder
+            .run(&place)
+            .exits(0)
+            .says("`motif` is masked by its pivot")
+            .says("--pivot collider");
+
+        let run = folder.run(&format!("{place} --pivot collider")).exits(0);
+        assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+        let layout = folder.json("a.json");
+        assert_eq!(layout["sprites"][0]["pivot"], json!([10, 10]));
+        for (x, y) in positions(&layout) {
+            assert!(x.min(y) >= 199.0 && x.max(y) <= 401.0, "{x}, {y}");
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, STRATEGIES, distance, placements, position};
+use crate::support::{
+    Folder, QUICK_STRATEGIES, STRATEGIES, distance, placements, position, positions,
+};
 
 const SCENE: &str = "output = 'a.json'\n[[layer]]\nname = 'a'\ncount = 300\ngap = 2\n";
 const POND: &str = "[[obstacle]]\nname = 'pond'\ncircle = { x = 500, y = 500, radius = 200 }\n";
@@ -203,5 +205,87 @@ fn a_grey_fill_stays_as_thin_through_edits() {
             "{first}, then {}",
             placements(&layout).len()
         );
+    }
+}
+
+#[test]
+fn a_deleted_replacement_does_not_come_back_either() {
+    let folder = Folder::new();
+    for strategy in QUICK_STRATEGIES {
+        for count in [1, 2, 4, 6, 10] {
+            let place = format!("--count {count} --strategy {strategy}");
+            let mut layout = folder.place(&place);
+            let mut deleted = Vec::new();
+            for _ in 0..4 {
+                let newest = layout["placements"].as_array_mut().unwrap().pop().unwrap();
+                deleted.push(position(&newest));
+                folder.write("a.json", layout.to_string());
+                layout = folder.place(&format!("{place} --keep a.json"));
+                let now = positions(&layout);
+                assert_eq!(now.len(), count);
+                let is_back = deleted.iter().any(|spot| now.contains(spot));
+                assert!(!is_back, "{place}: {deleted:?} in {now:?}");
+            }
+            assert_eq!(layout["layers"][0]["replaced"], 4);
+        }
+    }
+}
+
+#[test]
+fn deleted_sprites_are_made_up_after_fix_or_render_has_written_the_layout_again() {
+    let folder = Folder::new();
+    let place = "--width 400 --height 400 --count 20 --min-ratio 0.5";
+    for command in ["fix", "render"] {
+        let mut layout = folder.place(place);
+        layout["placements"].as_array_mut().unwrap().drain(3..8);
+        folder.write("a.json", layout.to_string());
+        folder.run(&format!("{command} a.json -o a.json")).exits(0);
+        assert_eq!(folder.json("a.json")["layers"][0]["missing"], 5);
+        let refilled = folder.place(&format!("{place} --keep a.json"));
+        assert_eq!(placements(&refilled).len(), 20);
+        assert_eq!(&placements(&refilled)[..15], placements(&layout));
+        assert!(refilled["layers"][0]["missing"].is_null());
+    }
+}
+
+#[test]
+fn art_at_another_resolution_keeps_its_size_or_is_named() {
+    let folder = Folder::new();
+    let export = |side| folder.paint("motif.png", side, side, |_, _| [200, 0, 0, 255]);
+    export(80);
+    let sized = folder.place("motif.png --size 40 --count 8");
+    folder.write("sized.json", sized.to_string());
+    folder
+        .run("place motif.png --count 8 -o plain.json")
+        .exits(0);
+
+    export(32);
+    let kept = folder.place("motif.png --size 40 --count 8 --keep sized.json");
+    assert_eq!(positions(&kept), positions(&sized));
+    assert!(placements(&kept).iter().all(|one| one["scale"] == 1.25));
+    folder
+        .run("place motif.png --count 8 --keep plain.json -o b.json")
+        .exits(0)
+        .says("the image of `motif` has another size now");
+}
+
+#[test]
+fn a_kept_layout_of_another_size_is_named() {
+    let folder = Folder::new();
+    folder
+        .run("place --width 300 --height 300 --count 40 -o a.json")
+        .exits(0);
+    folder
+        .run("place --width 450 --height 450 --count 40 --keep a.json -o b.json")
+        .exits(0)
+        .says("the kept layout is 300 x 300 but the canvas is 450 x 450");
+}
+
+#[test]
+fn a_picture_is_called_no_layout_and_no_map() {
+    let folder = Folder::with_art();
+    for (flag, what) in [("keep", "not a layout"), ("map", "not a Tiled map")] {
+        let place = format!("place --{flag} art/rock.png -o a.json");
+        folder.run(&place).exits(2).says(what);
     }
 }

@@ -269,3 +269,23 @@ fn a_fill_under_the_faintest_mask_still_places_one() {
         1
     );
 }
+
+#[test]
+fn a_masked_fill_reports_how_full_it_is() {
+    let folder = Folder::new();
+    // Beans are wider than these stripes, so they cover more than all of the white.
+    folder.paint("stripes.png", 400, 400, |x, _| {
+        if x % 25 < 5 { WHITE } else { BLACK }
+    });
+    for strategy in ["random", "clustered", "poisson"] {
+        let run = folder.run(&format!(
+            "place --width 400 --height 400 --size 20 --fill --mask stripes.png \
+             --strategy {strategy} -o a.json --report json"
+        ));
+        let layer = &run.exits(0).json()["layers"][0];
+        let covered = layer["placed"].as_f64().unwrap() * std::f64::consts::PI * 100.0;
+        let coverage = layer["coverage"].as_f64().unwrap();
+        assert!(covered > 400.0 * 80.0, "{strategy}: {layer}");
+        assert!((0.2..=1.0).contains(&coverage), "{strategy}: {layer}");
+    }
+}

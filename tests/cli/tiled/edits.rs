@@ -500,7 +500,8 @@ fn advice_names_only_flags_that_the_command_has() {
             .run(&format!("{command} {arguments}"))
             .exits(2)
             .stderr;
-        // What is in backquotes names its own command.
+        // What is in backquotes names its own command, and so does a note on whose flag it is.
+        let said = said.replace("--zoom is an option of", "");
         let words = said
             .split('`')
             .step_by(2)

@@ -1,6 +1,7 @@
 //! Tiled maps: taking regions from them, dressing them, and keeping what was edited.
 
 mod any_edit;
+mod deletions;
 mod dressing;
 mod edits;
 mod from_1_0;

@@ -33,6 +33,11 @@ pub struct Baseline {
     /// The `z` of each of the scene's layers, unless it is zero.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub z: BTreeMap<String, f64>,
+    /// How many sprites each of the scene's layers has, with those that it was already missing.
+    pub counts: BTreeMap<String, u64>,
+    /// How many deleted sprites were made up in each, unless none were.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub replaced: BTreeMap<String, u64>,
     /// The indices of the pinned placements.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub pins: BTreeSet<u32>,
@@ -58,6 +63,15 @@ impl Baseline {
         let mut baseline = Self::default();
         for layer in layout.setup.layers.iter().filter(|layer| layer.z != 0.0) {
             baseline.z.insert(layer.name.clone(), layer.z);
+        }
+        for (layer, count) in layout.setup.layers.iter().zip(layout.counts()) {
+            let name = &layer.name;
+            baseline
+                .counts
+                .insert(name.clone(), count.saturating_add(layer.missing));
+            if layer.replaced > 0 {
+                baseline.replaced.insert(name.clone(), layer.replaced);
+            }
         }
         let mut numbers = BTreeMap::new();
         for (index, placement) in (0..).zip(&layout.placements) {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use flate2::CrcWriter;
 
+use super::baseline::Baseline;
 use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::error::{Error, Result};
@@ -33,10 +34,7 @@ pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
     let mut placements = Vec::new();
     for object in map.sprites() {
         let tile = object.sprite;
-        let layer = layers.index(&tile.layer, || Layer {
-            name: tile.layer.clone(),
-            ..Layer::default()
-        })?;
+        let layer = layers.index(&tile.layer, || empty_layer(&tile.layer))?;
         let sprite = sprites.index(&tile.sprite, || Sprite {
             name: tile.sprite.clone(),
             image: tile.source.as_deref().map(paths::absolute),
@@ -56,7 +54,33 @@ pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
             pinned: object.pinned,
         });
     }
-    Ok(Layout::new(setup, placements))
+    let baseline = map.baseline().unwrap_or_default();
+    // A layer whose sprites were all deleted must still remember them.
+    for name in baseline.counts.keys() {
+        layers.index(name, || empty_layer(name))?;
+    }
+    let mut layout = Layout::new(setup, placements);
+    note_deletions(&mut layout, map, &baseline);
+    Ok(layout)
+}
+
+fn empty_layer(name: &str) -> Layer {
+    Layer {
+        name: name.into(),
+        ..Layer::default()
+    }
+}
+
+/// Gives each layer its `missing` and `replaced`, as a layout's file does.
+fn note_deletions(layout: &mut Layout, map: &Map, baseline: &Baseline) {
+    // beans 1.0 recorded only a total, so any layer may be the one that is short.
+    let deleted_from_any = map.deleted_objects();
+    let counts = layout.counts();
+    for (layer, count) in layout.setup.layers.iter_mut().zip(counts) {
+        let written = baseline.counts.get(&layer.name);
+        layer.missing = written.map_or(deleted_from_any, |written| written.saturating_sub(count));
+        layer.replaced = baseline.replaced.get(&layer.name).copied().unwrap_or(0);
+    }
 }
 
 /// A checksum of the rules, and then each layer's requested count. A map holds no rules, but from

@@ -93,6 +93,13 @@ impl Map {
         self.record(COUNT) != Some(&count) || self.sprite_objects().any(|sprite| sprite.is_moved)
     }
 
+    /// How many objects the sprites' layer has less than it was given.
+    pub(super) fn deleted_objects(&self) -> u64 {
+        let written: Option<u64> = self.record(COUNT).and_then(|count| count.parse().ok());
+        let left = self.sprite_objects().count() as u64;
+        written.map_or(0, |written| written.saturating_sub(left))
+    }
+
     pub fn has_pins(&self) -> bool {
         self.sprite_objects().any(|sprite| sprite.pinned)
     }

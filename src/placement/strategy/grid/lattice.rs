@@ -14,6 +14,10 @@ const REPEATED_HOLE: f64 = 1.05;
 /// The numbers of columns that are tried lie within this factor, and this difference, of the ideal.
 const COLUMNS_FACTOR: f64 = 1.5;
 const COLUMNS_DIFFERENCE: u64 = 32;
+/// A grid has at least one spot between its sites for this many sites.
+const SITES_PER_HOLLOW: u64 = 4;
+/// The steps of the R2 sequence (Roberts, 2018), which never comes back to a point.
+const R2_STEP: Point = Point::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
 
 /// All the grids that a layer could use.
 pub struct Lattices {
@@ -75,11 +79,7 @@ impl Lattices {
             } else {
                 1.0
             },
-            shift: match request.deleted {
-                0 => Point::ZERO,
-                _ if is_staggered => Point::new(0.5, 0.0),
-                _ => Point::new(0.5, 0.5),
-            },
+            shift: replacement_shift(request, is_staggered),
             steps: request.domain.steps,
             is_staggered,
             is_transposed,
@@ -177,6 +177,18 @@ impl Lattices {
         let repeats_a_hole = holes > 0 && (self.across.is_periodic || self.down.is_periodic);
         let penalty = if repeats_a_hole { REPEATED_HOLE } else { 0.0 };
         stretch.max(1.0 / stretch) + holes as f64 / count.max(1) as f64 + penalty
+    }
+}
+
+/// In pitches. Replacements go half way between the sites, and once those spots may be used up, to
+/// others.
+fn replacement_shift(request: Request, is_staggered: bool) -> Point {
+    let hollows = request.count.unwrap_or(u64::MAX) / SITES_PER_HOLLOW;
+    match request.deleted / (hollows + 1) {
+        _ if request.deleted == 0 => Point::ZERO,
+        0 if is_staggered => Point::new(0.5, 0.0),
+        0 => Point::new(0.5, 0.5),
+        round => (R2_STEP * round as f64).map(|shift| shift - shift.round()),
     }
 }
 
