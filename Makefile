@@ -86,7 +86,7 @@ BEANS ?= cargo run --locked --quiet --
 
 # Remakes the README's pictures. Needs rsvg-convert only for art whose source is newer.
 gallery: $(ART)
-	for scene in examples/*/scene.toml; do $(BEANS) place $$scene || exit; done
+	for scene in examples/*/*.toml; do $(BEANS) place $$scene || exit; done
 	$(BEANS) place --strategy clustered --count 500 --width 1600 --height 720 --margin 20 \
 		--background '#fbf4e4' --compression small -o docs/beans.png
 

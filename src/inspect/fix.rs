@@ -3,8 +3,8 @@
 //! Sprites that break a rule push each other apart, round after round. One that still does when
 //! that stops helping jumps to the nearest free spot, and only then may any be dropped.
 //!
-//! That is exact and moves little, but is slow in a crowd with no room. So it has a budget, after
-//! which the crowd is eased as soft particles, and exact pushing only finishes that off.
+//! That is exact and moves little, but is slow in a crowd. So once it is stuck, or its budget is
+//! spent, the crowd is eased as soft particles, and exact pushing only finishes that off.
 
 use serde::Serialize;
 
@@ -22,11 +22,11 @@ const PATIENCE_AFTER_DROP: u32 = 20;
 const DROP_ONE_IN: usize = 12;
 
 /// The budget of exact work: this much, and this much more for each sprite.
-const WORK: f64 = 3e6;
-const WORK_EACH: f64 = 100.0;
+const WORK: f64 = 3e7;
+const WORK_EACH: f64 = 1000.0;
 /// The fraction of it that is granted again after each easing, and for the last jumps.
-const FINISHING: f64 = 0.04;
-const JUMPING: f64 = 0.25;
+const FINISHING: f64 = 0.004;
+const JUMPING: f64 = 0.025;
 /// This many offenders are worth pushing exactly, however little easing has helped them.
 const FEW_OFFENDERS: usize = 24;
 /// A crowd is eased again until that frees fewer than one offender in this many.
@@ -144,11 +144,33 @@ impl Fixer<'_, '_> {
     /// Gives the offenders that are left.
     fn move_until_stuck(&mut self) -> Vec<u32> {
         let pushed = push_apart(&mut self.mover, PATIENCE, &mut self.budget);
-        let mut offenders = self.jump_until_stuck(pushed);
+        let offenders = self.jump_until_stuck(pushed);
         self.is_crowded = self.budget.is_spent();
-        if !self.is_crowded {
-            return offenders;
+        if self.is_crowded {
+            self.ease_until_stuck(offenders)
+        } else if offenders.is_empty() || self.mend_by_easing(&offenders) {
+            Vec::new()
+        } else {
+            offenders
         }
+    }
+
+    /// Says whether that mends everything. If not, it is undone, since it moves more than pushing does.
+    fn mend_by_easing(&mut self, offenders: &[u32]) -> bool {
+        let world = &self.mover.world;
+        let copy = Mover::new(World::holding(world.setup, world.placements().to_vec()));
+        let original = std::mem::replace(&mut self.mover, copy);
+        let work_left = self.budget.left();
+        let is_mended = self.ease_until_stuck(offenders.to_vec()).is_empty();
+        if !is_mended {
+            self.mover = original;
+            self.budget.renew(work_left);
+        }
+        is_mended
+    }
+
+    /// Gives the offenders that are left.
+    fn ease_until_stuck(&mut self, mut offenders: Vec<u32>) -> Vec<u32> {
         while !offenders.is_empty() {
             let before = offenders.len();
             offenders = self.ease(&offenders);

@@ -19,6 +19,10 @@ impl<'b> Budget<'b> {
         self.left -= work;
     }
 
+    pub fn left(&self) -> f64 {
+        self.left
+    }
+
     pub fn is_spent(&self) -> bool {
         self.left <= 0.0
     }

@@ -174,7 +174,13 @@ const EVERY_KEY: &str = "
     name = 'moss'
     count = 4
     size = 4
-    near = { to = 'rocks', within = 15 }";
+    near = { to = 'rocks', within = 15 }
+    [[layer]]
+    name = 'packed'
+    strategy = 'packed'
+    each = 2
+    grow = true
+    effort = 0.1";
 
 fn every_method() -> SceneBuilder {
     let wall = Area::new("wall")
@@ -244,6 +250,13 @@ fn every_method() -> SceneBuilder {
         .layer(cells)
         .layer(Layer::new("row").fill(true).ground("wall").max_slope(20))
         .layer(Layer::new("moss").count(4).size(4).near("rocks", 15))
+        .layer(
+            Layer::new("packed")
+                .strategy(Strategy::Packed)
+                .each(2)
+                .grow(true)
+                .effort(0.1),
+        )
 }
 
 #[test]

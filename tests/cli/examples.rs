@@ -3,10 +3,10 @@
 use crate::support::{Folder, repo};
 
 /// Runs an example in a scratch copy, and expects its committed outputs.
-fn is_current(name: &str) {
+fn is_current(name: &str, scene: &str) {
     let folder = Folder::new();
     folder.copy(&repo(&format!("examples/{name}")), ".");
-    let run = folder.run("place scene.toml --verify-outputs");
+    let run = folder.run(&format!("place {scene}.toml --verify-outputs"));
     assert_eq!(
         run.code,
         Some(0),
@@ -18,20 +18,30 @@ fn is_current(name: &str) {
 
 #[test]
 fn the_glade_is_current() {
-    is_current("glade");
+    is_current("glade", "scene");
 }
 
 #[test]
 fn the_fabric_is_current() {
-    is_current("fabric");
+    is_current("fabric", "scene");
 }
 
 #[test]
 fn the_platforms_are_current() {
-    is_current("platforms");
+    is_current("platforms", "scene");
 }
 
 #[test]
 fn the_shape_is_current() {
-    is_current("shape");
+    is_current("shape", "scene");
+}
+
+#[test]
+fn the_packed_fabric_is_current() {
+    is_current("fabric", "packed");
+}
+
+#[test]
+fn the_packed_shape_is_current() {
+    is_current("shape", "packed");
 }

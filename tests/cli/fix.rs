@@ -325,3 +325,20 @@ fn only_drop_deletes_and_then_no_more_than_it_must() {
         200
     );
 }
+
+#[test]
+fn concave_sprites_too_crowded_to_be_pushed_apart_are_eased() {
+    let dir = Folder::with_art();
+    let flags = "--size 30 --rotate 0..360 --fill --effort 0.2 --width 240 --height 240";
+    let mut layout = dir.place(&format!(
+        "art/crescent.png art/tree.png --strategy packed {flags}"
+    ));
+    for placement in layout["placements"].as_array_mut().unwrap() {
+        placement["scale"] = json!(placement["scale"].as_f64().unwrap() * 0.96);
+    }
+    Dice::new(1).disturb(&mut layout, 2.0);
+    dir.write("a.json", layout.to_string());
+    dir.run("check a.json").exits(1);
+    dir.run("fix a.json -o b.json").exits(0);
+    dir.run("check b.json").exits(0);
+}

@@ -113,8 +113,10 @@ fn a_scene_is_placed_and_reported() -> Result<()> {
         stats,
         suggested_count,
         changes,
+        grown,
         ..
     } = layers[0].clone();
+    assert_eq!(grown, None::<f64>);
     assert_eq!(name, String::from("a"));
     assert_eq!([requested, required, placed], [12u64, 10, 12]);
     assert!((0.05f64..0.08).contains(&coverage), "{coverage}");
@@ -258,6 +260,16 @@ fn faults_are_found_drawn_and_fixed() -> Result<()> {
 
     let mut options = FixOptions::default();
     options.drop = true;
+    let mut heard: Vec<[u64; 2]> = Vec::new();
+    layout.fix_with(&options, |event| {
+        if let Event::Fixing {
+            unsettled, total, ..
+        } = event
+        {
+            heard.push([unsettled, total]);
+        }
+    });
+    assert_eq!(heard[0], [2, layout.placements().len() as u64]);
     let Fixed {
         layout,
         moved,

@@ -1,6 +1,7 @@
 //! The widest holes between particles, where one more would press least.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::geometry::{Point, direction};
 use crate::placement::stream::Stream;
@@ -17,50 +18,51 @@ const DIRECTIONS: u32 = 5;
 /// Sites that one thread takes at a time.
 const CHUNK: usize = 256;
 
-/// The middles of up to `count` holes, widest first. The search starts from the `sites`.
+#[derive(Clone, Copy)]
+pub struct Hole {
+    pub middle: Point,
+    /// How far that is from the padded particles and the container.
+    pub clearance: f64,
+}
+
+/// Up to `count` holes, widest first. The search starts from the `sites`.
 pub fn widest(
     system: &System,
     neighbours: &Neighbours,
     sites: &[Point],
     count: usize,
     stream: &mut Stream,
-) -> Vec<Point> {
+) -> Vec<Hole> {
     let finder = Finder {
         system,
         neighbours,
         turn: 360.0 * stream.fraction(),
     };
-    let measured = sites
-        .par_iter()
-        .with_min_len(CHUNK)
-        .map(|&site| (finder.clearance(site), site));
-    let mut holes: Vec<(f64, Point)> = measured.collect();
+    let sites = sites.par_iter().with_min_len(CHUNK);
+    let mut holes: Vec<Hole> = sites.map(|&site| finder.hole_at(site)).collect();
     sort_widest_first(&mut holes);
     holes.truncate(CLIMBERS_EACH * count);
-    let mut holes: Vec<(f64, Point)> = holes
-        .into_par_iter()
-        .map(|hole| finder.climb(hole))
-        .collect();
+    holes.par_iter_mut().for_each(|hole| finder.climb(hole));
     sort_widest_first(&mut holes);
-
-    // One for each square of a coarse grid, and none beside it.
-    let mut taken = rustc_hash::FxHashSet::default();
-    let mut chosen = Vec::new();
-    for (_, point) in holes {
-        let [column, row] =
-            [point.x, point.y].map(|value| (2.0 * value / (APART * system.unit)) as i64);
-        let mut around =
-            (-1..=1).flat_map(|down| (-1..=1).map(move |across| (column + across, row + down)));
-        if chosen.len() < count && !around.any(|square| taken.contains(&square)) {
-            taken.insert((column, row));
-            chosen.push(point);
-        }
-    }
-    chosen
+    keep_apart(&mut holes, APART * system.unit);
+    holes.truncate(count);
+    holes
 }
 
-fn sort_widest_first(holes: &mut [(f64, Point)]) {
-    holes.sort_by(|a, b| b.0.total_cmp(&a.0));
+fn sort_widest_first(holes: &mut [Hole]) {
+    holes.sort_by(|a, b| b.clearance.total_cmp(&a.clearance));
+}
+
+/// Drops each hole that is within about `distance` of an earlier one.
+fn keep_apart(holes: &mut Vec<Hole>, distance: f64) {
+    let mut taken = FxHashSet::default();
+    holes.retain(|hole| {
+        let square = hole.middle * (2.0 / distance);
+        let [column, row] = [square.x as i64, square.y as i64];
+        let mut around =
+            (-1..=1).flat_map(|down| (-1..=1).map(move |across| [column + across, row + down]));
+        !around.any(|square| taken.contains(&square)) && taken.insert([column, row])
+    });
 }
 
 struct Finder<'f> {
@@ -71,7 +73,6 @@ struct Finder<'f> {
 }
 
 impl Finder<'_> {
-    /// How far a point is from the padded particles and the container.
     fn clearance(&self, point: Point) -> f64 {
         let system = self.system;
         let container = &system.model.container;
@@ -93,23 +94,26 @@ impl Finder<'_> {
         least
     }
 
-    /// A compass search.
-    fn climb(&self, mut hole: (f64, Point)) -> (f64, Point) {
+    fn hole_at(&self, middle: Point) -> Hole {
+        Hole {
+            middle,
+            clearance: self.clearance(middle),
+        }
+    }
+
+    /// Moves a hole towards its true middle, by a compass search.
+    fn climb(&self, hole: &mut Hole) {
+        let system = self.system;
         for stride in STRIDES {
             for index in 0..DIRECTIONS {
                 let heading =
                     direction(self.turn + 360.0 * f64::from(index) / f64::from(DIRECTIONS));
-                let point = self
-                    .system
-                    .model
-                    .topology
-                    .home(hole.1 + heading * (stride * self.system.unit));
-                let clearance = self.clearance(point);
-                if clearance > hole.0 {
-                    hole = (clearance, point);
+                let point = hole.middle + heading * (stride * system.unit);
+                let next = self.hole_at(system.model.topology.home(point));
+                if next.clearance > hole.clearance {
+                    *hole = next;
                 }
             }
         }
-        hole
     }
 }

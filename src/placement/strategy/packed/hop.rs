@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::holes;
+use super::holes::{self, Hole};
 use super::sites::Sites;
 use super::window::{Window, circle_of};
 use crate::geometry::Point;
@@ -25,6 +25,8 @@ const MOVES: f64 = 0.05;
 const SWAPS: f64 = 0.4;
 /// Moves aim at the widest holes, one for every this many particles.
 const PARTICLES_PER_HOLE: usize = 20;
+/// In units: a hole of this radius is a vacancy.
+const VACANCY: f64 = 0.75;
 /// A swap's partner is one of the first few that are drawn from within this many units.
 const PARTNERS: usize = 3;
 const SWAP_REACH: f64 = 2.5;
@@ -112,8 +114,9 @@ impl Hopper {
         let first = system.particles.len();
         let mut scales = Vec::new();
         for (mut particle, hole) in particles.into_iter().zip(holes) {
-            particle.move_to(hole);
-            let mut window = Window::new(system, &neighbours, &[circle_of(&particle, hole)]).system;
+            particle.move_to(hole.middle);
+            let mut window =
+                Window::new(system, &neighbours, &[circle_of(&particle, hole.middle)]).system;
             let index = window.particles.len();
             window.particles.push(particle);
             let word = self.stream.word();
@@ -129,7 +132,15 @@ impl Hopper {
         }
     }
 
-    fn holes(&mut self, system: &System, neighbours: &Neighbours, count: usize) -> Vec<Point> {
+    /// The number of holes that would hold a particle with little pressing, up to a few in a hundred.
+    pub fn vacancies(&mut self, system: &mut System) -> usize {
+        let neighbours = system.neighbours();
+        let most = system.moving().len().div_ceil(PARTICLES_PER_HOLE);
+        let holes = self.holes(system, &neighbours, most);
+        holes.partition_point(|hole| hole.clearance > VACANCY * system.unit)
+    }
+
+    fn holes(&mut self, system: &System, neighbours: &Neighbours, count: usize) -> Vec<Hole> {
         holes::widest(
             system,
             neighbours,
@@ -145,7 +156,7 @@ impl Hopper {
         system: &System,
         neighbours: &Neighbours,
         strains: &[Strain],
-        holes: &[Point],
+        holes: &[Hole],
     ) -> Option<Hop> {
         let drawn = [(); 2].map(|()| self.stream.below(strains.len()));
         let position = drawn
@@ -155,7 +166,7 @@ impl Hopper {
         let chance = self.stream.fraction();
         if chance < MOVES {
             let hole = holes.get(self.stream.below(holes.len()))?;
-            return Some(Hop::Move(index, *hole));
+            return Some(Hop::Move(index, hole.middle));
         }
         if chance < MOVES + SWAPS
             && let Some(partner) = self.partner(system, neighbours, index)

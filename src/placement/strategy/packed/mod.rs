@@ -3,6 +3,7 @@
 //! With a count, the gaps become as wide and as equal as they can; a fill adds sprites until no gap
 //! is left, and `grow` enlarges them instead. `search` has the method.
 
+mod dealer;
 mod harvest;
 mod holes;
 mod hop;

@@ -165,22 +165,30 @@ impl<'s, 'w> Search<'s, 'w> {
     fn spend_padding(&mut self) {
         let packer = &mut self.packer;
         let spare = (packer.system.padding - packer.system.tolerance) / packer.system.unit;
-        let mut count = packer.stock.limit();
-        let has_count = packer.request.count.is_some();
-        if spare < 0.0 && has_count && packer.thinning > 0.0 && !packer.request.plan.grows {
-            packer.thinning = (packer.thinning - THINNING_STEP).max(0.0);
-            packer.update_halos();
-        } else if !has_count || (packer.must_fit() && !packer.request.plan.grows) {
-            // A diameter is two units, so the area to spare is about the same fraction.
-            let fitting = packer.count() as f64 * (1.0 + spare.max(-LARGEST_CHANGE));
-            count = count.min((fitting as usize).max(self.best.score.count + 1));
+        let limit = packer.stock.limit();
+        if packer.request.plan.grows || !packer.must_fit() {
+            return packer.set_count(limit);
         }
-        packer.set_count(count);
+        if spare < 0.0 && packer.request.count.is_some() && packer.thinning > 0.0 {
+            packer.thinning = (packer.thinning - THINNING_STEP).max(0.0);
+            return packer.set_count(limit);
+        }
+        // A diameter is two units, so the area to spare is about the same fraction.
+        let present = packer.count();
+        let fitting = (present as f64 * (1.0 + spare.max(-LARGEST_CHANGE))) as usize;
+        let surplus = present.saturating_sub(fitting);
+        // Behind a narrow neck, or on an island, there may be room that the padding does not show.
+        let vacancies = packer.hopper.vacancies(&mut packer.system);
+        let most = fitting.max(present + vacancies);
+        let wanted = (most - surplus).max(self.best.score.count + 1);
+        packer.set_count(most.min(limit));
+        packer.set_count(wanted.min(limit));
     }
 
     fn squeeze_and_hop(&mut self) {
         let packer = &mut self.packer;
         let hops = (packer.count() / 2).max(FEWEST_HOPS);
+        packer.update_halos();
         packer.system.settle(HARD);
         for temperature in TEMPERATURES {
             packer.hopper.sweep(&mut packer.system, hops, temperature);
