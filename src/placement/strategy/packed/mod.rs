@@ -4,11 +4,13 @@
 //! is left, and `grow` enlarges them instead. `search` has the method.
 
 mod dealer;
+mod easing;
 mod harvest;
 mod holes;
 mod hop;
 mod packer;
 mod packing;
+mod recorder;
 mod search;
 mod sites;
 mod spreading;

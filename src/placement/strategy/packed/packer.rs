@@ -3,7 +3,7 @@
 use super::hop::Hopper;
 use super::sites::Sites;
 use super::stock::Stock;
-use crate::geometry::HALF_DIAGONAL;
+use crate::geometry::{HALF_DIAGONAL, Steps};
 use crate::placement::strategy::request::Request;
 use crate::relax::soft::{Model, Strain, Surroundings, System};
 use crate::world::World;
@@ -12,6 +12,8 @@ use crate::world::World;
 const SOFT_TOLERANCE: f64 = 0.008;
 /// In units: rounding to a snap that moves a sprite farther than this is not made up for by padding.
 const COARSE_ROUNDING: f64 = 0.25;
+/// The significant digits of the factor that sprites grow by.
+const GROWTH_DIGITS: u32 = 5;
 /// A mask's darker greys thin no more than this one.
 const LEAST_DENSITY: f64 = 0.02;
 /// In units: the radius that a particle takes up where a mask is white.
@@ -139,9 +141,9 @@ impl<'p> Packer<'p> {
     }
 
     pub fn grow_to(&mut self, growth: f64) {
-        self.growth = growth;
+        self.growth = Steps::significant(growth, GROWTH_DIGITS).round(growth);
         for particle in self.system.moving_mut() {
-            particle.scale_to(self.stock.drawn(particle).placement.pose.scale * growth);
+            particle.scale_to(self.stock.drawn(particle).placement.pose.scale * self.growth);
         }
         self.update_halos();
     }

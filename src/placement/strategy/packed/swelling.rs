@@ -46,11 +46,7 @@ pub fn start(world: &World, packer: &mut Packer) {
             return;
         }
         if request.plan.grows {
-            let growth = packer.most_growth.min(packer.growth * fit);
-            if growth == packer.growth {
-                return;
-            }
-            packer.growth = growth;
+            packer.growth = packer.most_growth.min(packer.growth * fit);
             continue;
         }
         let fitting = ((count as f64 * fit * fit) as usize).clamp(1, packer.stock.limit());
