@@ -107,6 +107,15 @@ impl<'r> Fields<'r> {
         Ok(field)
     }
 
+    /// Whether this is a field's name or a short form, where a region could be meant too.
+    pub fn is_meant_by(&self, given: &Spanned<String>, setup: &Setup) -> bool {
+        let name = composed(&given.value);
+        setup.area_named(&name).is_none()
+            && (self.listed.contains_key(&name)
+                || name.starts_with(INVERT_PREFIX)
+                || !matches!(FieldSpec::from_short_form(given), Ok(None)))
+    }
+
     /// The shapes of a field as a region.
     pub fn region(&mut self, given: &Spanned<String>, setup: &Setup) -> Result<Vec<Collider>> {
         let name = &given.value;

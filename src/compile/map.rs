@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::names::unique;
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Transform};
+use crate::geometry::{Collider, Point, Transform};
 use crate::layout::{Area, Layer, Setup};
 use crate::limits;
 use crate::maps::{Map, Request, guard};
@@ -54,7 +54,9 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
             .iter()
             .chain(&layer.avoid)
             .chain(near)
-            .chain(ground);
+            .chain(ground)
+            .chain(layer.along.iter().map(|along| &along.region))
+            .chain(&layer.clear_of);
         regions.extend(named.map(String::as_str));
     }
     let mut warnings = guard::warnings(request, setup);
@@ -101,26 +103,27 @@ fn listed(kind: &str, areas: &[Area]) -> String {
 }
 
 /// Lets a layer touch the obstacles that are part of its ground, such as the collision shapes of
-/// the platforms' own tiles. With a gap to those, nothing could stand there.
+/// the platforms' own tiles. With a gap to those, nothing could stand there. A layer that goes
+/// behind its ground goes behind those too, if they hold nothing else.
 pub fn allow_standing(layer: &mut Layer, setup: &Setup) {
-    let ground = layer
-        .ground
-        .as_ref()
-        .and_then(|ground| setup.area_named(&ground.region));
-    let Some(ground) = ground.filter(|_| layer.gap > 0.0) else {
+    let Some(ground) = &layer.ground else { return };
+    if layer.gap == 0.0 && !ground.is_behind {
         return;
-    };
-    let region = setup.region(ground);
+    }
+    let region = setup.region_for(layer, &ground.region);
+    let is_on_ground =
+        |shape: &Collider| region.closer_than(&shape.shape().posed(Transform::IDENTITY), 0.0);
     for obstacle in setup
         .obstacles
         .iter()
-        .filter(|obstacle| obstacle.name != ground.name)
+        .filter(|obstacle| obstacle.name != ground.region)
     {
-        if obstacle
-            .shapes
-            .iter()
-            .any(|shape| region.closer_than(&shape.shape().posed(Transform::IDENTITY), 0.0))
-        {
+        if !obstacle.shapes.iter().any(is_on_ground) {
+            continue;
+        }
+        if ground.is_behind && obstacle.shapes.iter().all(is_on_ground) {
+            layer.ignore.push(obstacle.name.clone());
+        } else {
             layer.gap_to.entry(obstacle.name.clone()).or_insert(0.0);
         }
     }

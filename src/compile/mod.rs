@@ -3,6 +3,7 @@
 mod areas;
 mod canvas;
 mod fields;
+mod lines;
 mod lookup;
 mod map;
 mod mask;
@@ -179,11 +180,14 @@ fn add_layers(
     let mut plans = Vec::new();
     for (index, spec) in scene.layers.iter().enumerate() {
         let mut layer = rules::rules(spec, index, setup, &mut regions, warnings)?;
+        let alignment = lines::add_rules(spec, &mut layer, setup, &mut regions)?;
+        lines::warn(spec, &layer, setup, warnings);
         if map.is_some() {
             map::allow_standing(&mut layer, setup);
         }
         let members = sprites.add_layer(spec, &layer.name, warnings)?;
-        let plan = plan::plan(spec, &layer, members, setup, reads, warnings)?;
+        let mut plan = plan::plan(spec, &layer, members, setup, reads, warnings)?;
+        plan.alignment = alignment;
         layer.recipe = plan.recipe();
         setup.layers[index] = layer;
         plans.push(plan);

@@ -41,6 +41,8 @@ pub fn plan(
         is_sized: spec.size.is_given(),
         rotate: rotate(spec)?,
         rotate_step: spec.rotate_step.or(0.0),
+        alignment: None,
+        wobble: spec.wobble.or(0.0),
         flip: spec.flip.or(Axes::None).resolve(),
         tints: tints(spec),
         lattice: spec.lattice.or(Lattice::Square).resolve(),
@@ -59,6 +61,24 @@ pub fn plan(
 fn amount(spec: &LayerSpec, layer: &Layer, members: &[Member]) -> Result<Amount> {
     const ONLY_ONE: &str = "give only one of count, coverage and fill";
     let fill = spec.fill.get().filter(|fill| fill.value);
+    if let Some(spacing) = spec.spacing.get() {
+        let others = [
+            spec.count.origin(),
+            spec.coverage.origin(),
+            spec.each.origin(),
+        ];
+        return match others
+            .into_iter()
+            .flatten()
+            .chain(fill.map(|fill| &fill.origin))
+            .next()
+        {
+            Some(other) => {
+                Err(spacing.error(format!("give only one of spacing and {}", other.key)))
+            }
+            None => Ok(Amount::Spacing(spacing.value)),
+        };
+    }
     if let Some(each) = spec.each.get() {
         if spec.count.is_given() || spec.coverage.is_given() || fill.is_some() {
             return Err(each.error("give only one of count, coverage, fill and each"));
@@ -106,12 +126,20 @@ fn check_packing(spec: &LayerSpec, layer: &Layer, amount: Amount) -> Result<()> 
             )));
         }
     }
-    match (spec.effort.get(), spec.ground.get()) {
-        (Some(effort), _) if !is_packed => Err(effort.error(NEEDS_PACKED)),
-        (_, Some(ground)) if is_packed => {
-            Err(ground
-                .error("the packed strategy fills areas; along a ground, use poisson or grid"))
-        }
+    if let Some(itself) = spec
+        .clear_of
+        .items()
+        .iter()
+        .find(|name| name.value == layer.name)
+        && is_packed
+        && !layer.keeps_to_lines()
+    {
+        return Err(itself.error(
+            "the packed strategy parts colliders; to keep all art apart, leave out the footprint",
+        ));
+    }
+    match spec.effort.get() {
+        Some(effort) if !is_packed => Err(effort.error(NEEDS_PACKED)),
         _ => Ok(()),
     }
 }
@@ -142,7 +170,8 @@ fn scale(spec: &LayerSpec, members: &[Member]) -> Result<Span> {
 fn rotate(spec: &LayerSpec) -> Result<Span> {
     let step = spec.rotate_step.or(0.0);
     let Some(given) = spec.rotate.get() else {
-        let turns = !spec.sprites.is_given() || step > 0.0;
+        let is_pointed = spec.align.is_given() || spec.tuck.is_given() || spec.wobble.is_given();
+        let turns = (!spec.sprites.is_given() && !is_pointed) || step > 0.0;
         return Ok(if turns { FULL_CIRCLE } else { Span::fixed(0.0) });
     };
     if step > 0.0 {

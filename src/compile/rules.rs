@@ -6,10 +6,8 @@ use super::names::one_of;
 use super::regions::{Cover, Regions, cover};
 use crate::error::{Result, nearest, unknown};
 use crate::files::composed;
-use crate::layout::{Ground, Layer, Near, Setup};
+use crate::layout::{Layer, Near, Setup};
 use crate::spec::{self, LayerSpec, Repeated, Strategy};
-
-const DEFAULT_MAX_SLOPE: f64 = 45.0;
 
 /// The rules of the setup's layer at `index`, which so far has only its name.
 pub fn rules(
@@ -27,9 +25,14 @@ pub fn rules(
     } else {
         0.0
     };
+    let default_strategy = if spec.spacing.is_given() {
+        Strategy::Grid
+    } else {
+        Strategy::Random
+    };
     let mut layer = Layer {
         name: setup.layers[index].name.clone(),
-        strategy: spec.strategy.or(Strategy::Random).resolve(),
+        strategy: spec.strategy.or(default_strategy).resolve(),
         gap: spec.gap.or(0.0),
         z: spec.z.or(0.0),
         snap: spec.snap.or(default_snap),
@@ -39,12 +42,6 @@ pub fn rules(
         ..Layer::default()
     };
     warn_of_pointless_regions(spec, &layer, setup, warnings);
-    if let Some(region) = spec.ground.get() {
-        layer.ground = Some(Ground {
-            region: regions.find(region, setup)?,
-            max_slope: spec.max_slope.or(DEFAULT_MAX_SLOPE),
-        });
-    }
     if let Some(given) = spec.near.get() {
         layer.near = Some(near(&given.value, index, setup, regions)?);
     }

@@ -183,6 +183,8 @@ fn other_images(scene: &SceneSpec, reads: &Reads) -> BTreeSet<PathBuf> {
     for layer in &scene.layers {
         let near = layer.near.get().map(|near| &near.value.to);
         let regions = layer.inside.items().iter().chain(layer.avoid.items());
+        let regions = regions.chain(layer.clear_of.items());
+        let regions = regions.chain(layer.along.get()).chain(layer.align.get());
         for region in regions.chain(layer.ground.get()).chain(near) {
             images.push(region.path(reads));
         }

@@ -5,8 +5,11 @@
 
 mod body;
 mod collider;
+mod curve;
 mod enclose;
+mod extend;
 mod fit;
+mod lines;
 mod mask;
 mod memory;
 mod merge;
@@ -30,8 +33,11 @@ mod tree;
 
 pub use body::Body;
 pub use collider::Collider;
+pub use curve::{Curve, junctions, within_frame};
 pub use enclose::{Circle, convex_hull, smallest_circle};
+pub use extend::continuations;
 pub use fit::ColliderKind;
+pub use lines::{Foot, Lines, Side};
 pub use mask::Mask;
 pub use memory::{bytes_of_region, bytes_to_merge};
 pub use merge::{islands, merge};
@@ -47,5 +53,5 @@ pub use steps::{HALF_DIAGONAL, Steps, WHOLES};
 pub use sweep::{Span, Sweep};
 pub use topology::{Axes, Tile, Topology};
 pub use trace::{trace_exactly, trace_outline};
-pub use transform::{Pose, Transform, direction};
+pub use transform::{Pose, Transform, direction, rotation_towards};
 pub use tree::BoxTree;

@@ -23,6 +23,47 @@ impl Segment {
         self.b - self.a
     }
 
+    pub fn middle(self) -> Point {
+        (self.a + self.b) * 0.5
+    }
+
+    /// Its part within `frame`, by the Liang-Barsky method. An end that is within stays as it is.
+    pub fn clipped(self, frame: Rect) -> Option<Self> {
+        let along = self.vector();
+        let mut enter: f64 = 0.0;
+        let mut leave: f64 = 1.0;
+        for (speed, room) in [
+            (-along.x, self.a.x - frame.min.x),
+            (along.x, frame.max.x - self.a.x),
+            (-along.y, self.a.y - frame.min.y),
+            (along.y, frame.max.y - self.a.y),
+        ] {
+            if speed < 0.0 {
+                enter = enter.max(room / speed);
+            } else if speed > 0.0 {
+                leave = leave.min(room / speed);
+            } else if room < 0.0 {
+                return None;
+            }
+        }
+        (enter < leave).then(|| Self::new(self.a + along * enter, self.b - along * (1.0 - leave)))
+    }
+
+    /// Where the two cross, or else the end of one that is nearest to the other.
+    pub fn meeting(self, other: Self) -> Point {
+        if self.crosses(other) {
+            let along = self.vector();
+            let fraction = (other.a - self.a).cross(other.vector()) / along.cross(other.vector());
+            return self.a + along * fraction;
+        }
+        let apart = |end: Point| self.distance_squared(end) + other.distance_squared(end);
+        let ends = [self.b, other.a, other.b].into_iter();
+        ends.fold(
+            self.a,
+            |best, end| if apart(end) < apart(best) { end } else { best },
+        )
+    }
+
     /// The unit vector to its right on screen; zero if it has no length.
     pub fn normal(self) -> Point {
         self.vector().unit().perpendicular()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Point, Rect, Steps};
+use super::{Point, Rect, Segment, Steps, ring_edges};
 
 /// Farther than any canvas reaches.
 const ENDLESS: f64 = 1e12;
@@ -175,6 +175,15 @@ impl Topology {
     /// The part of the canvas that is at least `reach` from every seam.
     pub fn away_from_seams(&self, reach: f64) -> Rect {
         self.inset(0.0, reach)
+    }
+
+    /// The sides of the canvas that are no seams. It lies to their right.
+    pub fn edges(&self) -> Vec<Segment> {
+        let periodic = self.periodic_axes();
+        let corners = Rect::new(Point::ZERO, self.size).corners();
+        let sides = ring_edges(&corners);
+        let edges = sides.filter(|side| periodic.select(side.normal(), Point::ZERO) == Point::ZERO);
+        edges.collect()
     }
 
     /// Bounds for what `area` and its repeats cover of the canvas.

@@ -72,6 +72,11 @@ pub fn direction(degrees: f64) -> Point {
     }
 }
 
+/// The rotation, from -180 to 180 degrees, that makes a sprite's up point along `up`.
+pub fn rotation_towards(up: Point) -> f64 {
+    libm::atan2(up.x + 0.0, -up.y).to_degrees()
+}
+
 /// A flip, an even scale, a turn and a move: circles stay circles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
@@ -115,6 +120,16 @@ impl Transform {
         Self {
             origin: self.origin + by,
             ..self
+        }
+    }
+
+    /// This transform, followed by a turn about the origin by the angle of the unit vector `turn`.
+    pub fn turned(self, turn: Point) -> Self {
+        Self {
+            x_axis: self.x_axis.turned(turn),
+            y_axis: self.y_axis.turned(turn),
+            origin: self.origin.turned(turn),
+            scale: self.scale,
         }
     }
 

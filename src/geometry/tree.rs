@@ -2,7 +2,7 @@
 //!
 //! It is built top down, by splitting at the median of the longer side, and searched by skip links.
 
-use super::Rect;
+use super::{Point, Rect};
 
 /// Larger leaves mean fewer boxes to test, and more items.
 const LEAF_ITEMS: usize = 4;
@@ -46,6 +46,25 @@ impl<T> BoxTree<T> {
             nodes: self.nodes,
             items: self.items.into_iter().map(change).collect(),
         }
+    }
+
+    /// An item that is likely to be among the nearest to `point`; none if there are no items.
+    pub fn item_near(&self, point: Point) -> Option<&T> {
+        let remoteness = |index: usize| {
+            let nearest = self.nodes[index].bounds.nearest(point);
+            (nearest - point).length_squared()
+        };
+        let mut index = 0;
+        while self.nodes[index].skip_to as usize > index + 1 {
+            let first = index + 1;
+            let second = self.nodes[first].skip_to as usize;
+            index = if remoteness(first) <= remoteness(second) {
+                first
+            } else {
+                second
+            };
+        }
+        self.items.get(self.nodes[index].first_item as usize)
     }
 
     /// Whether `test` holds for an item. It sees all that meet `area`, and some near them.

@@ -53,6 +53,12 @@ pub enum FaultKind {
     Near,
     /// A sprite does not stand on its layer's ground.
     Ground,
+    /// A pivot is not on or beside the line that its layer follows.
+    Along,
+    /// Art overlaps a region, or the art of a layer, that it is to stay clear of.
+    ClearOf,
+    /// A sprite is not tucked under one of the layer that it belongs to.
+    Tuck,
     /// A layer has fewer placements than it requires.
     Threshold,
     /// A zone has more or fewer sprites than it expects.
@@ -123,6 +129,8 @@ impl<'w> Wording<'w> {
             Violation::Barrier(barrier) => Some(&barrier.name),
             Violation::Near(_) => Some(&self.layer.near.as_ref()?.to),
             Violation::Ground => Some(&self.layer.ground.as_ref()?.region),
+            Violation::Along(_) => Some(&self.layer.along.as_ref()?.region),
+            Violation::Tuck(_) => Some(&self.layer.tuck.as_ref()?.under),
             _ => None,
         }
     }
@@ -151,6 +159,22 @@ impl<'w> Wording<'w> {
                 format!("is off its snap of {}{by}", self.layer.snap),
             ),
             Violation::Near(_) => (FaultKind::Near, format!("is too far from `{name}`{by}")),
+            Violation::Along(_) => (
+                FaultKind::Along,
+                format!("is off its line along `{name}`{by}"),
+            ),
+            Violation::Overhang(_) => (
+                FaultKind::OffCanvas,
+                format!("is wholly off the canvas{by}"),
+            ),
+            Violation::ClearOf(_) => (
+                FaultKind::ClearOf,
+                format!("are to stay clear of each other, but their art overlaps{by}"),
+            ),
+            Violation::Tuck(_) => (
+                FaultKind::Tuck,
+                format!("is not tucked under one of `{name}`"),
+            ),
             Violation::Ground if by.is_empty() => {
                 (FaultKind::Ground, format!("does not stand on `{name}`"))
             }
@@ -189,6 +213,7 @@ impl<'w> Wording<'w> {
                 FaultKind::Avoid,
                 format!("is in `{name}`{by}, which its layer avoids"),
             ),
+            BarrierKind::Cleared => (FaultKind::ClearOf, format!("has its art over `{name}`{by}")),
             BarrierKind::Outside => (FaultKind::Inside, format!("is outside `{name}`{by}")),
         }
     }

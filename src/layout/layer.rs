@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::geometry::Collider;
+use crate::geometry::{Collider, Side};
 
 /// One layer's threshold and hard rules. Names refer to layers and areas of the same layout.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,6 +31,13 @@ pub struct Layer {
     pub avoid: Vec<String>,
     pub near: Option<Near>,
     pub ground: Option<Ground>,
+    pub along: Option<Along>,
+    pub tuck: Option<Tuck>,
+    /// Whether its sprites may run off the canvas.
+    pub overhang: bool,
+    /// Layers and areas that its whole art stays off.
+    pub clear_of: Vec<String>,
+    pub stack: Stack,
     /// A checksum of the settings that shaped the layer but are not rules, so that `keep` can tell if they change.
     pub recipe: String,
 }
@@ -38,6 +45,37 @@ pub struct Layer {
 impl Layer {
     /// The least distance to a sprite of `other`, which may be this layer; none if they may overlap.
     pub fn gap_to_layer(&self, other: &Self) -> Option<f64> {
+        if self.tucks_under(other) || other.tucks_under(self) {
+            return None;
+        }
+        self.gap_unless_tucked(other)
+    }
+
+    pub fn tucks_under(&self, other: &Self) -> bool {
+        self.tuck
+            .as_ref()
+            .is_some_and(|tuck| tuck.under == other.name)
+    }
+
+    /// Whether its sprites are held to a ground, to lines, or to the rims of others.
+    pub fn keeps_to_lines(&self) -> bool {
+        self.ground.is_some() || self.along.is_some() || self.tuck.is_some()
+    }
+
+    /// Whether it has a rule or an order that beans 1.0 knew nothing of.
+    pub fn has_lines_or_edges(&self) -> bool {
+        self.along.is_some()
+            || self.tuck.is_some()
+            || self.overhang
+            || !self.clear_of.is_empty()
+            || self.stack != Stack::Y
+            || self.ground.as_ref().is_some_and(|ground| {
+                ground.surfaces != [Surface::Floor] || ground.is_behind || ground.tilts
+            })
+    }
+
+    /// [`Layer::gap_to_layer`] for two sprites of which neither is tucked under the other.
+    pub fn gap_unless_tucked(&self, other: &Self) -> Option<f64> {
         if self.ignore.contains(&other.name) || other.ignore.contains(&self.name) {
             return None;
         }
@@ -91,11 +129,72 @@ pub struct Near {
     pub within: f64,
 }
 
-/// Every sprite stands on an upper surface of `region`. In JSON: `"ground": region, "max_slope": degrees`.
+/// Every sprite stands on, hangs from or clings to a surface of `region`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ground {
     pub region: String,
+    /// How far a surface may be from level, or a wall from plumb, in degrees.
     pub max_slope: f64,
+    /// In order, each once, and at least one.
+    pub surfaces: Vec<Surface>,
+    /// Whether the rest of a sprite may overlap the region.
+    pub is_behind: bool,
+    /// Whether sprites turn with the surface, rather than staying upright.
+    pub tilts: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Surface {
+    Floor,
+    Ceiling,
+    Wall,
+}
+
+impl Surface {
+    pub const NAMED: [(&str, Self); 3] = [
+        ("floor", Self::Floor),
+        ("ceiling", Self::Ceiling),
+        ("wall", Self::Wall),
+    ];
+
+    /// These surfaces as a [`Ground`] lists them.
+    pub fn listed(mut surfaces: Vec<Self>) -> Vec<Self> {
+        surfaces.sort();
+        surfaces.dedup();
+        if surfaces.is_empty() {
+            surfaces.push(Self::Floor);
+        }
+        surfaces
+    }
+}
+
+/// Every pivot lies beside the lines of `region`: its paths' centre lines, and its outline.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Along {
+    pub region: String,
+    /// The least and the greatest distance from the nearest line.
+    pub offset: [f64; 2],
+    pub side: Side,
+}
+
+/// Every sprite has this `share` of its height, from its base, under a sprite of an earlier layer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tuck {
+    pub under: String,
+    pub share: f64,
+}
+
+/// What a layer's sprites are drawn in the order of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stack {
+    #[default]
+    Y,
+    /// The layout's list.
+    Placed,
+}
+
+impl Stack {
+    pub const NAMED: [(&str, Self); 2] = [("y", Self::Y), ("placed", Self::Placed)];
 }
 
 /// An obstacle, a zone or another region, in the canvas's pixels.

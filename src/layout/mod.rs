@@ -10,13 +10,13 @@ pub use crate::geometry::Axes;
 pub use art_source::ArtSource;
 pub use canvas::{Background, Canvas, Filter, Picture};
 pub use json::push_number;
-pub use layer::{Area, Expectation, Ground, Layer, Near, Strategy};
+pub use layer::{Along, Area, Expectation, Ground, Layer, Near, Stack, Strategy, Surface, Tuck};
 pub use view::Placed;
 
 use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::field::{Field, Figures};
-use crate::geometry::{Point, Pose, Region, Transform};
+use crate::geometry::{Collider, Lines, Point, Pose, Region, Transform, continuations};
 
 /// Placed sprites, with every hard rule and all the geometry needed to check them.
 #[derive(Clone, Debug, PartialEq)]
@@ -140,6 +140,33 @@ impl Setup {
         })
     }
 
+    /// The shapes of the named area as a layer meets them. For one that overhangs, they go on past
+    /// the edges of the canvas.
+    pub fn shapes_for(&self, layer: &Layer, name: &str) -> Vec<Collider> {
+        let mut shapes = self.shapes_of(name).to_vec();
+        if layer.overhang {
+            shapes.extend(continuations(&shapes, self.canvas.topology()));
+        }
+        shapes
+    }
+
+    /// [`Setup::shapes_for`], ready for tests and repeated across the seams.
+    pub fn region_for(&self, layer: &Layer, name: &str) -> Region {
+        Region::new(
+            &self.shapes_for(layer, name),
+            &self.canvas.topology().shifts(),
+        )
+    }
+
+    /// The lines that `along` and `align` find in the named area.
+    pub fn lines_of(&self, name: &str) -> Lines {
+        Lines::of(self.shapes_of(name), self.canvas.topology())
+    }
+
+    fn shapes_of(&self, name: &str) -> &[Collider] {
+        self.area_named(name).map_or(&[], |area| &area.shapes)
+    }
+
     /// The zones that the placements touch.
     pub fn tags(&self, placements: &[Placement]) -> Vec<Tag> {
         if self.zones.is_empty() {
@@ -185,6 +212,14 @@ impl Layout {
     pub(crate) fn inherit(&mut self, earlier: &Layout, kept: &[u32]) {
         self.unknown = earlier.unknown.of_kept(kept);
         self.art = earlier.art.clone();
+    }
+
+    /// Lists the placements in a new order, given by the index that each has now.
+    pub(crate) fn reorder(&mut self, order: &[u32]) {
+        let reordered = order.iter().map(|&index| self.placements[index as usize]);
+        self.placements = reordered.collect();
+        self.tags = self.setup.tags(&self.placements);
+        self.unknown = self.unknown.of_kept(order);
     }
 
     /// The names of the zones that the placement at `index` is tagged with.

@@ -1,5 +1,6 @@
 //! Placing: strategies propose, and one helper decides.
 
+mod alignment;
 mod domain;
 mod generator;
 mod helper;
@@ -9,6 +10,7 @@ mod plan;
 mod quota;
 mod report;
 mod run;
+mod stacking;
 mod strategy;
 mod stream;
 mod suggest;
@@ -16,6 +18,7 @@ mod support;
 mod threshold;
 mod variant;
 
+pub use alignment::Alignment;
 pub use plan::{Amount, Lattice, Member, Plan, Span};
 pub use report::{Changes, LayerReport, SpriteReport, Stats};
 pub use run::place;

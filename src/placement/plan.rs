@@ -2,6 +2,7 @@
 
 use flate2::Crc;
 
+use super::alignment::Alignment;
 use crate::colour::Tint;
 use crate::field::Mask;
 use crate::geometry::Axes;
@@ -18,6 +19,9 @@ pub struct Plan {
     pub rotate: Span,
     /// Zero is off.
     pub rotate_step: f64,
+    pub alignment: Option<Alignment>,
+    /// The most degrees that are added either way, last of all.
+    pub wobble: f64,
     pub flip: Axes,
     /// At least one.
     pub tints: Vec<Tint>,
@@ -33,6 +37,15 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether a sprite may take any turn in its range, with nothing added that it would lose.
+    pub fn turns_freely(&self) -> bool {
+        let is_whole_circle = self.rotate.high - self.rotate.low >= 360.0;
+        self.rotate_step == 0.0
+            && !self.rotate.is_fixed()
+            && self.alignment.is_none()
+            && (self.wobble == 0.0 || is_whole_circle)
+    }
+
     /// A checksum of all but the count and the threshold. Layouts store it, so how it is summed must not change.
     pub fn recipe(&self) -> String {
         let mut numbers = Vec::new();
@@ -48,10 +61,19 @@ impl Plan {
         if self.grows {
             numbers.push(1.0);
         }
+        if self.alignment.is_some() || self.wobble > 0.0 {
+            numbers.extend([f64::from(self.alignment.is_some()), self.wobble]);
+        }
+        if let Amount::Spacing(spacing) = self.amount {
+            numbers.push(spacing);
+        }
 
         let mut checksum = Crc::new();
         for number in numbers {
             checksum.update(&number.to_le_bytes());
+        }
+        if let Some(Alignment::Slope(field)) = &self.alignment {
+            field.sum_into(&mut checksum);
         }
         for tint in &self.tints {
             checksum.update(&tint.0);
@@ -71,6 +93,8 @@ pub enum Amount {
     /// The coverage that is aimed at when nothing is asked for. One sprite is enough to pass.
     Unstated(f64),
     Fill,
+    /// One for each open spot, of spots this far apart along a line. One sprite is enough to pass.
+    Spacing(f64),
 }
 
 /// One of a layer's sprites.

@@ -4,6 +4,7 @@ use super::keep::{self, Kept};
 use super::layer::place_layer;
 use super::plan::Plan;
 use super::report::{Changes, LayerReport};
+use super::stacking::list_in_line_order;
 use crate::error::Result;
 use crate::layout::{Layout, Setup};
 use crate::monitor::Monitor;
@@ -60,5 +61,6 @@ pub fn place(
     if let Some(earlier) = earlier {
         layout.inherit(earlier, &kept.origins);
     }
+    list_in_line_order(&mut layout);
     Ok((layout, reports))
 }

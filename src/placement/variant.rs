@@ -16,6 +16,10 @@ const FLIP_Y: BitField = BitField::new(37, 1);
 const TINT: BitField = BitField::new(38, 12);
 const MASK_THRESHOLD: BitField = BitField::new(50, 14);
 
+/// What the word is hashed with for each further choice.
+const WOBBLE_SALT: u64 = 0x776f_6262_6c65;
+const OFFSET_SALT: u64 = 0x6f66_6673_6574;
+
 impl Variant {
     /// The first turn, scale and tint, not flipped. Only black in a mask keeps it out.
     pub const FIRST: Self = Self(0);
@@ -51,6 +55,24 @@ impl Variant {
     #[inline]
     pub fn flips_y(self) -> bool {
         FLIP_Y.is_set(self.0)
+    }
+
+    /// From -1 up to 1: how much of the layer's wobble it takes.
+    pub fn wobble(self) -> f64 {
+        self.signed_fraction(WOBBLE_SALT)
+    }
+
+    /// From -1 up to 1: where it lies across the band beside a line.
+    pub fn offset(self) -> f64 {
+        self.signed_fraction(OFFSET_SALT)
+    }
+
+    /// By the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
+    fn signed_fraction(self, salt: u64) -> f64 {
+        let mut word = self.0 ^ salt;
+        word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        2.0 * BitField::HIGH_HALF.fraction(word) - 1.0
     }
 
     /// From 0 up to 1: a mask lets it through only where the density is higher.

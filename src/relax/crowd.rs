@@ -20,8 +20,8 @@ pub fn ease_crowd(mover: &mut Mover, offenders: &[u32]) {
         .collect();
     layers.sort_unstable();
     layers.dedup();
-    // What stands on a ground cannot move freely.
-    layers.retain(|&layer| mover.world.terrain(layer).is_none());
+    // What keeps to a ground, a line or a host cannot move freely.
+    layers.retain(|&layer| !mover.world.setup.layers[usize::from(layer)].keeps_to_lines());
     for layer in layers {
         let crowd = crowd_around(mover, offenders, layer);
         for (&id, offset) in crowd.iter().zip(soft_moves(mover, layer, &crowd)) {

@@ -3,7 +3,7 @@
 
 use crate::geometry::{Point, Posed, Rect, Region, shortest_move};
 use crate::layout::Placement;
-use crate::world::{Discs, FOOTING, Group, Near, NearTarget, Neighbour, Stance, Violation, World};
+use crate::world::{Discs, FOOTING, Group, Near, NearTarget, Neighbour, Subject, Violation, World};
 
 /// A move that ends exactly at an edge is tested this much longer, to be clear of rounding.
 const JUST_PAST: f64 = 1.000_001;
@@ -32,7 +32,8 @@ pub fn clearance(world: &World, placement: &Placement, violation: &Violation) ->
 
 /// A short move of the placement that mends this one violation; none if no straight move is known to.
 pub fn mending_move(world: &World, placement: &Placement, violation: &Violation) -> Option<Point> {
-    let shape = world.collider(placement).shape();
+    let subject = Subject::new(&world.index, placement);
+    let shape = subject.collider.shape();
     match *violation {
         Violation::Gap(other) | Violation::SameGap(other) => {
             shape.way_out(&shape_of(world, other), other.gap)
@@ -42,27 +43,25 @@ pub fn mending_move(world: &World, placement: &Placement, violation: &Violation)
             let allowed_moves = Rect::new(walls.min - bounds.min, walls.max - bounds.max);
             Some(allowed_moves.nearest(Point::ZERO))
         }
-        Violation::Barrier(barrier) => move_out_of(&barrier.region, &shape, barrier.gap),
+        Violation::Barrier(barrier) => {
+            move_out_of(&barrier.region, &barrier.part_of(&subject), barrier.gap)
+        }
         Violation::Snap { to_nearest } => Some(to_nearest),
         Violation::Near(near) => move_towards(world, placement, near),
         Violation::Ground => {
-            let drop = drop_to_ground(world, placement)?;
+            let by = world.landing(placement)?.by;
             // With its foot on the surface, it lacks room or a gentle slope.
-            (drop.abs() > FOOTING).then_some(Point::new(0.0, drop))
+            (by.length() > FOOTING).then_some(by)
         }
+        Violation::Along(along) => along.move_into(placement.pose.at),
+        Violation::Overhang(overhang) => Some(overhang.move_into_sight(&subject.art())),
+        Violation::ClearOf(other) => {
+            let art = world.index.art_of(other.id).shifted(other.shift);
+            subject.art().way_out(&art, 0.0)
+        }
+        Violation::Tuck(tuck) => tuck.move_under(&subject),
         Violation::OwnRepeat => None,
     }
-}
-
-/// How far below the placement's foot the nearest surface of its ground is; negative if above.
-pub fn drop_to_ground(world: &World, placement: &Placement) -> Option<f64> {
-    let terrain = world.terrain(placement.layer)?;
-    let foot = Stance::of(world.setup.sprite(placement), &world.collider(placement)).foot;
-    let drops = terrain
-        .heights_at(foot.x)
-        .into_iter()
-        .map(|height| height - foot.y);
-    drops.min_by(|a, b| a.abs().total_cmp(&b.abs()))
 }
 
 fn shape_of<'w>(world: &'w World, neighbour: Neighbour) -> Posed<'w> {

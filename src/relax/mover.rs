@@ -9,10 +9,10 @@ use std::f64::consts::TAU;
 use rayon::prelude::*;
 
 use super::budget::Budget;
-use super::mend::{drop_to_ground, mending_move};
+use super::mend::mending_move;
 use crate::geometry::{Point, Region, Steps, direction};
 use crate::layout::Placement;
-use crate::world::{FOOTING, World, ZoneCount};
+use crate::world::{FOOTING, Landing, World, ZoneCount};
 
 /// The step of positions on a layer without a snap, which keeps numbers short.
 const FINE_STEP: f64 = 0.001;
@@ -327,12 +327,18 @@ impl Mover<'_> {
     }
 
     /// The placement at the allowed position nearest to `at`: on the canvas if that repeats,
-    /// snapped, and on its ground.
+    /// snapped, and on its ground or its line.
     fn rounded(&self, mut placement: Placement, at: Point) -> Placement {
         let topology = &self.world.index.topology;
-        let step = self.step(&placement);
-        let steps = Steps::of(step);
-        placement.pose.at = at;
+        let steps = Steps::of(self.step(&placement));
+        let along = self
+            .world
+            .along(placement.layer)
+            .filter(|along| !along.holds(at));
+        placement.pose.at = at
+            + along
+                .and_then(|along| along.move_into(at))
+                .unwrap_or_default();
         // Twice, since rounding may reach the far seam, which is the near one.
         for _ in 0..2 {
             placement.pose.at = topology
@@ -340,13 +346,39 @@ impl Mover<'_> {
                 .map(|value| steps.round(value));
         }
         if self.world.terrain(placement.layer).is_some() {
-            placement.pose.at.y = at.y;
-            let y = at.y + drop_to_ground(&self.world, &placement).unwrap_or(0.0);
-            // A coarse snap would leave the sprite afloat or buried.
-            let y = Steps::of(step.min(FOOTING)).round(y);
-            placement.pose.at = topology.home(Point::new(placement.pose.at.x, y));
+            placement.pose.at = topology.home(self.landed(placement, at));
         }
         placement
+    }
+
+    /// The position on its ground of a placement that was rounded from `exact`. Only the coordinate
+    /// along the surface keeps that rounding, or a coarse snap would leave it afloat or buried.
+    fn landed(&self, mut placement: Placement, exact: Point) -> Point {
+        let rounded = placement.pose.at;
+        let fine = Steps::of(self.step(&placement).min(FOOTING));
+        placement.pose.at.y = exact.y;
+        let mut landing = self.world.landing(&placement);
+        if landing.is_some_and(|landing| landing.normal.y == 0.0) {
+            placement.pose.at = Point::new(exact.x, rounded.y);
+            landing = self.world.landing(&placement);
+        }
+        let Landing { by, normal } = landing.unwrap_or(Landing {
+            by: Point::ZERO,
+            normal: Point::new(0.0, -1.0),
+        });
+        let at = placement.pose.at + by;
+        Point::new(
+            if normal.x == 0.0 {
+                at.x
+            } else {
+                fine.round(at.x)
+            },
+            if normal.y == 0.0 {
+                at.y
+            } else {
+                fine.round(at.y)
+            },
+        )
     }
 
     /// The placement moved to the nearest allowed position that goes at least the whole `offset`.

@@ -74,6 +74,13 @@ pub fn push_apart(mover: &mut Mover, patience: u32, budget: &mut Budget) -> Vec<
     mover.offenders()
 }
 
+/// What of two sprites is to be parted.
+#[derive(Clone, Copy)]
+enum Apart {
+    Colliders { gap: f64 },
+    Art,
+}
+
 struct Round<'r, 'w> {
     mover: &'r mut Mover<'w>,
     number: u32,
@@ -95,22 +102,33 @@ impl Round<'_, '_> {
         self.mover
             .world
             .any_violation(&self.mover.placement(id), id, |violation| {
-                neighbours.extend(violation.neighbour());
+                let is_of_art = matches!(violation, Violation::ClearOf(_));
+                neighbours.extend(violation.neighbour().map(|other| {
+                    let gap = other.gap;
+                    (
+                        other.id,
+                        if is_of_art {
+                            Apart::Art
+                        } else {
+                            Apart::Colliders { gap }
+                        },
+                    )
+                }));
                 neighbours.len() == MOST_PUSHES
             });
-        for neighbour in neighbours {
-            if self.area(id) >= self.area(neighbour.id) {
-                self.part(id, neighbour.id, neighbour.gap);
+        for (other, apart) in neighbours {
+            if self.area(id) >= self.area(other) {
+                self.part(id, other, apart);
             } else {
-                self.part(neighbour.id, id, neighbour.gap);
+                self.part(other, id, apart);
             }
         }
     }
 
     /// The smaller goes more of the way. What a wall, a pin or a snap keeps either from going falls
     /// to the other.
-    fn part(&mut self, large: u32, small: u32, gap: f64) {
-        let Some(needed) = self.move_apart(large, small, gap) else {
+    fn part(&mut self, large: u32, small: u32, apart: Apart) {
+        let Some(needed) = self.move_apart(large, small, apart) else {
             return;
         };
         self.overlap += needed.length();
@@ -130,7 +148,7 @@ impl Round<'_, '_> {
             }
         }
         for (id, other) in [(small, large), (large, small)] {
-            let Some(rest) = self.move_apart(id, other, gap) else {
+            let Some(rest) = self.move_apart(id, other, apart) else {
                 break;
             };
             if self.mover.move_at_least(
@@ -143,28 +161,49 @@ impl Round<'_, '_> {
     }
 
     /// The move that takes `id` clear of `other`, on whichever side of a seam they meet.
-    fn move_apart(&self, id: u32, other: u32, gap: f64) -> Option<Point> {
+    fn move_apart(&self, id: u32, other: u32, apart: Apart) -> Option<Point> {
+        let world = &self.mover.world;
+        let index = &world.index;
+        let placement = self.mover.placement(id);
+        let own = index.collider_of(id);
+        let others = index.collider_of(other);
+        let mut shifts = std::iter::once(&Point::ZERO).chain(index.seam_shifts());
+        let shift = *shifts.find(|&&shift| match apart {
+            Apart::Colliders { gap } => own.closer_than(&others.shifted(shift), gap),
+            Apart::Art => index
+                .art_of(id)
+                .closer_than(&index.art_of(other).shifted(shift), 0.0),
+        })?;
+        let neighbour = |gap| Neighbour {
+            id: other,
+            shift,
+            gap,
+        };
+        let violation = match apart {
+            Apart::Colliders { gap } => Violation::Gap(neighbour(gap)),
+            Apart::Art => Violation::ClearOf(neighbour(0.0)),
+        };
+        let shortest = mending_move(world, &placement, &violation)?;
+        let Some(heading) = self.heading(id) else {
+            return Some(shortest);
+        };
+        let offset = own.discs().center - (others.discs().center + shift);
+        Some(heading * shortest.length().copysign(offset.dot(heading)) + Point::ZERO)
+    }
+
+    /// The one direction in which a sprite on a ground or a line can slide, to and fro.
+    fn heading(&self, id: u32) -> Option<Point> {
         let world = &self.mover.world;
         let placement = self.mover.placement(id);
-        let own = world.index.collider_of(id);
-        let others = world.index.collider_of(other);
-        let mut shifts = std::iter::once(&Point::ZERO).chain(world.index.seam_shifts());
-        let shift = *shifts.find(|&&shift| own.closer_than(&others.shifted(shift), gap))?;
-        let shortest = mending_move(
-            world,
-            &placement,
-            &Violation::Gap(Neighbour {
-                id: other,
-                shift,
-                gap,
-            }),
-        )?;
-        if world.terrain(placement.layer).is_none() {
-            return Some(shortest);
-        }
-        // What stands on the ground can only slide along it.
-        let side = own.discs().center.x - (others.discs().center.x + shift.x);
-        Some(Point::new(shortest.length().copysign(side), 0.0))
+        let normal = if world.terrain(placement.layer).is_some() {
+            let landing = world.landing(&placement);
+            landing.map_or(Point::new(0.0, -1.0), |landing| landing.normal)
+        } else {
+            let along = world.along(placement.layer);
+            let along = along.filter(|along| along.offset[0] == along.offset[1])?;
+            along.lines.foot_of(placement.pose.at)?.left()
+        };
+        Some(normal.perpendicular())
     }
 
     fn work_to_part(&self, pair: [u32; 2]) -> f64 {

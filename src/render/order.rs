@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::assets::Sprite;
 use crate::geometry::{Point, Pose, Rect, Tile};
-use crate::layout::{Layout, Placement};
+use crate::layout::{Layer, Layout, Placement, Stack};
 
 /// A placement, or its copy on the other side of a seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +33,8 @@ impl Appearance {
     }
 }
 
-/// From back to front: by layer `z`, then `y`, then list order. A copy is sorted by its own `y`.
+/// From back to front: by the layer's depth, then by `y` if it is stacked so, then in list order. A
+/// copy is sorted by its own `y`.
 pub fn appearances(layout: &Layout) -> Vec<Appearance> {
     let topology = layout.setup.canvas.topology();
     let reaches: Vec<f64> = layout.setup.sprites.iter().map(reach).collect();
@@ -46,7 +47,10 @@ pub fn appearances(layout: &Layout) -> Vec<Appearance> {
             if !appearance.is_copy() || is_on_canvas(appearance, reach, layout) {
                 entries.push(SortEntry {
                     depth: depths[usize::from(placement.layer)],
-                    y: appearance.pose(layout).at.y,
+                    y: match layout.setup.layer(placement).stack {
+                        Stack::Y => appearance.pose(layout).at.y,
+                        Stack::Placed => 0.0,
+                    },
                     index,
                     tile,
                 });
@@ -98,12 +102,21 @@ fn is_on_canvas(appearance: Appearance, reach: f64, layout: &Layout) -> bool {
 /// For each layer, how many lie behind it.
 pub fn depths(layout: &Layout) -> Vec<u16> {
     let layers = &layout.setup.layers;
-    let mut sorted: Vec<f64> = layers.iter().map(|layer| layer.z).collect();
-    sorted.sort_by(f64::total_cmp);
-    layers
-        .iter()
-        .map(|layer| sorted.partition_point(|&z| z < layer.z) as u16)
+    let keys: Vec<(f64, usize)> = (0..layers.len())
+        .map(|index| (layers[index].z, place_among_peers(layers, index)))
+        .collect();
+    keys.iter()
+        .map(|key| keys.iter().filter(|&other| other < key).count() as u16)
         .collect()
+}
+
+/// Layers of one `z` are drawn in their order, but those that are stacked by `y` all together, in
+/// the place of the first.
+fn place_among_peers(layers: &[Layer], index: usize) -> usize {
+    let own = &layers[index];
+    let is_sorted_with =
+        |other: &Layer| own.stack == Stack::Y && other.stack == Stack::Y && other.z == own.z;
+    layers.iter().position(is_sorted_with).unwrap_or(index)
 }
 
 /// How far a sprite's image and collider extend from its pivot.

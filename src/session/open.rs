@@ -47,7 +47,7 @@ impl Scene {
     #[doc(hidden)]
     pub fn dimensions_of(&self, layer: &str) -> u8 {
         let layer = self.setup.layers.iter().find(|known| known.name == layer);
-        if layer.is_some_and(|layer| layer.ground.is_some()) {
+        if layer.is_some_and(|layer| layer.keeps_to_lines()) {
             1
         } else {
             2

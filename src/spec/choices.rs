@@ -67,6 +67,44 @@ choice! {
 }
 
 choice! {
+    /// Which side of a line sprites are on.
+    pub enum Side as geometry::Side {
+        /// To the left of one who walks a path on screen.
+        Left = "left",
+        /// To the right.
+        Right = "right",
+        /// Within an outline or a closed path.
+        In = "in",
+        /// Outside it.
+        Out = "out",
+        /// Either.
+        Both = "both",
+    }
+}
+
+choice! {
+    /// A face of a ground.
+    pub enum Surface as layout::Surface {
+        /// What sprites stand on.
+        Floor = "floor",
+        /// What they hang from by their tops.
+        Ceiling = "ceiling",
+        /// What they cling to by their sides.
+        Wall = "wall",
+    }
+}
+
+choice! {
+    /// The order in which the sprites of a layer are drawn.
+    pub enum Stack as layout::Stack {
+        /// Those lower on the canvas are in front.
+        Y = "y",
+        /// Those later in the list are in front. Along a line, the list is in the line's order.
+        Placed = "placed",
+    }
+}
+
+choice! {
     /// How turned and scaled art is sampled.
     pub enum Filter as layout::Filter {
         /// Neighbouring pixels are blended.

@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::choices::{Axes, Lattice, Strategy};
+use super::choices::{Axes, Lattice, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
     AxesKind, COORDINATE, CellKind, Choice, FRACTION, File, GapToKind, IntervalKind, LENGTH, Name,
-    NearKind, Number, PivotKind, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind, Whole,
+    NearKind, Number, PivotKind, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind,
+    TuckKind, Whole,
 };
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
 use super::setting::Takes::{Many, NoFlag, Nothing, One};
 use super::setting::{Group, Setting};
 use super::slot::{Repeated, Single};
-use super::values::{GapTo, Interval, Near, Sprites};
+use super::values::{GapTo, Interval, Near, Sprites, Tuck};
 use crate::assets::Pivot;
 use crate::colour::Tint;
 use crate::error::Result;
@@ -23,8 +24,8 @@ use crate::limits;
 /// One layer of a [`SceneBuilder`](crate::SceneBuilder), with a method for each key of a
 /// `[[layer]]`.
 ///
-/// `sprites`, `tint`, `inside`, `avoid`, `ignore` and `gap_to` add a value with each call. The
-/// others replace theirs. A misspelt option does not compile:
+/// `sprites`, `tint`, `inside`, `avoid`, `surface`, `clear_of`, `ignore` and `gap_to` add a value
+/// with each call. The others replace theirs. A misspelt option does not compile:
 ///
 /// ```compile_fail,E0599
 /// beans::Layer::new("trees").cuont(120);
@@ -50,7 +51,7 @@ impl Layer {
 }
 
 /// The ways to say how many, of which a layer has one.
-pub(super) const AMOUNT_KEYS: [&str; 4] = ["count", "coverage", "fill", "each"];
+pub(super) const AMOUNT_KEYS: [&str; 5] = ["count", "coverage", "fill", "each", "spacing"];
 
 options! {
     /// One `[[layer]]`, with the flags applied.
@@ -176,6 +177,11 @@ options! {
             key "rotate-step", flag One("N"),
             fn(degrees: impl Into<f64>);
 
+        /// Turn up to this many degrees either way, after `rotate-step` and `align`
+        wobble: Single<f64> = Number(0.0..=180.0),
+            key "wobble", flag One("DEG"), default "0",
+            fn(degrees: impl Into<f64>);
+
         /// Mirror half of the sprites, along each axis that is named
         flip: Single<Axes> = AxesKind,
             key "flip", flag One("x|y|both"),
@@ -239,6 +245,66 @@ options! {
         max_slope: Single<f64> = Number(0.0..=90.0),
             key "max-slope", flag One("DEG"), default "45",
             fn(degrees: impl Into<f64>);
+    }
+
+    Lines {
+        /// Put pivots on the centre line of a path or polyline, or the outline of another region
+        along: Single<String> = Region,
+            key "along", flag One("REGION"),
+            fn(region: impl Into<String>);
+
+        /// How far from that line: a fixed distance, or a range
+        offset: Single<Interval> = IntervalKind(LENGTH),
+            key "offset", flag One("A[..B]"), default "0",
+            fn(pixels: impl Into<Interval>);
+
+        /// Left or right as one walks a path on screen; in or out of an outline
+        side: Single<Side> = Choice(Side::NAMED),
+            key "side", flag One("left|right|in|out|both"), default "both",
+            fn(side: Side);
+
+        /// In place of a count: one every N pixels along each side of a line, or along a ground
+        spacing: Single<f64> = Number(0.01..=limits::CANVAS_SIDE),
+            key "spacing", flag One("N"),
+            fn(pixels: impl Into<f64>);
+
+        /// The faces of the ground that hold sprites
+        surface: Repeated<Surface> = Choice(Surface::NAMED),
+            key "surface", flag Many("floor|ceiling|wall"), default "floor",
+            fn(surface: Surface);
+
+        /// On a ground, let sprites reach behind its other platforms
+        behind: Single<bool> = Switch,
+            key "behind", flag Nothing,
+            fn(on: bool);
+
+        /// Point sprites away from a region's nearest edge, or up a field's slope; `rotate` is added
+        align: Single<String> = Region,
+            key "align", flag One("TARGET"),
+            fn(target: impl Into<String>);
+
+        /// Let sprites run off the canvas, so that its edges are as dense as its middle
+        overhang: Single<bool> = Switch,
+            key "overhang", flag Nothing,
+            fn(on: bool);
+
+        /// Keep the whole art, and not only the collider, off this region or layer
+        clear_of: Repeated<String> = Region,
+            key "clear-of", flag Many("NAME"),
+            fn(name: impl Into<String>);
+
+        /// Draw the layer's sprites by their y, or as placed, which along a line is its order
+        stack: Single<Stack> = Choice(Stack::NAMED),
+            key "stack", flag One("y|placed"), default "y",
+            fn(stack: Stack);
+
+        /// Hide this share of each sprite's height, from its base, under one of an earlier layer
+        tuck: Single<Tuck> = TuckKind,
+            key "tuck", flag NoFlag,
+            fn(under: impl Into<String>, share: impl Into<f64>) => Tuck {
+                under: Spanned::new(under.into(), Origin::flag("tuck")),
+                share: share.into(),
+            };
     }
 
     Layer {

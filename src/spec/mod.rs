@@ -23,7 +23,7 @@ mod toml;
 mod values;
 
 pub use area::{Area, AreaSpec};
-pub use choices::{Axes, Compression, Filter, Lattice, Strategy};
+pub use choices::{Axes, Compression, Filter, Lattice, Side, Stack, Strategy, Surface};
 pub use field::{Field, FieldSpec};
 pub use field_values::{Distance, Noise, Radial};
 pub use flags::Options;

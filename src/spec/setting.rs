@@ -16,7 +16,7 @@ pub struct Setting {
     pub schema: fn() -> serde_json::Value,
 }
 
-/// What an option is about. Those of `Layer`, `Sprites` and `Where` belong in a `[[layer]]`.
+/// What an option is about. Those of `Layer` to `Lines` belong in a `[[layer]]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Group {
@@ -28,6 +28,8 @@ pub enum Group {
     Sprites,
     /// Where sprites may go.
     Where,
+    /// Following lines and surfaces, and meeting edges.
+    Lines,
     /// How the layout is drawn.
     Picture,
     /// What is written.
@@ -57,7 +59,10 @@ pub enum Takes {
 impl Setting {
     /// Whether it belongs in a scene's `[[layer]]`.
     pub fn is_per_layer(&self) -> bool {
-        matches!(self.group, Group::Layer | Group::Sprites | Group::Where)
+        matches!(
+            self.group,
+            Group::Layer | Group::Sprites | Group::Where | Group::Lines
+        )
     }
 
     pub(super) const fn has_flag(&self) -> bool {
@@ -73,6 +78,7 @@ impl Group {
             Self::Layer => "How many, and in what pattern",
             Self::Sprites => "Sprites",
             Self::Where => "Where sprites may go",
+            Self::Lines => "Lines, surfaces and edges",
             Self::Picture => "Picture",
             Self::Output => "Output",
             Self::Area => "Obstacles and zones",

@@ -206,6 +206,13 @@ pub struct Near {
 }
 
 #[derive(Clone, Debug)]
+pub struct Tuck {
+    /// An earlier layer.
+    pub under: Spanned<String>,
+    pub share: f64,
+}
+
+#[derive(Clone, Debug)]
 pub struct GapTo {
     /// A layer or an obstacle.
     pub name: String,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::collider::PosedCollider;
 use super::hash::{Discs, SMALLEST_SIZE, SpatialHash};
 use crate::assets::Sprite;
-use crate::geometry::{Body, Point, Rect, Shape, Topology, direction};
+use crate::geometry::{Body, Point, Posed, Rect, Shape, Topology, direction};
 use crate::layout::{Placement, Setup};
 
 /// Sprites share a hash unless one is this many times the size of the other.
@@ -29,21 +29,28 @@ struct PreparedSprite {
     body: Body,
     /// The hull of its art, if the collider leaves some out.
     art: Option<Shape>,
+    /// How far that hull reaches from the centre of the collider's outer circle; else zero.
+    art_reach: f64,
     /// Whether turning it changes anything that a rule looks at.
     turning_matters: bool,
 }
 
 impl PreparedSprite {
-    fn new(sprite: &Sprite) -> Self {
+    /// A `has_stem` sprite may be judged by its base and its tip, whatever its collider.
+    fn new(sprite: &Sprite, has_stem: bool) -> Self {
         let body = Body::new(&sprite.collider);
         let is_centred_circle = body.is_round && body.outer.center == sprite.pivot;
+        let hull = sprite.art_hull.iter().flatten();
+        let reaches = hull.map(|corner| corner.distance(body.outer.center));
         Self {
+            art_reach: reaches.fold(0.0, f64::max),
             body,
             art: sprite
                 .art_hull
                 .clone()
                 .map(|hull| Shape::polygon(vec![hull])),
             turning_matters: !is_centred_circle
+                || has_stem
                 || sprite.art_hull.is_some()
                 || sprite.base.is_some(),
         }
@@ -61,6 +68,8 @@ pub struct PlacementIndex<'a> {
     widest_same_gap: f64,
     /// The hashes of each layer, and then of each picture.
     groups: Vec<Vec<SpatialHash>>,
+    /// For each layer, the greatest art reach of its placements.
+    farthest_arts: Vec<f64>,
     placements: Vec<Placement>,
     /// The direction of each placement's rotation, up to the last that is turned in a way that
     /// matters. It spares a sine in every test.
@@ -77,11 +86,19 @@ impl<'a> PlacementIndex<'a> {
         } else {
             Vec::new()
         };
+        let has_stems = setup.layers.iter().any(|layer| {
+            layer.tuck.is_some() || layer.ground.as_ref().is_some_and(|ground| ground.tilts)
+        });
         Self {
             setup,
+            farthest_arts: vec![0.0; setup.layers.len()],
             topology,
             seam_shifts: topology.shifts().split_off(1),
-            sprites: setup.sprites.iter().map(PreparedSprite::new).collect(),
+            sprites: setup
+                .sprites
+                .iter()
+                .map(|sprite| PreparedSprite::new(sprite, has_stems))
+                .collect(),
             widest_same_gap,
             groups: vec![Vec::new(); setup.layers.len() + originals.len()],
             originals,
@@ -108,6 +125,25 @@ impl<'a> PlacementIndex<'a> {
     #[inline]
     pub fn art(&self, sprite: u16) -> Option<&Shape> {
         self.sprites[usize::from(sprite)].art.as_ref()
+    }
+
+    /// The hull of the art of a placement that was added, or its collider if that leaves none out.
+    pub fn art_of(&self, id: u32) -> Posed<'_> {
+        let collider = self.collider_of(id);
+        let art = self.art(self.placements[id as usize].sprite);
+        art.unwrap_or(&collider.body.shape)
+            .posed(collider.transform)
+    }
+
+    /// How far the art that a placement's collider leaves out may be from the centre of its discs.
+    #[inline]
+    pub fn art_reach(&self, placement: &Placement) -> f64 {
+        self.sprites[usize::from(placement.sprite)].art_reach * placement.pose.scale
+    }
+
+    /// No placement of this layer has a greater [`PlacementIndex::art_reach`].
+    pub fn farthest_art(&self, layer: u16) -> f64 {
+        self.farthest_arts[usize::from(layer)]
     }
 
     /// A number that sprites of one picture share. It is known only if a layer has a `same_gap`.
@@ -250,6 +286,10 @@ impl PlacementIndex<'_> {
         if turn != UNTURNED || index < self.turns.len() {
             self.turns.resize(self.turns.len().max(index + 1), UNTURNED);
             self.turns[index] = turn;
+        }
+        let art_reach = self.art_reach(&placement);
+        if art_reach > self.farthest_art(placement.layer) {
+            self.farthest_arts[usize::from(placement.layer)] = art_reach;
         }
         let discs = self.turned_collider(&placement, turn).discs();
         for (group, gap) in self.groups_of(placement.layer, placement.sprite) {

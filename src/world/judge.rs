@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::collider::PosedCollider;
 use super::index::{Group, PlacementIndex};
 use super::probe::{AreaQuestion, Probe, Scope};
-use super::rules::{Rule, Subject, Violation};
+use super::rules::{Along, Rule, Subject, Violation};
 use super::spacing::SpacedPoints;
-use super::terrain::Terrain;
+use super::terrain::{Landing, Terrain};
 use crate::geometry::{Body, Point, Rect};
 use crate::layout::{Placement, Setup};
 
@@ -82,6 +82,20 @@ impl<'a> World<'a> {
     /// The ground that a layer stands on.
     pub fn terrain(&self, layer: u16) -> Option<&Terrain> {
         self.rules(layer).iter().find_map(Rule::terrain)
+    }
+
+    /// How a placement gets onto the nearest surface of its ground.
+    pub fn landing(&self, placement: &Placement) -> Option<Landing> {
+        let terrain = self.terrain(placement.layer)?;
+        terrain.landing(self.setup.sprite(placement), &self.collider(placement))
+    }
+
+    /// The lines that a layer follows.
+    pub fn along(&self, layer: u16) -> Option<&Along> {
+        self.rules(layer).iter().find_map(|rule| match rule {
+            Rule::Along(along) => Some(along),
+            _ => None,
+        })
     }
 
     /// Two sprites of this layer whose colliders are farther apart than this break no rule together.

@@ -16,6 +16,8 @@ pub use hash::{Discs, PREFETCH_BATCH, SpatialHash};
 pub use index::Group;
 pub use judge::World;
 pub use probe::{Probe, Scope};
-pub use rules::{Barrier, BarrierKind, Near, NearTarget, Neighbour, Rule, Violation};
-pub use terrain::{FOOTING, Ledge, Stance, Terrain};
+pub use rules::{
+    Along, Barrier, BarrierKind, Near, NearTarget, Neighbour, Rule, Subject, Tuck, Violation,
+};
+pub use terrain::{FOOTING, Face, Landing, Ledge, Levelling, Slopes, Terrain};
 pub use zone_count::ZoneCount;

@@ -14,6 +14,11 @@ pub struct Probe {
     pub inner: f64,
     /// The collider lies within this distance of the point.
     pub outer: f64,
+    /// The pivot and the art lie within these distances of it.
+    pub pivot_reach: f64,
+    pub art_reach: f64,
+    /// Whether the art's hull is sure to cover what `inner` says that the collider does.
+    pub is_within_art: bool,
 }
 
 /// Which rules a question takes in. Each scope includes those before it.
@@ -34,7 +39,7 @@ pub struct AreaQuestion<'q> {
     pub area: Rect,
     pub center: Point,
     /// How far `area` reaches from its centre.
-    radius: f64,
+    pub radius: f64,
 }
 
 impl<'q> AreaQuestion<'q> {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use beans::{
     Area, AreaImage, AssetKind, Assets, Axes, Background, ColliderKind, Compression, Disk, Error,
     Expectation, Filter, Interval, Lattice, Layer, Layout, MemoryAssets, Options, Pivot, Point,
-    Result, Scene, SceneBuilder, Setting, Sprites, Strategy,
+    Result, Scene, SceneBuilder, Setting, Side, Sprites, Stack, Strategy, Surface,
 };
 use serde_json::Value;
 
@@ -30,6 +30,7 @@ const _: fn() = || {
     assert_traits!([Copy + Debug + PartialEq] Interval, Pivot);
     assert_traits!([Copy + Debug + Eq] AssetKind, ColliderKind);
     assert_traits!([Copy + Debug + Eq + Hash] Axes, Compression, Filter, Lattice, Strategy);
+    assert_traits!([Copy + Debug + Eq + Hash] Side, Stack, Surface);
 };
 
 fn json_of(layout: &Layout) -> Value {
@@ -176,6 +177,30 @@ const EVERY_KEY: &str = "
     size = 4
     near = { to = 'rocks', within = 15 }
     [[layer]]
+    name = 'posts'
+    along = 'road'
+    offset = '10..12'
+    side = 'left'
+    spacing = 30
+    size = 4
+    align = 'road'
+    wobble = 5
+    overhang = true
+    clear-of = 'rocks'
+    stack = 'placed'
+    [[layer]]
+    name = 'ivy'
+    ground = 'wall'
+    surface = 'wall'
+    behind = true
+    count = 1
+    size = 4
+    [[layer]]
+    name = 'leaves'
+    tuck = { under = 'posts', share = 0.25 }
+    count = 2
+    size = 3
+    [[layer]]
     name = 'packed'
     strategy = 'packed'
     each = 2
@@ -231,6 +256,21 @@ fn every_method() -> SceneBuilder {
         .avoid("halo")
         .ignore("road")
         .gap_to("rocks", 9);
+    let posts = Layer::new("posts")
+        .along("road")
+        .offset(10..12)
+        .side(Side::Left)
+        .spacing(30)
+        .size(4)
+        .align("road")
+        .wobble(5)
+        .overhang(true)
+        .clear_of("rocks")
+        .stack(Stack::Placed);
+    let ivy = Layer::new("ivy")
+        .ground("wall")
+        .surface(Surface::Wall)
+        .behind(true);
     Scene::builder()
         .assets(art())
         .width(500)
@@ -250,6 +290,9 @@ fn every_method() -> SceneBuilder {
         .layer(cells)
         .layer(Layer::new("row").fill(true).ground("wall").max_slope(20))
         .layer(Layer::new("moss").count(4).size(4).near("rocks", 15))
+        .layer(posts)
+        .layer(ivy.count(1).size(4))
+        .layer(Layer::new("leaves").tuck("posts", 0.25).count(2).size(3))
         .layer(
             Layer::new("packed")
                 .strategy(Strategy::Packed)

@@ -18,6 +18,7 @@ mod init;
 mod keep;
 mod layout_file;
 mod library;
+mod lines;
 mod long_paths;
 mod misreads;
 mod packed;

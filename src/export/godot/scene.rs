@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::export::names::{UniqueNames, plain_name};
 use crate::export::sprite_files::{SpriteFile, SpriteFiles};
 use crate::geometry::{Point, Pose, Rect};
-use crate::layout::{Area, Background, Canvas, Filter, Layout};
+use crate::layout::{Area, Background, Canvas, Filter, Layout, Stack};
 use crate::render::{Appearance, appearances, depths};
 
 /// Godot's `z_index` goes no further, less one step for the background.
@@ -129,7 +129,9 @@ impl<'a> Scene<'a> {
         let layers = &self.layout.setup.layers;
         // Adding zero turns a negative zero into a plain one.
         let own: Vec<f64> = layers.iter().map(|layer| layer.z + 0.0).collect();
-        if own.iter().copied().all(is_z_index) {
+        // A layer that is stacked as placed needs an index to itself.
+        let are_all_sorted = layers.iter().all(|layer| layer.stack == Stack::Y);
+        if are_all_sorted && own.iter().copied().all(is_z_index) {
             return own;
         }
         depths(self.layout)
@@ -169,7 +171,9 @@ impl<'a> Scene<'a> {
         for (index, layer) in layers.iter().enumerate() {
             let parent = layer_names.claim(&plain_name(&layer.name));
             write_node(&parent, "Node2D", ROOT, out)?;
-            writeln!(out, "y_sort_enabled = true")?;
+            if layer.stack == Stack::Y {
+                writeln!(out, "y_sort_enabled = true")?;
+            }
             writeln!(out, "z_index = {}", z_indices[index])?;
             writeln!(out, "metadata/layer = {}", Quoted(&layer.name))?;
             let mut sprite_names = UniqueNames::default();

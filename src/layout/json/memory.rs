@@ -48,6 +48,7 @@ impl Setup {
             let names = merged_names(layer)
                 .flatten()
                 .chain(&layer.avoid)
+                .chain(&layer.clear_of)
                 .chain(near);
             bytes += obstacles + self.areas_named(names).map(bytes_of).sum::<u64>();
         }
@@ -62,9 +63,12 @@ impl Setup {
     }
 }
 
-/// Each list of areas that the layer needs as one outline: what it stays inside, and its ground.
+/// Each list of areas that the layer needs as one outline: what it stays inside, stands on, or
+/// goes along.
 fn merged_names(layer: &Layer) -> impl Iterator<Item = &[String]> {
     let ground = layer.ground.iter();
     let ground = ground.map(|ground| std::slice::from_ref(&ground.region));
-    ground.chain([&layer.inside[..]])
+    let along = layer.along.iter();
+    let along = along.map(|along| std::slice::from_ref(&along.region));
+    ground.chain(along).chain([&layer.inside[..]])
 }

@@ -13,10 +13,10 @@ use super::read_shape::{ring, shape};
 use crate::assets::{Frame, Sprite};
 use crate::error::{Result, unknown};
 use crate::files::{composed, paths};
-use crate::geometry::Point;
+use crate::geometry::{Point, Side};
 use crate::layout::{
-    Area, Axes, Background, Canvas, Expectation, Filter, Ground, Layer, Near, Picture, Setup,
-    Strategy,
+    Along, Area, Axes, Background, Canvas, Expectation, Filter, Ground, Layer, Near, Picture,
+    Setup, Stack, Strategy, Surface, Tuck,
 };
 use crate::limits;
 
@@ -245,6 +245,14 @@ impl<'a> Reader<'a, '_> {
                 self.object(value, &format!("{path}/near"), Self::near)
             })?,
             ground,
+            along: self.along(fields)?,
+            tuck: fields.optional("tuck", |value| {
+                self.object(value, &format!("{path}/tuck"), Self::tuck)
+            })?,
+            overhang: fields.or_default("overhang", Cursor::flag)?,
+            clear_of: fields
+                .or_default("clear_of", |value| self.references(value, Target::Either))?,
+            stack: fields.or_default("stack", |value| value.choice("stack", &Stack::NAMED))?,
         })
     }
 
@@ -253,7 +261,40 @@ impl<'a> Reader<'a, '_> {
         let max_slope = fields.optional("max_slope", |value| value.number(0.0..=90.0))?;
         let max_slope = max_slope.unwrap_or(DEFAULT_MAX_SLOPE);
         let region = fields.optional("ground", |value| self.reference(value, Target::Region))?;
-        Ok(region.map(|region| Ground { region, max_slope }))
+        let Some(region) = region else {
+            return Ok(None);
+        };
+        let surfaces = fields.or_default("surface", |value| {
+            value.list(|word| word.choice("surface", &Surface::NAMED))
+        })?;
+        Ok(Some(Ground {
+            region,
+            max_slope,
+            surfaces: Surface::listed(surfaces),
+            is_behind: fields.or_default("behind", Cursor::flag)?,
+            tilts: fields.or_default("tilt", Cursor::flag)?,
+        }))
+    }
+
+    /// The lines of the layer that has these fields.
+    fn along(&mut self, fields: &mut Fields<'a>) -> Result<Option<Along>> {
+        let region = fields.optional("along", |value| self.reference(value, Target::Region))?;
+        let Some(region) = region else {
+            return Ok(None);
+        };
+        let side = fields.optional("side", |value| value.choice("side", &Side::NAMED))?;
+        Ok(Some(Along {
+            region,
+            offset: fields.or_default("offset", offset)?,
+            side: side.unwrap_or(Side::Both),
+        }))
+    }
+
+    fn tuck(&mut self, fields: &mut Fields<'a>) -> Result<Tuck> {
+        Ok(Tuck {
+            under: fields.required("under", |value| self.reference(value, Target::Layer))?,
+            share: fields.required("share", |value| value.number(0.0..=1.0))?,
+        })
     }
 
     fn gaps(&mut self, value: &mut Cursor<'a>) -> Result<BTreeMap<String, f64>> {
@@ -350,6 +391,14 @@ fn base(value: &mut Cursor) -> Result<[Point; 2]> {
     match value.list(|end| end.point(&IN_IMAGE))?[..] {
         [left, right] => Ok([left, right]),
         _ => Err(start.mistake("expected two points")),
+    }
+}
+
+fn offset(value: &mut Cursor) -> Result<[f64; 2]> {
+    let start = *value;
+    match value.list(Cursor::length)?[..] {
+        [least, most] if least <= most => Ok([least, most]),
+        _ => Err(start.mistake("expected two lengths, the lesser first")),
     }
 }
 

@@ -7,9 +7,10 @@ use std::path::Path;
 use super::{FORMAT, quoted};
 use crate::assets::{Frame, Sprite};
 use crate::files::paths;
-use crate::geometry::{Collider, Point};
+use crate::geometry::{Collider, Point, Side};
 use crate::layout::{
-    Area, Axes, Background, Expectation, Filter, Layer, Layout, Setup, Strategy, name_of,
+    Area, Axes, Background, Expectation, Filter, Layer, Layout, Setup, Stack, Strategy, Surface,
+    name_of,
 };
 
 /// The indented members that come before `placements`.
@@ -40,7 +41,8 @@ fn version(setup: &Setup) -> u64 {
         .layers
         .iter()
         .any(|layer| layer.strategy == Strategy::Packed);
-    if is_packed { 2 } else { 1 }
+    let has_lines = setup.layers.iter().any(Layer::has_lines_or_edges);
+    if is_packed || has_lines { 2 } else { 1 }
 }
 
 /// The members of an object, each as `"key": value`.
@@ -200,10 +202,41 @@ impl Writer<'_> {
             members.add("ground", quoted(&ground.region));
             members.add("max_slope", ground.max_slope);
         }
+        self.add_lines_and_edges(layer, &path, &mut members);
         if !layer.recipe.is_empty() {
             members.add("recipe", quoted(&layer.recipe));
         }
         self.object(&path, members)
+    }
+
+    fn add_lines_and_edges(&self, layer: &Layer, path: &str, members: &mut Members) {
+        if let Some(ground) = &layer.ground {
+            if ground.surfaces != [Surface::Floor] {
+                let surfaces = ground.surfaces.iter();
+                let words = surfaces.map(|surface| quoted(name_of(&Surface::NAMED, surface)));
+                members.add("surface", list(words));
+            }
+            members.add_some("behind", ground.is_behind.then_some(true));
+            members.add_some("tilt", ground.tilts.then_some(true));
+        }
+        if let Some(along) = &layer.along {
+            members.add("along", quoted(&along.region));
+            members.add("offset", list(along.offset.iter().map(f64::to_string)));
+            members.add("side", quoted(name_of(&Side::NAMED, &along.side)));
+        }
+        if let Some(tuck) = &layer.tuck {
+            let mut own = Members::default();
+            own.add("under", quoted(&tuck.under));
+            own.add("share", tuck.share);
+            members.add("tuck", self.object(&format!("{path}/tuck"), own));
+        }
+        members.add_some("overhang", layer.overhang.then_some(true));
+        if !layer.clear_of.is_empty() {
+            members.add("clear_of", names(&layer.clear_of));
+        }
+        if layer.stack != Stack::Y {
+            members.add("stack", quoted(name_of(&Stack::NAMED, &layer.stack)));
+        }
     }
 
     /// The list of areas under `key`.

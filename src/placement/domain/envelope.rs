@@ -35,27 +35,35 @@ impl Envelope {
             drift = offset + (-offset).map(|value| steps.round(value));
             uncertainty = 0.0;
         }
+        let pivot_reach = center.distance(pivot) * scales.high + steps.step();
+        let art = world.index.art(quota.sprite);
         Self {
             probe: Probe {
+                pivot_reach,
+                art_reach: quota.art_reach(world) + uncertainty,
+                is_within_art: art.is_none_or(|art| art.depth(center) >= quota.inscribed.radius),
                 layer: quota.layer,
                 sprite: Some(quota.sprite),
                 inner: quota.inscribed.radius * scales.low - uncertainty,
                 outer: body.reach_from(center) * scales.high + uncertainty,
             },
             drift,
-            pivot_reach: center.distance(pivot) * scales.high + steps.step(),
+            pivot_reach,
             is_exact: body.is_round && is_drift_known && scales.is_fixed(),
         }
     }
 
-    /// For a bare point of a layer whose sprites extend `reach` from theirs.
-    pub fn of_point(layer: u16, reach: f64) -> Self {
+    /// For a bare point of a layer whose sprites extend `reach` from theirs, and their art `art_reach`.
+    pub fn of_point(layer: u16, reach: f64, art_reach: f64) -> Self {
         Self {
             probe: Probe {
                 layer,
                 sprite: None,
                 inner: 0.0,
                 outer: reach,
+                pivot_reach: 0.0,
+                art_reach,
+                is_within_art: true,
             },
             drift: Point::ZERO,
             pivot_reach: 0.0,

@@ -7,8 +7,10 @@ use super::open_cells::{OpenCell, OpenCells};
 use crate::field::Mask;
 use crate::geometry::{Point, Rect, Region, Steps, Topology};
 use crate::layout::{Placement, Setup};
+use crate::placement::alignment::Alignment;
 use crate::placement::generator::Throw;
-use crate::placement::quota::Quota;
+use crate::placement::plan::Plan;
+use crate::placement::quota::{Quota, added_turn};
 use crate::placement::support::{self, Support};
 use crate::placement::variant::Variant;
 use crate::world::{Scope, World};
@@ -20,8 +22,11 @@ pub struct Domain<'a> {
     pub support: Arc<dyn Support>,
     /// The positions that sprites may take.
     pub steps: Steps,
-    pub(super) canvas: Topology,
+    pub canvas: Topology,
     pub(super) mask: Option<&'a Mask>,
+    pub alignment: Option<Alignment>,
+    /// How far a sprite's art reaches on average, and so how far off the canvas it still shows.
+    art_radius: f64,
     /// Whether the mask's greys count as white.
     is_whitened: bool,
     /// A region of the frame that every sprite must lie in, besides.
@@ -29,15 +34,20 @@ pub struct Domain<'a> {
 }
 
 impl<'a> Domain<'a> {
-    pub fn new(world: &World<'a>, layer: u16, mask: Option<&'a Mask>) -> Self {
+    pub fn new(world: &World<'a>, layer: u16, plan: &'a Plan, quotas: &[Quota]) -> Self {
         let setup = world.setup;
         Self {
             setup,
             layer,
-            support: support::for_layer(world, layer),
+            support: support::for_layer(world, layer, plan, quotas),
             steps: Steps::of(setup.layers[usize::from(layer)].snap),
             canvas: setup.canvas.topology(),
-            mask,
+            mask: plan.mask.as_ref(),
+            alignment: plan
+                .alignment
+                .as_ref()
+                .map(|alignment| alignment.in_world(world)),
+            art_radius: mean_art_radius(world, quotas),
             is_whitened: false,
             fence: None,
         }
@@ -79,6 +89,18 @@ impl<'a> Domain<'a> {
     }
 }
 
+/// Larger sprites count for more, as they do in a coverage.
+fn mean_art_radius(world: &World, quotas: &[Quota]) -> f64 {
+    let mut sum = 0.0;
+    let mut total_weight = f64::MIN_POSITIVE;
+    for quota in quotas {
+        let weight = quota.fraction * quota.area;
+        sum += weight * quota.mean_art_radius(world);
+        total_weight += weight;
+    }
+    sum / total_weight
+}
+
 /// From a throw to a sprite.
 impl Domain<'_> {
     /// The thrown sprite, with the point `anchor` of its image brought to the throw's point, and the
@@ -92,13 +114,36 @@ impl Domain<'_> {
         throw: Throw,
     ) -> (Placement, f64) {
         let mut placement = quota.placement(throw.variant);
-        placement.pose.at =
-            self.support
-                .position(world, &placement, anchor, throw.point, self.steps);
+        match &self.alignment {
+            None => self
+                .support
+                .seat(world, &mut placement, anchor, throw, self.steps),
+            Some(alignment) => self.seat_aligned(world, alignment, &mut placement, anchor, throw),
+        }
         if self.canvas.repeats() {
             placement.pose.at = self.onto_canvas(placement.pose.at);
         }
         (placement, self.density(&placement, throw.point))
+    }
+
+    /// Where a sprite's pivot lands may depend on its turn, so that is first taken from its spot.
+    fn seat_aligned(
+        &self,
+        world: &World,
+        alignment: &Alignment,
+        placement: &mut Placement,
+        anchor: Point,
+        throw: Throw,
+    ) {
+        let own_turn = placement.pose.rotation;
+        let spot = self.support.spot_on_canvas(throw.point);
+        placement.pose.rotation = added_turn(alignment.rotation_at(spot), own_turn);
+        self.support
+            .seat(world, placement, anchor, throw, self.steps);
+        let pivot = placement.pose.at;
+        if self.support.aligns_at_pivot() && pivot != spot {
+            placement.pose.rotation = added_turn(alignment.rotation_at(pivot), own_turn);
+        }
     }
 
     /// A coordinate that crosses a seam is rounded again, and the other is left as it is.
@@ -164,6 +209,11 @@ impl Domain<'_> {
     /// The same, with positions that are finer than any snap.
     pub fn fine_cells(&self) -> OpenCells {
         OpenCells::new(&*self.support, Steps::HUNDREDTHS)
+    }
+
+    /// For a bare point, where colliders extend `reach` from theirs.
+    pub fn point_envelope(&self, reach: f64) -> Envelope {
+        Envelope::of_point(self.layer, reach, self.art_radius)
     }
 
     pub fn envelope(&self, world: &World, quota: &Quota) -> Envelope {

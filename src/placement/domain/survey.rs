@@ -1,7 +1,6 @@
 //! Measures how much of a domain is really open, by stratified sampling of the cells that cannot be
 //! ruled out.
 
-use super::envelope::Envelope;
 use super::masked::Domain;
 use crate::geometry::{Point, Rect, Steps};
 use crate::placement::stream::Stream;
@@ -35,7 +34,7 @@ impl Domain<'_> {
             };
         }
         let wanted = SAMPLES / (1 + usize::from(self.layer) / LAYERS_PER_THINNING);
-        let envelope = Envelope::of_point(self.layer, reach);
+        let envelope = self.point_envelope(reach);
         let mut cells = self.fine_cells();
         while !cells.is_empty() && cells.len() < wanted / SAMPLES_PER_CELL && cells.side() > 0.0 {
             cells.halve(&|_, _| (), &|area| {
@@ -74,7 +73,7 @@ impl Domain<'_> {
             return 0.0;
         }
         let spot = self.canvas.home(self.support.spot_on_canvas(point));
-        let probe = Envelope::of_point(self.layer, reach).probe;
+        let probe = self.point_envelope(reach).probe;
         if world.rules_out(&probe, scope, Rect::new(spot, spot)) {
             return 0.0;
         }

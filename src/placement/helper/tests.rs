@@ -91,7 +91,7 @@ fn witnessed(options: &str) -> u32 {
         None
     };
     share_out(&mut quotas, plan, count.unwrap_or(0), &[]);
-    let domain = Domain::new(&world, 0, None);
+    let domain = Domain::new(&world, 0, plan, &quotas);
     let request = Request {
         plan,
         domain: &domain,

@@ -2,7 +2,8 @@
 
 use super::state::LayerRun;
 use crate::error::{Error, Result};
-use crate::layout::Strategy;
+use crate::geometry::TOUCH;
+use crate::layout::{Strategy, Surface};
 use crate::limits;
 use crate::monitor::Monitor;
 use crate::placement::plan::Amount;
@@ -28,6 +29,7 @@ impl LayerRun<'_> {
             Amount::Coverage(coverage) => Some(self.count_covering(world, coverage, 0.0).max(1)),
             Amount::Unstated(coverage) => Some(self.default_count(world, coverage)),
             Amount::Fill => None,
+            Amount::Spacing(spacing) => Some(self.count_of_spots(world, spacing)),
         }
     }
 
@@ -75,6 +77,20 @@ impl LayerRun<'_> {
         }
     }
 
+    /// Kept sprites, and the spots that are open besides. Too many are not looked at one by one.
+    fn count_of_spots(&self, world: &World, spacing: f64) -> u64 {
+        let all = (self.domain.support.frame_measure() / spacing) as u64;
+        if all > limits::PLACEMENTS {
+            return all;
+        }
+        let open = strategy::open_spots(world, self.request(None), spacing);
+        ((self.kept.len() + open.len()) as u64).max(1)
+    }
+
+    fn expected_coverage(&self) -> f64 {
+        strategy::expected_coverage(self.layer.strategy, &*self.domain.support)
+    }
+
     fn default_count(&mut self, world: &World, coverage: f64) -> u64 {
         let gap = self.domain.own_gap().unwrap_or(0.0);
         let mut count = self.count_covering(world, coverage, gap).max(1);
@@ -90,7 +106,7 @@ impl LayerRun<'_> {
 
     /// The count near `count` that leaves no site of a grid empty. Other strategies have no sites.
     fn count_without_holes(&mut self, world: &World, count: u64) -> u64 {
-        let is_grid = self.layer.strategy == Strategy::Grid;
+        let is_grid = self.layer.strategy == Strategy::Grid && self.domain.support.holds_lattice();
         if !is_grid || self.free_measure == 0.0 || !(1..=limits::PLACEMENTS).contains(&count) {
             return count;
         }
@@ -113,7 +129,7 @@ impl LayerRun<'_> {
     }
 
     fn expected_fill(&self, world: &World) -> u64 {
-        let coverage = strategy::expected_coverage(self.layer.strategy);
+        let coverage = self.expected_coverage();
         let gap = self.domain.own_gap().unwrap_or(0.0);
         let smallest = &self.quotas[self.quotas.len() - 1];
         match self
@@ -141,7 +157,7 @@ impl LayerRun<'_> {
         count: Option<u64>,
         expected: u64,
     ) -> Option<String> {
-        let with_ease = self.capacity_at(world, strategy::expected_coverage(self.layer.strategy));
+        let with_ease = self.capacity_at(world, self.expected_coverage());
         match count {
             Some(0) => None,
             _ if self.free_measure == 0.0 => {
@@ -152,11 +168,26 @@ impl LayerRun<'_> {
             )),
             None => None,
             Some(_) if self.plan.grows => None,
+            Some(_) if let Amount::Spacing(spacing) = self.plan.amount => {
+                self.crowding_at(world, spacing)
+            }
             Some(count) if count > with_ease.max(1) => Some(format!(
                 "asks for {count}, where about {with_ease} fit with ease"
             )),
             Some(count) => self.holes_in_repeat(world, count),
         }
+    }
+
+    fn crowding_at(&self, world: &World, spacing: f64) -> Option<String> {
+        let needed = self
+            .domain
+            .mean_occupied(world, &self.quotas, self.domain.own_gap()?);
+        (needed > spacing + TOUCH).then(|| {
+            format!(
+                "has a spacing of {spacing}, but its sprites need about {}",
+                needed.ceil()
+            )
+        })
     }
 
     fn holes_in_repeat(&mut self, world: &World, count: u64) -> Option<String> {
@@ -181,8 +212,31 @@ impl LayerRun<'_> {
             parts.push(format!("near `{}`", near.to));
         }
         if let Some(ground) = &layer.ground {
-            parts.push(format!("on top of `{}`", ground.region));
+            let on = if ground.surfaces == [Surface::Floor] {
+                "on top"
+            } else {
+                "on such a face"
+            };
+            parts.push(format!("{on} of `{}`", ground.region));
         }
+        parts.extend(
+            layer
+                .along
+                .iter()
+                .map(|along| format!("along `{}`", along.region)),
+        );
+        parts.extend(
+            layer
+                .tuck
+                .iter()
+                .map(|tuck| format!("under one of `{}`", tuck.under)),
+        );
+        parts.extend(
+            layer
+                .clear_of
+                .iter()
+                .map(|name| format!("clear of `{name}`")),
+        );
         if self.plan.mask.is_some() {
             parts.push("under its mask".into());
         }

@@ -38,7 +38,7 @@ impl<'r> LayerRun<'r> {
             .map(|quota| ((index, quota.sprite), quota.scales.span().high));
         world.index.prepare_hashes(largest_scales);
 
-        let domain = Domain::new(world, index, plan.mask.as_ref());
+        let domain = Domain::new(world, index, plan, &quotas);
         let free_measure = domain
             .survey(world, Scope::FreeArea, quotas[0].diameter / 2.0)
             .measure;

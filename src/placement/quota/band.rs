@@ -1,8 +1,10 @@
 //! One sprite in one band of scales.
 
-use super::choices::Choices;
+use std::f64::consts::TAU;
+
+use super::choices::{Choices, added_turn};
 use crate::colour::Tint;
-use crate::geometry::{Axes, Body, Circle, Point, Pose};
+use crate::geometry::{Axes, Body, Circle, Point, Pose, ring_edges};
 use crate::layout::Placement;
 use crate::placement::plan::{Plan, Span};
 use crate::placement::stream::Stream;
@@ -31,6 +33,9 @@ pub struct Quota<'p> {
     pub(super) tie_break: u64,
     pub scales: Choices,
     pub turns: Choices,
+    wobble: f64,
+    /// Whether a turn of any angle may be added to one of those.
+    pub is_tilted: bool,
     pub flip: Axes,
     tints: &'p [Tint],
     /// A large circle within the collider, in the image's pixels. A throw's point is its centre.
@@ -63,6 +68,8 @@ impl<'p> Quota<'p> {
                     stream,
                     scales: Choices::scales(Span { low, high }),
                     turns: Choices::turns(plan),
+                    wobble: plan.wobble,
+                    is_tilted: plan.wobble > 0.0 || plan.alignment.is_some(),
                     flip: plan.flip,
                     tints: &plan.tints,
                     inscribed: inscribed_circle(body),
@@ -87,7 +94,7 @@ impl<'p> Quota<'p> {
         Placement {
             pose: Pose {
                 at: Point::ZERO,
-                rotation: self.turns.value(variant.turn(self.turns.count())),
+                rotation: self.rotation(variant),
                 scale: self.scale(variant),
                 flip_x: self.flip.x && variant.flips_x(),
                 flip_y: self.flip.y && variant.flips_y(),
@@ -100,13 +107,57 @@ impl<'p> Quota<'p> {
     }
 
     #[inline]
+    fn rotation(&self, variant: Variant) -> f64 {
+        let turn = self.turns.value(variant.turn(self.turns.count()));
+        if self.wobble == 0.0 {
+            return turn;
+        }
+        added_turn(turn, self.wobble * variant.wobble())
+    }
+
+    /// The same quota with every scale multiplied by `factor`.
+    pub fn grown(&self, factor: f64) -> Self {
+        let Span { low, high } = self.scales.span();
+        Self {
+            scales: Choices::scales(Span {
+                low: low * factor,
+                high: high * factor,
+            }),
+            area: self.area * factor * factor,
+            diameter: self.diameter * factor,
+            ..self.clone()
+        }
+    }
+
+    /// How far from a throw's point its art may reach.
+    pub fn art_reach(&self, world: &World) -> f64 {
+        let center = self.inscribed.center;
+        let sprite = &world.setup.sprites[usize::from(self.sprite)];
+        let hull = sprite.art_hull.iter().flatten();
+        let reaches = hull.map(|corner| corner.distance(center));
+        let of_collider = world.body(self.sprite).reach_from(center);
+        reaches.fold(of_collider, f64::max) * self.scales.span().high
+    }
+
+    /// Half the width of its art, averaged over all directions (Cauchy's formula) and its scales.
+    pub fn mean_art_radius(&self, world: &World) -> f64 {
+        let body = world.body(self.sprite);
+        let (hull, radius) = match &world.setup.sprites[usize::from(self.sprite)].art_hull {
+            Some(hull) => (hull, 0.0),
+            None => (&body.hull, body.shape.radius()),
+        };
+        let perimeter: f64 = ring_edges(hull).map(|edge| edge.vector().length()).sum();
+        (perimeter / TAU + radius) * self.scales.span().at(0.5)
+    }
+
+    #[inline]
     pub fn scale(&self, variant: Variant) -> f64 {
         self.scales.value(variant.scale(self.scales.count()))
     }
 
     /// Whether every candidate has the same turn, scale and flip.
     pub fn has_one_pose(&self) -> bool {
-        self.turns.count() == 1 && self.scales.count() == 1 && !self.flip.any()
+        !self.is_tilted && self.turns.count() == 1 && self.scales.count() == 1 && !self.flip.any()
     }
 }
 

@@ -10,6 +10,11 @@ const FREE_TURN_STEP: f64 = 0.1;
 const FIXED_SCALE_DIGITS: u32 = 6;
 const FREE_SCALE_DIGITS: u32 = 4;
 
+/// A rotation with a turn added, to hundredths of a degree.
+pub fn added_turn(rotation: f64, turn: f64) -> f64 {
+    Steps::HUNDREDTHS.round(rotation + turn)
+}
+
 /// Evenly spaced values, of which a candidate takes one.
 #[derive(Clone, Copy, Debug)]
 pub struct Choices {
@@ -62,6 +67,10 @@ impl Choices {
             count: (last - first + 1) as u64,
             low: steps.value(first),
         }
+    }
+
+    pub fn first_only(self) -> Self {
+        Self { count: 1, ..self }
     }
 
     /// At least one.

@@ -6,4 +6,4 @@ mod choices;
 
 pub use apportion::share_out;
 pub use band::Quota;
-pub use choices::Choices;
+pub use choices::{Choices, added_turn};

@@ -7,20 +7,27 @@ mod poisson;
 mod random;
 mod replay;
 mod request;
+mod rows;
 mod spacing;
 mod then;
 mod thinning;
 
 pub use grid::open_sites;
 pub use request::Request;
+pub use rows::open_spots;
 
 use super::generator::Generator;
+use super::plan::Amount;
+use super::support::Support;
 use crate::layout::Strategy;
 use crate::world::World;
 
 /// The fraction of the free area that a strategy can be expected to cover.
-pub fn expected_coverage(strategy: Strategy) -> f64 {
+pub fn expected_coverage(strategy: Strategy, support: &dyn Support) -> f64 {
     match strategy {
+        Strategy::Packed if !support.rows().is_empty() => 1.0,
+        Strategy::Grid | Strategy::Poisson if !support.holds_lattice() => 0.9,
+        Strategy::Random | Strategy::Clustered if !support.holds_lattice() => 0.65,
         Strategy::Random => 0.45,
         Strategy::Grid => 0.64,
         Strategy::Packed => 0.74,
@@ -42,6 +49,13 @@ pub fn start<'r>(
     request: Request<'r>,
     progress: &mut dyn FnMut(f64),
 ) -> Started<'r> {
+    if let Amount::Spacing(spacing) = request.plan.amount {
+        let spots = rows::spaced_sites(world, request, spacing);
+        return Started {
+            generator: Box::new(grid::Grid::along_rows(request, spots, request.plan.jitter)),
+            grown: None,
+        };
+    }
     if request.count.is_none()
         && request.domain.has_greys()
         && !thins_its_own_fill(strategy, world, request)
@@ -57,6 +71,7 @@ pub fn start<'r>(
             grown: None,
         };
     }
+    let has_rows = !request.domain.support.rows().is_empty();
     let mut grown = None;
     let generator: Box<dyn Generator> = match strategy {
         Strategy::Random => Box::new(random::DartThrowing::following_mask(
@@ -64,7 +79,7 @@ pub fn start<'r>(
             request,
             request.domain.clone(),
         )),
-        Strategy::Grid => Box::new(grid::Grid::new(
+        Strategy::Grid => Box::new(grid::Grid::for_support(
             world,
             request,
             request.plan.lattice,
@@ -72,6 +87,15 @@ pub fn start<'r>(
         )),
         Strategy::Clustered => clustered::generator(world, request),
         Strategy::Poisson => poisson::generator(world, request),
+        // Sprites that may overlap have no gaps to even out.
+        Strategy::Packed if has_rows && request.domain.own_gap().is_none() => Box::new(
+            grid::Grid::along_rows(request, rows::even_sites(world, request), 0.0),
+        ),
+        Strategy::Packed if has_rows => {
+            let (generator, growth) = rows::packed(world, request);
+            grown = growth;
+            generator
+        }
         Strategy::Packed => {
             let packing = packed::settle(world, request, progress);
             grown = request.plan.grows.then_some(packing.score.growth);
@@ -85,6 +109,7 @@ pub fn start<'r>(
 /// fill, the smaller sprites would crowd into a mask's greys.
 fn thins_its_own_fill(strategy: Strategy, world: &World, request: Request) -> bool {
     let is_equal_circles = matches!(request.quotas, [only] if world.body(only.sprite).is_round);
-    matches!(strategy, Strategy::Grid | Strategy::Packed)
-        || (is_equal_circles && request.domain.support.keeps_distances())
+    let support = &request.domain.support;
+    (strategy == Strategy::Grid && support.holds_lattice())
+        || (support.keeps_distances() && (strategy == Strategy::Packed || is_equal_circles))
 }

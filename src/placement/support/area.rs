@@ -2,9 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_4, PI};
 
-use super::interface::Support;
+use super::interface::{Row, Support};
 use crate::geometry::{Point, Rect, Shape, Steps, Topology};
 use crate::layout::{Layer, Placement, Setup};
+use crate::placement::generator::Throw;
 use crate::placement::plan::{Lattice, Span};
 use crate::placement::quota::Quota;
 use crate::world::World;
@@ -19,19 +20,20 @@ pub struct Area {
     frame: Rect,
     interior: Rect,
     topology: Topology,
+    /// Whether sprites go on past the canvas, so that it has no edge to keep off.
+    overhangs: bool,
 }
 
 impl Area {
-    pub fn new(setup: &Setup, layer: &Layer) -> Self {
+    /// `interior` is the part of the plane that the layer may use.
+    pub fn new(setup: &Setup, layer: &Layer, interior: Rect) -> Self {
         let topology = setup.canvas.topology();
-        let interior = setup.canvas.interior();
         let mut frame = interior;
         if !layer.inside.is_empty() {
-            let areas = layer
+            let shapes = layer
                 .inside
                 .iter()
-                .filter_map(|name| setup.area_named(name));
-            let shapes = areas.flat_map(|area| &area.shapes);
+                .flat_map(|name| setup.shapes_for(layer, name));
             let bounds = shapes.fold(Rect::EMPTY, |bounds, shape| bounds.union(shape.bounds()));
             frame = frame.intersection(topology.bounds_of_repeats(bounds));
         }
@@ -39,6 +41,7 @@ impl Area {
             frame,
             interior,
             topology,
+            overhangs: layer.overhang,
         }
     }
 }
@@ -72,19 +75,26 @@ impl Support for Area {
     }
 
     fn distance_to_edge(&self, point: Point) -> f64 {
+        if self.overhangs {
+            return f64::INFINITY;
+        }
         self.topology.distance_to_edge(self.frame, point)
     }
 
-    fn position(
+    fn seat(
         &self,
         world: &World,
-        placement: &Placement,
+        placement: &mut Placement,
         anchor: Point,
-        point: Point,
+        throw: Throw,
         steps: Steps,
-    ) -> Point {
+    ) {
         let to_anchor = world.setup.offset_to(placement, anchor);
-        (point - to_anchor).map(|value| steps.round(value))
+        placement.pose.at = (throw.point - to_anchor).map(|value| steps.round(value));
+    }
+
+    fn aligns_at_pivot(&self) -> bool {
+        true
     }
 
     fn point_of(&self, _: Point, position: Point) -> Point {
@@ -128,6 +138,22 @@ impl Support for Area {
         let Span { low, high } = quota.scales.span();
         // The gap does not shrink with the sprite, so it is widened first.
         Some(self.occupied_by(world, quota, gap * high / low) * (low / high) * (low / high))
+    }
+
+    fn holds_lattice(&self) -> bool {
+        true
+    }
+
+    fn rows(&self) -> &[Row] {
+        &[]
+    }
+
+    fn moved(&self, point: Point, offset: Point) -> Point {
+        point + offset
+    }
+
+    fn junction_near(&self, _: Point, _: f64) -> Option<usize> {
+        None
     }
 
     fn lattice(&self, wanted: Lattice) -> Lattice {

@@ -2,9 +2,54 @@
 
 use crate::geometry::{Point, Rect, Shape, Steps, Topology};
 use crate::layout::Placement;
+use crate::placement::generator::Throw;
 use crate::placement::plan::Lattice;
 use crate::placement::quota::Quota;
 use crate::world::World;
+
+/// One unbroken line, as a part of the frame's x axis.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub start: f64,
+    pub end: f64,
+    /// Whether its end leads on to its start.
+    pub is_closed: bool,
+}
+
+impl Row {
+    /// The point at which two rows meet belongs to the earlier.
+    const JUST_PAST: f64 = 1e-7;
+
+    /// Rows of these lengths, each with whether it is closed.
+    pub fn end_to_end(lines: impl Iterator<Item = (f64, bool)>) -> Vec<Self> {
+        let mut end = 0.0;
+        let rows = lines.map(|(length, is_closed)| {
+            let start = end;
+            end += length;
+            Self {
+                start,
+                end,
+                is_closed,
+            }
+        });
+        rows.collect()
+    }
+
+    pub fn length(&self) -> f64 {
+        self.end - self.start
+    }
+
+    /// The point of the frame that is this far along it. Past an end, a closed row goes round again.
+    pub fn at(&self, station: f64) -> Point {
+        let station = if self.is_closed {
+            station.rem_euclid(self.length())
+        } else {
+            station
+        };
+        let x = self.start + station.max(Self::JUST_PAST);
+        Point::new(x.min(self.end), 0.0)
+    }
+}
 
 /// Where a layer's pivots may lie, in coordinates of its own.
 ///
@@ -32,16 +77,19 @@ pub trait Support: Send + Sync {
 
     // From the frame to the canvas.
 
-    /// The position that brings a sprite, which is now at the origin, to this point of the frame.
-    /// `anchor` is the point of its image to put there, unless the support has a say in that.
-    fn position(
+    /// Brings a sprite, which is now at the origin, to the throw's point, and may turn or mirror it
+    /// to suit. `anchor` is the point of its image to put there, unless the support has a say in that.
+    fn seat(
         &self,
         world: &World,
-        placement: &Placement,
+        placement: &mut Placement,
         anchor: Point,
-        point: Point,
+        throw: Throw,
         steps: Steps,
-    ) -> Point;
+    );
+
+    /// Whether a sprite is aligned by where its pivot lands, rather than by its spot on the canvas.
+    fn aligns_at_pivot(&self) -> bool;
 
     /// Where in the frame a sprite is, which was thrown at `point` and landed at `position`.
     fn point_of(&self, point: Point, position: Point) -> Point;
@@ -77,6 +125,18 @@ pub trait Support: Send + Sync {
     fn occupied_by_smallest(&self, world: &World, quota: &Quota, gap: f64) -> Option<f64>;
 
     // Patterns.
+
+    /// Whether a grid is a lattice over the frame. If not, it is spread along the rows.
+    fn holds_lattice(&self) -> bool;
+
+    /// The unbroken lines that the frame is made of, end to end; none if it is an area.
+    fn rows(&self) -> &[Row];
+
+    /// A point of the frame moved by `offset`, but not onto another row.
+    fn moved(&self, point: Point, offset: Point) -> Point;
+
+    /// A number for a place where rows meet, if one is within `reach` of this point of the canvas.
+    fn junction_near(&self, spot: Point, reach: f64) -> Option<usize>;
 
     /// The nearest to this lattice that the frame can hold.
     fn lattice(&self, wanted: Lattice) -> Lattice;

@@ -1,72 +1,84 @@
-//! A ground's ledges as a support. They are laid end to end along the frame's x axis.
+//! The ledges of a ground, for sprites that stay upright on its floors, ceilings and walls.
 
-use super::interface::Support;
-use crate::geometry::{Axes, Point, Rect, Shape, Steps, Topology};
-use crate::layout::{Canvas, Placement};
-use crate::placement::plan::Lattice;
-use crate::placement::quota::Quota;
-use crate::world::{FOOTING, Ledge, Stance, Terrain, World};
+use super::interface::Row;
+use super::strip::Course;
+use crate::assets::Sprite;
+use crate::geometry::{Point, Rect, Steps};
+use crate::layout::Placement;
+use crate::placement::generator::Throw;
+use crate::world::{FOOTING, Face, Ledge, Levelling, World};
 
-/// A cluster holds this many times the square root of the layer's count.
-const CLUSTER_SIZE: f64 = 1.5;
 /// What stands on a ground covers the point that is this far from its surface.
 const JUST_ABOVE: Point = Point::new(0.0, -1.0);
 
 pub struct Ledges {
-    /// From left to right.
+    /// Face by face, from left to right.
     stretches: Vec<Stretch>,
+    rows: Vec<Row>,
+    /// The fraction of their length that is walls.
+    steep_fraction: f64,
+    are_all_floors: bool,
+    /// Whether sprites may be mirrored, so that all cling to walls by the same side.
+    may_flip: bool,
 }
 
-/// The part of a ledge that is on the canvas.
+/// The part of a ledge that is on the canvas. All is in the canvas as it is turned for its face.
 struct Stretch {
     ledge: Ledge,
-    /// Where it ends on the canvas, and in the frame.
-    canvas_end: f64,
-    frame_end: f64,
+    levelling: Levelling,
+    /// The way that the face points, on the canvas as it is.
+    normal: Point,
+    left: f64,
+    right: f64,
 }
 
 impl Ledges {
-    pub fn new(terrain: &Terrain, canvas: &Canvas) -> Self {
-        let interior = canvas.interior();
-        let mut ledges: Vec<&Ledge> = terrain
-            .ledges()
-            .filter(|ledge| is_usable(ledge, interior))
+    pub fn new(faces: &[Face], interior: Rect, may_flip: bool) -> Self {
+        let stretches: Vec<Stretch> = faces
+            .iter()
+            .flat_map(|face| stretches(face, interior))
             .collect();
-        ledges.sort_by(|a, b| {
-            let by_height = || a.bounds().min.y.total_cmp(&b.bounds().min.y);
-            a.left().total_cmp(&b.left()).then_with(by_height)
-        });
-        let mut stretches = Vec::new();
-        let mut frame_end = 0.0;
-        for ledge in ledges {
-            let canvas_end = ledge.right().min(interior.max.x);
-            frame_end += canvas_end - ledge.left().max(interior.min.x);
-            stretches.push(Stretch {
-                ledge: ledge.clone(),
-                canvas_end,
-                frame_end,
-            });
+        let length = |stretch: &Stretch| stretch.right - stretch.left;
+        let walls = stretches.iter().filter(|stretch| stretch.normal.x != 0.0);
+        let total: f64 = stretches.iter().map(length).sum();
+        Self {
+            rows: Row::end_to_end(stretches.iter().map(|stretch| (length(stretch), false))),
+            steep_fraction: walls.map(length).sum::<f64>() / total.max(f64::MIN_POSITIVE),
+            are_all_floors: faces.iter().all(|face| face.normal.y < 0.0),
+            stretches,
+            may_flip,
         }
-        Self { stretches }
     }
 
-    fn length(&self) -> f64 {
-        self.stretches
-            .last()
-            .map_or(0.0, |stretch| stretch.frame_end)
+    /// The stretch of a row, and the x there of a point of the frame.
+    fn find(&self, row: usize, x: f64) -> (&Stretch, f64) {
+        let stretch = &self.stretches[row];
+        (stretch, stretch.right - (self.rows[row].end - x))
     }
+}
 
-    /// The ledge at a point of the frame, and the x on the canvas there.
-    fn find(&self, point: Point) -> Option<(&Ledge, f64)> {
-        let index = self
-            .stretches
-            .partition_point(|stretch| stretch.frame_end < point.x);
-        let stretch = self.stretches.get(index).or(self.stretches.last())?;
-        Some((
-            &stretch.ledge,
-            stretch.canvas_end - (stretch.frame_end - point.x),
-        ))
-    }
+fn stretches(face: &Face, interior: Rect) -> Vec<Stretch> {
+    let interior = Rect::enclosing(
+        interior
+            .corners()
+            .map(|corner| face.levelling.apply(corner)),
+    );
+    let mut ledges: Vec<&Ledge> = face
+        .ledges()
+        .filter(|ledge| is_usable(ledge, interior))
+        .collect();
+    ledges.sort_by(|a, b| {
+        let by_height = || a.bounds().min.y.total_cmp(&b.bounds().min.y);
+        a.left().total_cmp(&b.left()).then_with(by_height)
+    });
+    let stretches = ledges.into_iter().map(|ledge| Stretch {
+        ledge: ledge.clone(),
+        levelling: face.levelling,
+        normal: face.normal,
+        left: ledge.left().max(interior.min.x),
+        right: ledge.right().min(interior.max.x),
+    });
+    stretches.collect()
 }
 
 /// Whether something could stand on it within the interior. A ledge on the bottom edge counts.
@@ -78,46 +90,40 @@ fn is_usable(ledge: &Ledge, interior: Rect) -> bool {
         && min.y <= interior.max.y
 }
 
-impl Support for Ledges {
-    fn frame(&self) -> Rect {
-        Rect::new(Point::ZERO, Point::new(self.length(), 0.0))
+/// Art clings to a wall by its left side, unless its pivot is well over to the right.
+fn clings_by_its_left(sprite: &Sprite) -> bool {
+    let bounds = sprite.solid_bounds();
+    sprite.pivot.x < bounds.center().x + bounds.size().x / 4.0
+}
+
+impl Course for Ledges {
+    fn rows(&self) -> &[Row] {
+        &self.rows
     }
 
-    fn topology(&self) -> Topology {
-        Topology::new(self.frame().size(), Axes::default())
+    fn spot(&self, row: usize, x: f64) -> Point {
+        let (stretch, x) = self.find(row, x);
+        let surface = Point::new(x, stretch.ledge.height_at(x));
+        stretch.levelling.undo(surface + JUST_ABOVE)
     }
 
-    fn stable_frame(&self) -> Rect {
-        self.frame()
-    }
-
-    fn frame_for_art(&self, _: Rect) -> Rect {
-        self.frame()
-    }
-
-    fn extent(&self) -> Rect {
-        self.frame()
-    }
-
-    fn distance_to_edge(&self, point: Point) -> f64 {
-        point.x.min(self.length() - point.x)
-    }
-
-    /// The sprite's foot goes on the ledge, whatever its anchor.
-    fn position(
+    /// The sprite's foot goes on the ledge.
+    fn seat(
         &self,
         world: &World,
-        placement: &Placement,
-        _: Point,
-        point: Point,
+        placement: &mut Placement,
+        row: usize,
+        throw: Throw,
         steps: Steps,
-    ) -> Point {
-        let Some((ledge, x)) = self.find(point) else {
-            return Point::ZERO;
-        };
+    ) {
+        let (stretch, x) = self.find(row, throw.point.x);
+        let sprite = world.setup.sprite(placement);
+        if self.may_flip && stretch.normal.x != 0.0 {
+            placement.pose.flip_x = (stretch.normal.x < 0.0) == clings_by_its_left(sprite);
+        }
         let mut collider = world.collider(placement);
         collider.transform = world.setup.transform(placement);
-        let foot = Stance::of(world.setup.sprite(placement), &collider).foot;
+        let foot = stretch.levelling.stance(sprite, &collider).foot;
         let x = steps.round(x - foot.x);
         // A coarse snap would leave the sprite afloat or buried.
         let heights = if steps.step() > FOOTING {
@@ -125,65 +131,16 @@ impl Support for Ledges {
         } else {
             steps
         };
-        Point::new(x, heights.round(ledge.height_at(x + foot.x) - foot.y))
+        let y = heights.round(stretch.ledge.height_at(x + foot.x) - foot.y);
+        placement.pose.at = stretch.levelling.undo(Point::new(x, y));
     }
 
-    fn point_of(&self, point: Point, _: Point) -> Point {
-        point
+    fn lie(&self) -> Point {
+        Point::new(1.0 - self.steep_fraction, self.steep_fraction)
     }
 
-    fn spot_on_canvas(&self, point: Point) -> Point {
-        let surface = self
-            .find(point)
-            .map(|(ledge, x)| Point::new(x, ledge.height_at(x)));
-        surface.unwrap_or_default() + JUST_ABOVE
-    }
-
-    fn area_on_canvas(&self, _: Rect) -> Option<Rect> {
-        None
-    }
-
-    fn keeps_distances(&self) -> bool {
-        false
-    }
-
-    fn frame_measure(&self) -> f64 {
-        self.length()
-    }
-
-    fn position_measure(&self, step: f64) -> f64 {
-        step
-    }
-
-    fn measure_of_squares(&self, area: f64, step: f64) -> f64 {
-        area / step
-    }
-
-    fn shape_measure(&self, shape: &Shape, scale: f64) -> f64 {
-        scale * shape.bounds().size().x
-    }
-
-    fn occupied_by(&self, world: &World, quota: &Quota, gap: f64) -> f64 {
-        self.shape_measure(&world.body(quota.sprite).shape, quota.scales.span().at(0.5)) + gap
-    }
-
-    fn occupied_by_smallest(&self, _: &World, _: &Quota, _: f64) -> Option<f64> {
-        None
-    }
-
-    fn lattice(&self, _: Lattice) -> Lattice {
-        Lattice::Square
-    }
-
-    fn clusters_for(&self, sprites: f64) -> f64 {
-        sprites.sqrt() / CLUSTER_SIZE
-    }
-
-    fn radius_of(&self, measure: f64) -> f64 {
-        measure / 2.0
-    }
-
-    fn ellipse(&self, _: Point, long: f64, _: f64) -> [Point; 2] {
-        [Point::new(long, 0.0), Point::ZERO]
+    /// Seeds keep their layouts on floors, where a grid has always been a lattice.
+    fn holds_lattice(&self) -> bool {
+        self.are_all_floors
     }
 }

@@ -14,6 +14,8 @@ pub struct Container<'c> {
     pub walls: Rect,
     /// The distance that colliders have to spare from every barrier.
     pub barriers: Option<SampledDistance<'c>>,
+    /// The distance from what the art too stays clear of.
+    pub cleared: Option<SampledDistance<'c>>,
     pub fences: Vec<Fence<'c>>,
 }
 
@@ -28,6 +30,8 @@ pub enum FencedPoint {
     Pivot,
     /// Some point of the collider. The circle about its centre that lies within it stands for all.
     Any,
+    /// Some point of the art. Each particle stays up to this much farther in, so they form no row.
+    Ragged(f64),
 }
 
 impl Container<'_> {
@@ -37,6 +41,7 @@ impl Container<'_> {
         let around_art = Rect::around(center, particle.form.hull_radius * particle.scale() + reach);
         !self.walls.encloses(around_art)
             || !self.fences.is_empty()
+            || self.cleared.is_some()
             || (self.barriers.as_ref())
                 .is_some_and(|barriers| barriers.may_be_within(center, particle.radius() + reach))
     }
@@ -47,6 +52,9 @@ impl Container<'_> {
         self.press_on_walls(particle, distance, &mut contact);
         if let Some(barriers) = &self.barriers {
             press_on_barriers(barriers, particle, distance, &mut contact);
+        }
+        if let Some(cleared) = &self.cleared {
+            press_art_on(cleared, particle, distance, &mut contact);
         }
         contact
     }
@@ -60,6 +68,12 @@ impl Container<'_> {
                     margin,
                 ),
                 FencedPoint::Any => (Point::ZERO, margin - particle.form.depth * particle.scale()),
+                FencedPoint::Ragged(most) => {
+                    let inset = most * (1.0 + particle.shyness) / 2.0;
+                    let core = particle.form.art_core;
+                    let arm = particle.transform().apply_to_offset(core.center);
+                    (arm, margin + inset - core.radius * particle.scale())
+                }
             };
             if let Some((distance, normal)) = fence.distance.within(particle.center() + arm, needed)
             {
@@ -140,6 +154,26 @@ fn press_on_barriers(
                 contact.add_point(arm, normal, reach - distance);
             }
         }
+    }
+}
+
+fn press_art_on(
+    cleared: &SampledDistance,
+    particle: &Particle,
+    distance: f64,
+    contact: &mut Contact,
+) {
+    let center = particle.center();
+    if !cleared.may_be_within(
+        center,
+        particle.form.hull_radius * particle.scale() + distance,
+    ) {
+        return;
+    }
+    for &point in &particle.form.art_points {
+        let arm = particle.transform().apply_to_offset(point);
+        let (room, normal) = cleared.at(center + arm);
+        contact.add_point(arm, normal, distance - room);
     }
 }
 

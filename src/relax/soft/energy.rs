@@ -109,6 +109,12 @@ impl Lists {
 
 impl<'e, 's> Energy<'e, 's> {
     pub fn new(system: &'e mut System<'s>, pressure: Option<f64>) -> Self {
+        // Alignment lags by one minimisation, within which the energy then stays smooth.
+        if let Some(upright) = system.model.upright {
+            for particle in system.moving_mut() {
+                particle.align(upright);
+            }
+        }
         let lists = Lists::new(system);
         Self {
             system,

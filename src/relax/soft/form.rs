@@ -58,6 +58,10 @@ pub struct Form {
     /// Circles whose convex hull is that of collider and art together.
     pub hull: Vec<Circle>,
     pub hull_radius: f64,
+    /// Points along the hull of the art and in its middle, if the collider leaves some out.
+    pub art_points: Vec<Point>,
+    /// A circle within the art's hull, or else within the collider.
+    pub art_core: Circle,
     /// None for bare points, which nothing else can be tested against.
     solid: Option<Solid>,
 }
@@ -109,6 +113,8 @@ impl Form {
             is_circle: body.is_round,
             hull_radius: reach(&hull),
             hull,
+            art_points: about_centroid(art_points(sprite)),
+            art_core: art_core(sprite, body, centroid),
             solid: Some(Solid {
                 edges,
                 is_filled: shape.is_polygon(),
@@ -141,6 +147,11 @@ impl Form {
             quads_per_stretch,
             stretch_bounds: stretches.chunks(4).map(StretchBounds::new).collect(),
             hull: Vec::new(),
+            art_points: Vec::new(),
+            art_core: Circle {
+                center: Point::ZERO,
+                radius: 0.0,
+            },
             hull_radius: radius,
             solid: None,
         }
@@ -246,6 +257,32 @@ fn outline_points(collider: &Collider, body: &Body, spacing: f64) -> (Vec<Point>
         }
     }
     (points, corners)
+}
+
+fn art_core(sprite: &Sprite, body: &Body, centroid: Point) -> Circle {
+    let Circle { center, radius } = match &sprite.art_hull {
+        Some(hull) => {
+            Body::new(&Collider::Hull {
+                points: hull.clone(),
+            })
+            .inner[0]
+        }
+        None => body.inner[0],
+    };
+    Circle {
+        center: center - centroid,
+        radius,
+    }
+}
+
+fn art_points(sprite: &Sprite) -> Vec<Point> {
+    let Some(hull) = &sprite.art_hull else {
+        return Vec::new();
+    };
+    let bounds = sprite.solid_bounds();
+    let spacing = CLOSEST_SPACING * bounds.size().length();
+    let along_edges = ring_edges(hull).flat_map(|edge| points_along(edge, spacing));
+    along_edges.chain([bounds.center()]).collect()
 }
 
 /// From the edge's start, at most `spacing` apart, short of its end.

@@ -1,13 +1,15 @@
 //! What stays the same while particles move.
 
 use super::container::Container;
-use crate::geometry::Topology;
+use crate::geometry::{Point, Topology};
 use crate::monitor::Cancel;
 
 pub struct Model<'m> {
     pub topology: Topology,
     pub container: Container<'m>,
     pub turning: Turning,
+    /// The rotation that a particle has with its pivot at a point, besides its own turn.
+    pub upright: Option<&'m (dyn Fn(Point) -> f64 + Sync)>,
     pub cancel: &'m Cancel,
 }
 

@@ -22,6 +22,8 @@ pub struct Particle<'f> {
     pub same_gap: f64,
     /// From -1 to 1: whether it keeps less or more than others from the container.
     pub shyness: f64,
+    /// The rotation that it was made with.
+    own_turn: f64,
     /// For the caller to know it by.
     pub tag: u32,
 }
@@ -39,6 +41,7 @@ impl<'f> Particle<'f> {
             picture: u32::MAX,
             same_gap: 0.0,
             shyness: 0.0,
+            own_turn: pose.rotation,
             tag: 0,
         }
     }
@@ -78,6 +81,15 @@ impl<'f> Particle<'f> {
     pub fn turn_to(&mut self, degrees: f64) {
         self.pose.rotation = degrees;
         self.transform = self.pose.transform(Point::ZERO);
+    }
+
+    /// Turns it about its centroid, to its own turn plus what `upright` says at its pivot.
+    pub fn align(&mut self, upright: impl Fn(Point) -> f64) {
+        // A turn moves the pivot, so it is read twice.
+        for _ in 0..2 {
+            let pivot = self.center() + self.transform.apply_to_offset(self.form.pivot);
+            self.turn_to(self.own_turn + upright(pivot));
+        }
     }
 
     pub fn scale_to(&mut self, scale: f64) {

@@ -8,10 +8,11 @@ use super::model::{Model, Turning};
 use super::particle::Particle;
 use super::sampled_distance::SampledDistance;
 use crate::field::Mask;
-use crate::geometry::{Collider, Point, Pose, Rect, Region, Shape};
+use crate::geometry::{Collider, Point, Pose, Posed, Rect, Region, Shape};
 use crate::layout::Placement;
+use crate::limits;
 use crate::monitor::Cancel;
-use crate::world::{Barrier, Discs, Group, Near, NearTarget, Rule, World};
+use crate::world::{Barrier, BarrierKind, Discs, Group, Near, NearTarget, Rule, World};
 
 /// Cells of a sampled distance along one unit.
 const CELLS_PER_UNIT: f64 = 10.0;
@@ -21,6 +22,9 @@ const FARTHEST: f64 = 4.0;
 const BEYOND: f64 = 1.01;
 /// The search for a distance starts within this many units.
 const FIRST_REACH: f64 = 0.5;
+
+/// In units: about how far apart the rows of a packing are.
+const ROW_PITCH: f64 = 1.7;
 
 /// Where a layer's particles move, and how large they are.
 #[derive(Clone, Copy)]
@@ -81,31 +85,40 @@ impl<'s> Surroundings<'s> {
         cancel: &'m Cancel,
     ) -> Model<'m> {
         let mut fences = Vec::new();
+        let mut walls = self.world.setup.canvas.walls();
+        let mut cleared_layers = Vec::new();
         for rule in self.world.rules(self.layer) {
-            if let Rule::Near(near) = rule {
-                fences.push(self.fence_near(near));
+            match rule {
+                Rule::Near(near) => fences.push(self.fence_near(near)),
+                Rule::Along(along) => fences.push(Fence {
+                    point: FencedPoint::Pivot,
+                    distance: self.sampled(|point| along.depth(point)),
+                }),
+                Rule::Overhang(overhang) => {
+                    walls = walls.grown(limits::LENGTH);
+                    fences.push(Fence {
+                        point: FencedPoint::Ragged(ROW_PITCH * self.extent.unit),
+                        distance: self.sampled(|point| overhang.depth(point)),
+                    });
+                }
+                Rule::ClearOf(rule) if rule.layer != self.layer => cleared_layers.push(rule.layer),
+                _ => {}
             }
         }
         fences.extend(mask.and_then(|mask| self.fence_of(mask)));
-        let barriers: Vec<&Barrier> = self.barriers().collect();
-        let farthest = self.farthest();
-        let unit = self.extent.unit;
-        let to_barriers = (!barriers.is_empty()).then(|| {
-            self.sampled(move |point| {
-                let each = barriers
-                    .iter()
-                    .map(|one| distance_to(&one.region, point, unit, farthest + one.gap) - one.gap);
-                each.fold(farthest, f64::min)
-            })
-        });
+        let cleared = self
+            .barriers()
+            .filter(|one| one.kind == BarrierKind::Cleared);
         Model {
             topology: self.world.index.topology,
             container: Container {
-                walls: self.world.setup.canvas.walls(),
-                barriers: to_barriers,
+                walls,
+                barriers: self.distance_to_all(self.barriers().collect(), cleared_layers.clone()),
+                cleared: self.distance_to_all(cleared.collect(), cleared_layers),
                 fences,
             },
             turning,
+            upright: None,
             cancel,
         }
     }
@@ -166,6 +179,29 @@ impl<'s> Surroundings<'s> {
                 Rule::Barrier(barrier) => Some(barrier),
                 _ => None,
             })
+    }
+
+    /// The distance to spare from these barriers and the art of these layers; none without any.
+    fn distance_to_all(
+        &self,
+        barriers: Vec<&'s Barrier>,
+        layers: Vec<u16>,
+    ) -> Option<SampledDistance<'s>> {
+        if barriers.is_empty() && layers.is_empty() {
+            return None;
+        }
+        let world = self.world;
+        let farthest = self.farthest();
+        let unit = self.extent.unit;
+        Some(self.sampled(move |point| {
+            let to_barriers = barriers
+                .iter()
+                .map(|one| distance_to(&one.region, point, unit, farthest + one.gap) - one.gap);
+            let to_layers = layers
+                .iter()
+                .map(|&layer| distance_to_art(world, layer, point, farthest));
+            to_barriers.chain(to_layers).fold(farthest, f64::min)
+        }))
     }
 
     /// How far from a particle's centre anything may matter.
@@ -294,5 +330,18 @@ fn distance_to_layer(world: &World, layer: u16, point: Point, farthest: f64) -> 
             false
         },
     );
+    least
+}
+
+/// The signed distance to a layer's art, up to `farthest`.
+fn distance_to_art(world: &World, layer: u16, point: Point, farthest: f64) -> f64 {
+    let index = &world.index;
+    let search = Discs::unsure(point, farthest + index.farthest_art(layer));
+    let mut least = farthest;
+    index.any(Group::Layer(layer), search, &mut 0, |id, shift| {
+        let Posed { shape, transform } = index.art_of(id).shifted(shift);
+        least = least.min(-shape.depth(transform.undo(point)) * transform.scale);
+        false
+    });
     least
 }

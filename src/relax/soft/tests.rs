@@ -66,9 +66,11 @@ fn model(wraps: bool, cancel: &Cancel) -> Model<'_> {
         container: Container {
             walls: topology.walls(0.0),
             barriers: None,
+            cleared: None,
             fences: Vec::new(),
         },
         turning: Turning::Between(f64::NEG_INFINITY, f64::INFINITY),
+        upright: None,
         cancel,
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::numbers::{LENGTH, Number, SPRITE_COUNT, Whole};
+use super::numbers::{FRACTION, LENGTH, Number, SPRITE_COUNT, Whole};
 use super::protocol::{Kind, table_schema};
 use super::words::{Choice, File, Name, Region, string_schema};
 use crate::assets::Pivot;
@@ -12,7 +12,7 @@ use crate::geometry::Point;
 use crate::limits;
 use crate::spec::origin::Origin;
 use crate::spec::raw::Value;
-use crate::spec::values::{Background, Expectation, GapTo, Near, Sprites};
+use crate::spec::values::{Background, Expectation, GapTo, Near, Sprites, Tuck};
 
 pub struct SpritesKind;
 
@@ -151,6 +151,32 @@ impl Kind for NearKind {
     fn schema(&self) -> Json {
         let properties = json!({"to": Region.schema(), "within": {"type": "number"}});
         table_schema(&["to", "within"], properties)
+    }
+}
+
+pub struct TuckKind;
+
+impl Kind for TuckKind {
+    type Value = Tuck;
+
+    fn parse(&self, raw: &Value) -> Result<Tuck> {
+        let table = raw.table(&["under", "share"])?;
+        Ok(Tuck {
+            under: Name.read(table.require("under")?)?,
+            share: FRACTION.required(table, "share")?,
+        })
+    }
+
+    fn check(&self, tuck: Tuck, origin: &Origin) -> Result<Tuck> {
+        Ok(Tuck {
+            under: Name.checked(tuck.under)?,
+            share: FRACTION.check(tuck.share, origin)?,
+        })
+    }
+
+    fn schema(&self) -> Json {
+        let properties = json!({"under": Name.schema(), "share": FRACTION.schema()});
+        table_schema(&["under", "share"], properties)
     }
 }
 

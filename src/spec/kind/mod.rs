@@ -9,6 +9,7 @@ mod words;
 
 pub use compound::{
     BackgroundKind, CellKind, ExpectationKind, GapToKind, NearKind, PivotKind, SpritesKind,
+    TuckKind,
 };
 pub use fields::{DistanceKind, LevelsKind, LinearKind, NoiseKind, RadialKind};
 pub use numbers::{COORDINATE, FRACTION, IntervalKind, LENGTH, Number, SPRITE_COUNT, Snap, Whole};

@@ -1,9 +1,10 @@
 //! A collider keeps out of a region: an obstacle, a region that its layer avoids, or everything
-//! that lies outside its layer's `inside` regions.
+//! that lies outside its layer's `inside` regions. Its whole art keeps out of those that its layer
+//! is to be clear of.
 
 use super::subject::Subject;
-use crate::geometry::{Collider, Point, Rect, Region, merge};
-use crate::layout::{Area, Setup};
+use crate::geometry::{Collider, Point, Posed, Rect, Region, merge};
+use crate::layout::{Layer, Setup};
 use crate::world::probe::{AreaQuestion, Scope};
 
 #[derive(Debug)]
@@ -21,30 +22,26 @@ pub enum BarrierKind {
     Obstacle,
     Avoided,
     Outside,
+    /// The only kind that art keeps out of too.
+    Cleared,
 }
 
 impl Barrier {
-    pub fn obstacle(setup: &Setup, area: &Area, gap: f64) -> Self {
+    pub fn new(setup: &Setup, layer: &Layer, kind: BarrierKind, name: &str, gap: f64) -> Self {
         Self {
-            kind: BarrierKind::Obstacle,
-            name: area.name.clone(),
-            region: setup.region(area),
+            kind,
+            name: name.into(),
+            region: setup.region_for(layer, name),
             gap,
         }
     }
 
-    pub fn avoided(setup: &Setup, area: &Area) -> Self {
-        Self {
-            kind: BarrierKind::Avoided,
-            ..Self::obstacle(setup, area, 0.0)
-        }
-    }
-
-    /// All that is not in the named areas. Staying inside their union is then just keeping out of
+    /// All that is not in its `inside` areas. Staying inside their union is then just keeping out of
     /// this, even where two of them meet.
-    pub fn outside(setup: &Setup, names: &[String]) -> Self {
-        let areas = names.iter().filter_map(|name| setup.area_named(name));
-        let shapes: Vec<Collider> = areas.flat_map(|area| area.shapes.iter().cloned()).collect();
+    pub fn outside(setup: &Setup, layer: &Layer) -> Self {
+        let names = &layer.inside;
+        let shapes = names.iter().flat_map(|name| setup.shapes_for(layer, name));
+        let shapes: Vec<Collider> = shapes.collect();
         let mut rings = merge(&shapes, &setup.canvas.topology().shifts());
         // Rings are filled even-odd, so one more around them all swaps inside and outside.
         let everything =
@@ -60,11 +57,23 @@ impl Barrier {
     }
 
     pub fn is_broken_by(&self, subject: &Subject) -> bool {
-        self.region.closer_than(&subject.collider.shape(), self.gap)
+        self.region.closer_than(&self.part_of(subject), self.gap)
+    }
+
+    /// The part of a sprite that keeps out.
+    pub fn part_of<'s>(&self, subject: &Subject<'s>) -> Posed<'s> {
+        if self.kind == BarrierKind::Cleared {
+            subject.art()
+        } else {
+            subject.collider.shape()
+        }
     }
 
     pub fn rules_out(&self, question: &AreaQuestion) -> bool {
-        question.scope >= self.scope()
+        // Art need not cover a collider that is drawn around it.
+        let is_sure = self.kind != BarrierKind::Cleared || question.probe.is_within_art;
+        is_sure
+            && question.scope >= self.scope()
             && self
                 .region
                 .reaches(question.center, question.blocking_distance(self.gap))
@@ -74,7 +83,7 @@ impl Barrier {
     pub fn scope(&self) -> Scope {
         match self.kind {
             BarrierKind::Outside => Scope::Region,
-            BarrierKind::Obstacle | BarrierKind::Avoided => Scope::FreeArea,
+            BarrierKind::Obstacle | BarrierKind::Avoided | BarrierKind::Cleared => Scope::FreeArea,
         }
     }
 }

@@ -3,17 +3,23 @@
 //! A rule judges a posed sprite. Most can also rule out a whole area beforehand, which only saves
 //! work, and must never rule out a pose that the rule would let pass.
 
+mod along;
 mod barrier;
+mod clear_of;
 mod gap;
 mod near;
+mod overhang;
 mod own_repeat;
 mod rule;
 mod snap;
 mod subject;
+mod tuck;
 mod walls;
 
+pub use along::Along;
 pub use barrier::{Barrier, BarrierKind};
 pub use gap::Neighbour;
 pub use near::{Near, NearTarget};
 pub use rule::{Rule, Violation};
 pub use subject::Subject;
+pub use tuck::Tuck;

@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use crate::geometry::Region;
-use crate::layout::{self, Setup};
+use crate::layout::{self, Layer, Setup};
 use crate::world::hash::Discs;
 use crate::world::index::{Group, PlacementIndex};
 use crate::world::probe::AreaQuestion;
@@ -24,10 +24,10 @@ pub enum NearTarget {
 
 impl Near {
     /// None if the setup has nothing of that name.
-    pub fn new(setup: &Setup, near: &layout::Near) -> Option<Self> {
+    pub fn new(setup: &Setup, layer: &Layer, near: &layout::Near) -> Option<Self> {
         let target = match setup.layer_named(&near.to) {
             Some(layer) => NearTarget::Layer(layer as u16),
-            None => NearTarget::Region(setup.region(setup.area_named(&near.to)?)),
+            None => NearTarget::Region(setup.region_for(layer, &setup.area_named(&near.to)?.name)),
         };
         Some(Self {
             target,

@@ -1,17 +1,22 @@
 //! The rules of a layer, and the ways in which they are broken.
 
-use super::barrier::Barrier;
+use super::along::Along;
+use super::barrier::{Barrier, BarrierKind};
+use super::clear_of::ClearOf;
 use super::gap::{Gap, Neighbour, SameGap};
 use super::near::{Near, NearTarget};
+use super::overhang::Overhang;
 use super::own_repeat::OwnRepeat;
 use super::snap::Snap;
 use super::subject::Subject;
+use super::tuck::{Tuck, TuckGap};
 use super::walls::Walls;
 use crate::geometry::{Point, Rect};
 use crate::layout::{Layer, Setup};
+use crate::limits;
 use crate::world::index::PlacementIndex;
 use crate::world::probe::{AreaQuestion, Scope};
-use crate::world::terrain::{Stance, Terrain};
+use crate::world::terrain::Terrain;
 
 /// One thing that a placement must satisfy.
 #[derive(Debug)]
@@ -25,6 +30,11 @@ pub enum Rule {
     Near(Near),
     /// It stands on this terrain.
     Ground(Terrain),
+    Along(Along),
+    Overhang(Overhang),
+    ClearOf(ClearOf),
+    Tuck(Tuck),
+    TuckGap(TuckGap),
 }
 
 /// One way in which a placement breaks the rule of the same name.
@@ -38,13 +48,19 @@ pub enum Violation<'w> {
     Snap { to_nearest: Point },
     Near(&'w Near),
     Ground,
+    Along(&'w Along),
+    Overhang(&'w Overhang),
+    ClearOf(Neighbour),
+    Tuck(&'w Tuck),
 }
 
 impl Violation<'_> {
     /// The other placement, if the violation is a pair's.
     pub fn neighbour(&self) -> Option<Neighbour> {
         match *self {
-            Self::Gap(neighbour) | Self::SameGap(neighbour) => Some(neighbour),
+            Self::Gap(neighbour) | Self::SameGap(neighbour) | Self::ClearOf(neighbour) => {
+                Some(neighbour)
+            }
             _ => None,
         }
     }
@@ -64,18 +80,34 @@ impl Rule {
                 rules.push(Self::Gap(Gap { to_layer, gap }));
             }
         }
-        rules.push(Self::Walls(Walls(setup.canvas.walls())));
-        if !layer.inside.is_empty() {
-            rules.push(Self::Barrier(Barrier::outside(setup, &layer.inside)));
+        rules.push(if layer.overhang {
+            Self::Overhang(Overhang::new(topology))
+        } else {
+            Self::Walls(Walls(setup.canvas.walls()))
+        });
+        if let Some(along) = &layer.along {
+            rules.push(Self::Along(Along::new(setup, layer, along)));
         }
+        if !layer.inside.is_empty() {
+            rules.push(Self::Barrier(Barrier::outside(setup, layer)));
+        }
+        let barrier = |kind, name, gap| Self::Barrier(Barrier::new(setup, layer, kind, name, gap));
         for area in &setup.obstacles {
             if let Some(gap) = layer.gap_to_obstacle(&area.name) {
-                rules.push(Self::Barrier(Barrier::obstacle(setup, area, gap)));
+                rules.push(barrier(BarrierKind::Obstacle, &area.name, gap));
             }
         }
         for area in layer.avoid.iter().filter_map(|name| setup.area_named(name)) {
-            rules.push(Self::Barrier(Barrier::avoided(setup, area)));
+            rules.push(barrier(BarrierKind::Avoided, &area.name, 0.0));
         }
+        for area in layer
+            .clear_of
+            .iter()
+            .filter_map(|name| setup.area_named(name))
+        {
+            rules.push(barrier(BarrierKind::Cleared, &area.name, 0.0));
+        }
+        rules.extend(Self::between_layers(setup, layer));
         if setup.layers.iter().any(|layer| layer.same_gap > 0.0) {
             rules.push(Self::SameGap(SameGap {
                 gap: layer.same_gap,
@@ -87,23 +119,41 @@ impl Rule {
             }));
         }
         if layer.snap > 0.0 {
-            rules.push(Self::Snap(Snap {
-                step: layer.snap,
-                binds_y: layer.ground.is_none(),
-            }));
+            rules.push(Self::Snap(Snap::new(layer)));
         }
-        if let Some(near) = layer.near.as_ref().and_then(|near| Near::new(setup, near)) {
+        if let Some(near) = layer
+            .near
+            .as_ref()
+            .and_then(|near| Near::new(setup, layer, near))
+        {
             rules.push(Self::Near(near));
         }
         if let Some(ground) = &layer.ground {
-            let shapes = setup
-                .area_named(&ground.region)
-                .map_or(&[][..], |area| &area.shapes);
-            rules.push(Self::Ground(Terrain::new(
-                shapes,
-                &topology.shifts(),
-                ground.max_slope,
-            )));
+            let shapes = setup.shapes_for(layer, &ground.region);
+            rules.push(Self::Ground(Terrain::new(&shapes, topology, ground)));
+        }
+        rules
+    }
+
+    /// The rules that either of two layers asks for, and both must keep.
+    fn between_layers(setup: &Setup, layer: &Layer) -> Vec<Self> {
+        let mut rules = Vec::from_iter(Tuck::of(setup, layer).map(Self::Tuck));
+        for (other, to_layer) in setup.layers.iter().zip(0..) {
+            if layer.clear_of.contains(&other.name) || other.clear_of.contains(&layer.name) {
+                rules.push(Self::ClearOf(ClearOf { layer: to_layer }));
+            }
+            for (tucked, host) in [(layer, other), (other, layer)] {
+                if tucked.tucks_under(host)
+                    && let Some(tuck) = Tuck::of(setup, tucked)
+                    && let Some(gap) = layer.gap_unless_tucked(other)
+                {
+                    rules.push(Self::TuckGap(TuckGap {
+                        to_layer,
+                        gap,
+                        tuck,
+                    }));
+                }
+            }
         }
         rules
     }
@@ -117,7 +167,14 @@ impl Rule {
                 target: NearTarget::Layer(target),
                 within,
             }) if *target == layer => *within,
+            // Art may reach any distance past its collider.
+            Self::ClearOf(rule) if rule.layer == layer => limits::LENGTH,
             Self::Gap(_)
+            | Self::Along(_)
+            | Self::Overhang(_)
+            | Self::ClearOf(_)
+            | Self::Tuck(_)
+            | Self::TuckGap(_)
             | Self::Near(_)
             | Self::Walls(_)
             | Self::Barrier(_)
@@ -142,6 +199,8 @@ impl Rule {
                 rule.any_too_close(subject, pair_tests, &|_| true, &mut |_| true)
             }
             Self::Walls(rule) => rule.crossed_by(subject).is_some(),
+            Self::ClearOf(rule) => rule.any_overlapped(subject, &|_| true, &mut |_| true),
+            Self::TuckGap(rule) => rule.any_too_close(subject, &|_| true, &mut |_| true),
             _ => self.own_violation(subject).is_some(),
         }
     }
@@ -161,6 +220,12 @@ impl Rule {
             Self::SameGap(rule) => rule.any_too_close(subject, &mut 0, is_counted, &mut |other| {
                 test(Violation::SameGap(other))
             }),
+            Self::ClearOf(rule) => rule.any_overlapped(subject, is_counted, &mut |other| {
+                test(Violation::ClearOf(other))
+            }),
+            Self::TuckGap(rule) => rule.any_too_close(subject, is_counted, &mut |other| {
+                test(Violation::Gap(other))
+            }),
             _ => self.own_violation(subject).is_some_and(test),
         }
     }
@@ -168,7 +233,7 @@ impl Rule {
     /// The violation of a rule that is not about pairs, and so can be broken only once.
     pub fn own_violation(&self, subject: &Subject) -> Option<Violation<'_>> {
         match self {
-            Self::Gap(_) | Self::SameGap(_) => None,
+            Self::Gap(_) | Self::SameGap(_) | Self::ClearOf(_) | Self::TuckGap(_) => None,
             Self::Walls(rule) => rule
                 .crossed_by(subject)
                 .map(|bounds| Violation::Walls { bounds }),
@@ -181,9 +246,16 @@ impl Rule {
                 .map(|to_nearest| Violation::Snap { to_nearest }),
             Self::Near(rule) => rule.is_broken_by(subject).then_some(Violation::Near(rule)),
             Self::Ground(terrain) => {
-                let stance = Stance::of(subject.sprite(), &subject.collider);
-                (!terrain.holds(&stance, subject.art())).then_some(Violation::Ground)
+                let is_held = terrain.holds(subject.sprite(), &subject.collider, subject.art());
+                (!is_held).then_some(Violation::Ground)
             }
+            Self::Along(rule) => {
+                (!rule.holds(subject.placement.pose.at)).then_some(Violation::Along(rule))
+            }
+            Self::Overhang(rule) => rule
+                .is_broken_by(subject)
+                .then_some(Violation::Overhang(rule)),
+            Self::Tuck(rule) => rule.is_broken_by(subject).then_some(Violation::Tuck(rule)),
         }
     }
 
@@ -195,6 +267,10 @@ impl Rule {
             Self::Barrier(rule) => rule.rules_out(question),
             Self::SameGap(rule) => rule.rules_out(index, question),
             Self::Near(rule) => rule.rules_out(index, question),
+            Self::Along(rule) => rule.rules_out(question),
+            Self::Overhang(rule) => rule.rules_out(question),
+            Self::ClearOf(rule) => rule.rules_out(index, question),
+            Self::Tuck(_) | Self::TuckGap(_) => false,
             Self::OwnRepeat(_) | Self::Snap(_) | Self::Ground(_) => false,
         }
     }
@@ -205,7 +281,9 @@ impl Rule {
             Self::Gap(rule) => scope >= rule.scope_for(layer),
             Self::Barrier(rule) => scope >= rule.scope(),
             Self::SameGap(_) => scope == Scope::Everything,
-            Self::Near(_) => true,
+            Self::Near(_) | Self::Along(_) | Self::Overhang(_) => true,
+            Self::ClearOf(rule) => scope >= rule.scope_for(layer),
+            Self::Tuck(_) | Self::TuckGap(_) => false,
             Self::Walls(_) | Self::OwnRepeat(_) | Self::Snap(_) | Self::Ground(_) => false,
         }
     }

@@ -79,8 +79,10 @@ impl<'m> Findings<'m> {
     pub fn order(&mut self, sprites: &[KeptSprite]) -> bool {
         let is_as_written = match &self.baseline {
             Some(baseline) => originals(sprites).is_sorted_by_key(|(object, record)| {
-                let z = baseline.z.get(&written_sprite(object).layer);
-                (z.copied().unwrap_or(0.0), record.pose.at.y, record.index)
+                let layer = &written_sprite(object).layer;
+                let z = baseline.z.get(layer).copied().unwrap_or(0.0);
+                let y = (!baseline.unsorted.contains(layer)).then_some(record.pose.at.y);
+                (z, y, record.index)
             }),
             // beans 1.0 numbered them from the back.
             None => originals(sprites).is_sorted_by_key(|(object, _)| object.object.id),

@@ -6,11 +6,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::layout::Layout;
+use crate::layout::{Layout, Stack};
 use crate::maps::tiled::compare::{Facts, checksum};
 use crate::maps::tiled::document::{Node, Syntax};
 use crate::maps::tiled::model::Map;
 use crate::maps::tiled::model::marks::{BASELINE, COPY, SPRITES, TileSprite};
+use crate::render::depths;
 
 /// Stored on the sprites' layer as [`BASELINE`]. It describes what beans generated, and not the
 /// edits that it carried over, so those still show as edits in every later run.
@@ -30,7 +31,7 @@ pub struct Baseline {
     pub pictures: BTreeSet<u32>,
     /// The [`collision_checksum`] of each tile.
     pub collisions: BTreeSet<u32>,
-    /// The `z` of each of the scene's layers, unless it is zero.
+    /// The `z` of each of the scene's layers, unless it is zero; its depth if any is `unsorted`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub z: BTreeMap<String, f64>,
     /// How many sprites each of the scene's layers has, with those that it was already missing.
@@ -38,6 +39,9 @@ pub struct Baseline {
     /// How many deleted sprites were made up in each, unless none were.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub replaced: BTreeMap<String, u64>,
+    /// The layers that are stacked as placed, and not by `y`.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unsorted: BTreeSet<String>,
     /// The indices of the pinned placements.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub pins: BTreeSet<u32>,
@@ -61,8 +65,19 @@ impl Baseline {
     /// The part that a layout alone decides.
     pub fn of(layout: &Layout) -> Self {
         let mut baseline = Self::default();
-        for layer in layout.setup.layers.iter().filter(|layer| layer.z != 0.0) {
-            baseline.z.insert(layer.name.clone(), layer.z);
+        let layers = &layout.setup.layers;
+        for layer in layers.iter().filter(|layer| layer.stack == Stack::Placed) {
+            baseline.unsorted.insert(layer.name.clone());
+        }
+        for (layer, depth) in layers.iter().zip(depths(layout)) {
+            let z = if baseline.unsorted.is_empty() {
+                layer.z
+            } else {
+                depth.into()
+            };
+            if z != 0.0 {
+                baseline.z.insert(layer.name.clone(), z);
+            }
         }
         for (layer, count) in layout.setup.layers.iter().zip(layout.counts()) {
             let name = &layer.name;

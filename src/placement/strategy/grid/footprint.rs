@@ -75,7 +75,7 @@ impl Footprint {
 }
 
 pub fn turns_by_right_angles(quota: &Quota) -> bool {
-    quota.turns.values().all(|turn| turn % 90.0 == 0.0)
+    !quota.is_tilted && quota.turns.values().all(|turn| turn % 90.0 == 0.0)
 }
 
 /// The point of a sprite's image that goes on a site: the middle of the room that it needs.

@@ -11,6 +11,7 @@ use footprint::anchor;
 use scan::{Scan, widest_with_enough};
 
 use super::request::Request;
+use super::rows::{self, RowSites};
 use crate::geometry::Point;
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::plan::Lattice;
@@ -31,6 +32,8 @@ pub struct Grid<'r> {
     first_free: usize,
     /// The width and height of the box around a site that a throw may stray within.
     jitter: Point,
+    /// Whether the sites were given along the support's rows, which no throw may stray from.
+    keeps_to_rows: bool,
     /// For each quota, its stream and how many sites it has visited in all its passes.
     streams: Vec<Stream>,
     visited: Vec<usize>,
@@ -47,7 +50,16 @@ struct SiteThrow {
 }
 
 impl<'r> Grid<'r> {
-    pub fn new(world: &World, request: Request<'r>, lattice: Lattice, jitter: f64) -> Self {
+    /// On a lattice if the support holds one, and else along its rows.
+    pub fn for_support(world: &World, request: Request<'r>, lattice: Lattice, jitter: f64) -> Self {
+        if request.domain.support.holds_lattice() {
+            Self::on_lattice(world, request, lattice, jitter)
+        } else {
+            Self::along_rows(request, rows::even_sites(world, request), jitter)
+        }
+    }
+
+    fn on_lattice(world: &World, request: Request<'r>, lattice: Lattice, jitter: f64) -> Self {
         let Scan {
             grid,
             open: mut sites,
@@ -77,13 +89,46 @@ impl<'r> Grid<'r> {
                 .shuffle(&mut sites[..pattern_len]);
         }
         sites.extend(spare);
+        Self::on_sites(request, sites, pattern_len, grid.slack * jitter)
+    }
+
+    /// A grid whose sites are given, along the rows of its support.
+    pub fn along_rows(request: Request<'r>, sites: RowSites, jitter: f64) -> Self {
+        let RowSites {
+            mut pattern,
+            spare,
+            slack,
+        } = sites;
+        let pattern_len = pattern.len();
+        if request.quotas.len() > 1 || (request.wanted() as usize) < pattern_len {
+            request.stream.branch("grid").shuffle(&mut pattern);
+        }
+        pattern.extend(spare);
+        Self {
+            keeps_to_rows: true,
+            ..Self::on_sites(
+                request,
+                pattern,
+                pattern_len,
+                Point::new(slack * jitter, 0.0),
+            )
+        }
+    }
+
+    fn on_sites(
+        request: Request<'r>,
+        sites: Vec<Point>,
+        pattern_len: usize,
+        jitter: Point,
+    ) -> Self {
         Self {
             request,
             is_taken: vec![false; sites.len()],
             sites,
             pattern_len,
             first_free: 0,
-            jitter: grid.slack * jitter,
+            jitter,
+            keeps_to_rows: false,
             streams: request
                 .quotas
                 .iter()
@@ -109,8 +154,14 @@ impl<'r> Grid<'r> {
         let across = BitField::LOW_HALF.fraction(bits.place) - 0.5;
         let down = BitField::HIGH_HALF.fraction(bits.place) - 0.5;
         let strength = 1.0 - pass as f64 / (PASSES - 1) as f64;
+        let offset = self.jitter.times(Point::new(across, down)) * strength;
+        let point = if self.keeps_to_rows {
+            self.request.domain.support.moved(self.sites[site], offset)
+        } else {
+            self.sites[site] + offset
+        };
         Throw {
-            point: self.sites[site] + self.jitter.times(Point::new(across, down)) * strength,
+            point,
             variant: Variant::new(bits.variant),
             index: self.batch.len() as u32,
         }
@@ -120,7 +171,7 @@ impl<'r> Grid<'r> {
 impl Generator for Grid<'_> {
     fn propose(&mut self, world: &World, index: usize, most: u32) -> Batch {
         let quota = &self.request.quotas[index];
-        let passes = if quota.has_one_pose() && self.jitter == Point::ZERO {
+        let passes = if quota.has_one_pose() && self.jitter == Point::ZERO && !self.keeps_to_rows {
             1
         } else {
             PASSES

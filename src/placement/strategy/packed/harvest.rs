@@ -3,6 +3,7 @@
 use super::packer::Packer;
 use crate::geometry::{Point, Steps};
 use crate::layout::Placement;
+use crate::placement::quota::added_turn;
 use crate::placement::strategy::request::Request;
 use crate::relax::soft::Particle;
 use crate::world::World;
@@ -38,6 +39,10 @@ pub fn harvest(world: &mut World, packer: &Packer, particles: &[Particle]) -> Ha
         let exact = particle.center() - world.setup.offset_to(&placement, particle.form.centroid);
         let fitting = positions_near(request, exact).into_iter().find(|&at| {
             placement.pose.at = at;
+            if let Some(alignment) = &request.domain.alignment {
+                let own_turn = drawn.placement.pose.rotation;
+                placement.pose.rotation = added_turn(alignment.rotation_at(at), own_turn);
+            }
             request.domain.mask_density(at) > 0.0 && world.admits(&placement, &mut 0)
         });
         if fitting.is_some() {
@@ -53,7 +58,7 @@ pub fn harvest(world: &mut World, packer: &Packer, particles: &[Particle]) -> Ha
 
 fn rounded_turn(request: Request, degrees: f64) -> f64 {
     let plan = request.plan;
-    if plan.rotate_step > 0.0 || plan.rotate.is_fixed() {
+    if !plan.turns_freely() {
         return degrees;
     }
     let steps = Steps::of(TURN_STEP);

@@ -52,11 +52,14 @@ pub fn settle(world: &mut World, request: Request, progress: &mut dyn FnMut(f64)
     };
     let coming: Vec<u16> = request.quotas.iter().map(|quota| quota.sprite).collect();
     let surroundings = Surroundings::new(&before, request.domain.layer, &coming, extent);
-    let model = surroundings.model(
+    let alignment = request.domain.alignment.as_ref();
+    let upright = alignment.map(|alignment| |point| alignment.rotation_at(point));
+    let mut model = surroundings.model(
         turning(request.plan),
         request.plan.mask.as_ref(),
         request.cancel,
     );
+    model.upright = upright.as_ref().map(|upright| upright as _);
     let kept = world.placements_of(request.domain.layer).count() as f64;
     match Packer::new(
         world,
@@ -97,7 +100,7 @@ fn likely_total(world: &World, request: Request) -> f64 {
 }
 
 fn turning(plan: &Plan) -> Turning {
-    if plan.rotate_step > 0.0 || plan.rotate.is_fixed() {
+    if !plan.turns_freely() {
         Turning::Never
     } else if plan.rotate.high - plan.rotate.low >= 360.0 {
         Turning::Between(f64::NEG_INFINITY, f64::INFINITY)

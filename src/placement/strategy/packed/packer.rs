@@ -73,7 +73,12 @@ impl<'p> Packer<'p> {
             },
             stock,
             hopper: Hopper {
-                turns: largest.turns,
+                // A hop to another turn would lose what `align` or `wobble` added.
+                turns: if largest.is_tilted && !request.plan.turns_freely() {
+                    largest.turns.first_only()
+                } else {
+                    largest.turns
+                },
                 sites,
                 stream: largest.stream.branch("hops"),
             },

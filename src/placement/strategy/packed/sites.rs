@@ -1,7 +1,6 @@
 //! Points spread evenly over what is open to the layer, where sprites may start or be moved to.
 
 use crate::geometry::Point;
-use crate::placement::domain::Envelope;
 use crate::placement::strategy::request::Request;
 use crate::placement::stream::Stream;
 use crate::world::{Scope, World};
@@ -22,7 +21,7 @@ impl Sites {
     pub fn new(world: &World, request: Request, sprites: f64, stream: &mut Stream) -> Self {
         let domain = request.domain;
         let reach = request.smallest().diameter / 2.0;
-        let envelope = Envelope::of_point(domain.layer, reach);
+        let envelope = domain.point_envelope(reach);
         let mut cells = domain.fine_cells();
         let wanted = (SITES_EACH * sprites).max(FEWEST_SITES) as usize;
         while !cells.is_empty() && cells.len() < wanted && cells.side() > 0.0 {

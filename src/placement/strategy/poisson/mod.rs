@@ -37,7 +37,7 @@ const GRID_JITTER: f64 = 0.4;
 
 pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generator + 'r> {
     if !request.domain.support.keeps_distances() {
-        let grid = Grid::new(world, request, Lattice::Square, GRID_JITTER);
+        let grid = Grid::for_support(world, request, Lattice::Square, GRID_JITTER);
         return Box::new(Then::new(
             request,
             grid,

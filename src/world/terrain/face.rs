@@ -1,10 +1,14 @@
-//! The surfaces of a region that sprites can stand on, seen from the side.
+//! The surfaces of a region that face one way, for sprites that stay upright.
+//!
+//! All is worked out as for a floor. A ceiling or a wall is the floor of the canvas turned over or
+//! on its side, where a sprite has tumbled onto its top or its side.
 
-use super::collider::PosedCollider;
 use crate::assets::Sprite;
 use crate::geometry::{
-    BoxTree, Collider, Point, Posed, Rect, Segment, Shape, Transform, direction, merge, ring_edges,
+    BoxTree, Point, Posed, Rect, Ring, Segment, Shape, Transform, direction, ring_edges,
 };
+use crate::layout::Ground;
+use crate::world::collider::PosedCollider;
 
 /// How far above or below a surface a foot may be. Whole-pixel positions and traced outlines need
 /// this much.
@@ -80,7 +84,7 @@ pub struct Stance {
 }
 
 impl Stance {
-    pub fn of(sprite: &Sprite, collider: &PosedCollider) -> Self {
+    fn of(sprite: &Sprite, collider: &PosedCollider) -> Self {
         let transform = &collider.transform;
         let art_bounds = match &sprite.art_hull {
             Some(hull) => Rect::enclosing(hull.iter().map(|&point| transform.apply(point))),
@@ -106,25 +110,63 @@ impl Stance {
     }
 }
 
-/// A region as a side view's ground.
+/// The turn of the canvas, by right angles, that makes a face point up.
+#[derive(Clone, Copy, Debug)]
+pub struct Levelling(Point);
+
+impl Levelling {
+    /// For a face that points along `normal`.
+    fn of(normal: Point) -> Self {
+        Self(Point::new(-normal.y, -normal.x))
+    }
+
+    pub fn apply(self, point: Point) -> Point {
+        point.turned(self.0)
+    }
+
+    pub fn undo(self, point: Point) -> Point {
+        point.turned(Point::new(self.0.x, -self.0.y)) + Point::ZERO
+    }
+
+    /// Where a sprite meets the face, in the turned canvas.
+    pub fn stance(self, sprite: &Sprite, collider: &PosedCollider) -> Stance {
+        let turned = PosedCollider {
+            transform: collider.transform.turned(self.0),
+            ..*collider
+        };
+        Stance::of(sprite, &turned)
+    }
+}
+
+/// The floors, the ceilings, or the walls to one side. Its ledges are in the turned canvas.
 #[derive(Clone, Debug)]
-pub struct Terrain {
-    solid: Shape,
+pub struct Face {
+    /// The way that it points on the canvas.
+    pub normal: Point,
+    pub levelling: Levelling,
+    /// What the rest of a sprite stays out of, if anything.
+    solid: Option<Shape>,
     ledges: BoxTree<(Rect, Ledge)>,
     /// The steepest rise over run.
     steepest: f64,
 }
 
-impl Terrain {
-    /// The shapes, repeated at each shift. `max_slope` is in degrees.
-    pub fn new(shapes: &[Collider], shifts: &[Point], max_slope: f64) -> Self {
-        let slope = direction(max_slope.min(STEEPEST_LIMIT));
+impl Face {
+    /// Of the solid that is to the right of the rings.
+    pub fn new(rings: &[Ring], normal: Point, ground: &Ground) -> Self {
+        let slope = direction(ground.max_slope.min(STEEPEST_LIMIT));
         let steepest = slope.y / slope.x + SLOPE_TOLERANCE;
-        let rings = merge(shapes, shifts);
+        let levelling = Levelling::of(normal);
+        let mut rings = rings.to_vec();
+        for point in rings.iter_mut().flatten() {
+            *point = levelling.apply(*point);
+        }
         let ledges = rings.iter().flat_map(|ring| ledges_of(ring, steepest));
         let ledges = ledges.map(|ledge| (ledge.bounds(), ledge)).collect();
         Self {
-            solid: Shape::polygon(rings),
+            normal,
+            levelling,
+            solid: (!ground.is_behind).then(|| Shape::polygon(rings)),
             ledges: BoxTree::new(ledges, |(bounds, _)| *bounds),
             steepest,
         }
@@ -134,24 +176,30 @@ impl Terrain {
         self.ledges.items().iter().map(|(_, ledge)| ledge)
     }
 
-    /// The height of each ledge that a vertical line at `x` crosses.
-    pub fn heights_at(&self, x: f64) -> Vec<f64> {
-        let line = Rect::new(Point::new(x, f64::MIN), Point::new(x, f64::MAX));
-        let mut heights = Vec::new();
+    /// The move, straight towards or away from it, that puts a sprite's foot on the nearest ledge.
+    pub fn move_onto(&self, sprite: &Sprite, collider: &PosedCollider) -> Option<Point> {
+        let foot = self.levelling.stance(sprite, collider).foot;
+        let line = Rect::new(Point::new(foot.x, f64::MIN), Point::new(foot.x, f64::MAX));
+        let mut drops = Vec::new();
         self.ledges.each(line, |(bounds, ledge)| {
             if bounds.meets(line) {
-                heights.push(ledge.height_at(x));
+                drops.push(ledge.height_at(foot.x) - foot.y);
             }
         });
-        heights
+        let drop = drops
+            .into_iter()
+            .min_by(|a, b| a.abs().total_cmp(&b.abs()))?;
+        Some(self.levelling.undo(Point::new(0.0, drop)))
     }
 
     /// Whether a sprite stands on a ledge: not afloat, over its edge, on too steep a part, or with
     /// its `art` in a wall.
-    pub fn holds(&self, stance: &Stance, art: Posed) -> bool {
+    pub fn holds(&self, sprite: &Sprite, collider: &PosedCollider, art: Posed) -> bool {
+        let stance = self.levelling.stance(sprite, collider);
+        let art = art.shape.posed(art.transform.turned(self.levelling.0));
         self.ledges
             .any(Rect::around(stance.foot, FOOTING), |(_, ledge)| {
-                self.supports(ledge, stance) && !self.is_in_a_wall(ledge, stance, art)
+                self.supports(ledge, &stance) && !self.is_in_a_wall(ledge, &stance, art)
             })
     }
 
@@ -172,9 +220,8 @@ impl Terrain {
         let Rect { min, max } = stance.art_bounds;
         let lift = (max.y - ledge.highest_between(min.x, max.x)).max(0.0) + TOLERANCE;
         let lifted = art.shifted(Point::new(0.0, -lift));
-        self.solid
-            .posed(Transform::IDENTITY)
-            .closer_than(&lifted, 0.0)
+        let mut solid = self.solid.iter();
+        solid.any(|solid| solid.posed(Transform::IDENTITY).closer_than(&lifted, 0.0))
     }
 }
 
