@@ -3,6 +3,7 @@
 mod assets;
 mod compare;
 mod escape;
+mod flush;
 pub mod paths;
 mod reads;
 mod scratch;

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
+use super::flush::{WriteBehind, flush_file, flush_folder};
 use super::paths;
 use super::scratch::Scratch;
 use crate::error::{Error, Result};
@@ -81,7 +82,7 @@ impl Staging {
             // Some file systems have no modes to keep.
             file.set_permissions(permissions).ok();
         }
-        let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, WriteBehind::new(file));
         write(&mut out)?;
         out.flush()?;
         self.files.push(Staged {
@@ -219,30 +220,6 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     let copied = File::options().write(true).open(to)?;
     copied.set_modified(modified).ok();
     Ok(())
-}
-
-/// Waits until a file's bytes are on the disk, if its file system can say so.
-fn flush_file(path: &Path) -> io::Result<()> {
-    // Only Windows needs the right to write for this.
-    let file = File::options().read(true).write(cfg!(windows)).open(path)?;
-    match file.sync_all() {
-        Err(error)
-            if matches!(
-                error.kind(),
-                ErrorKind::Unsupported | ErrorKind::InvalidInput
-            ) =>
-        {
-            Ok(())
-        }
-        flushed => flushed,
-    }
-}
-
-/// Waits until a folder's names are on the disk. Windows and some network drives cannot.
-fn flush_folder(folder: &Path) {
-    if let Ok(folder) = File::open(folder) {
-        folder.sync_all().ok();
-    }
 }
 
 /// The permissions of the file at `path`, if there is one. It is an error if what is there may not
