@@ -260,6 +260,23 @@ fn small_sprites_spread_evenly_where_a_large_one_has_no_room_to_grow() {
 }
 
 #[test]
+fn gaps_far_wider_than_the_sprites_are_packed_as_tightly() {
+    let folder = Folder::new();
+    let wide = "--strategy packed --size 20 --gap 230";
+    assert!(
+        report(&folder, &format!("{wide} --fill"))["placed"]
+            .as_u64()
+            .unwrap()
+            >= 23
+    );
+    // Four in the corners and one in the middle may be 289 pixels across.
+    let grown = report(&folder, &format!("{wide} --count 5 --grow"))["grown"]
+        .as_f64()
+        .unwrap();
+    assert!((14.0..14.5).contains(&grown), "{grown}");
+}
+
+#[test]
 fn kinds_stay_mixed() {
     let folder = Folder::with_art();
     let fill = "art/rock.png art/crescent.png --size 30 --fill --width 300 --height 300";

@@ -82,8 +82,8 @@ fn stuck(packer: &mut Packer, depth: f64) -> Vec<usize> {
 
 fn grow_into_padding(packer: &mut Packer, squeeze: Squeeze) {
     let tolerance = packer.system.tolerance;
-    let diameter = 2.0 * packer.system.unit;
     for _ in 0..GROWTH_STEPS {
+        let diameter = packer.diameter();
         let spare = packer.system.padding - GROWN_PADDING * tolerance;
         if spare.abs() < GROWN_PADDING_ERROR * tolerance {
             break;

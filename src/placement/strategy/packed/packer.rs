@@ -95,6 +95,12 @@ impl<'p> Packer<'p> {
         self.system.moving().len()
     }
 
+    /// About how much of the distance between neighbours is sprite, and not gap or padding.
+    pub fn diameter(&self) -> f64 {
+        let radii: f64 = self.system.moving().iter().map(|one| one.radius()).sum();
+        2.0 * self.system.unit.min(radii / self.count() as f64)
+    }
+
     /// False if the layer's sprites may overlap, and are only spread.
     pub fn must_fit(&self) -> bool {
         self.request.domain.own_gap().is_some()

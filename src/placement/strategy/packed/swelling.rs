@@ -18,8 +18,8 @@ const SQUEEZE: Squeeze = Squeeze {
 const DEPTH: f64 = 0.04;
 /// As two sprites swell, their padding shrinks by about this part of what their radii gain.
 const PADDING_LOST: f64 = 0.8;
-/// Swelling stops once sprites are this much larger than there is room for.
-const OVERSWOLLEN: f64 = 0.03;
+/// Swelling stops once sprites lack this many units of padding.
+const OVERSWOLLEN: f64 = 0.06;
 /// It starts over at most this often, until the area of the sprites is right to within this fraction.
 const MOST_RESTARTS: usize = 4;
 const CLOSE_ENOUGH: f64 = 0.04;
@@ -41,7 +41,14 @@ pub fn start(world: &World, packer: &mut Packer) {
     }
     let mut count = packer.expected;
     for _ in 0..MOST_RESTARTS {
-        let fit = swell(packer, count);
+        let spare = swell(packer, count);
+        // Growth changes the sprites alone, and their number the room that each has with its gap.
+        let changing = if request.plan.grows {
+            packer.diameter()
+        } else {
+            2.0 * packer.system.unit
+        };
+        let fit = (1.0 + spare / changing).max(LEAST_FIT);
         if (fit * fit - 1.0).abs() < CLOSE_ENOUGH {
             return;
         }
@@ -59,33 +66,33 @@ pub fn start(world: &World, packer: &mut Packer) {
     swell(packer, count);
 }
 
-/// Starts over with `count` sprites. Gives about how many times their size would fit.
+/// Starts over with `count` sprites. Gives the padding that they have to spare, or lack.
 fn swell(packer: &mut Packer, count: usize) -> f64 {
-    let mean_radius = scatter(packer, count);
+    scatter(packer, count);
     let unit = packer.system.unit;
+    let diameter = packer.diameter();
     let full_growth = packer.growth;
     packer.system.padding = 2.0 * unit - packer.request.gap();
     let mut last_fraction = 0.0;
-    let mut fit = 1.0;
+    let mut spare = 0.0;
     for fraction in FRACTIONS {
-        let radius_gained = (fraction - last_fraction) * mean_radius.min(unit);
+        packer.system.padding -= (fraction - last_fraction) * PADDING_LOST * diameter;
         last_fraction = fraction;
-        packer.system.padding -= PADDING_LOST * 2.0 * radius_gained;
         packer.grow_to(full_growth * fraction);
         packer.system.settle(SQUEEZE);
 
-        let spare = packer.system.padding - DEPTH * unit - packer.system.tolerance;
-        fit = fraction + spare / (2.0 * unit);
-        if fit < fraction - OVERSWOLLEN && packer.must_fit() && packer.thinning == 0.0 {
+        let spare_now = packer.system.padding - DEPTH * unit - packer.system.tolerance;
+        spare = spare_now - (1.0 - fraction) * diameter;
+        if spare_now < -OVERSWOLLEN * unit && packer.must_fit() && packer.thinning == 0.0 {
             break;
         }
     }
     packer.grow_to(full_growth);
-    fit.max(LEAST_FIT)
+    spare
 }
 
-/// Puts `count` new sprites on the sites, in place of those that were there. Gives their mean radius.
-fn scatter(packer: &mut Packer, count: usize) -> f64 {
+/// Puts `count` new sprites on the sites, in place of those that were there.
+fn scatter(packer: &mut Packer, count: usize) {
     let mut particles = packer.stock.draw(&[], count, packer.growth);
     for run in particles.chunks_mut(SHUFFLED_RUN) {
         packer.hopper.stream.shuffle(run);
@@ -102,5 +109,4 @@ fn scatter(packer: &mut Packer, count: usize) -> f64 {
     }
     packer.system.particles.truncate(packer.system.fixed);
     packer.system.particles.extend(particles);
-    mean_radius
 }
