@@ -8,8 +8,9 @@ use crate::error::{Result, nearest, unknown};
 use crate::files::composed;
 use crate::geometry::{self, Lines};
 use crate::layout::{Along, Ground, Layer, Setup, Strategy, Surface, Tuck};
+use crate::limits;
 use crate::placement::Alignment;
-use crate::spec::{Interval, LayerSpec, Origin, Side, Stack};
+use crate::spec::{Interval, LayerSpec, Origin, Side, Spanned, Stack};
 
 const DEFAULT_MAX_SLOPE: f64 = 45.0;
 /// A tucked layer is this far behind its hosts, which leaves it in front of the next whole `z`.
@@ -77,7 +78,7 @@ fn along(spec: &LayerSpec, setup: &mut Setup, regions: &mut Regions) -> Result<O
     };
     let region = regions.find(given, setup)?;
     let side = spec.side.or(Side::Both).resolve();
-    let lines = setup.lines_of(&region);
+    let lines = lines_of(given, &region, setup)?;
     if let Some(origin) = spec.side.origin()
         && !lines.is_empty()
         && !lines.have(side)
@@ -90,11 +91,24 @@ fn along(spec: &LayerSpec, setup: &mut Setup, regions: &mut Regions) -> Result<O
         return Err(origin.error(format!("`{}` {reason}", given.value)));
     }
     let Interval { low, high } = spec.offset.or(Interval::from(0));
+    limits::check_memory_with_advice(
+        lines.bytes_for_parallels(low.midpoint(high)),
+        format!("following `{region}` at this offset"),
+        "draw it with fewer corners, or lower the offset",
+    )
+    .map_err(|error| given.blame(error))?;
     Ok(Some(Along {
         region,
         offset: [low, high],
         side,
     }))
+}
+
+/// The lines of the area that was `given`, and has this name.
+fn lines_of(given: &Spanned<String>, name: &str, setup: &Setup) -> Result<Lines> {
+    let affordable = setup.check_memory_for_lines(name);
+    affordable.map_err(|error| given.blame(error))?;
+    Ok(setup.lines_of(name))
 }
 
 fn clear_of(spec: &LayerSpec, setup: &mut Setup, regions: &mut Regions) -> Result<Vec<String>> {
@@ -181,9 +195,10 @@ fn alignment(
                     snap.error("sprites that are aligned to their ground snap to 1 at most")
                 );
             }
+            setup.check_memory_to_merge(std::slice::from_ref(&region), 0)?;
             Lines::around(&setup.shapes_for(layer, &region), setup.canvas.topology())
         }
-        None => setup.lines_of(&region),
+        None => lines_of(target, &region, setup)?,
     };
     let along = layer.along.as_ref().filter(|along| along.region == region);
     Ok(Some(Alignment::Edges {

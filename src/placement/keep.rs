@@ -41,6 +41,8 @@ pub fn add_what_pins_need(setup: &mut Setup, earlier: &Layout) {
                 name: layer.name.clone(),
                 gap: layer.gap,
                 z: layer.z,
+                overhang: layer.overhang,
+                stack: layer.stack,
                 ..Layer::default()
             });
         }

@@ -6,7 +6,9 @@ mod source;
 use std::cell::Cell;
 
 use super::curve::{Curve, EdgeOf, edge_tree};
-use super::{BoxTree, Collider, Point, Rect, Segment, Topology, merge, signed_area};
+use super::{
+    BoxTree, Collider, Point, Rect, Segment, Topology, bytes_to_merge, merge, signed_area,
+};
 
 /// A point is on a line if it is this near.
 const ON_LINE: f64 = 1e-3;
@@ -93,6 +95,21 @@ impl Lines {
         let rings = outlines(&others, topology);
         let shores = source::without_canvas_edges(rings, topology);
         Self::new(lines, shores, topology)
+    }
+
+    /// About the most memory that [`Lines::of`] takes.
+    pub fn bytes_to_make(shapes: &[Collider], topology: Topology) -> u64 {
+        let (_, others) = source::paths_and_others(shapes);
+        bytes_to_merge(&others, &topology.shifts())
+    }
+
+    /// About the most memory that [`Lines::parallels`] takes.
+    pub fn bytes_for_parallels(&self, distance: f64) -> u64 {
+        if distance < TOUCHING {
+            return 0;
+        }
+        let curves = self.lines.iter().map(|line| &line.curve);
+        bytes_to_merge(&offset::parts(curves, distance), &[Point::ZERO])
     }
 
     /// The whole outline of the shapes, paths too.

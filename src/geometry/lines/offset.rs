@@ -10,6 +10,15 @@ const SAGITTA: f64 = 0.01;
 
 /// The closed curves whose points are `distance` from the nearest of the `curves`.
 pub fn borders<'c>(curves: impl Iterator<Item = &'c Curve>, distance: f64) -> Vec<Curve> {
+    let rings = merge(&parts(curves, distance), &[Point::ZERO]);
+    rings
+        .iter()
+        .filter_map(|ring| Curve::around(ring))
+        .collect()
+}
+
+/// The shapes whose union is the sum.
+pub fn parts<'c>(curves: impl Iterator<Item = &'c Curve>, distance: f64) -> Vec<Collider> {
     let mut shapes = Vec::new();
     for curve in curves {
         let mut edges: Vec<Segment> = curve.edges().collect();
@@ -25,11 +34,7 @@ pub fn borders<'c>(curves: impl Iterator<Item = &'c Curve>, distance: f64) -> Ve
         let corners = edges.windows(2);
         shapes.extend(corners.map(|pair| sector(pair[0], pair[1], distance)));
     }
-    let rings = merge(&shapes, &[Point::ZERO]);
-    rings
-        .iter()
-        .filter_map(|ring| Curve::around(ring))
-        .collect()
+    shapes
 }
 
 /// It has the edge's ends as corners too, so that rounding opens no crack beside a sector.

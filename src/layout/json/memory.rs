@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::error::Result;
-use crate::geometry::{Collider, bytes_of_region, bytes_to_merge};
+use crate::geometry::{Collider, Lines, bytes_of_region, bytes_to_merge};
 use crate::layout::{Area, Layer, Setup};
 use crate::limits;
 
@@ -17,24 +17,39 @@ impl Setup {
             format!("holding {obstacles} obstacles and the regions of {layers} layers"),
         )?;
 
-        let shifts = self.canvas.topology().shifts();
         let merges: BTreeSet<&[String]> = self.layers.iter().flat_map(merged_names).collect();
         for names in merges {
-            let shapes: Vec<Collider> = self
-                .areas_named(names)
-                .flat_map(|area| area.shapes.iter().cloned())
-                .collect();
-            limits::check_memory_with_advice(
-                bytes_to_merge(&shapes, &shifts).saturating_add(held),
-                format!(
-                    "merging the {} shapes of `{}`",
-                    shapes.len(),
-                    names.join("`, `")
-                ),
-                "draw it with fewer points",
-            )?;
+            self.check_memory_to_merge(names, held)?;
         }
-        Ok(())
+        let mut alongs = self.layers.iter().flat_map(|layer| &layer.along);
+        alongs.try_for_each(|along| self.check_memory_for_lines(&along.region))
+    }
+
+    /// Refuses the areas that memory cannot merge, beside the bytes that are `held`.
+    pub(crate) fn check_memory_to_merge(&self, names: &[String], held: u64) -> Result<()> {
+        let shifts = self.canvas.topology().shifts();
+        let shapes: Vec<Collider> = self
+            .areas_named(names)
+            .flat_map(|area| area.shapes.iter().cloned())
+            .collect();
+        limits::check_memory_with_advice(
+            bytes_to_merge(&shapes, &shifts).saturating_add(held),
+            format!(
+                "merging the {} shapes of `{}`",
+                shapes.len(),
+                names.join("`, `")
+            ),
+            "draw it with fewer points",
+        )
+    }
+
+    /// Refuses the area whose lines memory cannot hold.
+    pub(crate) fn check_memory_for_lines(&self, name: &str) -> Result<()> {
+        limits::check_memory_with_advice(
+            Lines::bytes_to_make(self.shapes_of(name), self.canvas.topology()),
+            format!("finding the outline of `{name}`"),
+            "draw it with fewer points",
+        )
     }
 
     /// Each layer has its own copy of every obstacle, and of each region that it names.
@@ -63,12 +78,9 @@ impl Setup {
     }
 }
 
-/// Each list of areas that the layer needs as one outline: what it stays inside, stands on, or
-/// goes along.
+/// Each list of areas that the layer needs as one outline: what it stays inside, and its ground.
 fn merged_names(layer: &Layer) -> impl Iterator<Item = &[String]> {
     let ground = layer.ground.iter();
     let ground = ground.map(|ground| std::slice::from_ref(&ground.region));
-    let along = layer.along.iter();
-    let along = along.map(|along| std::slice::from_ref(&along.region));
-    ground.chain(along).chain([&layer.inside[..]])
+    ground.chain([&layer.inside[..]])
 }

@@ -91,6 +91,11 @@ pub fn start<'r>(
         Strategy::Packed if has_rows && request.domain.own_gap().is_none() => Box::new(
             grid::Grid::along_rows(request, rows::even_sites(world, request), 0.0),
         ),
+        // The widest gap is where a sprite was deleted, and none may come back to its spot.
+        Strategy::Packed if has_rows && request.deleted > 0 && !request.plan.grows => {
+            let domain = request.domain.clone();
+            Box::new(random::DartThrowing::following_mask(world, request, domain))
+        }
         Strategy::Packed if has_rows => {
             let (generator, growth) = rows::packed(world, request);
             grown = growth;

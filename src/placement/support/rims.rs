@@ -8,8 +8,11 @@ use crate::geometry::{Circle, Point, Steps, direction};
 use crate::layout::Placement;
 use crate::placement::generator::Throw;
 use crate::placement::quota::added_turn;
-use crate::placement::stream::Stream;
 use crate::world::{Tuck, World};
+
+/// Degrees, for each pixel of a host's position. They scatter the turns of any pattern of hosts,
+/// and a host keeps its own whatever becomes of the others.
+const TURN_PER_PIXEL: Point = Point::new(271.755_96, 205.142_5);
 
 pub struct Rims {
     tuck: Tuck,
@@ -28,7 +31,6 @@ struct Host {
 
 impl Rims {
     pub fn new(world: &World, tuck: Tuck) -> Self {
-        let mut stream = Stream::new(&[&world.setup.seed, "rims"]);
         let hosts = world.placements_of(tuck.under).map(|placement| {
             let collider = world.collider(placement);
             Host {
@@ -37,7 +39,7 @@ impl Rims {
                     center: collider.discs().center,
                     radius: (collider.area() / PI).sqrt(),
                 },
-                first_rotation: 360.0 * stream.fraction(),
+                first_rotation: (placement.pose.at.dot(TURN_PER_PIXEL)).rem_euclid(360.0),
             }
         });
         let hosts: Vec<Host> = hosts.collect();

@@ -1,7 +1,7 @@
 //! `along`, `offset`, `side`, `spacing`, `align` and `wobble`.
 
 use super::*;
-use crate::support::{closest_pair, positions, repo};
+use crate::support::{closest_pair, positions};
 
 const CENTER: Spot = (150.0, 150.0);
 const RING: &str = "
@@ -238,18 +238,29 @@ fn the_outline_of_an_image_is_followed_as_a_smooth_curve() {
 }
 
 #[test]
-fn the_polylines_and_tiles_of_a_map_are_followed() {
+fn the_polylines_and_terrains_of_a_map_are_followed() {
     let folder = Folder::new();
-    folder.copy(&repo("fixtures/maps"), ".");
+    folder.paint("tile.png", 80, 80, |_, _| [0, 0, 255, 255]);
     folder.write(
         "a.tmx",
-        r#"<map orientation="orthogonal" width="20" height="20" tilewidth="16" tileheight="16">
+        r##"<map orientation="orthogonal" width="4" height="4" tilewidth="80" tileheight="80">
+        <tileset firstgid="1" name="t" tilewidth="80" tileheight="80" tilecount="1" columns="1">
+        <image source="tile.png" width="80" height="80"/><wangsets>
+        <wangset name="Ground" type="corner" tile="-1"><wangcolor name="Water" color="#0000ff"/>
+        <wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets></tileset>
+        <layer id="2" name="floor" width="4" height="4"><data encoding="csv">
+        0,0,0,0, 0,0,0,0, 0,1,1,0, 0,0,0,0</data></layer>
         <objectgroup id="1" name="fences"><object id="1" x="40" y="40">
-        <polyline points="0,0 100,0 100,0 100,60"/></object></objectgroup></map>"#,
+        <polyline points="0,0 100,0 100,0 100,60"/></object></objectgroup></map>"##,
     );
     let posts = positions(&folder.place("--map a.tmx --along fences --spacing 20 --size 4"));
     assert_eq!(posts.len(), 9);
     assert!(posts.contains(&(140.0, 40.0)) && posts.contains(&(140.0, 100.0)));
+    let flags = "--along terrain:Water --side in --offset 10 --spacing 20 --size 4";
+    let reeds = positions(&folder.place(&format!("--map a.tmx {flags}")));
+    assert_eq!(reeds.len(), 20);
+    assert_eq!(range(reeds.iter().map(|at| at.0)), (90.0, 230.0));
+    assert_eq!(range(reeds.iter().map(|at| at.1)), (170.0, 230.0));
 }
 
 #[test]

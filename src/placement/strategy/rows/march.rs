@@ -34,24 +34,22 @@ impl March<'_> {
         [start, end]: [f64; 2],
     ) -> Option<Seat> {
         let step = self.request.quotas[item.quota].diameter / TRIES_PER_DIAMETER;
-        let seat_at = |station: f64| self.seat_at(item, station, before, extra);
-        let mut missed = None;
-        let mut station = start;
-        while station <= end {
-            if let Some(seat) = seat_at(station) {
-                return missed.map_or(Some(seat), |missed| {
-                    seat_at(last_good(station, missed, |nearer| {
-                        seat_at(nearer).is_some()
-                    }))
-                });
-            }
-            if station == end {
-                break;
-            }
-            missed = Some(station);
-            station = end.min(station + step);
-        }
-        None
+        // The place beside the last is found first, as a narrow one could be stepped over.
+        let follows_last = |station: f64| {
+            let (seat, density) = self.seat_at(item, station);
+            let last = before.last();
+            last.is_none_or(|last| self.follows(last, &seat, density, extra))
+        };
+        let fits = |station: f64| {
+            let (seat, density) = self.seat_at(item, station);
+            density > 0.0
+                && follows_last(station)
+                && self.is_clear_of(before, station, &seat.placement)
+                && self.world.admits(&seat.placement, &mut 0)
+        };
+        let start = first_good([start, end], step, follows_last)?;
+        let station = first_good([start, end], step, fits)?;
+        Some(self.seat_at(item, station).0)
     }
 
     /// All the items in their order, `extra` farther apart than they must be, and half of that
@@ -76,29 +74,31 @@ impl March<'_> {
         }
     }
 
-    fn seat_at(&self, item: Item, station: f64, before: &[Seat], extra: f64) -> Option<Seat> {
+    /// With the density there.
+    fn seat_at(&self, item: Item, station: f64) -> (Seat, f64) {
         let quota = &self.request.quotas[item.quota];
         let point = self.stretch.row.at(station);
         let (placement, density) = posed(self.world, self.request, quota, item.variant, point);
-        // Where the density is less, each sprite takes that much more of the row.
-        let width = self
-            .request
-            .domain
-            .support
-            .occupied_by(self.world, quota, self.request.gap());
-        let wanted = (width + extra) / density - width;
-        let wanted = if extra > 0.0 { wanted } else { 0.0 };
-        let fits = density > 0.0
-            && before
-                .last()
-                .is_none_or(|last| self.are_apart(&last.placement, &placement, wanted))
-            && self.is_clear_of(before, station, &placement)
-            && self.world.admits(&placement, &mut 0);
-        fits.then_some(Seat {
-            item,
-            station,
-            placement,
-        })
+        (
+            Seat {
+                item,
+                station,
+                placement,
+            },
+            density,
+        )
+    }
+
+    /// Whether `seat` is far enough on. Where the density is less, it takes that much more room.
+    fn follows(&self, last: &Seat, seat: &Seat, density: f64, extra: f64) -> bool {
+        let mut wanted = extra;
+        if extra > 0.0 && density > 0.0 {
+            let quota = &self.request.quotas[seat.item.quota];
+            let support = &self.request.domain.support;
+            let width = support.occupied_by(self.world, quota, self.request.gap());
+            wanted = (width + extra) / density - width;
+        }
+        self.are_apart(&last.placement, &seat.placement, wanted)
     }
 
     /// Only those that are near along the row are looked at, and on a closed one the first too.
@@ -130,4 +130,21 @@ impl March<'_> {
         let shift = self.request.domain.canvas.shortest(between) - between;
         !one.closer_than(&other.shifted(shift), gap)
     }
+}
+
+/// The first station from `start` to `end` that `is_good`, as far as steps of this length find it.
+fn first_good([start, end]: [f64; 2], step: f64, is_good: impl Fn(f64) -> bool) -> Option<f64> {
+    if start > end {
+        return None;
+    }
+    let mut missed = None;
+    let mut station = start;
+    while !is_good(station) {
+        if station == end {
+            return None;
+        }
+        missed = Some(station);
+        station = end.min(station + step);
+    }
+    Some(missed.map_or(station, |missed| last_good(station, missed, is_good)))
 }

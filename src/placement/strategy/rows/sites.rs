@@ -4,6 +4,7 @@ use super::dividers::Dividers;
 use super::march::March;
 use super::stretches::{Stretch, Surveyor, last_good, posed};
 use crate::geometry::{BoxTree, Point, Rect};
+use crate::limits;
 use crate::placement::strategy::request::Request;
 use crate::placement::variant::Variant;
 use crate::world::World;
@@ -15,6 +16,12 @@ const WORST_PAIRS: usize = 3;
 const FARTHEST_TRIAL: f64 = 2.0;
 /// Lets in a site that fits exactly, as nearly as the least pitch is known.
 const ROUNDING_ERROR: f64 = 0.02;
+
+/// Each deletion moves the sites between the pattern's on by this fraction of a pitch, which never
+/// brings them back to where they were.
+const GOLDEN_FRACTION: f64 = 0.618_033_988_749_895;
+/// One bisection leaves a pitch right to within this fraction of its range, and a second goes on.
+const ROUGH_PITCH: f64 = 1.0 / 128.0;
 
 /// Points of the frame.
 pub struct RowSites {
@@ -33,9 +40,12 @@ pub fn even_sites(world: &World, request: Request) -> RowSites {
     let mut sites = Vec::new();
     let mut between = Vec::new();
     let mut room = 0.0;
+    let part_way = (0.5 + GOLDEN_FRACTION * request.deleted.saturating_sub(1) as f64).fract();
     for (stretch, count) in stretches.iter().zip(counts).filter(|&(_, count)| count > 0) {
         let stations = stations(request, stretch, count as usize, least);
-        let middles = stations.windows(2).map(|pair| pair[0].midpoint(pair[1]));
+        let middles = stations
+            .windows(2)
+            .map(|pair| pair[0] + (pair[1] - pair[0]) * part_way);
         between.extend(middles.map(|station| stretch.row.at(station)));
         sites.extend(stations.iter().map(|&station| stretch.row.at(station)));
         room += stretch.room(least);
@@ -115,7 +125,7 @@ fn stretches_without_kept(world: &World, request: Request) -> Vec<Stretch> {
 
 /// How far apart neighbours must be, by trial, since that depends on how they turn and the rows
 /// bend. Zero if they may overlap.
-pub fn least_pitch(world: &World, request: Request, stretches: &[Stretch]) -> f64 {
+fn least_pitch(world: &World, request: Request, stretches: &[Stretch]) -> f64 {
     if request.domain.own_gap().is_none() || stretches.is_empty() {
         return 0.0;
     }
@@ -137,7 +147,7 @@ pub fn least_pitch(world: &World, request: Request, stretches: &[Stretch]) -> f6
         let farthest = FARTHEST_TRIAL * quota.diameter + request.gap();
         if is_apart(farthest) {
             let rough = last_good(farthest, 0.0, is_apart);
-            pitches.push(last_good(rough, rough - farthest / 128.0, is_apart));
+            pitches.push(last_good(rough, rough - farthest * ROUGH_PITCH, is_apart));
         }
     }
     pitches.sort_by(|a, b| b.total_cmp(a));
@@ -153,7 +163,7 @@ pub fn least_pitch(world: &World, request: Request, stretches: &[Stretch]) -> f6
 fn apportion(count: u64, stretches: &[Stretch], least: f64) -> Vec<u64> {
     let capacity = |stretch: &Stretch| {
         let sites = stretch.room(least) / least.max(f64::MIN_POSITIVE) + ROUNDING_ERROR;
-        (sites.min(crate::limits::PLACEMENTS as f64) as u64).max(1)
+        (sites.min(limits::PLACEMENTS as f64) as u64).max(1)
     };
     let weight = |stretch: &Stretch| stretch.room(least) * stretch.mean_density();
     let total_weight: f64 = stretches.iter().map(weight).sum();
