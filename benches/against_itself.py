@@ -1,8 +1,9 @@
 """beans against its own budgets of time and memory. Each case yields its rows."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from measure import MILLION, Command, square
+from measure import CIRCLE_AREA, CIRCLE_SIZE, MILLION, Bench, Command, side_for, square
 from table import Row, costs_at_most, duration, fits_in, verdict
 
 
@@ -59,6 +60,17 @@ def giant(bench):
     yield costs_at_most("one 2000 px bean among 100,000 of 8 px", mixed, "the small ones alone", alone, 2)
 
 
+def route(bench: Bench) -> Iterator[Row]:
+    side = side_for(100_000 * CIRCLE_AREA, 0.45)
+    circles = f"width = {side}\nheight = {side}\n[[layer]]\nsize = {CIRCLE_SIZE}\ncount = 100000\n"
+    way = f"[[route]]\nthrough = [[20, 20], [{side - 20}, {side - 20}]]\nwidth = {2 * CIRCLE_SIZE}\n"
+    scenes = {"routed.toml": circles + way, "unrouted.toml": circles}
+    for name, scene in scenes.items():
+        (bench.folder / name).write_text(scene)
+    routed, plain = bench.race(*(bench.place("--min-ratio 1 -o beans.json", name) for name in scenes))
+    yield costs_at_most("100,000 circles, 45% coverage, with a route", routed, "without", plain, 3)
+
+
 def sparse(bench):
     bench.race(bench.weighed(bench.place(f"--count 500 {square(MILLION)} -o beans.json")))
     yield fits_in("500 beans, 1,000,000 x 1,000,000", bench.peak_megabytes(), 10)
@@ -81,6 +93,7 @@ CASES = {
     "check": check,
     "pair-tests": pair_tests,
     "giant": giant,
+    "route": route,
     "sparse": sparse,
     "poster": poster,
 }

@@ -63,7 +63,8 @@ pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
 pub use session::{Outcome, Report, Saved};
 pub use spec::{
     Area, AreaImage, Axes, Background, Compression, Expectation, Field, Filter, Interval, Lattice,
-    Layer, Noise, Options, Radial, SceneBuilder, Side, Sprites, Stack, Strategy, Surface,
+    Layer, Noise, Options, Radial, Route, SceneBuilder, Side, Sprites, Stack, Strategy, Surface,
+    Waypoint,
 };
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]

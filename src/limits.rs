@@ -40,6 +40,9 @@ pub const FIELD_SOURCES: usize = 64;
 /// square.
 pub const LAYERS: usize = 1000;
 
+/// Routes in a scene or a layout. Each keeps its own record of all that blocks it.
+pub const ROUTES: usize = 100;
+
 /// Refuses a picture that is too large to draw.
 pub fn check_picture(width: u64, height: u64) -> Result<()> {
     let what = format!("a picture of {width} x {height} pixels");

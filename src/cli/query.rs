@@ -40,6 +40,11 @@ pub fn command() -> Command {
                 .action(ArgAction::Append)
                 .help("Leave out this layer, obstacle or zone"),
         )
+        .arg(
+            flag("blocked-by", "REGION")
+                .action(ArgAction::Append)
+                .help("Take this zone or other region for an obstacle"),
+        )
         .arg(expect_clear.help("Exit 1 if a sprite or an obstacle is hit"))
         .arg(flags::report())
 }
@@ -74,6 +79,13 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let mut query = layout.query();
     for name in matches.get_many::<String>("ignore").into_iter().flatten() {
         query.ignore(name)?;
+    }
+    for name in matches
+        .get_many::<String>("blocked-by")
+        .into_iter()
+        .flatten()
+    {
+        query.blocked_by(name)?;
     }
     let radius = matches.get_one("radius").copied().unwrap_or(0.0);
     let question = |name| matches.get_one::<Vec<f64>>(name).map(Vec::as_slice);

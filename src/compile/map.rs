@@ -59,6 +59,9 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
             .chain(&layer.clear_of);
         regions.extend(named.map(String::as_str));
     }
+    for route in &setup.routes {
+        regions.extend(route.names().chain(&route.blocked_by).map(String::as_str));
+    }
     let mut warnings = guard::warnings(request, setup);
     if let Some(map) = request.map {
         warnings.extend(map.warnings(&regions, request.above));

@@ -12,6 +12,7 @@ mod outputs;
 mod pivots;
 mod plan;
 mod regions;
+mod routes;
 mod rules;
 mod shapes;
 mod sprites;
@@ -90,6 +91,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         obstacles: Vec::new(),
         zones: Vec::new(),
         areas: Vec::new(),
+        routes: Vec::new(),
     };
     let map_summary = map.as_ref().map(|map| map::add_areas(map, &mut setup));
     let map_summary = map_summary.transpose()?;
@@ -192,6 +194,7 @@ fn add_layers(
         setup.layers[index] = layer;
         plans.push(plan);
     }
+    routes::add(scene, setup, &mut regions)?;
     warnings.append(&mut regions.warnings);
     warnings.append(&mut regions.fields.warnings);
     setup.sprites = sprites.sprites;

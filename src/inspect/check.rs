@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::counts::count_faults;
 use super::fault::Fault;
+use super::routes::route_faults;
 use crate::layout::{Layout, Placement, Setup, Tag};
 use crate::world::{PREFETCH_BATCH, World};
 
@@ -14,7 +15,7 @@ const MOST_FAULTS: usize = 1_000_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Checked {
-    /// Thresholds and zone expectations first, then by placement. Each pair is listed once.
+    /// Thresholds, zone expectations and routes first, then by placement. Each pair is listed once.
     pub faults: Vec<Fault>,
     /// False if the search was given up at a million faults.
     pub is_complete: bool,
@@ -53,6 +54,7 @@ impl Layout {
             id == earlier_id && other.is_some() && other == earlier.neighbour_id()
         });
         let mut faults = count_faults(self, &tags);
+        faults.extend(route_faults(&self.setup, &self.placements));
         faults.par_extend(
             violations
                 .par_iter()

@@ -5,9 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::geometry::{Point, rounded};
-use crate::layout::Layer;
+use crate::layout::{Layer, Placement, Setup};
 use crate::relax::{clearance, mending_move};
-use crate::world::{Barrier, BarrierKind, Neighbour, Violation, World};
+use crate::world::{Barrier, BarrierKind, Closure, Neighbour, Violation, World};
 
 /// A rule that a layout breaks. It displays as one sentence, and serializes as in `beans check --report json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -16,6 +16,7 @@ pub struct Fault {
     /// Which rule.
     pub kind: FaultKind,
     /// Indices into [`Layout::placements`](crate::Layout::placements), in order: two, one, or none for a count.
+    /// For a route, those without which it is open.
     pub placements: Vec<usize>,
     /// The layer, obstacle, zone or other region that the rule names.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,6 +24,9 @@ pub struct Fault {
     /// By how much: the pixels of a move that would mend it, or the sprites that a count is off by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<f64>,
+    /// Where a route is closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point: Option<Point>,
     message: String,
 }
 
@@ -53,16 +57,18 @@ pub enum FaultKind {
     Near,
     /// A sprite does not stand on its layer's ground.
     Ground,
+    /// A layer has fewer placements than it requires.
+    Threshold,
+    /// A zone has more or fewer sprites than it expects.
+    Expectation,
+    /// A route is closed.
+    Route,
     /// A pivot is not on or beside the line that its layer follows.
     Along,
     /// Art overlaps a region, or the art of a layer, that it is to stay clear of.
     ClearOf,
     /// A sprite is not tucked under one of the layer that it belongs to.
     Tuck,
-    /// A layer has fewer placements than it requires.
-    Threshold,
-    /// A zone has more or fewer sprites than it expects.
-    Expectation,
 }
 
 impl fmt::Display for Fault {
@@ -78,6 +84,18 @@ impl Fault {
             placements: Vec::new(),
             name: Some(name.into()),
             amount: Some(miss as f64),
+            point: None,
+            message,
+        }
+    }
+
+    pub(super) fn of_route(name: &str, closure: Closure, message: String) -> Self {
+        Self {
+            kind: FaultKind::Route,
+            placements: closure.culprits,
+            name: Some(name.into()),
+            amount: None,
+            point: Some(closure.at),
             message,
         }
     }
@@ -100,13 +118,14 @@ impl Fault {
         let placements: Vec<usize> = ids.map(|id| id as usize).collect();
         let subjects: Vec<String> = placements
             .iter()
-            .map(|&index| subject(world, index))
+            .map(|&index| subject(world.setup, world.placements(), index))
             .collect();
         Self {
             kind,
             placements,
             name: wording.named_by(violation).map(String::from),
             amount,
+            point: None,
             message: format!("{} {predicate}", subjects.join(" and ")),
         }
     }
@@ -219,10 +238,10 @@ impl<'w> Wording<'w> {
     }
 }
 
-fn subject(world: &World, index: usize) -> String {
-    let placement = &world.placements()[index];
+pub(super) fn subject(setup: &Setup, placements: &[Placement], index: usize) -> String {
+    let placement = &placements[index];
     let pinned = if placement.pinned { "pinned " } else { "" };
-    let name = &world.setup.sprite(placement).name;
+    let name = &setup.sprite(placement).name;
     let Point { x, y } = placement.pose.at;
     format!("{pinned}{name} #{index} at ({x}, {y})")
 }

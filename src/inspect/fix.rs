@@ -9,6 +9,7 @@
 use serde::Serialize;
 
 use super::check::Checked;
+use super::reopen::{Mended, reopen};
 use crate::geometry::rounded;
 use crate::layout::{Layout, Placement};
 use crate::monitor::Event;
@@ -84,6 +85,32 @@ impl Layout {
     }
 
     fn fix_reporting(&self, options: &FixOptions, progress: &mut dyn FnMut(usize)) -> Fixed {
+        let Mended {
+            placements,
+            origins: kept,
+        } = reopen(self, options.drop, &mut |layout| {
+            layout.mend(options, progress)
+        });
+        let moved = kept
+            .iter()
+            .zip(&placements)
+            .filter_map(|(&id, now)| self.move_of(id as usize, now))
+            .collect();
+        let ids = 0..self.placements.len();
+        let dropped = ids.filter(|&id| kept.binary_search(&(id as u32)).is_err());
+        let mut layout = Layout::new(self.setup.clone(), placements);
+        layout.inherit(self, &kept);
+        layout.note_losses(&self.counts());
+        Fixed {
+            remaining: layout.check(),
+            layout,
+            moved,
+            dropped: dropped.collect(),
+        }
+    }
+
+    /// Takes no notice of routes.
+    fn mend(&self, options: &FixOptions, progress: &mut dyn FnMut(usize)) -> Mended {
         let work = WORK + WORK_EACH * self.placements.len() as f64;
         let mut fixer = Fixer {
             mover: Mover::new(World::holding(&self.setup, self.placements.clone())),
@@ -97,27 +124,14 @@ impl Layout {
         } else {
             Vec::new()
         };
-        let mover = fixer.mover;
-
         let ids = 0..self.placements.len() as u32;
-        let kept: Vec<u32> = ids
+        let origins: Vec<u32> = ids
             .filter(|id| dropped.binary_search(id).is_err())
             .collect();
-        let placements: Vec<Placement> = kept.iter().map(|&id| mover.placement(id)).collect();
-        drop(mover);
-        let moved = kept
-            .iter()
-            .zip(&placements)
-            .filter_map(|(&id, now)| self.move_of(id as usize, now))
-            .collect();
-        let mut layout = Layout::new(self.setup.clone(), placements);
-        layout.inherit(self, &kept);
-        layout.note_losses(&self.counts());
-        Fixed {
-            remaining: layout.check(),
-            layout,
-            moved,
-            dropped: dropped.iter().map(|&id| id as usize).collect(),
+        let placements = origins.iter().map(|&id| fixer.mover.placement(id));
+        Mended {
+            placements: placements.collect(),
+            origins,
         }
     }
 

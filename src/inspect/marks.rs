@@ -9,7 +9,8 @@ use crate::layout::Layout;
 /// A ring stands this many pixels off its sprite, so that even a tiny one catches the eye.
 const HALO: f64 = 6.0;
 
-/// The collider of each sprite at fault with a ring around it, and each zone that lacks what it expects.
+/// The collider of each sprite at fault with a ring around it, each zone that lacks what it
+/// expects, and a ring where a route is closed.
 pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
     let setup = &layout.setup;
     let unmet = faults
@@ -17,6 +18,16 @@ pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
         .filter(|fault| fault.kind == FaultKind::Expectation);
     let zones = unmet.filter_map(|fault| setup.area_named(fault.name.as_ref()?));
     let mut shapes: Vec<Collider> = zones.flat_map(|zone| zone.shapes.iter().cloned()).collect();
+    for fault in faults {
+        let route = setup
+            .routes
+            .iter()
+            .find(|route| Some(&route.name) == fault.name.as_ref());
+        if let (Some(route), Some(center)) = (route, fault.point) {
+            let radius = route.width / 2.0 + HALO;
+            shapes.push(Collider::Circle { center, radius });
+        }
+    }
     let indices: BTreeSet<usize> = faults
         .iter()
         .flat_map(|fault| fault.placements.iter().copied())

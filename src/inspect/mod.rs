@@ -8,9 +8,12 @@ mod fix;
 mod marks;
 mod pairs;
 mod query;
+mod reopen;
+mod routes;
 
 pub use check::Checked;
 pub use fault::{Fault, FaultKind};
 pub use fix::{FixOptions, Fixed, Move};
 pub use marks::fault_shapes;
 pub use query::{Crossing, Hit, Query, Target};
+pub use routes::route_faults;

@@ -139,6 +139,32 @@ impl<'a> Query<'a> {
         Ok(())
     }
 
+    /// Has a zone, or another region that the layout stores, answer as an obstacle from now on.
+    ///
+    /// # Errors
+    /// If the layout has none of this name.
+    pub fn blocked_by(&mut self, name: &str) -> Result<()> {
+        let setup = self.world.setup;
+        let name = composed(name);
+        let Some(area) = setup.area_named(&name) else {
+            let known = setup.zones.iter().chain(&setup.areas);
+            let unknown = unknown("region", &name, known.map(|area| area.name.as_str()));
+            let reason = format!("{unknown}\na layout stores only the regions that its scene uses");
+            return Err(Error::option("blocked-by", reason));
+        };
+        self.areas.retain(|other| other.name != name);
+        let first_zone = self
+            .areas
+            .partition_point(|other| other.kind == Target::Obstacle);
+        let blocking = NamedRegion {
+            kind: Target::Obstacle,
+            name: &area.name,
+            region: Region::new(&area.shapes, &[Point::ZERO]),
+        };
+        self.areas.insert(first_zone, blocking);
+        Ok(())
+    }
+
     /// What lies less than `radius` from a point, or at it: sprites in the layout's order, obstacles, then zones.
     ///
     /// # Errors

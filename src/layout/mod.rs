@@ -2,8 +2,10 @@
 
 mod art_source;
 mod canvas;
+mod clearing;
 mod json;
 mod layer;
+mod route;
 mod view;
 
 pub use crate::geometry::Axes;
@@ -11,6 +13,7 @@ pub use art_source::ArtSource;
 pub use canvas::{Background, Canvas, Filter, Picture};
 pub use json::push_number;
 pub use layer::{Along, Area, Expectation, Ground, Layer, Near, Stack, Strategy, Surface, Tuck};
+pub use route::{Route, Waypoint};
 pub use view::Placed;
 
 use crate::assets::Sprite;
@@ -42,8 +45,9 @@ pub struct Setup {
     pub layers: Vec<Layer>,
     pub obstacles: Vec<Area>,
     pub zones: Vec<Area>,
-    /// Regions that layers refer to, and that are neither obstacles nor zones.
+    /// Regions that layers and routes refer to, and that are neither obstacles nor zones.
     pub areas: Vec<Area>,
+    pub routes: Vec<Route>,
 }
 
 /// One sprite on the canvas. Small, since ten million must fit in memory.

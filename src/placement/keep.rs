@@ -6,7 +6,7 @@ use super::plan::Plan;
 use crate::assets::Sprite;
 use crate::geometry::{Rect, Steps};
 use crate::layout::{Layer, Layout, Placement, Setup};
-use crate::world::World;
+use crate::world::{Closure, World};
 
 /// The significant digits of a scale that is worked out anew.
 const SCALE_DIGITS: u32 = 6;
@@ -121,6 +121,18 @@ pub fn still_valid(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layou
 
     // Pinned sprites have the right of way, and then earlier layers, which later ones may be near.
     candidates.sort_by_key(|(_, placement)| (!placement.pinned, placement.layer));
+    drop_invalid(setup, &mut candidates, &mut kept.dropped);
+    // What is dropped for a route may have been all that others were near.
+    while drop_closing(setup, &mut candidates, &mut kept.dropped) {
+        drop_invalid(setup, &mut candidates, &mut kept.dropped);
+    }
+    candidates.sort_by_key(|&(origin, _)| origin);
+    (kept.origins, kept.placements) = candidates.into_iter().unzip();
+    kept
+}
+
+/// Drops those that break a rule, given those before them, and counts them by layer.
+fn drop_invalid(setup: &Setup, candidates: &mut Vec<(u32, Placement)>, dropped: &mut [u64]) {
     let placements: Vec<Placement> = candidates.iter().map(|&(_, placement)| placement).collect();
     let mut world = World::expecting(setup, &placements);
     candidates.retain(|(_, placement)| {
@@ -128,13 +140,32 @@ pub fn still_valid(setup: &Setup, scene: &Setup, plans: &[Plan], earlier: &Layou
         if stays {
             world.index.add(*placement);
         } else {
-            kept.dropped[usize::from(placement.layer)] += 1;
+            dropped[usize::from(placement.layer)] += 1;
         }
         stays
     });
-    candidates.sort_by_key(|&(origin, _)| origin);
-    (kept.origins, kept.placements) = candidates.into_iter().unzip();
-    kept
+}
+
+/// Drops the few that close a route. Returns whether there were any.
+fn drop_closing(
+    setup: &Setup,
+    candidates: &mut Vec<(u32, Placement)>,
+    dropped: &mut [u64],
+) -> bool {
+    let before = candidates.len();
+    for route in &setup.routes {
+        let placements: Vec<_> = candidates.iter().map(|&(_, placement)| placement).collect();
+        let Some(closure) = Closure::of(setup, route, &placements) else {
+            continue;
+        };
+        for &id in closure.culprits.iter().rev() {
+            if !placements[id].pinned {
+                dropped[usize::from(placements[id].layer)] += 1;
+                candidates.remove(id);
+            }
+        }
+    }
+    candidates.len() < before
 }
 
 /// Which of the `sprites` an earlier one has become. Names change as layers come and go, so the

@@ -21,7 +21,7 @@ use std::ops::Range;
 pub use art::{Art, Variant};
 pub use band::Band;
 pub use order::{Appearance, appearances, depths};
-pub use overlay::Mark;
+pub use overlay::{Mark, route_marks};
 
 use crate::colour::Tint;
 use crate::error::Result;

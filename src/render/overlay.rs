@@ -8,6 +8,7 @@ use super::pixel::{Paint, blend, paint};
 use crate::colour::Colour;
 use crate::geometry::{Collider, Point, Transform};
 use crate::layout::{Area, Layout, Placement, Setup};
+use crate::world::Trail;
 
 const COLLIDER: Colour = Colour([0xff, 0x00, 0xc8, 0xff]);
 const PIVOT: Colour = Colour([0x00, 0xe0, 0xff, 0xff]);
@@ -16,6 +17,7 @@ const OBSTACLE: Colour = Colour([0xff, 0x40, 0x20, 0xff]);
 const ZONE: Colour = Colour([0x20, 0x80, 0xff, 0xff]);
 const INSIDE: Colour = Colour([0x00, 0xff, 0x60, 0xff]);
 const AVOIDED: Colour = Colour([0xff, 0x80, 0x00, 0xff]);
+const ROUTE: Colour = Colour([0xb0, 0x60, 0xff, 0xff]);
 const OTHER_AREA: Colour = Colour([0xff, 0xc8, 0x00, 0xff]);
 
 /// Widths of lines, in pixels of the picture.
@@ -36,6 +38,20 @@ const SMALLEST_CELL: f64 = 4.0;
 pub struct Mark {
     pub shape: Collider,
     pub colour: Colour,
+}
+
+/// For each route, what its disc sweeps along an open way, or along the way that is barred least.
+pub fn route_marks(layout: &Layout) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for route in &layout.setup.routes {
+        let trail = Trail::find(&layout.setup, route, &layout.placements);
+        let band = trail.band(route.width / 2.0);
+        marks.extend(band.map(|shape| Mark {
+            shape,
+            colour: ROUTE,
+        }));
+    }
+    marks
 }
 
 pub struct Overlay {
@@ -67,12 +83,17 @@ impl Overlay {
         };
         if debug {
             overlay.add_geometry(layout);
+            overlay.add_marks(&route_marks(layout));
         }
+        overlay.add_marks(marks);
+        overlay
+    }
+
+    fn add_marks(&mut self, marks: &[Mark]) {
         for mark in marks {
             let shape = Drawable::new(&mark.shape);
-            overlay.marks.push((shape, shading_pen(mark.colour)));
+            self.marks.push((shape, shading_pen(mark.colour)));
         }
-        overlay
     }
 
     /// `showing` has the placements in this band, each with what takes its sprite to the picture.

@@ -57,6 +57,7 @@ impl Fixture {
             obstacles: Vec::new(),
             zones: Vec::new(),
             areas: Vec::new(),
+            routes: Vec::new(),
         };
         Self {
             layout: Layout::new(setup, Vec::new()),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::shadows;
 use crate::compile::Scene;
 use crate::error::Result;
-use crate::inspect::{Fault, FaultKind};
+use crate::inspect::{Fault, FaultKind, route_faults};
 use crate::layout::{ArtSource, Layout};
 use crate::maps::guard;
 use crate::placement::{self, Cancel, Event, LayerReport, Monitor};
@@ -28,7 +28,7 @@ pub struct Report {
     pub ok: bool,
     /// The layers, in the order of placing.
     pub layers: Vec<LayerReport>,
-    /// Unmet expectations of zones, and rules that pinned sprites break.
+    /// Unmet expectations of zones, routes that the map closes, and rules that pinned sprites break.
     pub faults: Vec<Fault>,
     /// Every [`Event::Warning`] of the run.
     pub warnings: Vec<String>,
@@ -86,13 +86,14 @@ impl Scene {
     }
 }
 
-/// The faults that placing cannot rule out: unmet expectations, and whatever pinned sprites break.
+/// The faults that placing cannot rule out: unmet expectations, routes that the map closes, and
+/// whatever pinned sprites break.
 fn unpreventable_faults(layout: &Layout) -> Vec<Fault> {
     let zones = &layout.setup.zones;
     let has_expectations = zones.iter().any(|zone| !zone.expect.is_empty());
     let has_pins = layout.placements.iter().any(|placement| placement.pinned);
     if !has_expectations && !has_pins {
-        return Vec::new();
+        return route_faults(&layout.setup, &[]);
     }
     let mut faults = layout.check().faults;
     faults.retain(|fault| fault.kind != FaultKind::Threshold);

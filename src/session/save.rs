@@ -14,7 +14,7 @@ use crate::files::{Reads, Sink, paths};
 use crate::inspect::{Fault, fault_shapes};
 use crate::layout::{Layout, Picture};
 use crate::maps::{Request, guard};
-use crate::render::Mark;
+use crate::render::{Mark, route_marks};
 use crate::spec::{Compression, Options, OutputSpec, PictureSpec};
 
 const FAULT_COLOUR: Colour = Colour([0xff, 0x10, 0x30, 0xff]);
@@ -102,7 +102,8 @@ impl Layout {
         }
         let colour = FAULT_COLOUR;
         let shapes = fault_shapes(self, faults).into_iter();
-        let marks: Vec<Mark> = shapes.map(|shape| Mark { shape, colour }).collect();
+        let mut marks = route_marks(self);
+        marks.extend(shapes.map(|shape| Mark { shape, colour }));
         let options = output::Options {
             marks: &marks,
             ..output::Options::default()

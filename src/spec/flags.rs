@@ -5,6 +5,7 @@ use super::field::FieldSpec;
 use super::layer::LayerSpec;
 use super::origin::Origin;
 use super::raw::{Data, Table, Value, means};
+use super::route::RouteSpec;
 use super::scene::{CanvasSpec, OutputSpec, PictureSpec};
 use super::setting::{Setting, Takes};
 use crate::error::{Error, Result, unknown};
@@ -88,6 +89,11 @@ impl Setting {
     /// The keys of a `[[zone]]`.
     pub fn of_zone() -> impl Iterator<Item = &'static Self> {
         AreaSpec::SETTINGS.iter()
+    }
+
+    /// The keys of a `[[route]]`.
+    pub fn of_route() -> impl Iterator<Item = &'static Self> {
+        RouteSpec::SETTINGS.iter()
     }
 
     /// The keys of an `[[obstacle]]`.

@@ -16,6 +16,7 @@ mod layer;
 mod origin;
 mod raw;
 mod read;
+mod route;
 mod scene;
 mod setting;
 mod slot;
@@ -29,7 +30,10 @@ pub use field_values::{Distance, Noise, Radial};
 pub use flags::Options;
 pub use layer::{Layer, LayerSpec};
 pub use origin::{Origin, Spanned};
+pub use route::{Route, RouteSpec};
 pub use scene::{CanvasSpec, OutputSpec, PictureSpec, SceneBuilder, SceneSpec};
 pub use setting::{Group, Setting, Takes};
 pub use slot::Repeated;
-pub use values::{AreaImage, Background, Destination, Expectation, Interval, Near, Seed, Sprites};
+pub use values::{
+    AreaImage, Background, Destination, Expectation, Interval, Near, Seed, Sprites, Waypoint,
+};

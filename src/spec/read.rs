@@ -7,6 +7,7 @@ use super::kind::{Kind, Switch};
 use super::layer::{AMOUNT_KEYS, LayerSpec};
 use super::origin::Spanned;
 use super::raw::{Table, Value};
+use super::route::RouteSpec;
 use super::scene::{CanvasSpec, OutputSpec, PictureSpec, SceneSpec};
 use super::setting::Setting;
 use crate::error::Result;
@@ -14,7 +15,7 @@ use crate::files::Text;
 use crate::limits;
 
 /// The tables of a scene, beside its options.
-const SECTIONS: [&str; 4] = ["layer", "obstacle", "zone", "field"];
+const SECTIONS: [&str; 5] = ["layer", "obstacle", "zone", "field", "route"];
 
 impl SceneSpec {
     /// A scene of one layer.
@@ -38,6 +39,7 @@ impl SceneSpec {
             obstacles: areas(top.list("obstacle"), &names(Setting::of_obstacle()))?,
             zones: areas(top.list("zone"), &names(Setting::of_zone()))?,
             fields: top.list("field").iter().map(field).collect::<Result<_>>()?,
+            routes: routes(top.list("route"))?,
             layers: layers.into_iter().map(layer).collect::<Result<_>>()?,
         })
     }
@@ -130,4 +132,14 @@ fn areas(tables: &[Value], keys: &[&str]) -> Result<Vec<Spanned<AreaSpec>>> {
         areas.push(Spanned::new(area, table.origin.clone()));
     }
     Ok(areas)
+}
+
+fn routes(tables: &[Value]) -> Result<Vec<Spanned<RouteSpec>>> {
+    let keys = names(Setting::of_route());
+    let mut routes = Vec::new();
+    for table in tables {
+        let route = RouteSpec::parse(table.table(&keys)?)?;
+        routes.push(Spanned::new(route, table.origin.clone()));
+    }
+    Ok(routes)
 }

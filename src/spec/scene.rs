@@ -15,6 +15,7 @@ use super::kind::{
 use super::layer::{Layer, LayerSpec};
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
+use super::route::{Route, RouteSpec};
 use super::setting::Takes::{Many, Nothing, One, Optional};
 use super::setting::{Group, Setting};
 use super::slot::{Repeated, Single};
@@ -34,6 +35,7 @@ pub struct SceneSpec {
     pub layers: Vec<LayerSpec>,
     pub obstacles: Vec<Spanned<AreaSpec>>,
     pub zones: Vec<Spanned<AreaSpec>>,
+    pub routes: Vec<Spanned<RouteSpec>>,
     pub fields: Vec<Spanned<FieldSpec>>,
 }
 
@@ -92,6 +94,14 @@ impl SceneBuilder {
         self
     }
 
+    /// Adds a way that no sprite may close.
+    #[must_use]
+    pub fn route(mut self, route: Route) -> Self {
+        let origin = route.origin("route");
+        self.spec.routes.push(Spanned::new(route.spec, origin));
+        self
+    }
+
     /// Takes sprites, masks, regions, the background and the map from here, in place of the disk.
     /// See [`MemoryAssets`](crate::MemoryAssets). Outputs and `keep` stay on the disk.
     #[must_use]
@@ -119,6 +129,8 @@ impl SceneBuilder {
             }
         }
         let layers = spec.layers.into_iter().map(LayerSpec::checked);
+        let routes = spec.routes.into_iter();
+        let routes = routes.map(|route| Ok(Spanned::new(route.value.checked()?, route.origin)));
         let spec = SceneSpec {
             canvas: spec.canvas.checked()?,
             picture: spec.picture.checked()?,
@@ -126,6 +138,7 @@ impl SceneBuilder {
             layers: layers.collect::<Result<_>>()?,
             obstacles: checked_areas(spec.obstacles)?,
             zones: checked_areas(spec.zones)?,
+            routes: routes.collect::<Result<_>>()?,
             fields: checked_fields(spec.fields)?,
         };
         Ok((spec, assets.map(Reads::over).unwrap_or_default()))

@@ -36,6 +36,8 @@ pub enum Group {
     Output,
     /// The keys of an obstacle or a zone.
     Area,
+    /// The keys of a route.
+    Route,
     /// The keys of a field.
     Field,
 }
@@ -82,6 +84,7 @@ impl Group {
             Self::Picture => "Picture",
             Self::Output => "Output",
             Self::Area => "Obstacles and zones",
+            Self::Route => "Routes",
             Self::Field => "Fields",
         }
     }

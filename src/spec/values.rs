@@ -237,3 +237,37 @@ pub struct Stroke {
     pub points: Vec<Point>,
     pub width: f64,
 }
+
+/// Something that a [`Route`](crate::Route) joins: a name, or a [`Point`] or `[x, y]`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Waypoint {
+    /// Each sprite of a layer, or each separate piece of a region.
+    Named(String),
+    /// A point of the canvas.
+    Point(Point),
+}
+
+impl From<&str> for Waypoint {
+    fn from(name: &str) -> Self {
+        Self::Named(name.into())
+    }
+}
+
+impl From<String> for Waypoint {
+    fn from(name: String) -> Self {
+        Self::Named(name)
+    }
+}
+
+impl From<Point> for Waypoint {
+    fn from(point: Point) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl<T: Into<f64>> From<[T; 2]> for Waypoint {
+    fn from([x, y]: [T; 2]) -> Self {
+        Self::Point(Point::new(x.into(), y.into()))
+    }
+}

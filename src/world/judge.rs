@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::collider::PosedCollider;
 use super::index::{Group, PlacementIndex};
 use super::probe::{AreaQuestion, Probe, Scope};
+use super::route::RouteGuard;
 use super::rules::{Along, Rule, Subject, Violation};
 use super::spacing::SpacedPoints;
 use super::terrain::{Landing, Terrain};
@@ -18,6 +19,8 @@ pub struct World<'a> {
     rules: Vec<Vec<Rule>>,
     /// The points of the layer that is being placed, if it spaces them out.
     spaced: Option<SpacedPoints>,
+    /// The routes that the layer being placed must leave open.
+    routes: RouteGuard<'a>,
 }
 
 impl<'a> World<'a> {
@@ -32,6 +35,7 @@ impl<'a> World<'a> {
                 .map(|layer| Rule::all_for(setup, layer))
                 .collect(),
             spaced: None,
+            routes: RouteGuard::default(),
         }
     }
 
@@ -171,7 +175,7 @@ impl World<'_> {
     pub fn rules_out(&self, probe: &Probe, scope: Scope, area: Rect) -> bool {
         let question = AreaQuestion::new(probe, scope, area);
         let mut rules = self.rules(probe.layer).iter();
-        rules.any(|rule| rule.rules_out(&self.index, &question))
+        rules.any(|rule| rule.rules_out(&self.index, &question)) || self.routes.rules_out(&question)
     }
 
     /// Whether the layer has the whole canvas to itself.
@@ -216,6 +220,28 @@ impl World<'_> {
             let mut hashes = self.index.hashes(Group::Layer(rule.to_layer)).iter();
             hashes.any(|hash| hash.surely_overlaps(center, radius + rule.gap, pair_tests))
         })
+    }
+}
+
+/// The rules of the whole world, which no sprite breaks alone.
+impl World<'_> {
+    /// Holds new sprites of this layer to them. Until that stops, only [`World::try_add`] may add.
+    pub fn start_guarding(&mut self, layer: u16) {
+        self.routes = RouteGuard::new(self.setup, layer, self.index.placements());
+    }
+
+    pub fn stop_guarding(&mut self) {
+        self.routes = RouteGuard::default();
+    }
+
+    /// Adds a placement that it [admits](World::admits), unless that breaks a guarded rule.
+    #[inline]
+    pub fn try_add(&mut self, placement: Placement) -> bool {
+        let is_allowed = self.routes.try_add(&placement, self.index.placements());
+        if is_allowed {
+            self.index.add(placement);
+        }
+        is_allowed
     }
 }
 

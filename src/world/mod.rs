@@ -7,6 +7,7 @@ mod hash;
 mod index;
 mod judge;
 mod probe;
+mod route;
 mod rules;
 mod spacing;
 mod terrain;
@@ -16,6 +17,7 @@ pub use hash::{Discs, PREFETCH_BATCH, SpatialHash};
 pub use index::Group;
 pub use judge::World;
 pub use probe::{Probe, Scope};
+pub use route::{Cause, Closure, Trail};
 pub use rules::{
     Along, Barrier, BarrierKind, Near, NearTarget, Neighbour, Rule, Subject, Tuck, Violation,
 };

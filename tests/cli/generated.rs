@@ -72,6 +72,7 @@ fn the_schema_of_scenes_is_current() {
         ("layer", table(Setting::of_layer())),
         ("obstacle", table(Setting::of_obstacle())),
         ("zone", table(Setting::of_zone())),
+        ("route", table(Setting::of_route())),
         ("field", table(Setting::of_field())),
     ] {
         scene["properties"][section] = json!({"type": "array", "items": items});

@@ -304,9 +304,10 @@ fn kinds_of_faults_keep_their_names() {
         Ground,
         Threshold,
         Expectation,
+        Route,
     ];
     let names = "overlap gap same_gap off_canvas obstacle avoid inside wrap snap near ground \
-                 threshold expectation";
+                 threshold expectation route";
     assert_eq!(json!(kinds), json!(names.split(' ').collect::<Vec<_>>()));
     assert_eq!(kinds.map(|kind| kind as usize), std::array::from_fn(|i| i));
 }
@@ -326,6 +327,7 @@ fn a_layout_is_queried() -> Result<()> {
     assert_eq!((kind, name), (Target::Sprite, "bean"));
     assert_eq!((placement, layer), (Some(0usize), Some("a")));
 
+    assert!(query.blocked_by("nowhere").is_err());
     query.ignore("a")?;
     let hits = query.point(Point::new(50.0, 50.0), 1.0)?;
     let kinds: Vec<Target> = hits.iter().map(|hit| hit.kind).collect();

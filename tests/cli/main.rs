@@ -27,6 +27,7 @@ mod random_scenes;
 mod regions;
 mod released;
 mod repeats;
+mod routes;
 mod scenes;
 mod schema;
 mod shortfall;

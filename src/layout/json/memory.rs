@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::error::Result;
 use crate::geometry::{Collider, Lines, bytes_of_region, bytes_to_merge};
-use crate::layout::{Area, Layer, Setup};
+use crate::layout::{Area, Layer, Route, Setup};
 use crate::limits;
 
 impl Setup {
@@ -17,7 +17,9 @@ impl Setup {
             format!("holding {obstacles} obstacles and the regions of {layers} layers"),
         )?;
 
-        let merges: BTreeSet<&[String]> = self.layers.iter().flat_map(merged_names).collect();
+        let mut merges: BTreeSet<&[String]> = self.layers.iter().flat_map(merged_names).collect();
+        let stops = self.routes.iter().flat_map(Route::names);
+        merges.extend(stops.map(std::slice::from_ref));
         for names in merges {
             self.check_memory_to_merge(names, held)?;
         }

@@ -16,7 +16,7 @@ use crate::files::{composed, paths};
 use crate::geometry::{Point, Side};
 use crate::layout::{
     Along, Area, Axes, Background, Canvas, Expectation, Filter, Ground, Layer, Near, Picture,
-    Setup, Stack, Strategy, Surface, Tuck,
+    Route, Setup, Stack, Strategy, Surface, Tuck, Waypoint,
 };
 use crate::limits;
 
@@ -52,6 +52,7 @@ pub fn read_setup(
         obstacles: reader.named(fields, "obstacles", &mut area_names, Reader::area)?,
         zones: reader.named(fields, "zones", &mut area_names, Reader::zone)?,
         areas: reader.named(fields, "areas", &mut area_names, Reader::area)?,
+        routes: reader.named(fields, "routes", &mut BTreeSet::new(), Reader::route)?,
     };
     for reference in &reader.references {
         reference.check(&layer_names, &area_names)?;
@@ -135,10 +136,10 @@ impl<'a> Reader<'a, '_> {
         taken: &mut BTreeSet<String>,
         read: impl Fn(&mut Self, &mut Fields<'a>, String, &str) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let most = if key == "layers" {
-            limits::LAYERS
-        } else {
-            limits::KINDS
+        let most = match key {
+            "layers" => limits::LAYERS,
+            "routes" => limits::ROUTES,
+            _ => limits::KINDS,
         };
         let mut count = 0;
         fields.or_default(key, |value| {
@@ -337,6 +338,26 @@ impl<'a> Reader<'a, '_> {
         })?;
         let area = self.area(fields, name, path)?;
         Ok(Area { expect, ..area })
+    }
+
+    fn route(&mut self, fields: &mut Fields<'a>, name: String, _path: &str) -> Result<Route> {
+        Ok(Route {
+            name,
+            through: fields.required("through", |value| value.list(|item| self.waypoint(item)))?,
+            width: fields.required("width", |value| {
+                value.number(Route::NARROWEST..=limits::LENGTH)
+            })?,
+            blocked_by: fields
+                .or_default("blocked_by", |value| self.references(value, Target::Region))?,
+            ignore: fields.or_default("ignore", |value| self.references(value, Target::Either))?,
+        })
+    }
+
+    fn waypoint(&mut self, value: &mut Cursor<'a>) -> Result<Waypoint> {
+        if value.is_at("[") {
+            return value.point(&IN_AREA).map(Waypoint::Point);
+        }
+        self.reference(value, Target::Either).map(Waypoint::Named)
     }
 
     fn expectation(&mut self, fields: &mut Fields<'a>) -> Result<Expectation> {

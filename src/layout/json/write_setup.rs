@@ -9,8 +9,8 @@ use crate::assets::{Frame, Sprite};
 use crate::files::paths;
 use crate::geometry::{Collider, Point, Side};
 use crate::layout::{
-    Area, Axes, Background, Expectation, Filter, Layer, Layout, Setup, Stack, Strategy, Surface,
-    name_of,
+    Area, Axes, Background, Expectation, Filter, Layer, Layout, Route, Setup, Stack, Strategy,
+    Surface, Waypoint, name_of,
 };
 
 /// The indented members that come before `placements`.
@@ -30,6 +30,10 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
     if !setup.areas.is_empty() {
         members.add("areas", writer.areas("areas", &setup.areas));
     }
+    if !setup.routes.is_empty() {
+        let routes = setup.routes.iter().map(|route| writer.route(route));
+        members.add("routes", lines(routes, "  "));
+    }
     let known = members.0.join(",\n  ");
     let unknown = writer.unknown("").replacen(", ", ",\n  ", 1);
     format!("  {known}{unknown}")
@@ -42,7 +46,12 @@ fn version(setup: &Setup) -> u64 {
         .iter()
         .any(|layer| layer.strategy == Strategy::Packed);
     let has_lines = setup.layers.iter().any(Layer::has_lines_or_edges);
-    if is_packed || has_lines { 2 } else { 1 }
+    let has_routes = !setup.routes.is_empty();
+    if is_packed || has_lines || has_routes {
+        2
+    } else {
+        1
+    }
 }
 
 /// The members of an object, each as `"key": value`.
@@ -237,6 +246,20 @@ impl Writer<'_> {
         if layer.stack != Stack::Y {
             members.add("stack", quoted(name_of(&Stack::NAMED, &layer.stack)));
         }
+    }
+
+    fn route(&self, route: &Route) -> String {
+        let through = route.through.iter().map(|waypoint| match waypoint {
+            Waypoint::Named(name) => quoted(name),
+            Waypoint::Point(at) => point(at),
+        });
+        let mut members = Members::default();
+        members.add("name", quoted(&route.name));
+        members.add("through", list(through));
+        members.add("width", route.width);
+        members.add("blocked_by", names(&route.blocked_by));
+        members.add("ignore", names(&route.ignore));
+        self.object(&format!("/routes/{}", route.name), members)
     }
 
     /// The list of areas under `key`.

@@ -18,12 +18,19 @@ pub const SHAPE_CHUNK: u32 = 64;
 /// Fewer chunks than this are not worth waking other threads for.
 pub const PARALLEL_CHUNKS: u32 = 4;
 
+/// Fitting throws that the world as a whole may refuse in a row, before a quota is given up. Each
+/// costs far more than a miss.
+const PATIENCE: u64 = 2048;
+
 pub struct Filter<'f, 'w> {
     pub world: &'f mut World<'w>,
     quotas: &'f [Quota<'f>],
     /// What the last batch has placed.
     pub accepted: Vec<Candidate>,
     pub pair_tests: u64,
+    /// Throws that fitted, but that the world as a whole refused.
+    pub refused: u64,
+    refused_in_a_row: u64,
 }
 
 impl<'f, 'w> Filter<'f, 'w> {
@@ -33,6 +40,8 @@ impl<'f, 'w> Filter<'f, 'w> {
             quotas,
             accepted: Vec::new(),
             pair_tests: 0,
+            refused: 0,
+            refused_in_a_row: 0,
         }
     }
 
@@ -53,7 +62,14 @@ impl<'f, 'w> Filter<'f, 'w> {
         last.map_or(batch.len, |last| last.index + 1)
     }
 
-    /// Returns the throw that makes `wanted`, if any does.
+    /// Whether the last batch ended for too many refusals. The next starts afresh.
+    pub fn gives_up(&mut self) -> bool {
+        let gives_up = self.refused_in_a_row == PATIENCE;
+        self.refused_in_a_row %= PATIENCE;
+        gives_up
+    }
+
+    /// Returns the throw that ends the batch, if any does.
     fn judge_in_turn(
         &mut self,
         generator: &dyn Generator,
@@ -77,7 +93,7 @@ impl<'f, 'w> Filter<'f, 'w> {
                 }
                 if let Some(candidate) = generator.candidate(self.world, quota, throw)
                     && fits(self.world, &candidate, &mut self.pair_tests)
-                    && self.accept(&candidate) == wanted
+                    && self.offer(&candidate, wanted)
                 {
                     return Some(throw);
                 }
@@ -125,7 +141,7 @@ impl<'f, 'w> Filter<'f, 'w> {
                     continue;
                 }
                 recent.add(at);
-                if self.accept(candidate) == wanted {
+                if self.offer(candidate, wanted) {
                     return Some(candidate.throw);
                 }
             }
@@ -180,13 +196,18 @@ impl<'f, 'w> Filter<'f, 'w> {
         }
     }
 
-    /// Returns how many the batch has placed.
+    /// Offers the world a candidate that fits. Returns whether that ends the batch.
     #[inline]
-    fn accept(&mut self, candidate: &Candidate) -> u64 {
-        self.world.index.add(candidate.placement);
+    fn offer(&mut self, candidate: &Candidate, wanted: u64) -> bool {
+        if !self.world.try_add(candidate.placement) {
+            self.refused += 1;
+            self.refused_in_a_row += 1;
+            return self.refused_in_a_row == PATIENCE;
+        }
+        self.refused_in_a_row = 0;
         self.world.add_spaced_point(candidate.throw.point);
         self.accepted.push(*candidate);
-        self.accepted.len() as u64
+        self.accepted.len() as u64 == wanted
     }
 }
 

@@ -39,6 +39,8 @@ pub struct Work {
     pub placed: u64,
     pub candidates: u64,
     pub pair_tests: u64,
+    /// Candidates that fitted, but that the world as a whole refused.
+    pub refused: u64,
 }
 
 /// Places one layer. `progress` is told how many are placed, after every batch.
@@ -67,6 +69,7 @@ pub fn generate(
     }
     Work {
         pair_tests: helper.filter.pair_tests,
+        refused: helper.filter.refused,
         ..helper.work
     }
 }
@@ -138,6 +141,9 @@ impl Helper<'_, '_> {
             self.work.placed += placed;
             self.work.candidates += u64::from(used);
             (self.progress)(self.work.placed);
+            if self.filter.gives_up() {
+                return false;
+            }
             batch_size = LAST_BATCH.min(batch_size * 2);
             is_crowded = u64::from(used) > CROWDED_THROWS * placed;
         }

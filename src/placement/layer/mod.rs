@@ -1,6 +1,7 @@
 //! Placing one layer: its count, its generation, and then its threshold.
 
 mod estimate;
+mod lanes;
 mod report;
 mod state;
 

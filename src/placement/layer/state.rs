@@ -1,5 +1,6 @@
 //! What is worked out once for a layer, however often it is generated.
 
+use super::lanes::with_lanes;
 use crate::layout::{Layer, Placement};
 use crate::monitor::Cancel;
 use crate::placement::domain::Domain;
@@ -94,6 +95,28 @@ impl<'r> LayerRun<'r> {
         if enough == 0 || has_its_count || self.free_measure == 0.0 {
             return Work::default();
         }
+        let first_new = world.placements().len();
+        let work = self.run_strategy(world, count, enough, progress);
+        if work.refused == 0 || !strategy::is_rigid(self.layer.strategy, count) {
+            return work;
+        }
+        world.index.split_off(first_new);
+        let setup = with_lanes(world, &self.layer.name);
+        let mut narrowed = World::holding(&setup, world.placements().to_vec());
+        let work = self.run_strategy(&mut narrowed, count, enough, progress);
+        for placement in &narrowed.placements()[first_new..] {
+            world.index.add(*placement);
+        }
+        work
+    }
+
+    fn run_strategy(
+        &mut self,
+        world: &mut World,
+        count: Option<u64>,
+        enough: u64,
+        progress: &mut dyn FnMut(u64),
+    ) -> Work {
         let thought = &mut |fraction: f64| progress((fraction * self.expected as f64) as u64);
         let Started {
             mut generator,
@@ -104,6 +127,7 @@ impl<'r> LayerRun<'r> {
         } else {
             Goal::Fill
         };
+        world.start_guarding(self.index);
         let work = generate(
             world,
             &self.quotas,
@@ -112,6 +136,7 @@ impl<'r> LayerRun<'r> {
             &self.cancel,
             progress,
         );
+        world.stop_guarding();
         world.stop_spacing();
         drop(generator);
         self.grown = grown;

@@ -35,6 +35,16 @@ pub fn expected_coverage(strategy: Strategy, support: &dyn Support) -> f64 {
     }
 }
 
+/// Whether it builds a pattern that cannot grow around a way through it, and so must be told of one
+/// beforehand.
+pub fn is_rigid(strategy: Strategy, count: Option<u64>) -> bool {
+    match strategy {
+        Strategy::Grid | Strategy::Packed => true,
+        Strategy::Poisson => count.is_none(),
+        Strategy::Random | Strategy::Clustered => false,
+    }
+}
+
 /// A strategy that is ready to propose.
 pub struct Started<'r> {
     pub generator: Box<dyn Generator + 'r>,

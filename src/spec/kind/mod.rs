@@ -14,7 +14,7 @@ pub use compound::{
 pub use fields::{DistanceKind, LevelsKind, LinearKind, NoiseKind, RadialKind};
 pub use numbers::{COORDINATE, FRACTION, IntervalKind, LENGTH, Number, SPRITE_COUNT, Snap, Whole};
 pub use protocol::Kind;
-pub use shapes::{AreaImageKind, CircleKind, PolygonKind, RectangleKind, StrokeKind};
+pub use shapes::{AreaImageKind, CircleKind, PolygonKind, RectangleKind, StrokeKind, WaypointKind};
 pub use words::{
     AxesKind, Choice, DestinationKind, File, Name, Region, SeedKind, Switch, TintKind,
 };

@@ -4,13 +4,13 @@ use serde_json::{Value as Json, json};
 
 use super::numbers::{COORDINATE, Number};
 use super::protocol::{Kind, table_schema};
-use super::words::File;
+use super::words::{File, Region};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits;
 use crate::spec::origin::Origin;
 use crate::spec::raw::{Table, Value};
-use crate::spec::values::{AreaImage, Circle, Rectangle, Stroke};
+use crate::spec::values::{AreaImage, Circle, Rectangle, Stroke, Waypoint};
 
 /// A radius, a width or a height.
 const EXTENT: Number = Number(0.001..=limits::LENGTH);
@@ -235,5 +235,30 @@ impl Kind for AreaImageKind {
         let placed =
             json!({"file": file, "x": number, "y": number, "width": number, "height": number});
         json!({"anyOf": [file, table_schema(&["file", "x", "y"], placed)]})
+    }
+}
+
+/// A name, or a point.
+pub struct WaypointKind;
+
+impl Kind for WaypointKind {
+    type Value = Waypoint;
+
+    fn parse(&self, raw: &Value) -> Result<Waypoint> {
+        match raw.text() {
+            Ok(name) => Ok(name.into()),
+            Err(_) => point(raw).map(Waypoint::Point),
+        }
+    }
+
+    fn check(&self, waypoint: Waypoint, origin: &Origin) -> Result<Waypoint> {
+        match waypoint {
+            Waypoint::Named(name) => Region.check(name, origin).map(Waypoint::Named),
+            Waypoint::Point(at) => COORDINATE.check_point(at, origin).map(Waypoint::Point),
+        }
+    }
+
+    fn schema(&self) -> Json {
+        json!({"type": ["string", "array", "object"]})
     }
 }
