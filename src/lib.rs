@@ -58,13 +58,13 @@ pub use geometry::{ColliderKind, Point};
 pub use inspect::{
     Checked, Crossing, Fault, FaultKind, FixOptions, Fixed, Hit, Move, Query, Target,
 };
-pub use layout::{Layout, Placed};
+pub use layout::{Layout, Paper, Placed};
 pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
 pub use session::{Outcome, Report, Saved};
 pub use spec::{
     Area, AreaImage, Axes, Background, Compression, Expectation, Field, Filter, Interval, Lattice,
-    Layer, Noise, Options, Radial, Route, SceneBuilder, Side, Sprites, Stack, Strategy, Surface,
-    Waypoint,
+    Layer, Length, Noise, Options, Radial, Repeat, Route, SceneBuilder, Side, Sprites, Stack,
+    Strategy, Surface, Waypoint,
 };
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]

@@ -12,6 +12,8 @@ pub const LENGTH: f64 = 10_000_000.0;
 pub const PICTURE_SIDE: u64 = 65_535;
 /// Pixels in a picture.
 pub const PICTURE_PIXELS: u64 = 1 << 30;
+/// Tiles of a repeat along one side of a picture.
+pub const TILES: u32 = 100;
 /// Pixels in an input image.
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 /// Bytes in its file.

@@ -63,6 +63,9 @@ impl Console {
                 .map(|path| path.display().to_string())
                 .collect();
             self.say(format_args!("wrote {}", names.join(", ")));
+            if let Some(paper) = layout.paper() {
+                self.say(format_args!("on paper: {paper}"));
+            }
         }
         if saved.wants_stdout {
             self.print(|out| layout.write(out))

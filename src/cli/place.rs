@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use beans::{Error, Outcome, Report, Result, Saved, Scene};
+use beans::{Error, Outcome, Result, Saved, Scene};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::console::Console;
@@ -66,7 +66,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
 
     let ok = outcome.report.ok && saved.stale.as_ref().is_none_or(Vec::is_empty);
     if wants_report {
-        console.report(&report(&outcome.report, ok, scene.seed(), &saved))?;
+        console.report(&report(&outcome, ok, scene.seed(), &saved))?;
     }
     Ok(Exit::met(ok))
 }
@@ -137,10 +137,13 @@ fn tell_stale(stale: &[PathBuf], console: Console) {
 }
 
 /// The library's report, with what only the command knows.
-fn report(placed: &Report, ok: bool, seed: &str, saved: &Saved) -> serde_json::Value {
-    let mut report = serde_json::json!(placed);
+fn report(outcome: &Outcome, ok: bool, seed: &str, saved: &Saved) -> serde_json::Value {
+    let mut report = serde_json::json!(outcome.report);
     report["ok"] = ok.into();
     report["seed"] = seed.into();
+    if let Some(paper) = outcome.layout.paper() {
+        report["paper"] = serde_json::json!(paper);
+    }
     if let Some(stale) = &saved.stale {
         report["stale"] = stale.iter().map(|path| path.to_string_lossy()).collect();
     }

@@ -1,7 +1,7 @@
 //! `beans query`.
 
-use beans::{Crossing, Hit, Layout, Point, Result, Target};
-use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, value_parser};
+use beans::{Crossing, Hit, Layout, Length, Point, Result, Target};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command};
 use serde::Serialize;
 
 use super::console::{Console, counted, printable};
@@ -15,7 +15,7 @@ Examples:
 
 pub fn command() -> Command {
     let radius = flag("radius", "R")
-        .value_parser(value_parser!(f64))
+        .value_parser(pixels)
         .conflicts_with("rect");
     let expect_clear = Arg::new("expect-clear")
         .long("expect-clear")
@@ -61,11 +61,13 @@ fn question(name: &'static str, form: &'static str) -> Arg {
     flag(name, form).value_parser(move |text: &str| numbers(text, form))
 }
 
+/// A length in pixels, or in a unit of paper.
+fn pixels(text: &str) -> Result<f64, std::num::ParseFloatError> {
+    text.parse::<Length>().map(f64::from)
+}
+
 fn numbers(text: &str, form: &str) -> Result<Vec<f64>, String> {
-    let numbers: Option<Vec<f64>> = text
-        .split(',')
-        .map(|number| number.trim().parse().ok())
-        .collect();
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| pixels(number).ok()).collect();
     match numbers.filter(|numbers| numbers.len() == form.split(',').count()) {
         Some(numbers) if form.ends_with("W,H") && numbers[2].min(numbers[3]) < 0.0 => {
             Err("a width or height cannot be negative".into())

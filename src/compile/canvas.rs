@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::page;
 use crate::assets::read_image;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
@@ -9,27 +10,36 @@ use crate::files::{Reads, paths};
 use crate::layout::{Background, Canvas, Picture};
 use crate::limits;
 use crate::maps::tiled::Map;
-use crate::spec::{self, Axes, CanvasSpec, Filter, Origin, PictureSpec, Spanned};
+use crate::spec::{self, Axes, CanvasSpec, Length, Origin, PictureSpec, Repeat, Spanned};
 
 const DEFAULT_SIZE: (u32, u32) = (1024, 1024);
 
 pub fn canvas(
     spec: &CanvasSpec,
-    picture: &Picture,
+    picture: &PictureSpec,
     map: Option<&Map>,
     reads: &Reads,
 ) -> Result<Canvas> {
-    let background_size = match &picture.background {
-        Background::Image(path) => Some(read_image(path, reads)?.dimensions()),
+    let behind = picture
+        .background
+        .get()
+        .map(|given| background(given, reads));
+    let background_size = match behind.transpose()? {
+        Some(Background::Image(path)) => Some(read_image(&path, reads)?.dimensions()),
         _ => None,
     };
     let default_size = map.map(Map::size).or(background_size);
     let (default_width, default_height) = default_size.unwrap_or(DEFAULT_SIZE);
+    let repeat = spec.repeat.or(Repeat::Straight).resolve();
+    let staggered = repeat.staggered_axes();
+    let width = spec.width.value().map(|width| side(width, staggered.x));
+    let height = spec.height.value().map(|height| side(height, staggered.y));
     let canvas = Canvas {
-        width: spec.width.or(default_width),
-        height: spec.height.or(default_height),
+        width: width.unwrap_or(default_width),
+        height: height.unwrap_or(default_height),
         margin: spec.margin.or(0.0),
-        wrap: spec.wrap.or(Axes::None).resolve(),
+        wrap: wrap(spec)?.resolve(),
+        repeat,
     };
     let described = format!("a canvas of {} x {}", canvas.width, canvas.height);
     if f64::from(canvas.width.max(canvas.height)) > limits::CANVAS_SIDE {
@@ -43,17 +53,56 @@ pub fn canvas(
     Ok(canvas)
 }
 
+/// A side in whole pixels. One on paper that tiles are shifted along has a whole half too.
+fn side(length: Length, is_halved: bool) -> u32 {
+    let multiple = if is_halved && length.is_physical {
+        2.0
+    } else {
+        1.0
+    };
+    ((length.pixels / multiple).round() * multiple) as u32
+}
+
+fn wrap(spec: &CanvasSpec) -> Result<Axes> {
+    let Some(repeat) = spec.repeat.get() else {
+        return Ok(spec.wrap.or(Axes::None));
+    };
+    match spec.wrap.or(Axes::Both) {
+        Axes::Both => Ok(Axes::Both),
+        one @ (Axes::X | Axes::Y) if repeat.value == Repeat::Straight => Ok(one),
+        _ => Err(repeat.error("this wraps both ways, but `wrap` says otherwise; leave one out")),
+    }
+}
+
+/// The picture of a new canvas, before any picture option. One that was given on paper has that
+/// size.
+pub fn default_picture(spec: &CanvasSpec, canvas: &Canvas) -> Picture {
+    let mut sides = spec.width.value().into_iter().chain(spec.height.value());
+    if !sides.any(|side| side.is_physical) {
+        return Picture::default();
+    }
+    Picture {
+        dpi: Some(Length::PIXELS_IN_INCH),
+        print_width: Some(Length::from(f64::from(canvas.width)).in_inches()),
+        ..Picture::default()
+    }
+}
+
 /// `base`, with what the spec gives in place of its own.
-pub fn picture(spec: &PictureSpec, base: Picture, reads: &Reads) -> Result<Picture> {
-    Ok(Picture {
-        background: match spec.background.get() {
-            Some(given) => background(given, reads)?,
-            None => base.background,
-        },
-        zoom: spec.zoom.or(base.zoom),
-        filter: spec.filter.value().map_or(base.filter, Filter::resolve),
-        dpi: spec.dpi.value().or(base.dpi),
-    })
+pub fn picture(
+    spec: &PictureSpec,
+    base: Picture,
+    canvas: &Canvas,
+    reads: &Reads,
+) -> Result<Picture> {
+    let mut picture = page::apply(spec, base, canvas)?;
+    if let Some(given) = spec.background.get() {
+        picture.background = background(given, reads)?;
+    }
+    if let Some(filter) = spec.filter.value() {
+        picture.filter = filter.resolve();
+    }
+    Ok(picture)
 }
 
 fn background(given: &Spanned<spec::Background>, reads: &Reads) -> Result<Background> {

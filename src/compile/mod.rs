@@ -9,6 +9,7 @@ mod map;
 mod mask;
 mod names;
 mod outputs;
+mod page;
 mod pivots;
 mod plan;
 mod regions;
@@ -31,7 +32,7 @@ use sprites::SpriteTable;
 use crate::assets::Shadow;
 use crate::error::{Error, Result};
 use crate::files::{Reads, composed};
-use crate::layout::{Layer, Picture, Setup};
+use crate::layout::{Layer, Setup};
 use crate::limits;
 use crate::maps::{Map, Request};
 use crate::placement::{Amount, Plan};
@@ -81,10 +82,12 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let outputs = Outputs::new(&spec.output, &DEFAULT_OUTPUTS)?;
     let map = spec.canvas.map.get().map(|file| read_map(file, &reads));
     let map = map.transpose()?;
-    let picture = picture(&spec.picture, Picture::default(), &reads)?;
+    let canvas = canvas::canvas(&spec.canvas, &spec.picture, map.as_ref(), &reads)?;
+    let default_picture = canvas::default_picture(&spec.canvas, &canvas);
+    let picture = picture(&spec.picture, default_picture, &canvas, &reads)?;
     let mut setup = Setup {
         seed: seed(spec.canvas.seed.value()),
-        canvas: canvas::canvas(&spec.canvas, &picture, map.as_ref(), &reads)?,
+        canvas,
         picture,
         sprites: Vec::new(),
         layers: named_layers(&spec.layers)?,
@@ -108,6 +111,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     if setup.canvas.margin > 0.0 && setup.canvas.wrap.x && setup.canvas.wrap.y {
         warnings.push("margin does nothing where both axes wrap".into());
     }
+    warnings.extend(page::odd_side_warning(&setup));
     let keep = spec.canvas.keep.get().map(kept_file);
     let mut scene = Scene {
         setup,

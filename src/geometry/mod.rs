@@ -51,7 +51,7 @@ pub use segment::Segment;
 pub use shape::Shape;
 pub use steps::{HALF_DIAGONAL, Steps, WHOLES};
 pub use sweep::{Span, Sweep};
-pub use topology::{Axes, Tile, Topology};
+pub use topology::{Axes, Repeat, Tile, Topology};
 pub use trace::{trace_exactly, trace_outline};
 pub use transform::{Pose, Transform, direction, rotation_towards};
 pub use tree::BoxTree;

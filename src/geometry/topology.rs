@@ -1,6 +1,6 @@
 //! How the canvas repeats. All arithmetic with a seam is here.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Point, Rect, Segment, Steps, ring_edges};
 
@@ -27,7 +27,7 @@ impl Axes {
     }
 
     /// The coordinates of `chosen` along these axes, and of `other` along the rest.
-    fn select(self, chosen: Point, other: Point) -> Point {
+    pub fn select(self, chosen: Point, other: Point) -> Point {
         Point::new(
             if self.x { chosen.x } else { other.x },
             if self.y { chosen.y } else { other.y },
@@ -35,7 +35,35 @@ impl Axes {
     }
 }
 
-/// One tile of a repeat, counted across and down from the canvas.
+/// How the tiles of a canvas that wraps both ways lie beside each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Repeat {
+    #[default]
+    Straight,
+    /// Every second column is lower by half a tile.
+    HalfDrop,
+    /// Every second row is shifted by half a tile.
+    Brick,
+}
+
+impl Repeat {
+    pub const NAMED: [(&str, Self); 3] = [
+        ("straight", Self::Straight),
+        ("half-drop", Self::HalfDrop),
+        ("brick", Self::Brick),
+    ];
+
+    /// The axis along which tiles are shifted by half their size, if any.
+    pub fn staggered_axes(self) -> Axes {
+        Axes {
+            x: self == Self::Brick,
+            y: self == Self::HalfDrop,
+        }
+    }
+}
+
+/// One tile of a repeat, counted across and down from the canvas. Odd columns or rows are the
+/// staggered ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tile([i8; 2]);
 
@@ -44,13 +72,14 @@ impl Tile {
     pub const HOME: Self = Self([0, 0]);
 }
 
-/// The canvas as one tile of a lattice of repeats. Without basis vectors it is a plain rectangle.
+/// The canvas as one tile of a lattice of repeats. Without seams it is a plain rectangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Topology {
     size: Point,
     /// The offsets of the tile to the right and of the tile below, where there are such.
     across: Option<Point>,
     down: Option<Point>,
+    repeat: Repeat,
 }
 
 impl Topology {
@@ -60,7 +89,29 @@ impl Topology {
             size,
             across: wrap.x.then_some(Point::new(size.x, 0.0)),
             down: wrap.y.then_some(Point::new(0.0, size.y)),
+            repeat: Repeat::Straight,
         }
+    }
+
+    /// With its tiles laid in this way. Only one that wraps both ways can be staggered.
+    pub fn laid(mut self, repeat: Repeat) -> Self {
+        let half = self.size / 2.0;
+        match (repeat, &mut self.across, &mut self.down) {
+            (Repeat::HalfDrop, Some(across), Some(_)) => across.y = half.y,
+            (Repeat::Brick, Some(_), Some(down)) => down.x = half.x,
+            _ => return self,
+        }
+        Self { repeat, ..self }
+    }
+
+    /// The same repeat of a canvas of another size.
+    pub fn resized(&self, size: Point) -> Self {
+        Self::new(size, self.periodic_axes()).laid(self.repeat)
+    }
+
+    /// The axis along which tiles are shifted by half their size, if any.
+    pub fn staggered_axes(&self) -> Axes {
+        self.repeat.staggered_axes()
     }
 
     pub fn size(&self) -> Point {
@@ -82,11 +133,32 @@ impl Topology {
         }
     }
 
-    /// The canvas, and then the tiles around it.
+    /// The canvas, and then the tiles that are less than their own size away from it.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
         let columns = neighbours(self.across);
         let rows = neighbours(self.down).iter();
-        rows.flat_map(move |&row| columns.iter().map(move |&column| Tile([column, row])))
+        let block =
+            rows.flat_map(move |&row| columns.iter().map(move |&column| Tile([column, row])));
+        // Staggered tiles have moved down or right, so one more of them comes within reach.
+        let staggered: &[Tile] = match self.repeat {
+            Repeat::Straight => &[],
+            Repeat::HalfDrop => &[Tile([-1, -2]), Tile([1, -2])],
+            Repeat::Brick => &[Tile([-2, -1]), Tile([-2, 1])],
+        };
+        block.chain(staggered.iter().copied())
+    }
+
+    /// The tiles whose contents may reach into `area`, as far as tiles can be counted.
+    pub fn tiles_around(&self, area: Rect) -> Vec<Tile> {
+        let [columns, rows] = self.block_around(area);
+        let mut tiles = Vec::new();
+        for row in rows.filter_map(|row| i8::try_from(row).ok()) {
+            let columns = columns
+                .clone()
+                .filter_map(|column| i8::try_from(column).ok());
+            tiles.extend(columns.map(|column| Tile([column, row])));
+        }
+        tiles
     }
 
     /// From the canvas to a tile.
@@ -107,14 +179,10 @@ impl Topology {
         if span.x > most_tiles * self.size.x || span.y > most_tiles * self.size.y {
             return None;
         }
-        let one = Point::new(1.0, 1.0);
-        let first = periodic.select(self.tile_of(area.min) - one, Point::ZERO);
-        let last = periodic.select(self.tile_of(area.max) + one, Point::ZERO);
+        let [columns, rows] = self.block_around(area);
         let mut shifts = Vec::new();
-        for row in first.y as i32..=last.y as i32 {
-            for column in first.x as i32..=last.x as i32 {
-                shifts.push(self.shift_by(column.into(), row.into()));
-            }
+        for row in rows {
+            shifts.extend(columns.clone().map(|column| self.shift_by(column, row)));
         }
         Some(shifts)
     }
@@ -130,18 +198,33 @@ impl Topology {
 
     /// The copy of `point` that lies on the canvas.
     #[inline]
-    pub fn home(&self, mut point: Point) -> Point {
-        if let Some(across) = self.across
-            && !(0.0..across.x).contains(&point.x)
-        {
-            point = point - across * (point.x / across.x).floor();
+    pub fn home(&self, point: Point) -> Point {
+        // A step along a staggered basis vector moves along the other axis too, so it comes first.
+        if self.repeat == Repeat::Brick {
+            self.folded_across(self.folded_down(point))
+        } else {
+            self.folded_down(self.folded_across(point))
         }
-        if let Some(down) = self.down
-            && !(0.0..down.y).contains(&point.y)
-        {
-            point = point - down * (point.y / down.y).floor();
+    }
+
+    #[inline]
+    fn folded_across(&self, point: Point) -> Point {
+        match self.across {
+            Some(across) if !(0.0..across.x).contains(&point.x) => {
+                point - across * (point.x / across.x).floor()
+            }
+            _ => point,
         }
-        point
+    }
+
+    #[inline]
+    fn folded_down(&self, point: Point) -> Point {
+        match self.down {
+            Some(down) if !(0.0..down.y).contains(&point.y) => {
+                point - down * (point.y / down.y).floor()
+            }
+            _ => point,
+        }
     }
 
     /// The move that takes `point` to its copy on the canvas.
@@ -153,6 +236,9 @@ impl Topology {
     /// The shortest of the offsets that lead to the same point of the repeat (the minimum image).
     #[inline]
     pub fn shortest(&self, mut offset: Point) -> Point {
+        if self.repeat != Repeat::Straight {
+            return self.shortest_staggered(offset);
+        }
         if let Some(across) = self.across {
             offset = offset - across * (offset.x / across.x).round();
         }
@@ -160,6 +246,24 @@ impl Topology {
             offset = offset - down * (offset.y / down.y).round();
         }
         offset
+    }
+
+    /// Staggered tiles lie on two rectangular lattices: that of the canvas, and that of its
+    /// staggered neighbour.
+    fn shortest_staggered(&self, offset: Point) -> Point {
+        let (period, neighbour) = if self.repeat == Repeat::HalfDrop {
+            (Point::new(2.0, 1.0), self.shift_by(1, 0))
+        } else {
+            (Point::new(1.0, 2.0), self.shift_by(0, 1))
+        };
+        let straight = Self::new(self.size.times(period), self.periodic_axes());
+        let even = straight.shortest(offset);
+        let odd = straight.shortest(offset - neighbour);
+        if odd.length_squared() < even.length_squared() {
+            odd
+        } else {
+            even
+        }
     }
 
     /// The canvas less a margin along its edges. A seam has none.
@@ -229,33 +333,59 @@ impl Topology {
         excess.x.max(excess.y)
     }
 
-    /// Picture pixels to a canvas pixel along each axis. A tile repeats after whole pixels, even
-    /// where `zoom` does not give it a whole size.
+    /// The canvas's size in pixels of a picture. A tile repeats after whole pixels, and so does
+    /// half of one where tiles are staggered.
+    pub fn size_in_pixels(&self, zoom: f64) -> Point {
+        let exact = self.size * zoom;
+        let even = exact.map(|side| 2.0 * (side / 2.0).round().max(1.0));
+        let whole = exact.map(|side| side.round().max(1.0));
+        self.staggered_axes().select(even, whole)
+    }
+
+    /// Picture pixels to a canvas pixel along each axis, so that a tile is just its
+    /// [`Topology::size_in_pixels`].
     pub fn seamless_zoom(&self, zoom: f64) -> Point {
-        let whole = self.size.map(|side| (side * zoom).round().max(1.0) / side);
-        self.periodic_axes().select(whole, Point::new(zoom, zoom))
+        let pixels = self.size_in_pixels(zoom);
+        let fitted = Point::new(pixels.x / self.size.x, pixels.y / self.size.y);
+        self.periodic_axes().select(fitted, Point::new(zoom, zoom))
     }
 
     /// The size of cells of about this side, whose grid is the same in every tile.
     pub fn seamless_cell(&self, side: f64) -> Point {
         // Where tiles are staggered, half a tile must be whole cells too.
-        let is_brick = self.down.is_some_and(|down| down.x != 0.0);
-        let is_dropped = self.across.is_some_and(|across| across.y != 0.0);
+        let staggered = self.staggered_axes();
         let fitted = Point::new(
-            self.size.x / cell_count(self.size.x / side, is_brick),
-            self.size.y / cell_count(self.size.y / side, is_dropped),
+            self.size.x / cell_count(self.size.x / side, staggered.x),
+            self.size.y / cell_count(self.size.y / side, staggered.y),
         );
         self.periodic_axes().select(fitted, Point::new(side, side))
     }
 
-    fn shift_by(&self, columns: f64, rows: f64) -> Point {
-        let across = self.across.unwrap_or_default() * columns;
-        let down = self.down.unwrap_or_default() * rows;
-        // Adding zero turns a negative zero into a plain one.
-        across + down + Point::ZERO
+    fn shift_by(&self, column: i32, row: i32) -> Point {
+        let across = self.across.unwrap_or_default();
+        let down = self.down.unwrap_or_default();
+        let straight = Point::new(across.x * f64::from(column), down.y * f64::from(row));
+        let stagger = Point::new(
+            down.x * f64::from(row & 1),
+            across.y * f64::from(column & 1),
+        );
+        straight + stagger
     }
 
-    /// The column and row of the tile that holds `point`.
+    /// The columns and the rows of the tiles that hold `area`, and of those around them.
+    fn block_around(&self, area: Rect) -> [RangeInclusive<i32>; 2] {
+        let periodic = self.periodic_axes();
+        let one = Point::new(1.0, 1.0);
+        let before = self.staggered_axes().select(one * 2.0, one);
+        let first = periodic.select(self.tile_of(area.min) - before, Point::ZERO);
+        let last = periodic.select(self.tile_of(area.max) + one, Point::ZERO);
+        [
+            first.x as i32..=last.x as i32,
+            first.y as i32..=last.y as i32,
+        ]
+    }
+
+    /// The column and row of the tile that holds `point`, were the tiles laid straight.
     fn tile_of(&self, point: Point) -> Point {
         Point::new(point.x / self.size.x, point.y / self.size.y).map(f64::floor)
     }
@@ -300,6 +430,44 @@ mod tests {
             strip.shifts(),
             [0.0, -100.0, 100.0].map(|x| Point::new(x, 0.0))
         );
+    }
+
+    #[test]
+    fn staggered_tiles_agree_with_a_search_of_their_whole_lattice() {
+        for (repeat, right, below) in [
+            (
+                Repeat::HalfDrop,
+                Point::new(100.0, 30.0),
+                Point::new(0.0, 60.0),
+            ),
+            (
+                Repeat::Brick,
+                Point::new(100.0, 0.0),
+                Point::new(50.0, 60.0),
+            ),
+        ] {
+            let topology = Topology::new(SIZE, Axes { x: true, y: true }).laid(repeat);
+            let steps = (-9..=9).map(f64::from);
+            let rows = steps.clone().map(|row| below * row);
+            let lattice: Vec<Point> = rows
+                .flat_map(|row| steps.clone().map(move |column| row + right * column))
+                .collect();
+            let canvas = Rect::new(Point::ZERO, SIZE);
+            for step in 0..200 {
+                let point = Point::new(f64::from(step * 37 % 500), f64::from(step * 53 % 300));
+                let point = point - Point::new(250.0, 150.0);
+                let home = topology.home(point);
+                assert!(canvas.contains(home) && lattice.contains(&(home - point)));
+                let lengths = lattice.iter().map(|&shift| (point + shift).length());
+                let least = lengths.fold(f64::MAX, f64::min);
+                assert_eq!(topology.shortest(point).length(), least);
+            }
+            let within_reach = |shift: &&Point| shift.x.abs() < 200.0 && shift.y.abs() < 120.0;
+            let near: Vec<&Point> = lattice.iter().filter(within_reach).collect();
+            let shifts = topology.shifts();
+            assert_eq!(shifts.len(), near.len());
+            assert!(near.iter().all(|shift| shifts.contains(shift)));
+        }
     }
 
     #[test]

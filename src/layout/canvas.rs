@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::colour::Colour;
-use crate::geometry::{Axes, Point, Rect, Topology};
+use crate::geometry::{Axes, Point, Rect, Repeat, Topology};
 
 /// The origin is its top-left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Canvas {
     /// The empty border, along the edges that do not wrap.
     pub margin: f64,
     pub wrap: Axes,
+    /// Straight, unless both axes wrap.
+    pub repeat: Repeat,
 }
 
 impl Canvas {
@@ -21,7 +23,7 @@ impl Canvas {
     }
 
     pub fn topology(&self) -> Topology {
-        Topology::new(self.size(), self.wrap)
+        Topology::new(self.size(), self.wrap).laid(self.repeat)
     }
 
     /// The canvas less its margin.
@@ -44,6 +46,12 @@ pub struct Picture {
     pub filter: Filter,
     /// Picture pixels to an inch.
     pub dpi: Option<f64>,
+    /// The canvas's width on paper in inches, if that is to stay when the resolution changes.
+    pub print_width: Option<f64>,
+    /// How far the picture goes on past the trim, in canvas pixels.
+    pub bleed: f64,
+    /// How many tiles of the repeat it shows, across and down. A layout file does not store this.
+    pub tiles: (u32, u32),
 }
 
 impl Default for Picture {
@@ -53,6 +61,9 @@ impl Default for Picture {
             zoom: 1.0,
             filter: Filter::Smooth,
             dpi: None,
+            print_width: None,
+            bleed: 0.0,
+            tiles: (1, 1),
         }
     }
 }

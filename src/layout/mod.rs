@@ -5,14 +5,18 @@ mod canvas;
 mod clearing;
 mod json;
 mod layer;
+mod page;
+mod paper;
 mod route;
 mod view;
 
-pub use crate::geometry::Axes;
+pub use crate::geometry::{Axes, Repeat};
 pub use art_source::ArtSource;
 pub use canvas::{Background, Canvas, Filter, Picture};
 pub use json::push_number;
 pub use layer::{Along, Area, Expectation, Ground, Layer, Near, Stack, Strategy, Surface, Tuck};
+pub use page::Page;
+pub use paper::Paper;
 pub use route::{Route, Waypoint};
 pub use view::Placed;
 
@@ -77,6 +81,11 @@ pub fn name_of<T: PartialEq>(named: &[(&'static str, T)], value: &T) -> &'static
 }
 
 impl Setup {
+    /// What its pictures show, and how large.
+    pub fn page(&self) -> Page {
+        Page::new(&self.canvas, &self.picture)
+    }
+
     pub fn sprite(&self, placement: &Placement) -> &Sprite {
         &self.sprites[usize::from(placement.sprite)]
     }

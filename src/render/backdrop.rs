@@ -1,4 +1,4 @@
-//! What lies behind the sprites: one colour, or an image stretched over the picture.
+//! What lies behind the sprites: one colour, or an image stretched over the canvas.
 
 use std::ops::Range;
 
@@ -7,10 +7,11 @@ use image::RgbaImage;
 use super::Band;
 use super::pixel::{Pixel, TRANSPARENT, blend};
 use super::resample::{Taps, averages, row};
+use super::tiling::Tiling;
 use crate::assets::read_image;
 use crate::error::Result;
 use crate::files::Reads;
-use crate::layout::{Background, Filter, Picture};
+use crate::layout::{Background, Filter, Setup};
 
 pub enum Backdrop {
     Plain(Pixel),
@@ -25,28 +26,51 @@ pub struct Stretched<T> {
     down: Vec<T>,
 }
 
-impl<T> Stretched<T> {
-    /// `axis` maps a side of the image to one of the picture.
-    fn new(image: RgbaImage, (width, height): (u32, u32), axis: fn(u32, u32) -> Vec<T>) -> Self {
+impl<T: Clone> Stretched<T> {
+    /// `axis` maps a side of the image to one of the canvas, which has `size` in the picture.
+    fn new(
+        image: RgbaImage,
+        size: (u32, u32),
+        tiling: Tiling,
+        axis: fn(u32, u32) -> Vec<T>,
+    ) -> Self {
+        let (width, height) = tiling.drawn_size();
+        let corner = tiling.canvas_corner;
         Self {
-            across: axis(image.width(), width),
-            down: axis(image.height(), height),
+            across: mirrored(&axis(image.width(), size.0), corner.x as usize, width),
+            down: mirrored(&axis(image.height(), size.1), corner.y as usize, height),
             image,
         }
     }
 }
 
+/// `length` items that hold `items` from `start` on, and their mirror images in the bleed.
+fn mirrored<T: Clone>(items: &[T], start: usize, length: u32) -> Vec<T> {
+    let period = 2 * items.len();
+    let there_and_back = items.iter().chain(items.iter().rev()).cycle();
+    let from_start = there_and_back.skip(period - start % period);
+    from_start.take(length as usize).cloned().collect()
+}
+
 impl Backdrop {
-    pub fn new(picture: &Picture, size: (u32, u32), reads: &Reads) -> Result<Self> {
+    pub fn new(setup: &Setup, tiling: Tiling, reads: &Reads) -> Result<Self> {
+        let picture = &setup.picture;
+        let tile = setup.page().tile_pixels();
+        let size = (tile.x as u32, tile.y as u32);
         let image = match &picture.background {
             Background::Transparent => return Ok(Self::Plain(TRANSPARENT)),
             Background::Colour(colour) => return Ok(Self::Plain(colour.0)),
             Background::Image(path) => read_image(path, reads)?,
         };
         if picture.filter == Filter::Nearest || image.dimensions() == size {
-            Ok(Self::Nearest(Stretched::new(image, size, nearest_pixels)))
+            Ok(Self::Nearest(Stretched::new(
+                image,
+                size,
+                tiling,
+                nearest_pixels,
+            )))
         } else {
-            Ok(Self::Smooth(Stretched::new(image, size, boxes)))
+            Ok(Self::Smooth(Stretched::new(image, size, tiling, boxes)))
         }
     }
 

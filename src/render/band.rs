@@ -46,6 +46,12 @@ impl Band {
         self.pixels.into_flattened()
     }
 
+    /// One of its rows, counted from the top of the picture.
+    pub(super) fn row(&self, y: u32) -> &[Pixel] {
+        let width = self.width as usize;
+        &self.pixels[(y - self.rows.start) as usize * width..][..width]
+    }
+
     pub(super) fn rect(&self) -> Rect {
         Rect::new(
             Point::new(0.0, self.rows.start.into()),

@@ -14,23 +14,25 @@ mod stamp;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod tiling;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use art::{Art, Variant};
 pub use band::Band;
-pub use order::{Appearance, appearances, depths};
+pub use order::{Appearance, appearances, appearances_in, depths};
 pub use overlay::{Mark, route_marks};
 
 use crate::colour::Tint;
 use crate::error::Result;
 use crate::files::Reads;
-use crate::geometry::{Point, Transform};
+use crate::geometry::{Point, Rect, Transform};
 use crate::layout::{Layout, Placement, Setup};
 use backdrop::Backdrop;
 use overlay::Overlay;
 use stamp::{Sampling, Stamp};
+use tiling::Tiling;
 
 /// How far filtering and the overlay's lines spread past a sprite, in pixels of the picture.
 const SPREAD: f64 = 4.0;
@@ -40,7 +42,7 @@ type Stamps = BTreeMap<Variant, BTreeMap<Sampling, Stamp>>;
 
 /// The width and height of a layout's picture.
 pub fn picture_size(setup: &Setup) -> (u32, u32) {
-    let size = (setup.canvas.size() * setup.picture.zoom).map(|side| side.round().max(1.0));
+    let size = setup.page().pixels();
     (size.x as u32, size.y as u32)
 }
 
@@ -51,20 +53,22 @@ pub struct Renderer<'a> {
     stamps: Stamps,
     backdrop: Backdrop,
     overlay: Overlay,
-    /// What shows in each band, from back to front.
+    tiling: Tiling,
+    /// What shows in each band of the tiling's drawn part, from back to front.
     bands: Vec<Vec<Appearance>>,
 }
 
 impl<'a> Renderer<'a> {
     /// Reads the art. The picture must be within the limits.
     pub fn new(layout: &'a Layout, debug: bool, marks: &[Mark], reads: &Reads) -> Result<Self> {
-        let size = picture_size(&layout.setup);
+        let tiling = Tiling::new(&layout.setup);
         let mut renderer = Self {
             layout,
             art: Art::new(layout),
             stamps: BTreeMap::new(),
-            backdrop: Backdrop::new(&layout.setup.picture, size, reads)?,
-            overlay: Overlay::new(layout, debug, marks),
+            backdrop: Backdrop::new(&layout.setup, tiling, reads)?,
+            overlay: Overlay::new(layout, debug, marks, tiling.canvas_corner),
+            tiling,
             bands: Vec::new(),
         };
         renderer.stamps = renderer.prepare_stamps(reads)?;
@@ -74,8 +78,16 @@ impl<'a> Renderer<'a> {
 
     /// Draws one of the picture's [`Band::rows`].
     pub fn draw(&self, rows: Range<u32>) -> Band {
-        let (width, _) = picture_size(&self.layout.setup);
-        debug_assert!(rows.start.is_multiple_of(Band::height(width)));
+        self.tiling.band(rows, |rows| self.draw_once(rows))
+    }
+
+    /// Draws rows that lie in one band of the tiling's drawn part.
+    fn draw_once(&self, rows: Range<u32>) -> Band {
+        let (width, _) = self.tiling.drawn_size();
+        debug_assert_eq!(
+            rows.start / Band::height(width),
+            (rows.end - 1) / Band::height(width)
+        );
         let appearances = &self.bands[(rows.start / Band::height(width)) as usize];
         let showing = appearances.iter().map(|appearance| self.posed(appearance));
         let mut band = self.backdrop.band(width, rows);
@@ -101,6 +113,7 @@ impl<'a> Renderer<'a> {
     fn to_picture(&self, point: Point) -> Point {
         let setup = &self.layout.setup;
         point.times(setup.canvas.topology().seamless_zoom(setup.picture.zoom))
+            + self.tiling.canvas_corner
     }
 
     /// Which stamp draws a placement, and the tint that is left to apply. One stamp serves all
@@ -139,11 +152,17 @@ impl<'a> Renderer<'a> {
 
     fn sort_into_bands(&self) -> Vec<Vec<Appearance>> {
         let setup = &self.layout.setup;
-        let (width, height) = picture_size(setup);
+        let (width, height) = self.tiling.drawn_size();
         let band_height = Band::height(width) as usize;
         let reaches: Vec<f64> = setup.sprites.iter().map(order::reach).collect();
         let mut bands = vec![Vec::new(); Band::rows(width, height).count()];
-        for appearance in appearances(self.layout) {
+        let view = setup.page().view();
+        let periodic = setup.canvas.topology().periodic_axes();
+        let drawn = Rect::new(
+            periodic.select(Point::ZERO, view.min),
+            periodic.select(setup.canvas.size(), view.max),
+        );
+        for appearance in appearances_in(self.layout, drawn) {
             let pose = appearance.pose(self.layout);
             let sprite = usize::from(appearance.placement(self.layout).sprite);
             let reach = reaches[sprite] * pose.scale * setup.picture.zoom + SPREAD;

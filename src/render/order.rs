@@ -33,18 +33,28 @@ impl Appearance {
     }
 }
 
-/// From back to front: by the layer's depth, then by `y` if it is stacked so, then in list order. A
-/// copy is sorted by its own `y`.
+/// What shows on the canvas.
 pub fn appearances(layout: &Layout) -> Vec<Appearance> {
+    appearances_in(layout, Rect::new(Point::ZERO, layout.setup.canvas.size()))
+}
+
+/// Every placement, and the copies that show in `area`. From back to front: by the layer's depth,
+/// then by `y` if it is stacked so, then in list order. A copy is sorted by its own `y`.
+pub fn appearances_in(layout: &Layout, area: Rect) -> Vec<Appearance> {
     let topology = layout.setup.canvas.topology();
+    let tiles = if area == Rect::new(Point::ZERO, topology.size()) {
+        topology.tiles().collect()
+    } else {
+        topology.tiles_around(area)
+    };
     let reaches: Vec<f64> = layout.setup.sprites.iter().map(reach).collect();
     let depths = depths(layout);
     let mut entries = Vec::with_capacity(layout.placements.len());
     for (index, placement) in (0..).zip(&layout.placements) {
         let reach = reaches[usize::from(placement.sprite)];
-        for tile in topology.tiles() {
+        for &tile in &tiles {
             let appearance = Appearance { index, tile };
-            if !appearance.is_copy() || is_on_canvas(appearance, reach, layout) {
+            if !appearance.is_copy() || covers(appearance, reach, area, layout) {
                 entries.push(SortEntry {
                     depth: depths[usize::from(placement.layer)],
                     y: match layout.setup.layer(placement).stack {
@@ -86,17 +96,16 @@ impl SortEntry {
     }
 }
 
-/// Whether its image covers some of the canvas. Its sprite's [`reach`] rules most out cheaply.
+/// Whether its image covers some of `area`. Its sprite's [`reach`] rules most out cheaply.
 #[inline]
-fn is_on_canvas(appearance: Appearance, reach: f64, layout: &Layout) -> bool {
-    let canvas = Rect::new(Point::ZERO, layout.setup.canvas.size());
+fn covers(appearance: Appearance, reach: f64, area: Rect, layout: &Layout) -> bool {
     let pose = appearance.pose(layout);
-    if !Rect::around(pose.at, reach * pose.scale).meets(canvas) {
+    if !Rect::around(pose.at, reach * pose.scale).meets(area) {
         return false;
     }
     let sprite = layout.setup.sprite(appearance.placement(layout));
     let bounds = pose.transform(sprite.pivot).apply_to_rect(sprite.rect());
-    bounds.intersection(canvas).area() > 0.0
+    bounds.intersection(area).area() > 0.0
 }
 
 /// For each layer, how many lie behind it.

@@ -70,13 +70,18 @@ struct SpriteGeometry {
 }
 
 impl Overlay {
-    pub fn new(layout: &Layout, debug: bool, marks: &[Mark]) -> Self {
+    /// The canvas's top left corner is drawn at `corner`.
+    pub fn new(layout: &Layout, debug: bool, marks: &[Mark], corner: Point) -> Self {
         let zoom = layout.setup.picture.zoom;
         let shifts = layout.setup.canvas.topology().shifts().into_iter();
         let mut overlay = Self {
             marks: Vec::new(),
             views: shifts
-                .map(|shift| Transform::IDENTITY.prescaled(zoom).shifted(shift * zoom))
+                .map(|shift| {
+                    Transform::IDENTITY
+                        .prescaled(zoom)
+                        .shifted(shift * zoom + corner)
+                })
                 .collect(),
             sprites: Vec::new(),
             cell: None,

@@ -7,6 +7,7 @@ use image::RgbaImage;
 use super::pixel::{Paint, Pixel, paint};
 
 /// The pixels under one box along one axis, and the fraction of the box that each covers.
+#[derive(Clone)]
 pub struct Taps {
     first: usize,
     weights: Vec<f32>,

@@ -34,6 +34,7 @@ impl Fixture {
                 height: side,
                 margin: 0.0,
                 wrap: Axes::default(),
+                repeat: Default::default(),
             },
             picture: Picture::default(),
             sprites: vec![Sprite {

@@ -90,7 +90,7 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
             return Err(Error::refused(output, reason));
         }
         if format == Format::Png {
-            let size = (setup.canvas.size() * setup.picture.zoom).map(f64::round);
+            let size = setup.page().pixels();
             limits::check_picture(size.x as u64, size.y as u64)?;
         }
     }

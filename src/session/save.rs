@@ -90,7 +90,8 @@ impl Layout {
 
     fn picture_with(&self, options: &Options) -> Result<Picture> {
         let spec = PictureSpec::from_options(options)?;
-        compile::picture(&spec, self.setup.picture.clone(), &self.art.reads())
+        let saved = self.setup.picture.clone();
+        compile::picture(&spec, saved, &self.setup.canvas, &self.art.reads())
     }
 
     /// Draws the layout to a PNG file, with these faults from [`Layout::check`] marked in red.

@@ -67,6 +67,18 @@ choice! {
 }
 
 choice! {
+    /// How the tiles of a repeat lie beside each other.
+    pub enum Repeat as geometry::Repeat {
+        /// In rows and columns.
+        Straight = "straight",
+        /// Every second column is lower by half a tile.
+        HalfDrop = "half-drop",
+        /// Every second row is shifted by half a tile.
+        Brick = "brick",
+    }
+}
+
+choice! {
     /// Which side of a line sprites are on.
     pub enum Side as geometry::Side {
         /// To the left of one who walks a path on screen.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::choices::{Axes, Lattice, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
-    AxesKind, COORDINATE, CellKind, Choice, FRACTION, File, GapToKind, IntervalKind, LENGTH, Name,
-    NearKind, Number, PivotKind, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind,
-    TuckKind, Whole,
+    AxesKind, CellKind, Choice, FRACTION, File, GapToKind, IntervalKind, LENGTH, Name, NearKind,
+    Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind, TuckKind,
+    Whole,
 };
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
@@ -130,7 +130,7 @@ options! {
             fn(count: u64);
 
         /// No sprite is farther than this from a cluster's centre
-        cluster_radius: Single<f64> = Number(0.01..=limits::LENGTH),
+        cluster_radius: Single<f64> = Pixels(0.01..=limits::LENGTH),
             key "cluster-radius", flag One("N"), default "clusters widen as needed",
             fn(pixels: impl Into<f64>);
     }
@@ -158,7 +158,7 @@ options! {
             fn(pixels: u32);
 
         /// A bean's diameter, or the longer side of an image's solid pixels
-        size: Single<f64> = Number(0.01..=limits::CANVAS_SIDE),
+        size: Single<f64> = Pixels(0.01..=limits::CANVAS_SIDE),
             key "size", flag One("N"), default "20; images keep their own",
             fn(pixels: impl Into<f64>);
 
@@ -264,7 +264,7 @@ options! {
             fn(side: Side);
 
         /// In place of a count: one every N pixels along each side of a line, or along a ground
-        spacing: Single<f64> = Number(0.01..=limits::CANVAS_SIDE),
+        spacing: Single<f64> = Pixels(0.01..=limits::CANVAS_SIDE),
             key "spacing", flag One("N"),
             fn(pixels: impl Into<f64>);
 
@@ -314,7 +314,7 @@ options! {
             fn(name: impl Into<String>);
 
         /// Sprites are drawn by z, and then by the y of their pivots
-        z: Single<f64> = COORDINATE,
+        z: Single<f64> = Number(-limits::LENGTH..=limits::LENGTH),
             key "z", flag NoFlag, default "0",
             fn(z: impl Into<f64>);
 

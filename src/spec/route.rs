@@ -1,7 +1,7 @@
 //! The options of a route.
 
 use super::declare::options;
-use super::kind::{Name, Number, Region, WaypointKind};
+use super::kind::{Name, Pixels, Region, WaypointKind};
 use super::origin::Origin;
 use super::raw::Table;
 use super::setting::Takes::NoFlag;
@@ -49,7 +49,7 @@ options! {
             fn(waypoint: impl Into<Waypoint>);
 
         /// A disc this wide can travel from each to every other
-        width: Single<f64> = Number(layout::Route::NARROWEST..=limits::LENGTH),
+        width: Single<f64> = Pixels(layout::Route::NARROWEST..=limits::LENGTH),
             key "width", flag NoFlag,
             fn(pixels: impl Into<f64>);
 

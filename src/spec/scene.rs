@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::area::{Area, AreaSpec};
-use super::choices::{Axes, Compression, Filter};
+use super::choices::{Axes, Compression, Filter, Repeat};
 use super::declare::options;
 use super::field::{Field, FieldSpec};
 use super::kind::{
-    AxesKind, BackgroundKind, Choice, DestinationKind, File, LENGTH, Name, Number, SeedKind,
-    Switch, Whole,
+    AxesKind, BackgroundKind, CanvasSide, Choice, DestinationKind, File, LENGTH, LengthKind, Name,
+    Number, Pixels, SeedKind, Switch, TilesKind,
 };
 use super::layer::{Layer, LayerSpec};
+use super::length::Length;
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
 use super::route::{Route, RouteSpec};
@@ -61,6 +62,15 @@ impl SceneBuilder {
     #[must_use]
     pub fn size(self, width: u32, height: u32) -> Self {
         self.width(width).height(height)
+    }
+
+    /// Sets the width and the height on paper, which the picture then keeps at any
+    /// [`dpi`](Self::dpi).
+    #[must_use]
+    pub fn paper_size(mut self, width: Length, height: Length) -> Self {
+        self.spec.canvas.width.set(width, Origin::flag("width"));
+        self.spec.canvas.height.set(height, Origin::flag("height"));
+        self
     }
 
     /// Adds a layer, which is placed after those before it. With none, the scene has one of beans.
@@ -159,22 +169,20 @@ fn checked_fields(fields: Vec<Spanned<FieldSpec>>) -> Result<Vec<Spanned<FieldSp
         .collect()
 }
 
-const CANVAS_SIDE: Whole<u32> = Whole(1..=limits::CANVAS_SIDE as u32);
-
 options! {
     /// The surface, and what is on it already.
     pub struct CanvasSpec in SceneBuilder(spec.canvas);
 
     Canvas {
-        /// Width in pixels
-        width: Single<u32> = CANVAS_SIDE,
+        /// Width in pixels, or on paper, as in 12in or 30cm
+        width: Single<Length> = CanvasSide,
             key "width", flag One("N"), default "1024, or that of the map or background image",
-            fn(pixels: u32);
+            fn(pixels: u32) => f64::from(pixels).into();
 
-        /// Height in pixels
-        height: Single<u32> = CANVAS_SIDE,
+        /// Height, likewise
+        height: Single<Length> = CanvasSide,
             key "height", flag One("N"), default "1024, or that of the map or background image",
-            fn(pixels: u32);
+            fn(pixels: u32) => f64::from(pixels).into();
 
         /// Any text; `random` picks one and prints it
         seed: Single<Seed> = SeedKind,
@@ -191,6 +199,11 @@ options! {
             key "wrap", flag Optional("x|y|both"),
             fn(axes: Axes);
 
+        /// How the tiles of a seamless pattern are laid; implies `wrap`
+        repeat: Single<Repeat> = Choice(Repeat::NAMED),
+            key "repeat", flag One("straight|half-drop|brick"),
+            fn(repeat: Repeat);
+
         /// A Tiled map that gives the canvas, obstacles and zones
         map: Single<PathBuf> = File,
             key "map", flag One("FILE"),
@@ -204,7 +217,7 @@ options! {
 }
 
 options! {
-    /// How the layout is drawn. The layout stores all of this.
+    /// How the layout is drawn. The layout stores all of this but the tiles.
     pub struct PictureSpec in SceneBuilder(spec.picture);
 
     Picture {
@@ -223,10 +236,26 @@ options! {
             key "filter", flag One("smooth|nearest"), default "smooth",
             fn(filter: Filter);
 
-        /// The physical size, in PNG and SVG
+        /// Pixels to an inch: the resolution of a picture that has a size on paper, and else what
+        /// gives it one
         dpi: Single<f64> = Number(1.0..=100_000.0),
-            key "dpi", flag One("N"),
+            key "dpi", flag One("N"), default "300 with a size on paper",
             fn(pixels_per_inch: impl Into<f64>);
+
+        /// Draw the same layout this wide on paper, as in 8in
+        print_width: Single<f64> = Pixels(1.0..=limits::CANVAS_SIDE),
+            key "print-width", flag One("N"),
+            fn(length: impl Into<f64>);
+
+        /// Let the picture go on this far past the trim
+        bleed: Single<Length> = LengthKind(LENGTH),
+            key "bleed", flag One("N"), default "0",
+            fn(length: impl Into<Length>);
+
+        /// Show this many tiles of the repeat, across and down
+        tiles: Single<(u32, u32)> = TilesKind,
+            key "tiles", flag One("CxR"), default "1x1",
+            fn(columns: u32, rows: u32);
     }
 }
 

@@ -22,6 +22,7 @@ mod lines;
 mod long_paths;
 mod misreads;
 mod packed;
+mod print;
 mod query;
 mod random_scenes;
 mod regions;

@@ -15,7 +15,7 @@ use crate::files::{Escaped, Reads};
 use crate::geometry::{Point, Pose, rounded};
 use crate::layout::{Background, Layout};
 use crate::limits;
-use crate::render::{Appearance, Art, Variant, appearances, depths, picture_size};
+use crate::render::{Appearance, Art, Variant, appearances_in, depths};
 
 const NAMESPACES: [(&str, &str); 3] = [
     ("xmlns", "http://www.w3.org/2000/svg"),
@@ -78,28 +78,31 @@ impl<'a> Drawing<'a> {
         for (attribute, name) in NAMESPACES {
             write!(out, r#" {attribute}="{name}""#)?;
         }
-        let (across, down) = picture_size(setup);
-        let pixels = Point::new(across.into(), down.into());
-        let (size, unit) = match setup.picture.dpi {
-            Some(dpi) => (short(pixels / dpi), "in"),
-            None => (pixels, ""),
+        let page = setup.page();
+        let (size, unit) = match page.inches() {
+            Some(inches) => (short(inches), "in"),
+            None => (page.pixels(), ""),
         };
         write!(
             out,
             r#" width="{}{unit}" height="{}{unit}""#,
             size.x, size.y
         )?;
-        let (width, height) = (setup.canvas.width, setup.canvas.height);
+        let Point { x, y } = short(page.view().min);
+        let Point {
+            x: width,
+            y: height,
+        } = short(page.view().size());
         writeln!(
             out,
-            r#" viewBox="0 0 {width} {height}" preserveAspectRatio="none">"#
+            r#" viewBox="{x} {y} {width} {height}" preserveAspectRatio="none">"#
         )
     }
 
     fn write_definitions(&self, images: &mut ImageWriter, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "<defs>")?;
         if self.is_tile() {
-            let size = self.canvas_size();
+            let size = self.view_attributes();
             writeln!(out, r#"<clipPath id="{TILE}"><rect {size}/></clipPath>"#)?;
         }
         for (&variant, (id, image)) in &self.images {
@@ -112,10 +115,15 @@ impl<'a> Drawing<'a> {
         let setup = &self.layout.setup;
         if let Some(image) = &self.background {
             images.write("background", image, setup.canvas.size(), out)?;
+            for &pose in setup.page().backdrops().iter().skip(1) {
+                write!(out, r##"<use xlink:href="#background" transform=""##)?;
+                write_transform(pose, Point::ZERO, out)?;
+                writeln!(out, r#""/>"#)?;
+            }
         } else if let Background::Colour(Colour([rgb @ .., alpha])) = setup.picture.background {
             let fill = Tint(rgb);
             let opacity = rounded(f64::from(alpha) / 255.0, OPACITY_PARTS);
-            write!(out, r#"<rect id="background" {} "#, self.canvas_size())?;
+            write!(out, r#"<rect id="background" {} "#, self.view_attributes())?;
             writeln!(out, r#"fill="{fill}" fill-opacity="{opacity}"/>"#)?;
         }
         Ok(())
@@ -128,7 +136,8 @@ impl<'a> Drawing<'a> {
         let depths = depths(self.layout);
         let depth_of =
             |sprite: &Appearance| depths[usize::from(sprite.placement(self.layout).layer)];
-        for sprites in appearances(self.layout).chunk_by(|a, b| depth_of(a) == depth_of(b)) {
+        let appearances = appearances_in(self.layout, self.layout.setup.page().view());
+        for sprites in appearances.chunk_by(|a, b| depth_of(a) == depth_of(b)) {
             let depth = depth_of(&sprites[0]);
             let members = layers.iter().zip(&depths).filter(|(_, own)| **own == depth);
             let names: Vec<&str> = members.map(|(layer, _)| layer.name.as_str()).collect();
@@ -171,10 +180,16 @@ impl<'a> Drawing<'a> {
         self.layout.setup.canvas.topology().repeats()
     }
 
-    /// As the attributes of a rectangle.
-    fn canvas_size(&self) -> String {
-        let canvas = &self.layout.setup.canvas;
-        format!(r#"width="{}" height="{}""#, canvas.width, canvas.height)
+    /// What the page shows, as the attributes of a rectangle.
+    fn view_attributes(&self) -> String {
+        let view = self.layout.setup.page().view();
+        let corner = short(view.min);
+        let size = short(view.size());
+        let sides = format!(r#"width="{}" height="{}""#, size.x, size.y);
+        if corner == Point::ZERO {
+            return sides;
+        }
+        format!(r#"x="{}" y="{}" {sides}"#, corner.x, corner.y)
     }
 }
 

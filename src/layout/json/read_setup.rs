@@ -16,7 +16,7 @@ use crate::files::{composed, paths};
 use crate::geometry::{Point, Side};
 use crate::layout::{
     Along, Area, Axes, Background, Canvas, Expectation, Filter, Ground, Layer, Near, Picture,
-    Route, Setup, Stack, Strategy, Surface, Tuck, Waypoint,
+    Repeat, Route, Setup, Stack, Strategy, Surface, Tuck, Waypoint,
 };
 use crate::limits;
 
@@ -193,6 +193,8 @@ impl<'a> Reader<'a, '_> {
             picture.filter = filter;
         }
         picture.dpi = fields.optional("dpi", |value| value.number(POSITIVE))?;
+        picture.print_width = fields.optional("print_width", |value| value.number(POSITIVE))?;
+        picture.bleed = fields.or_default("bleed", Cursor::length)?;
         Ok(picture)
     }
 
@@ -380,12 +382,18 @@ fn new_name(fields: &mut Fields, taken: &mut BTreeSet<String>) -> Result<String>
 }
 
 fn canvas(fields: &mut Fields) -> Result<Canvas> {
-    Ok(Canvas {
+    let canvas = Canvas {
         width: fields.required("width", canvas_side)?,
         height: fields.required("height", canvas_side)?,
         margin: fields.or_default("margin", Cursor::length)?,
         wrap: fields.or_default("wrap", |value| value.choice("wrap", &Axes::NAMED))?,
-    })
+        repeat: fields.or_default("repeat", |value| value.choice("repeat", &Repeat::NAMED))?,
+    };
+    if canvas.repeat != Repeat::Straight && !(canvas.wrap.x && canvas.wrap.y) {
+        let reason = r#"a half-drop or brick repeat needs "wrap": "both""#;
+        return Err(fields.start.mistake(reason));
+    }
+    Ok(canvas)
 }
 
 fn frame(fields: &mut Fields) -> Result<Frame> {

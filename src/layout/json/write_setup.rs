@@ -9,8 +9,8 @@ use crate::assets::{Frame, Sprite};
 use crate::files::paths;
 use crate::geometry::{Collider, Point, Side};
 use crate::layout::{
-    Area, Axes, Background, Expectation, Filter, Layer, Layout, Route, Setup, Stack, Strategy,
-    Surface, Waypoint, name_of,
+    Area, Axes, Background, Expectation, Filter, Layer, Layout, Repeat, Route, Setup, Stack,
+    Strategy, Surface, Waypoint, name_of,
 };
 
 /// The indented members that come before `placements`.
@@ -47,7 +47,8 @@ fn version(setup: &Setup) -> u64 {
         .any(|layer| layer.strategy == Strategy::Packed);
     let has_lines = setup.layers.iter().any(Layer::has_lines_or_edges);
     let has_routes = !setup.routes.is_empty();
-    if is_packed || has_lines || has_routes {
+    let is_for_print = setup.canvas.repeat != Repeat::Straight || setup.picture.bleed > 0.0;
+    if is_packed || has_lines || has_routes || is_for_print {
         2
     } else {
         1
@@ -109,6 +110,9 @@ impl Writer<'_> {
         members.add("height", canvas.height);
         members.add("margin", canvas.margin);
         members.add("wrap", quoted(name_of(&Axes::NAMED, &canvas.wrap)));
+        if canvas.repeat != Repeat::Straight {
+            members.add("repeat", quoted(name_of(&Repeat::NAMED, &canvas.repeat)));
+        }
         self.object("/canvas", members)
     }
 
@@ -123,6 +127,10 @@ impl Writer<'_> {
         members.add("zoom", picture.zoom);
         members.add("filter", quoted(name_of(&Filter::NAMED, &picture.filter)));
         members.add_some("dpi", picture.dpi);
+        members.add_some("print_width", picture.print_width);
+        if picture.bleed > 0.0 {
+            members.add("bleed", picture.bleed);
+        }
         self.object("/picture", members)
     }
 

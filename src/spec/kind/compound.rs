@@ -149,7 +149,7 @@ impl Kind for NearKind {
     }
 
     fn schema(&self) -> Json {
-        let properties = json!({"to": Region.schema(), "within": {"type": "number"}});
+        let properties = json!({"to": Region.schema(), "within": LENGTH.schema()});
         table_schema(&["to", "within"], properties)
     }
 }
@@ -208,7 +208,7 @@ impl Kind for GapToKind {
     }
 
     fn schema(&self) -> Json {
-        json!({"type": "number"})
+        LENGTH.schema()
     }
 
     fn repeated_schema(&self) -> Json {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::numbers::{COORDINATE, FRACTION, Number, Whole};
+use super::numbers::{COORDINATE, FRACTION, Number, Pixels, Whole};
 use super::protocol::{Kind, table_schema};
 use super::words::{Name, Region, SeedKind};
 use crate::error::Result;
@@ -12,8 +12,8 @@ use crate::spec::origin::Origin;
 use crate::spec::raw::Value;
 
 /// How far apart a noise's features are, or a layer's stands.
-pub const FEATURE_SIZE: Number = Number(1.0..=limits::CANVAS_SIDE);
-const REACH: Number = Number(0.01..=limits::LENGTH);
+pub const FEATURE_SIZE: Pixels = Pixels(1.0..=limits::CANVAS_SIDE);
+const REACH: Pixels = Pixels(0.01..=limits::LENGTH);
 const OCTAVES: Whole<u8> = Whole(1..=8);
 const ANGLE: Number = Number(-3600.0..=3600.0);
 

@@ -3,6 +3,7 @@
 mod compound;
 mod fields;
 mod numbers;
+mod page;
 mod protocol;
 mod shapes;
 mod words;
@@ -12,7 +13,8 @@ pub use compound::{
     TuckKind,
 };
 pub use fields::{DistanceKind, LevelsKind, LinearKind, NoiseKind, RadialKind};
-pub use numbers::{COORDINATE, FRACTION, IntervalKind, LENGTH, Number, SPRITE_COUNT, Snap, Whole};
+pub use numbers::{FRACTION, IntervalKind, LENGTH, Number, Pixels, SPRITE_COUNT, Snap, Whole};
+pub use page::{CanvasSide, LengthKind, TilesKind};
 pub use protocol::Kind;
 pub use shapes::{AreaImageKind, CircleKind, PolygonKind, RectangleKind, StrokeKind, WaypointKind};
 pub use words::{

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::numbers::{COORDINATE, Number};
+use super::numbers::{COORDINATE, Pixels};
 use super::protocol::{Kind, table_schema};
 use super::words::{File, Region};
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::spec::raw::{Table, Value};
 use crate::spec::values::{AreaImage, Circle, Rectangle, Stroke, Waypoint};
 
 /// A radius, a width or a height.
-const EXTENT: Number = Number(0.001..=limits::LENGTH);
+const EXTENT: Pixels = Pixels(0.001..=limits::LENGTH);
 
 /// The keys `x` and `y` of a table.
 fn position(table: &Table) -> Result<Point> {
@@ -35,7 +35,7 @@ fn point(raw: &Value) -> Result<Point> {
 
 /// The schema of a table that needs each of these keys, with a number.
 fn numbers_schema(keys: &[&str]) -> Json {
-    let properties = keys.iter().map(|key| (*key, json!({"type": "number"})));
+    let properties = keys.iter().map(|key| (*key, COORDINATE.schema()));
     table_schema(keys, properties.collect())
 }
 
@@ -72,7 +72,7 @@ impl Kind for Points {
 
     fn schema(&self) -> Json {
         let point =
-            json!({"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2});
+            json!({"type": "array", "items": COORDINATE.schema(), "minItems": 2, "maxItems": 2});
         json!({"type": "array", "items": point})
     }
 }
@@ -190,7 +190,7 @@ impl Kind for StrokeKind {
     }
 
     fn schema(&self) -> Json {
-        let properties = json!({"points": CENTRE_LINE.schema(), "width": {"type": "number"}});
+        let properties = json!({"points": CENTRE_LINE.schema(), "width": COORDINATE.schema()});
         table_schema(&["points", "width"], properties)
     }
 }
@@ -231,7 +231,7 @@ impl Kind for AreaImageKind {
 
     fn schema(&self) -> Json {
         let file = File.schema();
-        let number = json!({"type": "number"});
+        let number = COORDINATE.schema();
         let placed =
             json!({"file": file, "x": number, "y": number, "width": number, "height": number});
         json!({"anyOf": [file, table_schema(&["file", "x", "y"], placed)]})

@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::footprint::{Footprint, turns_by_right_angles};
-use crate::geometry::{Point, Steps};
+use crate::geometry::{Axes, Point, Steps};
 use crate::placement::plan::Lattice;
 use crate::placement::strategy::request::Request;
 use crate::world::World;
@@ -33,6 +33,8 @@ pub struct Lattices {
     is_staggered: bool,
     /// Whether x and y are swapped, so that the rows run down the canvas.
     is_transposed: bool,
+    /// Whether tiles are shifted by half along the rows (`x`) or across them (`y`).
+    staggered_tiles: Axes,
 }
 
 /// One grid.
@@ -55,8 +57,10 @@ impl Lattices {
         let is_staggered = lattice != Lattice::Square;
         let is_transposed = lattice == Lattice::HalfDrop;
         let [mut across, mut down] = canvas_axes(world, request);
+        let mut staggered_tiles = request.domain.support.topology().staggered_axes();
         if is_transposed {
             std::mem::swap(&mut across, &mut down);
+            std::mem::swap(&mut staggered_tiles.x, &mut staggered_tiles.y);
         }
         if is_staggered {
             across.stagger = 0.5;
@@ -83,12 +87,13 @@ impl Lattices {
             steps: request.domain.steps,
             is_staggered,
             is_transposed,
+            staggered_tiles,
         }
     }
 
     /// The number of sites in the tightest grid.
     pub fn capacity(&self) -> u64 {
-        self.across.most_sites() * self.most_rows()
+        self.most_columns(self.most_rows()) * self.most_rows()
     }
 
     /// The most even grid with at least `count` sites, or else the tightest.
@@ -129,12 +134,27 @@ impl Lattices {
     }
 
     /// Staggered rows that repeat come in pairs, or the last would meet its own kind in the first.
+    /// Where tiles are shifted across the rows, that goes for half a tile.
     fn row_multiple(&self) -> u64 {
-        if self.is_staggered && self.down.is_periodic {
-            2
+        let is_paired = self.is_staggered && self.down.is_periodic && !self.staggered_tiles.x;
+        let pattern = if is_paired { 2 } else { 1 };
+        if self.staggered_tiles.y {
+            2 * pattern
         } else {
-            1
+            pattern
         }
+    }
+
+    /// Whether this many columns carry on into a tile that is shifted along the rows.
+    fn columns_join(&self, columns: u64, rows: u64) -> bool {
+        // Half of an odd number of columns is just the shift that an odd number of rows lacks.
+        let is_shifted = self.is_staggered && rows % 2 == 1;
+        !self.staggered_tiles.x || (columns % 2 == 1) == is_shifted
+    }
+
+    fn most_columns(&self, rows: u64) -> u64 {
+        let most = self.across.most_sites();
+        (most - u64::from(!self.columns_join(most, rows))).max(1)
     }
 
     fn most_rows(&self) -> u64 {
@@ -166,7 +186,9 @@ impl Lattices {
             .div_ceil(columns)
             .next_multiple_of(self.row_multiple());
         let rows = rows.clamp(1, self.most_rows());
-        (count.div_ceil(rows).clamp(1, most_columns), rows)
+        let mut columns = count.div_ceil(rows);
+        columns += u64::from(!self.columns_join(columns, rows));
+        (columns.clamp(1, self.most_columns(rows)), rows)
     }
 
     /// How far a shape is from the ideal, by its stretch and its empty sites. The least is 1.
