@@ -16,6 +16,7 @@ const LISTED: usize = 20;
 const EXAMPLES: &str = "\
 Examples:
   beans check levels/*.json
+  beans check level.tmx
   beans check glade.json -o faults.png";
 
 pub fn command() -> Command {
@@ -26,7 +27,11 @@ pub fn command() -> Command {
     Command::new("check")
         .about("Report overlaps and broken rules")
         .after_help(EXAMPLES)
-        .arg(flags::layout().num_args(1..).help("Layout files"))
+        .arg(
+            flags::layout()
+                .num_args(1..)
+                .help("Layout files, or dressed maps"),
+        )
         .arg(
             picture
                 .value_parser(value_parser!(PathBuf))
@@ -75,6 +80,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
 fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) {
     let name = path.display();
     let placements = counted(layout.placements().len(), "placement");
+    warn_of_missing_rules(path, layout, console);
     if !checked.stale_tags.is_empty() {
         let stale = counted(checked.stale_tags.len(), "placement");
         console.warn(format_args!(
@@ -101,6 +107,16 @@ fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) 
         .any(|fault| fault.kind == FaultKind::Threshold)
     {
         console.say("`beans place --keep` adds the sprites that are missing");
+    }
+}
+
+pub fn warn_of_missing_rules(path: &Path, layout: &Layout, console: Console) {
+    if !layout.has_rules() {
+        console.warn(format_args!(
+            "{} was dressed by beans 1.0, which stored no rules, so only overlaps are judged; \
+             dress it again with --keep to store them",
+            path.display()
+        ));
     }
 }
 

@@ -1,6 +1,6 @@
 //! `beans fix`.
 
-use beans::{Fault, FixOptions, Fixed, Layout, Move, Result};
+use beans::{Error, Fault, FixOptions, Fixed, Layout, Move, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde::Serialize;
 
@@ -12,6 +12,7 @@ use super::{check, flags};
 const EXAMPLES: &str = "\
 Examples:
   beans fix glade.json -o glade.json
+  beans fix level.tmx
   beans fix crowded.json --drop -o roomy.json -o roomy.png";
 
 pub fn command() -> Command {
@@ -21,7 +22,7 @@ pub fn command() -> Command {
         .about("Push overlapping sprites apart, out of obstacles and back onto the canvas")
         .after_help(EXAMPLES)
         .arg(flags::layout())
-        .args(output.map(|flag| flag.required(true).help_heading(None)))
+        .args(output.map(|flag| flag.help_heading(None)))
         .arg(
             switch("drop")
                 .help("Delete the sprites for which no place is found, unless they are pinned"),
@@ -48,7 +49,17 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let wants_report = flags::wants_report(matches, to_stdout)?;
     let mut options = FixOptions::default();
     options.drop = matches.get_flag("drop");
-    let layout = Layout::open(flags::layout_path(matches))?;
+    let path = flags::layout_path(matches);
+    let layout = Layout::open(&path)?;
+    let mut outputs = flags::options(matches);
+    if !matches.contains_id("output") {
+        if !layout.is_map() {
+            let reason = format!("this is required; -o {} mends it in place", path.display());
+            return Err(Error::option("output", reason));
+        }
+        outputs = outputs.set("output", path.display());
+    }
+    check::warn_of_missing_rules(&path, &layout, console);
     let mut progress = Progress::new(console);
     let fixed = layout.fix_with(&options, move |event| progress.show(event));
     let ok = fixed.remaining.is_ok();
@@ -61,10 +72,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         }
     }
     if ok || matches.get_flag("unfinished") {
-        console.saved(
-            &fixed.layout.save_with(&flags::options(matches))?,
-            &fixed.layout,
-        )?;
+        console.saved(&fixed.layout.save_with(&outputs)?, &fixed.layout)?;
     } else {
         console.withheld();
     }

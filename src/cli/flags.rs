@@ -87,7 +87,7 @@ pub fn layout() -> Arg {
         .value_name("LAYOUT")
         .required(true)
         .value_parser(value_parser!(PathBuf))
-        .help("A layout file")
+        .help("A layout file, or a dressed map")
 }
 
 /// The path given for [`layout`].

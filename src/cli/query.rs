@@ -126,7 +126,10 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
 
 fn subject(hit: &Hit) -> String {
     match (hit.placement, hit.layer, hit.kind) {
-        (Some(index), Some(layer), _) => format!("{} #{index} of layer {layer}", hit.name),
+        (Some(index), Some(layer), _) => match hit.object {
+            Some(id) => format!("{} (object {id}) of layer {layer}", hit.name),
+            None => format!("{} #{index} of layer {layer}", hit.name),
+        },
         (.., Target::Zone) => format!("zone {}", hit.name),
         _ => format!("obstacle {}", hit.name),
     }

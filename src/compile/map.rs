@@ -7,10 +7,12 @@ use crate::error::{Error, Result};
 use crate::geometry::{Collider, Point, Transform};
 use crate::layout::{Area, Layer, Setup};
 use crate::limits;
-use crate::maps::{Map, Request, guard};
+use crate::maps::{Map, Request, Sources, guard};
+use crate::spec::LayerSpec;
 
 /// Adds the map's obstacles and zones to a setup that has none yet, and says what was taken.
-pub fn add_areas(map: &Map, setup: &mut Setup) -> Result<String> {
+pub fn add_areas(map: &Map, setup: &mut Setup, sources: &mut Sources) -> Result<String> {
+    sources.has_its_size = map.size() == (setup.canvas.width, setup.canvas.height);
     let mut taken: BTreeSet<String> = setup
         .layers
         .iter()
@@ -26,8 +28,9 @@ pub fn add_areas(map: &Map, setup: &mut Setup) -> Result<String> {
                 "65,535",
             ));
         }
-        for (name, shapes) in found {
-            let name = unique(&name, |name| taken.contains(name));
+        for (selector, shapes) in found {
+            let name = unique(&selector, |name| taken.contains(name));
+            sources.add(&name, selector, shapes.len());
             taken.insert(name.clone());
             areas.push(Area {
                 name,
@@ -46,27 +49,35 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
         .iter()
         .map(|area| area.name.as_str())
         .collect();
-    for layer in &setup.layers {
-        let near = layer.near.iter().map(|near| &near.to);
-        let ground = layer.ground.iter().map(|ground| &ground.region);
-        let named = layer
-            .inside
-            .iter()
-            .chain(&layer.avoid)
-            .chain(near)
-            .chain(ground)
-            .chain(layer.along.iter().map(|along| &along.region))
-            .chain(&layer.clear_of);
-        regions.extend(named.map(String::as_str));
-    }
-    for route in &setup.routes {
-        regions.extend(route.names().chain(&route.blocked_by).map(String::as_str));
-    }
+    regions.extend(setup.names_in_rules());
     let mut warnings = guard::warnings(request, setup);
     if let Some(map) = request.map {
-        warnings.extend(map.warnings(&regions, request.above));
+        for name in setup.map_layers() {
+            let above = setup.above(name).or(request.above);
+            for warning in map.focused(&[name]).warnings(&regions, above) {
+                if !warnings.contains(&warning) {
+                    warnings.push(warning);
+                }
+            }
+        }
     }
     warnings
+}
+
+/// Gives a layer its place in a map. Those that go into one layer there must agree on it.
+pub fn add_place(spec: &LayerSpec, layer: &mut Layer, setup: &Setup) -> Result<()> {
+    layer.into = spec.into.value();
+    layer.above = spec.above.value();
+    if let Some(above) = spec.above.get()
+        && let Some(earlier) = setup.above(layer.map_layer())
+        && earlier != above.value
+    {
+        return Err(above.error(format!(
+            "an earlier layer puts `{}` above `{earlier}`; give this one an `into` of its own",
+            layer.map_layer()
+        )));
+    }
+    Ok(())
 }
 
 fn summary(map: &Map, setup: &Setup) -> String {
@@ -125,7 +136,9 @@ pub fn allow_standing(layer: &mut Layer, setup: &Setup) {
             continue;
         }
         if ground.is_behind && obstacle.shapes.iter().all(is_on_ground) {
-            layer.ignore.push(obstacle.name.clone());
+            if !layer.ignore.contains(&obstacle.name) {
+                layer.ignore.push(obstacle.name.clone());
+            }
         } else {
             layer.gap_to.entry(obstacle.name.clone()).or_insert(0.0);
         }

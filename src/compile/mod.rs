@@ -2,6 +2,7 @@
 
 mod areas;
 mod canvas;
+mod dressed;
 mod fields;
 mod lines;
 mod lookup;
@@ -24,6 +25,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 
 pub use canvas::picture;
+pub use dressed::read_dressed;
 use fields::Fields;
 pub use outputs::Outputs;
 use regions::Regions;
@@ -34,7 +36,7 @@ use crate::error::{Error, Result};
 use crate::files::{Reads, composed};
 use crate::layout::{Layer, Setup};
 use crate::limits;
-use crate::maps::{Map, Request};
+use crate::maps::{Map, Request, Sources};
 use crate::placement::{Amount, Plan};
 use crate::spec::{LayerSpec, SceneSpec, Seed, Spanned};
 
@@ -53,6 +55,7 @@ pub struct Scene {
     pub(crate) shadows: BTreeMap<u16, Shadow>,
     pub(crate) outputs: Outputs,
     pub(crate) map: Option<Map>,
+    pub(crate) sources: Sources,
     pub(crate) map_summary: Option<String>,
     /// The layout or dressed map whose placements are to be kept.
     pub(crate) keep: Option<PathBuf>,
@@ -71,6 +74,7 @@ impl Scene {
     pub(crate) fn map_request(&self) -> Request<'_> {
         Request {
             map: self.map.as_ref(),
+            sources: Some(&self.sources),
             keep: self.keep.as_deref(),
             is_placing: true,
             ..self.outputs.map_request()
@@ -96,16 +100,27 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         areas: Vec::new(),
         routes: Vec::new(),
     };
-    let map_summary = map.as_ref().map(|map| map::add_areas(map, &mut setup));
+    let mut sources = Sources::default();
+    let map_summary = map
+        .as_ref()
+        .map(|map| map::add_areas(map, &mut setup, &mut sources));
     let map_summary = map_summary.transpose()?;
     let mut warnings = Vec::new();
     areas::add(spec, &mut setup, &reads, &mut warnings)?;
 
-    let (plans, shadows) = add_layers(spec, &mut setup, map.as_ref(), &reads, &mut warnings)?;
+    let (plans, shadows) = add_layers(
+        spec,
+        &mut setup,
+        map.as_ref(),
+        &mut sources,
+        &reads,
+        &mut warnings,
+    )?;
     check_total_count(&plans)?;
     setup.check_memory()?;
     warnings.extend(pivots::warnings(spec, &plans, &setup));
-    if outputs.above.is_some() && map.is_none() {
+    let has_above = setup.layers.iter().any(|layer| layer.above.is_some());
+    if (has_above || outputs.above.is_some()) && map.is_none() {
         warnings.push("above does nothing without a map".into());
     }
     if setup.canvas.margin > 0.0 && setup.canvas.wrap.x && setup.canvas.wrap.y {
@@ -119,6 +134,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         shadows,
         outputs,
         map,
+        sources,
         map_summary,
         keep: keep.transpose()?,
         reads,
@@ -177,17 +193,19 @@ fn add_layers(
     scene: &SceneSpec,
     setup: &mut Setup,
     map: Option<&Map>,
+    sources: &mut Sources,
     reads: &Reads,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Plan>, BTreeMap<u16, Shadow>)> {
     let mut sprites = SpriteTable::new(scene, reads);
     let fields = Fields::new(&scene.fields, setup, map, reads)?;
-    let mut regions = Regions::new(map, reads, fields);
+    let mut regions = Regions::new(map, sources, reads, fields);
     let mut plans = Vec::new();
     for (index, spec) in scene.layers.iter().enumerate() {
         let mut layer = rules::rules(spec, index, setup, &mut regions, warnings)?;
         let alignment = lines::add_rules(spec, &mut layer, setup, &mut regions)?;
         lines::warn(spec, &layer, setup, warnings);
+        map::add_place(spec, &mut layer, setup)?;
         if map.is_some() {
             map::allow_standing(&mut layer, setup);
         }

@@ -13,7 +13,7 @@ use crate::files::{Reads, composed};
 use crate::geometry::{Collider, Point, Rect, Region, Shape, Transform, bytes_to_merge, merge};
 use crate::layout::{Area, Setup};
 use crate::limits;
-use crate::maps::tiled::Map;
+use crate::maps::{Map, Sources};
 use crate::spec::Spanned;
 
 /// Finds regions by what the user calls them, and adds those that are new to the setup's areas.
@@ -23,17 +23,25 @@ pub struct Regions<'r> {
     /// The area that each image has become.
     images: BTreeMap<Stencil, String>,
     pub fields: Fields<'r>,
+    /// Which areas are parts of the map.
+    sources: &'r mut Sources,
     /// About the images.
     pub warnings: Vec<String>,
 }
 
 impl<'r> Regions<'r> {
-    pub fn new(map: Option<&'r Map>, reads: &'r Reads, fields: Fields<'r>) -> Self {
+    pub fn new(
+        map: Option<&'r Map>,
+        sources: &'r mut Sources,
+        reads: &'r Reads,
+        fields: Fields<'r>,
+    ) -> Self {
         Self {
             map,
             reads,
             images: BTreeMap::new(),
             fields,
+            sources,
             warnings: Vec::new(),
         }
     }
@@ -45,7 +53,12 @@ impl<'r> Regions<'r> {
         let found = look_up(region, setup, self.map, self.reads);
         let shapes = match found.map_err(|error| self.fields.explain_region(region, error))? {
             Found::Area(_) => return Ok(name),
-            Found::Selection(shapes) => shapes,
+            Found::Selection(shapes) => {
+                let count = shapes.len();
+                let area = add_area(setup, &name, shapes);
+                self.sources.add(&area, name, count);
+                return Ok(area);
+            }
             Found::Field(field) => self.fields.region(&field, setup)?,
             Found::Image(stencil) => {
                 let area = self.area_of_image(&stencil, setup);

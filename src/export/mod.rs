@@ -5,7 +5,7 @@ mod deflate;
 pub mod godot;
 mod godot_project;
 pub mod holes;
-mod names;
+pub mod names;
 pub mod png;
 mod png_chunks;
 pub mod sprite_files;

@@ -47,6 +47,17 @@ impl<'a> SpriteFiles<'a> {
     /// Keeps a sprite's own file where that is a plain PNG. Beans, frames of sheets, tinted sprites
     /// and other formats are written to a folder beside `output`.
     pub fn new(layout: &'a Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<Self> {
+        Self::named("", layout, output, reads, sink)
+    }
+
+    /// [`SpriteFiles::new`], where the name of each file that is written starts with `prefix`.
+    pub fn named(
+        prefix: &str,
+        layout: &'a Layout,
+        output: &Path,
+        reads: &Reads,
+        sink: &mut Sink,
+    ) -> Result<Self> {
         let art = Art::new(layout);
         let mut files = BTreeMap::new();
         let mut to_write = Vec::new();
@@ -66,7 +77,7 @@ impl<'a> SpriteFiles<'a> {
         let images = art.convert(to_write, reads, |_, pixels| Encoded::new(&pixels, output))?;
         let mut names = UniqueNames::reserving(&[BACKGROUND]);
         for (variant, image) in images {
-            let name = names.claim(&variant_name(&art, variant));
+            let name = names.claim(&format!("{prefix}{}", variant_name(&art, variant)));
             files.insert(variant, image.save(output, &name, reads, sink)?);
         }
         Ok(Self { art, files })

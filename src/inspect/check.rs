@@ -33,6 +33,14 @@ impl Checked {
 impl Layout {
     /// Holds the placements against every rule that the layout stores. Touching is not overlapping.
     pub fn check(&self) -> Checked {
+        if self.is_map() {
+            check_on_map(self)
+        } else {
+            self.check_scene()
+        }
+    }
+
+    fn check_scene(&self) -> Checked {
         let (tags, (world, refused)) = rayon::join(
             || self.setup.tags(&self.placements),
             || add_in_order(&self.setup, &self.placements),
@@ -66,6 +74,32 @@ impl Layout {
             stale_tags: differing(&self.tags, &tags),
         }
     }
+}
+
+/// Judges each scene of a dressed map by its own rules, and words faults as its editor would.
+fn check_on_map(layout: &Layout) -> Checked {
+    let mut all = Checked {
+        faults: Vec::new(),
+        is_complete: true,
+        stale_tags: Vec::new(),
+    };
+    let mut first = 0;
+    for scene in layout.scenes() {
+        let checked = scene.check_scene();
+        all.is_complete &= checked.is_complete;
+        let stale_tags = checked.stale_tags.iter().map(|index| first + index);
+        all.stale_tags.extend(stale_tags);
+        for mut fault in checked.faults {
+            fault.name_objects(scene);
+            fault
+                .placements
+                .iter_mut()
+                .for_each(|index| *index += first);
+            all.faults.push(fault);
+        }
+        first += scene.placements.len();
+    }
+    all
 }
 
 /// Adds the placements in order, and notes those that placing would have refused. Every fault

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::geometry::{Point, rounded};
-use crate::layout::{Layer, Placement, Setup};
+use crate::layout::{Layer, Layout, Placement, Setup};
 use crate::relax::{clearance, mending_move};
 use crate::world::{Barrier, BarrierKind, Closure, Neighbour, Violation, World};
 
@@ -18,6 +18,9 @@ pub struct Fault {
     /// Indices into [`Layout::placements`](crate::Layout::placements), in order: two, one, or none for a count.
     /// For a route, those without which it is open.
     pub placements: Vec<usize>,
+    /// On a dressed map, the editor's id of each of those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objects: Option<Vec<u32>>,
     /// The layer, obstacle, zone or other region that the rule names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -82,6 +85,7 @@ impl Fault {
         Self {
             kind,
             placements: Vec::new(),
+            objects: None,
             name: Some(name.into()),
             amount: Some(miss as f64),
             point: None,
@@ -93,11 +97,28 @@ impl Fault {
         Self {
             kind: FaultKind::Route,
             placements: closure.culprits,
+            objects: None,
             name: Some(name.into()),
             amount: None,
             point: Some(closure.at),
             message,
         }
+    }
+
+    /// Speaks of the sprites of a dressed map by their ids in the editor, in place of their indices.
+    pub(super) fn name_objects(&mut self, layout: &Layout) {
+        let ids = self.placements.iter().map(|&index| layout.object_id(index));
+        self.objects = ids.collect();
+        let mut pieces = self.message.split(" #");
+        let mut message = String::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            let named = piece.split_once(" at (").and_then(|(index, rest)| {
+                let id = layout.object_id(index.parse().ok()?)?;
+                Some(format!(" (object {id}) at ({rest}"))
+            });
+            message += &named.unwrap_or_else(|| format!(" #{piece}"));
+        }
+        self.message = message;
     }
 
     /// Measures and words what the world found wrong with the placement `id`.
@@ -123,6 +144,7 @@ impl Fault {
         Self {
             kind,
             placements,
+            objects: None,
             name: wording.named_by(violation).map(String::from),
             amount,
             point: None,

@@ -61,6 +61,9 @@ pub struct Fixed {
 pub struct Move {
     /// Its index in the original.
     pub placement: usize,
+    /// Its id in the editor, on a dressed map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<u32>,
     /// How far, in pixels.
     pub distance: f64,
 }
@@ -76,12 +79,18 @@ impl Layout {
     /// [`Layout::fix`], telling `on_event` of its progress.
     pub fn fix_with(&self, options: &FixOptions, mut on_event: impl FnMut(Event)) -> Fixed {
         let total = self.placements.len() as u64;
-        self.fix_reporting(options, &mut |unsettled| {
+        let mut progress = |unsettled: usize| {
             on_event(Event::Fixing {
                 unsettled: unsettled as u64,
                 total,
             })
-        })
+        };
+        let mut fix = |scene: &Self| scene.fix_reporting(options, &mut progress);
+        if self.is_map() {
+            fix_on_map(self, &mut fix)
+        } else {
+            fix(self)
+        }
     }
 
     fn fix_reporting(&self, options: &FixOptions, progress: &mut dyn FnMut(usize)) -> Fixed {
@@ -140,9 +149,56 @@ impl Layout {
         let distance = rounded(self.setup.canvas.topology().shortest(offset).length(), 1e4);
         (offset.length() > 0.0).then_some(Move {
             placement,
+            object: self.object_id(placement),
             distance,
         })
     }
+}
+
+/// Has `fix` mend each scene of a dressed map.
+fn fix_on_map(layout: &Layout, fix: &mut dyn FnMut(&Layout) -> Fixed) -> Fixed {
+    let mut scenes = Vec::new();
+    let mut moved = Vec::new();
+    let mut dropped = Vec::new();
+    let mut first = 0;
+    for scene in layout.scenes() {
+        let fixed = fix_sparing_dragged(scene, fix);
+        moved.extend(fixed.moved.iter().map(|one| Move {
+            placement: first + one.placement,
+            ..*one
+        }));
+        dropped.extend(fixed.dropped.iter().map(|index| first + index));
+        scenes.push(fixed.layout);
+        first += scene.placements.len();
+    }
+    let layout = Layout::joined(scenes);
+    Fixed {
+        remaining: layout.check(),
+        layout,
+        moved,
+        dropped,
+    }
+}
+
+/// A sprite that was dragged has the right of way. It moves only if a fault of its own would remain.
+fn fix_sparing_dragged(scene: &Layout, fix: &mut dyn FnMut(&Layout) -> Fixed) -> Fixed {
+    let fixed = fix(scene);
+    let at_fault = fixed.remaining.faults.iter();
+    let at_fault = at_fault.flat_map(|fault| &fault.placements);
+    let mut stuck: Vec<usize> = at_fault
+        .map(|&index| fixed.layout.objects()[index])
+        .filter(|object| object.is_dragged)
+        .map(|object| object.start)
+        .collect();
+    if stuck.is_empty() {
+        return fixed;
+    }
+    stuck.sort_unstable();
+    let mut freed = scene.clone();
+    for (placement, object) in freed.placements.iter_mut().zip(scene.objects()) {
+        placement.pinned &= stuck.binary_search(&object.start).is_err();
+    }
+    fix(&freed)
 }
 
 struct Fixer<'w, 'p> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::error::{Error, Result, unknown};
 use crate::files::composed;
 use crate::geometry::{Point, Posed, Rect, Region, Shape, Span, Sweep, Transform, rounded};
-use crate::layout::Layout;
+use crate::layout::{Layout, MapObject};
 use crate::limits;
 use crate::world::{Discs, Group, World};
 
@@ -21,6 +21,7 @@ const MOST_PIECES: f64 = 4096.0;
 /// Colliders answer, not art, and touching is not hitting. A canvas that wraps repeats without end.
 pub struct Query<'a> {
     world: World<'a>,
+    objects: &'a [MapObject],
     layers: Vec<u16>,
     areas: Vec<NamedRegion<'a>>,
 }
@@ -43,6 +44,9 @@ pub struct Hit<'a> {
     /// A sprite's index in [`Layout::placements`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placement: Option<usize>,
+    /// A sprite's id in the editor, on a dressed map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<u32>,
     /// A sprite's layer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layer: Option<&'a str>,
@@ -103,6 +107,7 @@ impl Layout {
         }
         Query {
             world: World::holding(setup, self.placements.clone()),
+            objects: self.objects(),
             layers: (0..setup.layers.len() as u16).collect(),
             areas,
         }
@@ -302,6 +307,7 @@ impl<'a> Query<'a> {
         let placement = &self.world.placements()[id as usize];
         Hit {
             placement: Some(id as usize),
+            object: self.objects.get(id as usize).map(|object| object.id),
             layer: Some(&setup.layer(placement).name),
             ..Hit::of(Target::Sprite, &setup.sprite(placement).name)
         }
@@ -336,6 +342,7 @@ impl<'a> Hit<'a> {
             kind,
             name,
             placement: None,
+            object: None,
             layer: None,
             event: None,
             distance: None,

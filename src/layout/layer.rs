@@ -38,11 +38,22 @@ pub struct Layer {
     /// Layers and areas that its whole art stays off.
     pub clear_of: Vec<String>,
     pub stack: Stack,
+    /// The layer of a map that its sprites go into, unless that is the default one.
+    pub into: Option<String>,
+    /// The layer of that map which a new one goes above.
+    pub above: Option<String>,
     /// A checksum of the settings that shaped the layer but are not rules, so that `keep` can tell if they change.
     pub recipe: String,
 }
 
 impl Layer {
+    pub const DEFAULT_MAP_LAYER: &str = "beans";
+
+    /// The layer of a map that its sprites go into.
+    pub fn map_layer(&self) -> &str {
+        self.into.as_deref().unwrap_or(Self::DEFAULT_MAP_LAYER)
+    }
+
     /// The least distance to a sprite of `other`, which may be this layer; none if they may overlap.
     pub fn gap_to_layer(&self, other: &Self) -> Option<f64> {
         if self.tucks_under(other) || other.tucks_under(self) {

@@ -3,8 +3,10 @@
 mod art_source;
 mod canvas;
 mod clearing;
+mod joined;
 mod json;
 mod layer;
+mod on_map;
 mod page;
 mod paper;
 mod route;
@@ -15,6 +17,7 @@ pub use art_source::ArtSource;
 pub use canvas::{Background, Canvas, Filter, Picture};
 pub use json::push_number;
 pub use layer::{Along, Area, Expectation, Ground, Layer, Near, Stack, Strategy, Surface, Tuck};
+pub use on_map::{MapObject, OnMap};
 pub use page::Page;
 pub use paper::Paper;
 pub use route::{Route, Waypoint};
@@ -36,6 +39,9 @@ pub struct Layout {
     /// How many placements its file says that it has, which deleting some by hand does not change.
     pub(crate) saved_len: u64,
     pub(crate) art: ArtSource,
+    pub(crate) on_map: Option<OnMap>,
+    /// If several scenes dressed that map, the layout of each. Their placements follow each other.
+    joined: Vec<Layout>,
     unknown: json::Unknown,
 }
 
@@ -121,12 +127,52 @@ impl Setup {
             layer.required = 0;
             layer.missing = 0;
             layer.replaced = 0;
+            layer.into = None;
+            layer.above = None;
         }
         rules
     }
 
     pub fn layer_named(&self, name: &str) -> Option<usize> {
         self.layers.iter().position(|layer| layer.name == name)
+    }
+
+    /// The layers of a map that its sprites go into, each once, in the order of its own.
+    pub fn map_layers(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for name in self.layers.iter().map(Layer::map_layer) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        if names.is_empty() {
+            names.push(Layer::DEFAULT_MAP_LAYER);
+        }
+        names
+    }
+
+    /// The layer of a map that the one called `into` is made above, if its own layers name one.
+    pub fn above(&self, into: &str) -> Option<&str> {
+        let mut layers = self.layers.iter().filter(|layer| layer.map_layer() == into);
+        layers.find_map(|layer| layer.above.as_deref())
+    }
+
+    /// The regions and layers that its layers and routes go by.
+    pub fn names_in_rules(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for layer in &self.layers {
+            names.extend(&layer.inside);
+            names.extend(&layer.avoid);
+            names.extend(layer.near.iter().map(|near| &near.to));
+            names.extend(layer.ground.iter().map(|ground| &ground.region));
+            names.extend(layer.along.iter().map(|along| &along.region));
+            names.extend(&layer.clear_of);
+            names.extend(layer.gap_to.keys());
+        }
+        for route in &self.routes {
+            names.extend(route.names().chain(&route.blocked_by));
+        }
+        names.into_iter().map(String::as_str).collect()
     }
 
     /// The obstacle, zone or other region of this name.
@@ -215,6 +261,8 @@ impl Layout {
             tags: setup.tags(&placements),
             saved_len: placements.len() as u64,
             art: ArtSource::default(),
+            on_map: None,
+            joined: Vec::new(),
             setup,
             placements,
             unknown: json::Unknown::default(),
@@ -225,6 +273,7 @@ impl Layout {
     pub(crate) fn inherit(&mut self, earlier: &Layout, kept: &[u32]) {
         self.unknown = earlier.unknown.of_kept(kept);
         self.art = earlier.art.clone();
+        self.on_map = earlier.on_map.as_ref().map(|on_map| on_map.of_kept(kept));
     }
 
     /// Lists the placements in a new order, given by the index that each has now.

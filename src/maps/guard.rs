@@ -18,7 +18,7 @@ const NAMED_EDITS: usize = 3;
 pub fn read_kept(path: &Path, setup: &Setup) -> Result<Layout> {
     match Syntax::of_map_named(path) {
         Some(_) => read_dressed(&Map::read(path, &Reads::default())?, setup),
-        None => Layout::open(path),
+        None => Layout::read(path, &Reads::default()),
     }
 }
 
@@ -29,12 +29,35 @@ pub fn check(request: &Request, setup: &Setup) -> Result<()> {
             continue;
         };
         if let Some(map) = request.map {
-            map.check_dressing(output, syntax, request.above)?;
+            map.check_syntax(output, syntax)?;
+            check_stacking(map, request, output, setup)?;
         }
         if !request.is_unguarded()
             && let Some(loss) = find_loss(request, output, setup)?
         {
             return Err(loss.refusal(output, request));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses an `into` or an `above` that the map has no place for.
+fn check_stacking(map: &Map, request: &Request, output: &Path, setup: &Setup) -> Result<()> {
+    let names = setup.map_layers();
+    for (index, &name) in names.iter().enumerate() {
+        map.check_claim(name)?;
+        let Some(above) = setup.above(name).or(request.above) else {
+            continue;
+        };
+        if names[..index].contains(&above) {
+            continue;
+        }
+        if let Err(error) = map.focused(&names).layer_below_sprites(above) {
+            // It may be another scene's, in the file that is written.
+            let old = request.overwritten(output).ok().flatten();
+            if !old.is_some_and(|old| old.dressings().contains(&above)) || names.contains(&above) {
+                return Err(error);
+            }
         }
     }
     Ok(())
@@ -48,7 +71,7 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
             continue;
         }
         // One that cannot be read is for `check` to refuse.
-        let overwritten = overwritten_map(request, output).ok().flatten();
+        let overwritten = request.overwritten(output).ok().flatten();
         let Some(old) = overwritten
             .as_ref()
             .filter(|old| old.is_dressed())
@@ -56,6 +79,8 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
         else {
             continue;
         };
+        warnings.extend(leftovers(old, setup));
+        let old = old.focused(&setup.map_layers());
         let is_kept = request.keeps(old.path());
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for object in old.sprites() {
@@ -67,9 +92,40 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
         for (layer, count) in counts {
             warnings.push(format!(
                 "this scene has no layer `{layer}`, so its {count} sprites in {} are left out of {}; \
-                 to have both, put the layers in one scene",
+                 to have both, put the layers in one scene, or give each scene its own `into`",
                 old.path().display(),
                 output.display()
+            ));
+        }
+    }
+    warnings
+}
+
+/// Warns of each dressing that stays, though it holds a layer of this very scene.
+fn leftovers(map: &Map, setup: &Setup) -> Vec<String> {
+    let written = setup.map_layers();
+    let mut warnings = Vec::new();
+    for name in map.dressings() {
+        if written.contains(&name) {
+            continue;
+        }
+        let other = map.focused(&[name]);
+        let Some(earlier) = other.stored_setup() else {
+            continue;
+        };
+        let mut layers = earlier.layers.iter();
+        let moved = layers.find(|old| {
+            let mut own = setup.layers.iter();
+            old.map_layer() == name
+                && earlier.seed == setup.seed
+                && own.any(|own| own.name == old.name && own.recipe == old.recipe)
+        });
+        if let Some(layer) = moved {
+            warnings.push(format!(
+                "the layer `{name}` of {} also has the sprites of `{}`, and stays since this \
+                 scene no longer writes it; delete it in the editor if it is left over",
+                map.path().display(),
+                layer.name
             ));
         }
     }
@@ -95,7 +151,7 @@ impl Loss {
 }
 
 fn find_loss(request: &Request, output: &Path, setup: &Setup) -> Result<Option<Loss>> {
-    let overwritten = match overwritten_map(request, output) {
+    let overwritten = match request.overwritten(output) {
         Ok(overwritten) => overwritten,
         Err(error) => {
             return Ok(Some(Loss {
@@ -109,23 +165,24 @@ fn find_loss(request: &Request, output: &Path, setup: &Setup) -> Result<Option<L
     {
         return Ok(Some(loss));
     }
+    let names = setup.map_layers();
+    if let (Some(old), Some(source)) = (&overwritten, request.map)
+        && let Some(name) = old.dressing_lost_to(source, &names)?
+    {
+        let source = source.path().display();
+        return Ok(Some(Loss {
+            what: format!("its layer `{name}` has changed, and would give way to that of {source}"),
+            remedy: format!("dress it in place with --map {}", old.path().display()),
+        }));
+    }
     for old in request.map.into_iter().chain(&overwritten) {
-        if let Some(loss) = loss_of_generated_part(request, old, setup)? {
-            return Ok(Some(loss));
+        for name in &names {
+            if let Some(loss) = loss_of_generated_part(request, &old.focused(&[name]), setup)? {
+                return Ok(Some(loss));
+            }
         }
     }
     Ok(None)
-}
-
-/// The map at `output`, unless there is none or it is the one that is dressed.
-fn overwritten_map(request: &Request, output: &Path) -> Result<Option<Map>> {
-    let has_content = output
-        .metadata()
-        .is_ok_and(|file| file.is_file() && file.len() > 0);
-    if !has_content || request.dresses(output) {
-        return Ok(None);
-    }
-    Map::read(output, &Reads::default()).map(Some)
 }
 
 fn loss_of_user_part(request: &Request, old: &Map, setup: &Setup) -> Result<Option<Loss>> {
@@ -134,8 +191,12 @@ fn loss_of_user_part(request: &Request, old: &Map, setup: &Setup) -> Result<Opti
     };
     let path = old.path().display();
     let mut remedy = format!("dress it in place with --map {path}");
-    let edits = old.edits_of_generated_part(setup)?;
-    let needs_keep = old.has_pins() || edits.iter().any(|edit| edit.survival == Survival::Kept);
+    let mut needs_keep = false;
+    for name in setup.map_layers() {
+        let old = old.focused(&[name]);
+        let edits = old.edits_of_generated_part(setup)?;
+        needs_keep |= old.has_pins() || edits.iter().any(|edit| edit.survival == Survival::Kept);
+    }
     if needs_keep && !request.keeps(old.path()) {
         remedy += &format!(" --keep {path}");
     }
@@ -150,9 +211,10 @@ fn loss_of_generated_part(request: &Request, old: &Map, setup: &Setup) -> Result
     let is_copy = !lost.is_empty() && old.is_untouched_copy()?;
     let keeps_a_map = request.keep.and_then(Syntax::of_map_named).is_some();
     let style_survives = is_kept || is_copy || request.dresses(old.path());
+    let is_overruled = request.above.is_some() && setup.above(old.dressing()).is_none();
     lost.retain(|edit| match edit.survival {
         Survival::Style => !style_survives,
-        Survival::Stacking => !style_survives && request.above.is_none(),
+        Survival::Stacking => !style_survives && !is_overruled,
         Survival::Kept => !(is_kept || is_copy && keeps_a_map),
         Survival::Never(_) => true,
     });

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::paths;
+use crate::error::Result;
+use crate::files::{Reads, paths};
+use crate::maps::rules::Sources;
 use crate::maps::tiled::Map;
 
 /// The outputs of a run, and the options that decide what goes into those that are maps.
@@ -11,6 +13,8 @@ pub struct Request<'a> {
     pub files: &'a [PathBuf],
     /// The map that is dressed. Without one, a map output is a new map.
     pub map: Option<&'a Map>,
+    /// What the scene took from it.
+    pub sources: Option<&'a Sources>,
     /// The layout or dressed map whose sprites are kept.
     pub keep: Option<&'a Path>,
     /// The layer of the map that the sprites go above.
@@ -31,6 +35,17 @@ impl Request<'_> {
     /// Whether this file is the one that is kept.
     pub fn keeps(&self, path: &Path) -> bool {
         self.keep.is_some_and(|keep| is_same_file(keep, path))
+    }
+
+    /// The map at `output`, unless there is none or it is the one that is dressed.
+    pub fn overwritten(&self, output: &Path) -> Result<Option<Map>> {
+        let has_content = output
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0);
+        if !has_content || self.dresses(output) {
+            return Ok(None);
+        }
+        Map::read(output, &Reads::default()).map(Some)
     }
 
     /// Whether nothing is refused for the sake of what it would replace.

@@ -43,6 +43,7 @@ pub fn add_what_pins_need(setup: &mut Setup, earlier: &Layout) {
                 z: layer.z,
                 overhang: layer.overhang,
                 stack: layer.stack,
+                into: layer.into.clone(),
                 ..Layer::default()
             });
         }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use crate::compile::{Scene, compile};
+use crate::compile::{Scene, compile, read_dressed};
 use crate::error::Result;
 use crate::files::{Reads, Text};
 use crate::layout::Layout;
 use crate::limits;
+use crate::maps::{Map, Syntax};
 use crate::spec::{Options, SceneBuilder, SceneSpec};
 
 impl Scene {
@@ -73,8 +74,16 @@ impl SceneBuilder {
 }
 
 impl Layout {
-    /// Reads a layout file.
+    /// Reads a layout file, or a map that beans has dressed.
+    ///
+    /// A map gives its sprites as they now stand, under the rules that they were placed by and with
+    /// the regions that it has now. Saving that layout as a map writes the same map, mended.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(path.as_ref(), &Reads::default())
+        let path = path.as_ref();
+        let disk = Reads::default();
+        match Syntax::of_map_named(path) {
+            Some(_) => read_dressed(&Map::read(path, &disk)?),
+            None => Self::read(path, &disk),
+        }
     }
 }

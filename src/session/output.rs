@@ -119,9 +119,10 @@ pub fn save(
             }
             Format::Csv => csv::save(layout, output, sink)?,
             Format::Svg => svg::save(layout, output, reads, sink)?,
-            Format::Tiled(syntax) => {
-                dress::save(layout, output, syntax, &options.maps, reads, sink)?
-            }
+            Format::Tiled(syntax) => match &layout.on_map {
+                Some(on_map) => dress::mend(layout, on_map, output, syntax, &options.maps, sink)?,
+                None => dress::save(layout, output, syntax, &options.maps, reads, sink)?,
+            },
             Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
         }
     }

@@ -127,7 +127,10 @@ fn write_outputs(
     maps: Request,
     reads: &Reads,
 ) -> Result<Saved> {
-    guard::check(&maps, &layout.setup)?;
+    if !layout.is_map() {
+        guard::check(&maps, &layout.setup)?;
+    }
+    refuse_joined_json(layout, outputs)?;
     let options = output::Options {
         debug: outputs.debug,
         compression: match outputs.compression {
@@ -156,4 +159,15 @@ fn write_outputs(
         stale: None,
         wants_stdout: outputs.to_stdout,
     })
+}
+
+/// A layout file has the rules of one scene.
+fn refuse_joined_json(layout: &Layout, outputs: &Outputs) -> Result<()> {
+    let is_json = |file: &PathBuf| paths::extension(file) == "json";
+    let wants_json = outputs.to_stdout || outputs.files.iter().any(is_json);
+    if wants_json && layout.scenes().len() > 1 {
+        let reason = "several scenes have dressed this map, and a layout holds only one";
+        return Err(Error::option("output", reason));
+    }
+    Ok(())
 }

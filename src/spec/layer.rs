@@ -318,6 +318,16 @@ options! {
             key "z", flag NoFlag, default "0",
             fn(z: impl Into<f64>);
 
+        /// In a map, the object layer that its sprites go into
+        into: Single<String> = Name,
+            key "into", flag NoFlag, default "beans",
+            fn(map_layer: impl Into<String>);
+
+        /// The layer of the map that `into` is made above
+        above: Single<String> = Name,
+            key "above", flag NoFlag, default "the scene's",
+            fn(map_layer: impl Into<String>);
+
         /// Layers and obstacles that its sprites may overlap
         ignore: Repeated<String> = Name,
             key "ignore", flag NoFlag,

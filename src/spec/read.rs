@@ -63,17 +63,28 @@ fn names(settings: impl Iterator<Item = &'static Setting>) -> Vec<&'static str> 
     settings.map(|setting| setting.name).collect()
 }
 
+fn without(keys: &[&'static str], others: &[&str]) -> Vec<&'static str> {
+    let keys = keys.iter().copied();
+    keys.filter(|key| !others.contains(key)).collect()
+}
+
 /// Checks where the file's keys stand, and gives each layer's table with the flags applied.
 fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
     let layer_keys = names(Setting::of_layer());
     let mut top_keys = names(Setting::of_scene());
     top_keys.extend(SECTIONS);
-    if let Some(key) = file.key_among(&layer_keys) {
+    if let Some(key) = file.key_among(&without(&layer_keys, &top_keys)) {
         return Err(key.error("this is an option of a layer; put it after a [[layer]] line"));
     }
     file.allow_only(&top_keys)?;
 
-    let gives_amount = gives_amount(flags);
+    // Where the scene and a layer have a key of one name, its flag is the scene's.
+    let mut flags = flags.clone();
+    for key in &top_keys {
+        flags.remove(key);
+    }
+    let top_keys = without(&top_keys, &layer_keys);
+    let gives_amount = gives_amount(&flags);
     let mut tables = Vec::new();
     for layer in file.list("layer") {
         if let Some(key) = layer.as_table().and_then(|own| own.key_among(&top_keys)) {
@@ -92,10 +103,10 @@ fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
                 table.remove(key);
             }
         }
-        tables.push(table.overridden_by(flags));
+        tables.push(table.overridden_by(&flags));
     }
     if tables.is_empty() {
-        tables.push(flags.clone());
+        tables.push(flags);
     }
     Ok(tables)
 }

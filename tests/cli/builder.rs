@@ -173,6 +173,8 @@ const EVERY_KEY: &str = "
     max-slope = 20
     [[layer]]
     name = 'moss'
+    into = 'low'
+    above = 'floor'
     count = 4
     size = 4
     near = { to = 'rocks', within = 15 }
@@ -289,7 +291,14 @@ fn every_method() -> SceneBuilder {
         .layer(rocks)
         .layer(cells)
         .layer(Layer::new("row").fill(true).ground("wall").max_slope(20))
-        .layer(Layer::new("moss").count(4).size(4).near("rocks", 15))
+        .layer(
+            Layer::new("moss")
+                .into("low")
+                .above("floor")
+                .count(4)
+                .size(4)
+                .near("rocks", 15),
+        )
         .layer(posts)
         .layer(ivy.count(1).size(4))
         .layer(Layer::new("leaves").tuck("posts", 0.25).count(2).size(3))

@@ -17,6 +17,7 @@ mod handmade;
 mod init;
 mod keep;
 mod layout_file;
+mod levels;
 mod library;
 mod lines;
 mod long_paths;

@@ -137,6 +137,8 @@ impl<'a> Placements<'a> {
         self.resolve_tags(&setup);
         unknown.placements = self.unknown;
         let mut layout = Layout {
+            on_map: None,
+            joined: Vec::new(),
             art: Default::default(),
             saved_len: saved_counts.iter().sum(),
             setup,

@@ -239,6 +239,8 @@ impl<'a> Reader<'a, '_> {
             z: fields.or_default("z", |value| value.number(f64::MIN..=f64::MAX))?,
             ignore: fields.or_default("ignore", |value| self.references(value, Target::Either))?,
             snap: fields.or_default("snap", Cursor::length)?,
+            into: fields.optional("into", Cursor::name)?,
+            above: fields.optional("above", Cursor::name)?,
             recipe: fields.or_default("recipe", Cursor::name)?,
             same_gap: fields.or_default("same_gap", Cursor::length)?,
             gap_to: fields.or_default("gap_to", |value| self.gaps(value))?,

@@ -220,6 +220,8 @@ impl Writer<'_> {
             members.add("max_slope", ground.max_slope);
         }
         self.add_lines_and_edges(layer, &path, &mut members);
+        members.add_some("into", layer.into.as_deref().map(quoted));
+        members.add_some("above", layer.above.as_deref().map(quoted));
         if !layer.recipe.is_empty() {
             members.add("recipe", quoted(&layer.recipe));
         }

@@ -20,6 +20,6 @@ mod regions;
 mod tests;
 
 pub use document::Syntax;
-pub use generated::read_dressed;
+pub use generated::{read_dressed, read_scenes};
 pub use model::Map;
 pub use recognise::is_tiled_file;

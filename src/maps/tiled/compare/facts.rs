@@ -80,7 +80,7 @@ impl<'a> Facts<'a> {
 
     /// For a whole map, but for the nodes that start at `skipped`.
     pub fn of_map(map: &'a Map, folder: &'a Path, skipped: BTreeSet<usize>) -> Self {
-        let replaced = map.replaced_tilesets();
+        let replaced = map.unfocused().replaced_tilesets();
         let first_gids = map
             .tilesets
             .0
@@ -98,9 +98,10 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// For all of a map that dressing leaves as it is. `root` is its tree.
+    /// For all of a map that beans did not add. `root` is its tree.
     pub fn of_user_part(map: &'a Map, root: &Node, folder: &'a Path) -> Result<Self> {
-        Ok(Self::of_map(map, folder, map.replaced_starts(root)?))
+        let generated = map.unfocused().replaced_starts(root)?;
+        Ok(Self::of_map(map, folder, generated))
     }
 
     pub fn checksum(&self, node: &Node) -> u32 {
@@ -238,7 +239,7 @@ impl<'a> Facts<'a> {
                 sink(place, &node.tag, &self.checksum(node).to_string());
             }
         }
-        let layers = self.map.map_or(&[][..], |map| &map.layers);
+        let layers = self.map.map_or(&[][..], |map| &map.layers[..]);
         let Some(layer) = layers.iter().find(|other| other.start == layer.span.start) else {
             return;
         };

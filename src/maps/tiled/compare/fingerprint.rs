@@ -67,8 +67,7 @@ impl Map {
     /// The sum of the properties, classes and styles within `node`, each as its `owner`'s.
     fn sum_of_settings(&self, node: &Node, mut owner: u32) -> u32 {
         let is_generated = node.tag == "objectgroup"
-            && self
-                .generated_layers()
+            && (self.generated_layers().chain(self.other_layers()))
                 .any(|layer| layer.start == node.span.start);
         if node.tag == "tileset" || is_generated {
             return 0;

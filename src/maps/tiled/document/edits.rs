@@ -8,7 +8,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Syntax;
-use super::element::Element;
+use super::element::{Addition, Element, property, property_text};
 use super::node::{Attribute, Node};
 use crate::files::{Escaped, Text};
 
@@ -63,6 +63,75 @@ impl<'a> Edits<'a> {
         out.write_all(&self.text.as_bytes()[done..])
     }
 
+    /// The whole text, as a file at `path`.
+    pub fn into_text(self, path: &Path) -> Text {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes).expect("memory takes every write");
+        Text::decode(path, bytes)
+    }
+
+    /// The text of one element with the changes that were made within it, which are then forgotten.
+    pub fn take_excerpt(&mut self, node: &Node) -> String {
+        let Range { start, end } = node.span;
+        let is_within = |(span, _): &mut (Range<usize>, _)| start < span.start && span.end <= end;
+        let within = self.changes.extract_if(.., is_within);
+        let within = within.map(|(span, piece)| (span.start - start..span.end - start, piece));
+        let excerpt = Self {
+            text: &self.text[start..end],
+            changes: within.collect(),
+            ..*self
+        };
+        excerpt.into_text(Path::new("")).content
+    }
+
+    /// Puts other texts in the places of a layer's objects. There may be more of them, or fewer.
+    pub fn replace_objects(&mut self, layer: &Node, texts: Vec<String>) {
+        let objects: Vec<_> = layer.all("object").collect();
+        let mut texts = texts.into_iter();
+        let mut last = None;
+        for &object in objects.iter().take(texts.len()) {
+            self.replace(object.span.clone(), texts.next().unwrap_or_default());
+            last = Some(object);
+        }
+        let stays = |node: &&Node| last.is_some_and(|last| node.span.start <= last.span.start);
+        for object in objects.iter().filter(|object| !stays(object)) {
+            self.remove(object, layer, &stays);
+        }
+        if last.is_some() {
+            let more = texts.map(Addition::Copied).collect();
+            self.insert(layer, "objects", last, true, more);
+        }
+    }
+
+    /// Gives `owner` a property of text, in place of any of that name; or none if that is empty.
+    pub fn set_property(&mut self, owner: &Node, name: &str, value: &str) {
+        let new = property(name, value);
+        match owner.property(name) {
+            None if value.is_empty() => {}
+            None => self.add_properties(owner, &[new]),
+            Some(old) if value.is_empty() => {
+                self.remove(old, owner, &|other| other.span != old.span);
+            }
+            Some(old) => match old.attribute("value") {
+                Some(attribute) => self.set(attribute, value.into()),
+                None => self.replace(old.span.clone(), property_text(&new, self.syntax)),
+            },
+        }
+    }
+
+    pub fn add_properties(&mut self, owner: &Node, properties: &[Value]) {
+        let mut texts: Vec<_> = (properties.iter())
+            .map(|property| property_text(property, self.syntax))
+            .collect();
+        let last = owner.all("property").last();
+        if last.is_none() && self.syntax == Syntax::Xml {
+            texts = vec![format!("<properties>{}</properties>", texts.concat())];
+        }
+        let new = texts.into_iter().map(Addition::Copied).collect();
+        self.insert(owner, "properties", last, last.is_some(), new);
+        self.open_up(owner);
+    }
+
     pub fn set(&mut self, attribute: &Attribute, value: Value) {
         let text = match (self.syntax, &value) {
             (Syntax::Json, _) => value.to_string(),
@@ -105,12 +174,13 @@ impl<'a> Edits<'a> {
         }
     }
 
-    /// Removes a layer or a tileset with the space before it. In JSON, a comma goes too.
+    /// Removes a member of a list with the space before it. In JSON, a comma goes too.
     fn remove(&mut self, child: &Node, parent: &Node, stays: &dyn Fn(&&Node) -> bool) {
-        let list = if child.tag == "tileset" {
-            "tilesets"
-        } else {
-            "layers"
+        let list = match &*child.tag {
+            "tileset" => "tilesets",
+            "object" => "objects",
+            "property" => "properties",
+            _ => "layers",
         };
         let first_staying = self.list(parent, list).find(|other| stays(other));
         let follows_another =
@@ -138,8 +208,11 @@ impl<'a> Edits<'a> {
         list: &str,
         after: Option<&Node>,
         has_others: bool,
-        new: Vec<Element<'a>>,
+        new: Vec<Addition<'a>>,
     ) {
+        if new.is_empty() {
+            return;
+        }
         let comma = if self.syntax == Syntax::Json { "," } else { "" };
         let (at, opening, closing) = match (after, self.syntax, parent.attribute(list)) {
             (Some(node), ..) => (node.span.end, comma.into(), ""),
@@ -157,10 +230,13 @@ impl<'a> Edits<'a> {
             (None, Syntax::Xml) => " ",
         };
         let line = format!("{}{indent}", self.newline);
-        for (index, element) in new.into_iter().enumerate() {
+        for (index, addition) in new.into_iter().enumerate() {
             self.replace(at..at, if index == 0 { &opening } else { comma });
-            self.changes
-                .push((at..at, Piece::Element(element, line.clone())));
+            let piece = match addition {
+                Addition::New(element) => Piece::Element(element, line.clone()),
+                Addition::Copied(text) => Piece::Text(format!("{line}{text}")),
+            };
+            self.changes.push((at..at, piece));
         }
         self.replace(at..at, closing);
     }

@@ -21,6 +21,13 @@ pub struct Element<'a> {
     pub members: Box<dyn Iterator<Item = Value> + 'a>,
 }
 
+/// A tileset or a layer that is added to a map.
+pub enum Addition<'a> {
+    New(Element<'a>),
+    /// As it stands in another map.
+    Copied(String),
+}
+
 /// A custom property, typed by its value.
 pub fn property(name: &str, value: impl Into<Value>) -> Value {
     let value = value.into();
@@ -86,6 +93,14 @@ impl Element<'_> {
             write!(out, "{comma}{line} {member}")?;
         }
         write!(out, "{line}]}}")
+    }
+}
+
+/// A [`property`] as it is written.
+pub(super) fn property_text(property: &Value, syntax: Syntax) -> String {
+    match syntax {
+        Syntax::Xml => xml("property", property, ""),
+        Syntax::Json => property.to_string(),
     }
 }
 

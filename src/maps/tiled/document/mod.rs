@@ -12,7 +12,7 @@ mod transcribe;
 mod xml;
 
 pub use edits::Edits;
-pub use element::{Element, VERBATIM, empty_map, joined, property, short};
+pub use element::{Addition, Element, VERBATIM, empty_map, joined, property, short};
 pub use node::{Attribute, Node, WRAPPERS, number, whole};
 pub use parse::parse;
 pub use size::read;

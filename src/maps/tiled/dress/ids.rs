@@ -5,12 +5,15 @@ use std::collections::BTreeSet;
 use crate::error::Result;
 use crate::maps::tiled::document::Node;
 use crate::maps::tiled::edits::{HandEdits, referenced_ids};
+use crate::maps::tiled::model::marks::MARK;
 use crate::maps::tiled::model::{Layer, Map};
 
 /// Gives out ids of one kind.
 pub struct Ids {
-    /// Those of the user's part, and those that were given back to their earlier owners.
+    /// Those of what stays, and those that were given back to their earlier owners.
     taken: BTreeSet<u32>,
+    /// Those of what is replaced, which are given out before any new one.
+    vacant: BTreeSet<u32>,
     /// This and all above are free.
     pub next: u64,
 }
@@ -39,18 +42,31 @@ impl Ids {
         Ok(ids)
     }
 
+    /// Giving out what the last run did is what makes a second run give the same bytes.
     fn new(map: &Map, stored_next: Option<u32>, ids_of: fn(&Layer) -> Vec<u32>) -> Self {
-        let taken: BTreeSet<_> = map.user_layers().flat_map(ids_of).collect();
-        // Starting where the last run did is what makes a second run give the same bytes.
-        let last_start = map.generated_layers().flat_map(ids_of).min();
-        let start = last_start.or(stored_next).unwrap_or(1);
-        let highest = taken.last().copied().unwrap_or(0);
-        let next = u64::from(start).max(u64::from(highest) + 1);
-        Self { taken, next }
+        let taken: BTreeSet<_> = map.staying_layers().flat_map(ids_of).collect();
+        let replaced: BTreeSet<_> = map.generated_layers().flat_map(ids_of).collect();
+        let mut ids = Self {
+            next: taken.last().map_or(1, |&highest| u64::from(highest) + 1),
+            vacant: BTreeSet::new(),
+            taken,
+        };
+        let is_alone = map.dressing() == MARK && map.other_layers().next().is_none();
+        if is_alone {
+            let start = replaced.first().copied().or(stored_next);
+            ids.next = ids.next.max(start.unwrap_or(1).into());
+        } else {
+            ids.next = ids.next.max(stored_next.unwrap_or(1).into());
+            ids.skip_past(replaced.iter().copied());
+            ids.vacant = &replaced - &ids.taken;
+            ids.vacant.remove(&0);
+        }
+        ids
     }
 
     fn skip_past(&mut self, ids: impl Iterator<Item = u32>) {
         for id in ids {
+            self.vacant.remove(&id);
             self.next = self.next.max(u64::from(id) + 1);
         }
     }
@@ -62,11 +78,16 @@ impl Ids {
                 debug_assert!(u64::from(id) < self.next);
                 id.into()
             }
-            _ => {
-                self.next += 1;
-                self.next - 1
-            }
+            _ => self
+                .vacant
+                .pop_first()
+                .map_or_else(|| self.fresh(), u64::from),
         }
+    }
+
+    fn fresh(&mut self) -> u64 {
+        self.next += 1;
+        self.next - 1
     }
 }
 

@@ -9,7 +9,7 @@ use crate::maps::tiled::document::{Element, property, short};
 use crate::maps::tiled::edits::HandEdits;
 use crate::maps::tiled::generated::shapes;
 use crate::maps::tiled::model::Map;
-use crate::maps::tiled::model::marks::{BACKGROUND, COUNT, MARK, SPRITES};
+use crate::maps::tiled::model::marks::{BACKGROUND, COUNT, INTO, MARK, SPRITES};
 
 /// Makes the layers for one map.
 pub struct Layers<'a> {
@@ -55,10 +55,13 @@ impl Layers<'_> {
         members: impl Iterator<Item = Value> + 'e,
     ) -> Element<'e> {
         let earlier = self.kept.and_then(|kept| kept.map.layer_with_role(role));
-        let properties = [vec![property(MARK, role), property(COUNT, count)], records].concat();
+        let name = self.map.dressing();
+        let mut properties = vec![property(MARK, role), property(COUNT, count)];
+        properties.extend((name != MARK).then(|| property(INTO, name)));
+        properties.extend(records);
         let mut fields = json!({
             "id": self.ids.assign(earlier.map(|layer| layer.id)),
-            "name": if role == SPRITES { MARK.into() } else { format!("{MARK} {role}") },
+            "name": if role == SPRITES { name.into() } else { format!("{name} {role}") },
             "type": "objectgroup",
             "draworder": "index",
             // Shapes are hidden, since Tiled draws them into the pictures that it exports.
@@ -102,7 +105,8 @@ impl Layers<'_> {
                     .any(|(written, _)| written == *role)
         })?;
         Some(format!(
-            "the layer `{MARK} {role}` was edited by hand, but the scene has nothing for it any more"
+            "the layer `{} {role}` was edited by hand, but the scene has nothing for it any more",
+            self.map.dressing()
         ))
     }
 }

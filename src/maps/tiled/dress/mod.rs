@@ -2,11 +2,14 @@
 
 mod ids;
 mod layers;
+mod mend;
 mod order;
+mod others;
 mod save;
 mod splice;
 mod sprites;
 mod stacking;
 mod tiles;
 
+pub use mend::mend;
 pub use save::save;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -12,16 +13,18 @@ use super::sprites::Sprites;
 use super::stacking::Stacking;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
+use crate::export::names::plain_name;
 use crate::export::sprite_files::{SpriteFiles, background};
-use crate::files::{Reads, Sink, Text, paths};
+use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout};
 use crate::maps::request::Request;
+use crate::maps::rules::Rules;
 use crate::maps::tiled::compare::Facts;
-use crate::maps::tiled::document::{Edits, Node, Syntax, Target, property};
+use crate::maps::tiled::document::{Addition, Edits, Node, Syntax, Target, property};
 use crate::maps::tiled::edits::HandEdits;
 use crate::maps::tiled::generated::{Baseline, rules_summary, shapes};
 use crate::maps::tiled::model::marks::{
-    BACKGROUND, BASELINE, COPY, FINGERPRINT, ROLES, RULES, SPRITES,
+    BACKGROUND, BASELINE, COPY, FINGERPRINT, MARK, ROLES, RULES, SPRITES,
 };
 use crate::maps::tiled::model::{Gid, Map};
 
@@ -38,62 +41,94 @@ pub fn save(
     sink: &mut Sink,
 ) -> Result<()> {
     let blank = blank_map(layout, output, syntax)?;
-    let map = request.map.unwrap_or(&blank);
+    let names = layout.setup.map_layers();
+    let source = &request.map.unwrap_or(&blank).with_layers_claimed(&names)?;
     // A map that is dressed in place keeps its paths, by whichever name it is written.
-    let folder = if request.dresses(output) {
-        map.folder()
+    let path = if request.dresses(output) {
+        source.path()
     } else {
-        paths::folder(output)
+        output
     };
+    let folder = paths::folder(path);
     let target = Target { syntax, folder };
-
-    let replaced = match request.map {
-        Some(map) if map.is_dressed() => Some(HandEdits::find(map, &layout.setup, target)?),
-        _ => None,
-    };
-    let other_map = other_kept_map(request)?;
-    let other_kept = match &other_map {
-        Some(other) => Some(HandEdits::find(other, &layout.setup, target)?),
-        None => None,
-    };
-    let kept = if request.keeps(map.path()) {
-        replaced.as_ref()
-    } else {
-        None
-    };
-
-    let files = SpriteFiles::new(layout, output, reads, sink)?;
-    let background = match request.map {
+    let kept_map = kept_map(request)?;
+    let files = SpriteFiles::named(&file_prefix(&names), layout, output, reads, sink)?;
+    let mut background = match request.map {
         // A map is its own background.
         Some(_) => None,
         None => background(layout, output, reads, sink)?,
     };
-    let tiles = Tiles::new(layout, &files, background.as_ref(), map.first_free_gid());
-    if tiles.first_gid + tiles.count() > Gid::LAST.into() {
-        let reason = "its tilesets leave no tile ids free for the sprites";
-        return Err(Error::content(map.path(), reason));
-    }
-    let dressing = Dressing {
-        layout,
-        output,
-        folder,
-        request,
-        map,
-        tiles: &tiles,
-        replaced: replaced.as_ref(),
-        kept: kept.or(other_kept.as_ref()),
+
+    let copied = source.checksums_of_others(&names, folder)?;
+    let mut map = match request.overwritten(output) {
+        Ok(Some(old)) => source.with_others_of(&old, &names)?,
+        _ => source.clone(),
     };
-    dressing.write(sink)
+    for (index, &name) in names.iter().enumerate() {
+        let source = source.focused(&[name]);
+        let kept_map = kept_map.as_ref().map(|kept| kept.focused(&[name]));
+        let replaced = hand_edits(Some(&source), layout, target)?;
+        let other_kept = match &kept_map {
+            Some(kept) if Arc::ptr_eq(&kept.file, &source.file) => None,
+            other => Some(hand_edits(other.as_ref(), layout, target)?),
+        };
+        let focused = map.focused(&[name]);
+        // The background and the scene's shapes go with the first dressing.
+        let background = background.take();
+        let tiles = Tiles::new(layout, &files, background.as_ref(), &focused);
+        if tiles.first_gid + tiles.count() > Gid::LAST.into() {
+            let reason = "its tilesets leave no tile ids free for the sprites";
+            return Err(Error::content(source.path(), reason));
+        }
+        let dressing = Dressing {
+            layout,
+            output,
+            folder,
+            request,
+            map: &focused,
+            tiles: &tiles,
+            replaced: replaced.as_ref(),
+            kept: other_kept.as_ref().unwrap_or(&replaced).as_ref(),
+            copied: &copied,
+            has_shapes: index == 0,
+        };
+        if index + 1 == names.len() {
+            return dressing.write(|edits| sink.file(output, |out| edits.write(out)));
+        }
+        map = dressing.write(|edits| Map::parse(edits.into_text(path), &source.files))?;
+    }
+    Ok(())
 }
 
-/// The map that `--keep` names, unless it is the one that is dressed.
-fn other_kept_map(request: &Request) -> Result<Option<Map>> {
+/// What tells the files of these dressings from those of another scene in the same folder.
+fn file_prefix(names: &[&str]) -> String {
+    match names {
+        [first, ..] if !names.contains(&MARK) => format!("{}.", plain_name(first)),
+        _ => String::new(),
+    }
+}
+
+/// The map that `--keep` names.
+fn kept_map(request: &Request) -> Result<Option<Map>> {
     match request.keep {
-        Some(path) if Syntax::of_map_named(path).is_some() && !request.dresses(path) => {
+        Some(path) if request.dresses(path) => Ok(request.map.cloned()),
+        Some(path) if Syntax::of_map_named(path).is_some() => {
             Map::read(path, &Reads::default()).map(Some)
         }
         _ => Ok(None),
     }
+}
+
+/// The dressing in focus, if the map has it.
+fn hand_edits<'m>(
+    map: Option<&'m Map>,
+    layout: &'m Layout,
+    target: Target<'m>,
+) -> Result<Option<HandEdits<'m>>> {
+    let dressed = map.filter(|map| map.is_dressed());
+    dressed
+        .map(|map| HandEdits::find(map, &layout.setup, target))
+        .transpose()
 }
 
 fn blank_map(layout: &Layout, output: &Path, syntax: Syntax) -> Result<Map> {
@@ -105,26 +140,31 @@ fn blank_map(layout: &Layout, output: &Path, syntax: Syntax) -> Result<Map> {
     Map::blank(output, syntax, (canvas.width, canvas.height), colour)
 }
 
-/// All that goes into one output.
+/// All that goes into one dressing of one output.
 struct Dressing<'a> {
     layout: &'a Layout,
     output: &'a Path,
     /// Where the paths in it count from.
     folder: &'a Path,
     request: &'a Request<'a>,
+    /// With this dressing in focus, and those before it written.
     map: &'a Map,
     tiles: &'a Tiles<'a>,
-    /// The generated part of `map`, if it has one.
+    /// This dressing in the map that `--map` names, if that has it.
     replaced: Option<&'a HandEdits<'a>>,
     /// That of the map that `--keep` names.
     kept: Option<&'a HandEdits<'a>>,
+    /// The checksums of the other dressings of the map that `--map` names.
+    copied: &'a BTreeMap<String, u32>,
+    has_shapes: bool,
 }
 
 /// The objects of the generated layers that hold no sprites, by role.
 type Shapes = BTreeMap<&'static str, Vec<Value>>;
 
 impl Dressing<'_> {
-    fn write(&self, sink: &mut Sink) -> Result<()> {
+    /// Gives `finish` the map with this dressing.
+    fn write<T>(&self, finish: impl FnOnce(Edits) -> Result<T>) -> Result<T> {
         let root = self.map.tree()?;
         let mut shapes = self.shapes();
         let stacking = self.stacking(&shapes)?;
@@ -145,7 +185,7 @@ impl Dressing<'_> {
                 layers.of_shapes(BACKGROUND, objects, &mut object_ids),
             )
         });
-        let sprites = Sprites::new(self.layout, self.kept, &mut object_ids);
+        let sprites = Sprites::new(self.layout, self.map.dressing(), self.kept, &mut object_ids);
         let mut elements = BTreeMap::from_iter(background);
         self.refuse_lost_edits(&sprites, &layers)?;
         let members = sprites.members(self.tiles, self.map.origin(), layers.offset(SPRITES));
@@ -158,28 +198,34 @@ impl Dressing<'_> {
         }
 
         let kept_tileset = self.kept.map(|kept| &kept.tileset);
+        let tileset = self
+            .tiles
+            .tileset(kept_tileset, paths::folder(self.output), self.folder);
         let mut additions = Additions {
-            tileset: self
-                .tiles
-                .tileset(kept_tileset, paths::folder(self.output), self.folder),
+            tilesets: (self.tiles.first_gid, vec![Addition::New(tileset)]),
             layers: BTreeMap::new(),
+            floor: stacking.floor,
             next_layer_id: layers.ids.next,
             next_object_id: object_ids.next,
         };
         for (role, slot) in &stacking.slots {
             if let Some(element) = elements.remove(role) {
-                additions.layers.entry(*slot).or_default().push(element);
+                let in_slot = additions.layers.entry(*slot).or_default();
+                in_slot.push(Addition::New(element));
             }
         }
         let edits = self.map.splice(&root, additions, self.folder)?;
         drop(root);
         if self.copies_edits() {
-            return self.write_as_copy(edits, sink);
+            return self.write_as_copy(edits, finish);
         }
-        sink.file(self.output, |out| edits.write(out))
+        finish(edits)
     }
 
     fn shapes(&self) -> Shapes {
+        if !self.has_shapes {
+            return Shapes::new();
+        }
         let mut shapes = Shapes::from(shapes::areas(&self.layout.setup, self.map));
         if let Some(background) = self.tiles.background(self.map.size()) {
             shapes.insert(BACKGROUND, vec![background]);
@@ -192,7 +238,13 @@ impl Dressing<'_> {
         let mut roles = ROLES.to_vec();
         roles.retain(|&role| role == SPRITES || shapes.contains_key(role));
         let earlier = self.kept.filter(|kept| kept.is_restacked).or(self.replaced);
-        Stacking::new(self.map, &roles, self.request.above, earlier)
+        let is_by_hand = earlier.is_some_and(|earlier| earlier.is_restacked);
+        let above = match self.layout.setup.above(self.map.dressing()) {
+            // A new map has no layers to go above.
+            Some(_) if is_by_hand || self.request.map.is_none() => None,
+            own => own.or(self.request.above),
+        };
+        Stacking::new(self.map, &roles, above, earlier)
     }
 
     /// The properties by which a later run knows this one's work.
@@ -215,11 +267,15 @@ impl Dressing<'_> {
             return Ok(records);
         }
         let mut baseline = Baseline::of(self.layout);
-        baseline.source = if is_in_place {
-            self.map.baseline().and_then(|earlier| earlier.source)
-        } else {
-            Some(self.map.source_sums(root, self.folder)?)
-        };
+        if !is_in_place {
+            baseline.source = Some(self.map.source_sums(root, self.folder)?);
+            baseline.copied = self.copied.clone();
+        } else if let Some(earlier) = self.map.baseline() {
+            baseline.source = earlier.source;
+            baseline.copied = earlier.copied;
+        }
+        let sources = self.request.sources.cloned().unwrap_or_default();
+        baseline.rules = Some(Rules::of(self.layout, &sources));
         if !stacking.is_by_hand {
             baseline.stacking = Some(self.map.stacking_checksum(&stacking.slots));
         }
@@ -252,20 +308,17 @@ impl Dressing<'_> {
     }
 
     /// Writes the map with its own checksum in [`COPY`].
-    fn write_as_copy(&self, edits: Edits, sink: &mut Sink) -> Result<()> {
-        let mut bytes = Vec::new();
-        edits
-            .write(&mut bytes)
-            .map_err(|error| Error::write(self.output, error))?;
-        let copy = Map::parse(Text::decode(self.output, bytes), &self.map.files)?;
+    fn write_as_copy<T>(&self, edits: Edits, finish: impl FnOnce(Edits) -> Result<T>) -> Result<T> {
+        let copy = Map::parse(edits.into_text(self.output), &self.map.files)?;
+        let copy = copy.focused(&[self.map.dressing()]);
         let root = copy.tree()?;
         let mut edits = Edits::new(&copy.file);
-        if let Some((mark, sum)) = copy.copy_mark(&root)
+        if let Some(mark) = copy.copy_mark(&root)
             && let Some(value) = mark.attribute("value")
         {
-            edits.set(value, sum.into());
+            edits.set(value, copy.copy_checksum(&root)?.into());
         }
-        sink.file(self.output, |out| edits.write(out))
+        finish(edits)
     }
 
     /// Only placing shows whether what was edited is still there to carry the edit.

@@ -43,7 +43,13 @@ fn identity(layer: &str, is_seam_copy: bool, pose: Pose) -> Identity<'_> {
 }
 
 impl<'a> Sprites<'a> {
-    pub fn new(layout: &'a Layout, edits: Option<&'a HandEdits>, ids: &mut Ids) -> Self {
+    /// Those that go `into` this layer of the map.
+    pub fn new(
+        layout: &'a Layout,
+        into: &str,
+        edits: Option<&'a HandEdits>,
+        ids: &mut Ids,
+    ) -> Self {
         let kept = edits.map_or(&[][..], |edits| &edits.sprites);
         let mut unmatched: BTreeMap<Identity, VecDeque<usize>> = BTreeMap::new();
         for (index, KeptSprite { object, .. }) in kept.iter().enumerate() {
@@ -53,6 +59,9 @@ impl<'a> Sprites<'a> {
         let mut objects = Vec::new();
         for appearance in appearances(layout) {
             let placement = appearance.placement(layout);
+            if layout.setup.layer(placement).map_layer() != into {
+                continue;
+            }
             // A placement that was dragged across a seam still has its pose from outside the
             // canvas.
             let pose = if appearance.is_copy() {

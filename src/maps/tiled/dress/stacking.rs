@@ -1,5 +1,7 @@
 //! Choosing where the generated layers go among the user's.
 
+use std::sync::Arc;
+
 use crate::error::Result;
 use crate::maps::tiled::edits::HandEdits;
 use crate::maps::tiled::generated::Slot;
@@ -10,6 +12,8 @@ use crate::maps::tiled::model::marks::SPRITES;
 pub struct Stacking {
     pub slots: Vec<(&'static str, Slot)>,
     pub is_by_hand: bool,
+    /// Where the layer of another dressing starts that they go directly above.
+    pub floor: Option<usize>,
 }
 
 impl Stacking {
@@ -20,14 +24,18 @@ impl Stacking {
         above: Option<&str>,
         earlier: Option<&HandEdits>,
     ) -> Result<Self> {
-        let slot = match (above, earlier) {
-            (Some(name), _) => map.slot_of(map.layer_below_sprites(name)?),
+        let below = above
+            .map(|name| map.layer_below_sprites(name))
+            .transpose()?;
+        let slot = match (below, earlier) {
+            (Some(layer), _) => map.slot_of(layer),
             (None, Some(earlier)) => return Ok(Self::as_in(earlier, map, roles)),
             (None, None) => Slot::default(),
         };
         Ok(Self {
             slots: roles.iter().map(|&role| (role, slot)).collect(),
             is_by_hand: false,
+            floor: below.and_then(|layer| layer.role().and(Some(layer.start))),
         })
     }
 
@@ -40,7 +48,7 @@ impl Stacking {
                 .iter()
                 .find_map(|wanted| before.iter().position(|(role, _)| role == wanted));
             let slot = match index {
-                Some(index) if std::ptr::eq(earlier.map, map) => before[index].1,
+                Some(index) if Arc::ptr_eq(&earlier.map.file, &map.file) => before[index].1,
                 Some(index) => map.same_slot(earlier.map, before[index].1),
                 None => Slot::default(),
             };
@@ -55,6 +63,7 @@ impl Stacking {
                 .map(|(_, role, slot)| (role, slot))
                 .collect(),
             is_by_hand: earlier.is_restacked,
+            floor: None,
         }
     }
 

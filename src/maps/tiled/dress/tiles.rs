@@ -14,10 +14,13 @@ use crate::layout::{Layout, Placement};
 use crate::maps::tiled::document::{Element, joined, links, property};
 use crate::maps::tiled::edits::{KeptTile, KeptTileset};
 use crate::maps::tiled::generated::{Baseline, collision_checksum, picture_checksum, shapes};
-use crate::maps::tiled::model::marks::{BACKGROUND, MARK, SOURCE, TileKey, TileSprite};
+use crate::maps::tiled::model::Map;
+use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE, TileKey, TileSprite};
 
 /// A tile for each layer, sprite and tint in use, so that one added by hand belongs to a layer.
 pub struct Tiles<'a> {
+    /// That of its dressing.
+    name: &'a str,
     /// By id. That of the background image is the last.
     tiles: Vec<Tile<'a>>,
     ids: BTreeMap<(u16, u16, Tint), u32>,
@@ -31,16 +34,19 @@ struct Tile<'a> {
 }
 
 impl<'a> Tiles<'a> {
+    /// Those of the dressing that `map` has in focus.
     pub fn new(
         layout: &'a Layout,
         files: &'a SpriteFiles,
         background: Option<&'a SpriteFile>,
-        first_gid: u64,
+        map: &'a Map,
     ) -> Self {
+        let name = map.dressing();
         let mut examples = BTreeMap::new();
         for placement in &layout.placements {
             examples.insert(variant(placement), placement);
         }
+        examples.retain(|_, placement| layout.setup.layer(placement).map_layer() == name);
         let mut tiles = Vec::new();
         for placement in examples.values() {
             let sprite = layout.setup.sprite(placement);
@@ -63,9 +69,10 @@ impl<'a> Tiles<'a> {
         }
         let ids = examples.into_keys().zip(0..).collect();
         Self {
+            name,
+            first_gid: map.first_gid_for(tiles.len() as u64),
             tiles,
             ids,
-            first_gid,
         }
     }
 
@@ -126,7 +133,10 @@ impl<'a> Tiles<'a> {
                 }
                 _ => return None,
             };
-            Some(format!("tile {} of the tileset `{MARK}` {loss}", old.id))
+            Some(format!(
+                "tile {} of the tileset `{}` {loss}",
+                old.id, self.name
+            ))
         })
     }
 
@@ -138,9 +148,11 @@ impl<'a> Tiles<'a> {
         folder: &'a Path,
     ) -> Element<'a> {
         let files = self.tiles.iter().map(|tile| tile.file);
+        let mut properties = vec![property(MARK, "tiles")];
+        properties.extend((self.name != MARK).then(|| property(INTO, self.name)));
         let mut fields = json!({
             "firstgid": self.first_gid,
-            "name": MARK,
+            "name": self.name,
             "tilewidth": files.clone().map(|file| file.width).max().unwrap_or(1),
             "tileheight": files.map(|file| file.height).max().unwrap_or(1),
             "tilecount": self.count(),
@@ -148,7 +160,7 @@ impl<'a> Tiles<'a> {
             "margin": 0,
             "spacing": 0,
             "grid": { "orientation": "orthogonal", "width": 1, "height": 1 },
-            "properties": [property(MARK, "tiles")],
+            "properties": properties,
         });
         if let Some(kept) = kept {
             fields = kept.custom.apply(fields);

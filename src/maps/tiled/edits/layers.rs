@@ -12,7 +12,7 @@ use crate::maps::tiled::document::Node;
 use crate::maps::tiled::generated::{Slot, rules_summary, shapes};
 use crate::maps::tiled::model::Layer;
 use crate::maps::tiled::model::marks::{
-    BACKGROUND, BASELINE, COPY, COUNT, FINGERPRINT, MARK, ROLES, RULES, SPRITES,
+    BACKGROUND, BASELINE, COPY, COUNT, FINGERPRINT, INTO, MARK, ROLES, RULES, SPRITES,
 };
 
 /// The attributes that only say how a layer is shown.
@@ -75,7 +75,7 @@ impl Findings<'_> {
             .cloned()
             .collect();
         for role in deleted {
-            let description = format!("the layer `{MARK} {role}` was deleted");
+            let description = format!("the layer `{} {role}` was deleted", self.map.dressing());
             self.note(Survival::Never("change the scene instead"), description);
         }
         Ok(layers)
@@ -99,9 +99,10 @@ impl Findings<'_> {
 
     fn layer(&mut self, layer: &Layer, role: &str, node: &Node) -> KeptLayer {
         let subject = format!("the layer `{}`", layer.name);
-        let name = format!("{MARK} {role}");
+        let dressing = layer.dressing().unwrap_or(MARK);
+        let name = format!("{dressing} {role}");
         let usual_style: &[_] = match role {
-            SPRITES => &[("name", MARK)],
+            SPRITES => &[("name", dressing)],
             BACKGROUND => &[("name", &name), ("locked", "1")],
             _ => &[("name", &name), ("locked", "1"), ("visible", "0")],
         };
@@ -129,7 +130,7 @@ impl Findings<'_> {
         let expected = Expected {
             settings: &[("draworder", "index")],
             variable: &[&STYLES[..], &["id", "x", "y", "offsetx", "offsety"]].concat(),
-            properties: &[MARK, COUNT, FINGERPRINT, RULES, BASELINE, COPY],
+            properties: &[MARK, INTO, COUNT, FINGERPRINT, RULES, BASELINE, COPY],
             parts: &["object"],
         };
         kept.custom = self.inspect(node, &expected, &subject);

@@ -46,6 +46,17 @@ impl<'m> Findings<'m> {
                 );
                 continue;
             };
+            if let Some(home) = object.tile.tileset.dressing()
+                && Some(home) != layer.dressing()
+            {
+                let description = format!(
+                    "object {id} on the layer `{}` belongs to the layer `{home}`",
+                    layer.name
+                );
+                let remedy = "move it back, or to a layer of your own";
+                self.note(Survival::Never(remedy), description);
+                continue;
+            }
             let is_referenced = referenced.contains(&id);
             if is_referenced {
                 self.note(Survival::Kept, format!("a property refers to object {id}"));
@@ -79,10 +90,7 @@ impl<'m> Findings<'m> {
     pub fn order(&mut self, sprites: &[KeptSprite]) -> bool {
         let is_as_written = match &self.baseline {
             Some(baseline) => originals(sprites).is_sorted_by_key(|(object, record)| {
-                let layer = &written_sprite(object).layer;
-                let z = baseline.z.get(layer).copied().unwrap_or(0.0);
-                let y = (!baseline.unsorted.contains(layer)).then_some(record.pose.at.y);
-                (z, y, record.index)
+                baseline.drawing_order(&written_sprite(object).layer, &record)
             }),
             // beans 1.0 numbered them from the back.
             None => originals(sprites).is_sorted_by_key(|(object, _)| object.object.id),
@@ -148,8 +156,9 @@ impl<'m> Findings<'m> {
         let index = object.record.map(|record| record.index);
         let was_pinned = index.is_some_and(|index| baseline.pins.contains(&index));
         let zones = index.map_or("", |index| baseline.zones_of(index));
-        let has_its_zones =
-            plain_text(zones) == plain_text(properties.get(ZONES).unwrap_or_default());
+        let found = plain_text(properties.get(ZONES).unwrap_or_default());
+        let renewed = baseline.renewed_zones.iter().map(String::as_str);
+        let has_its_zones = renewed.chain([zones]).any(|list| plain_text(list) == found);
         if object.pinned && !object.is_moved && !was_pinned {
             self.note(Survival::Kept, format!("object {id} was pinned"));
         }
@@ -179,9 +188,7 @@ fn originals<'s, 'm>(
     let mut seen = BTreeSet::new();
     sprites.iter().filter_map(move |KeptSprite { object, .. }| {
         let record = object.record?;
-        let at = record.pose.at;
-        let is_first = seen.insert((record.index, at.x.to_bits(), at.y.to_bits()));
-        is_first.then_some((object, record))
+        seen.insert(record.identity()).then_some((object, record))
     })
 }
 

@@ -12,7 +12,7 @@ use crate::maps::edit::Survival;
 use crate::maps::tiled::document::Node;
 use crate::maps::tiled::generated::{collision_checksum, picture_checksum, shapes};
 use crate::maps::tiled::model::Tileset;
-use crate::maps::tiled::model::marks::{BACKGROUND, MARK, SOURCE, TileKey, TileSprite};
+use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE, TileKey, TileSprite};
 
 /// Where a tile object's position is in its picture, unless the tileset says otherwise.
 const BOTTOM_LEFT: Point = Point::new(0.0, 1.0);
@@ -61,7 +61,8 @@ impl Findings<'_> {
         tileset: &Tileset,
         node: &Node,
     ) -> Result<()> {
-        let subject = format!("the tileset `{MARK}`");
+        let name = self.map.dressing();
+        let subject = format!("the tileset `{name}`");
         if node.get("source").is_some() {
             let description = format!("{subject} was saved as a file of its own");
             self.note(Survival::Never("embed it again"), description);
@@ -84,9 +85,9 @@ impl Findings<'_> {
             !grid.children.is_empty() || !self.changed_settings(grid, &usual_grid).is_empty()
         });
         let expected = Expected {
-            settings: &[("name", MARK)],
+            settings: &[("name", name)],
             variable: &[],
-            properties: &[MARK],
+            properties: &[MARK, INTO],
             parts: if has_own_grid {
                 &["tile", "image"]
             } else {
@@ -117,7 +118,7 @@ impl Findings<'_> {
         id: u32,
         sprite: Option<&TileSprite>,
     ) -> Result<KeptTile> {
-        let subject = format!("tile {id} of the tileset `{MARK}`");
+        let subject = format!("tile {id} of the tileset `{}`", self.map.dressing());
         let picture = tileset.picture(id);
         let path = picture.and_then(|(image, _)| image.path.as_deref());
         let is_cropped = ["x", "y", "width", "height"]

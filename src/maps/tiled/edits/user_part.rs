@@ -24,17 +24,19 @@ impl Map {
         if let (None, Some(layer)) = (source, self.user_layers().next()) {
             return Ok(Some(format!("layer `{}`", layer.name)));
         }
-        let stored = self.baseline().and_then(|baseline| baseline.source);
-        if let Some(stored) = stored
-            && self.has_user_part_of(stored)?
-        {
-            return Ok(None);
+        let mut stored = None;
+        for sums in self.baselines().filter_map(|baseline| baseline.source) {
+            if self.has_user_part_of(sums)? {
+                return Ok(None);
+            }
+            stored = Some(sums);
         }
         let Some(source) = source else {
             // Without checksums, a change of the canvas cannot be told from one of the scene.
             let canvas = stored.map(|_| "the map's size or colour".into());
             return Ok(self.addition_to_blank()?.or(canvas));
         };
+        let source = &source.with_layers_claimed(&self.dressings())?;
         if stored.is_none()
             && self.user_layers().next().is_none()
             && self.addition_to_blank()?.is_none()
@@ -54,7 +56,7 @@ impl Map {
         Ok(differences.next().map(Fact::subject))
     }
 
-    fn has_user_part_of(&self, sums: SourceSums) -> Result<bool> {
+    pub(in crate::maps) fn has_user_part_of(&self, sums: SourceSums) -> Result<bool> {
         if ![0, sums.comments].contains(&self.comments_checksum()) {
             return Ok(false);
         }

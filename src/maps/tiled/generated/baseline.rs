@@ -5,8 +5,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::record::Record;
 use crate::error::Result;
 use crate::layout::{Layout, Stack};
+use crate::maps::rules::Rules;
 use crate::maps::tiled::compare::{Facts, checksum};
 use crate::maps::tiled::document::{Node, Syntax};
 use crate::maps::tiled::model::Map;
@@ -21,6 +23,9 @@ pub struct Baseline {
     /// Of the other map that this one was dressed from; none if there was no other.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<SourceSums>,
+    /// The checksum of each other dressing that came with that map.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub copied: BTreeMap<String, u32>,
     /// The checksum of where the generated layers are among the others; none if the user chose
     /// that.
     pub stacking: Option<u32>,
@@ -51,6 +56,11 @@ pub struct Baseline {
     /// For each placement, which of those lists it has. Empty if none touches a zone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     zones: Vec<u32>,
+    /// The lists of zones that `fix` has given to sprites since.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub renewed_zones: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Rules>,
 }
 
 /// The checksums of a map's user part.
@@ -103,6 +113,13 @@ impl Baseline {
             }
         }
         baseline
+    }
+
+    /// What the sprites of a layer were written in the order of.
+    pub fn drawing_order(&self, layer: &str, record: &Record) -> (f64, Option<f64>, u32) {
+        let z = self.z.get(layer).copied().unwrap_or(0.0);
+        let y = (!self.unsorted.contains(layer)).then_some(record.pose.at.y);
+        (z, y, record.index)
     }
 
     /// The zones that a placement touches, one to a line.
@@ -162,16 +179,27 @@ impl Map {
         checksum(comments.flat_map(str::split_whitespace).collect::<String>())
     }
 
-    /// The property [`COPY`] in the map's tree, and the value that it has in an untouched copy.
-    pub(in crate::maps) fn copy_mark<'n, 't>(
-        &self,
-        root: &'n Node<'t>,
-    ) -> Option<(&'n Node<'t>, String)> {
-        let mark = root
-            .at(self.layer_with_role(SPRITES)?.start)?
-            .property(COPY)?;
-        let facts = Facts::of_map(self, self.folder(), [mark.span.start].into());
-        Some((mark, format!("{:08x}", facts.checksum(root))))
+    /// The checksum of the dressings in focus, but for [`COPY`], as they would be in a file in
+    /// `folder`. `root` is the map's tree.
+    pub(in crate::maps) fn dressing_checksum(&self, root: &Node, folder: &Path) -> Result<u32> {
+        let mark = self.copy_mark(root).map(|mark| mark.span.start);
+        let mut facts = Facts::of_map(self, folder, mark.into_iter().collect());
+        facts.with_ids = false;
+        let starts = self.replaced_starts(root)?.into_iter();
+        let sums = starts.filter_map(|start| Some(facts.checksum(root.at(start)?)));
+        Ok(sums.fold(self.stacking_checksum(&self.stacking()), u32::wrapping_add))
+    }
+
+    /// The property [`COPY`] in the map's tree.
+    pub(in crate::maps) fn copy_mark<'n, 't>(&self, root: &'n Node<'t>) -> Option<&'n Node<'t>> {
+        root.at(self.layer_with_role(SPRITES)?.start)?
+            .property(COPY)
+    }
+
+    /// The value that [`COPY`] has in an untouched copy.
+    pub(in crate::maps) fn copy_checksum(&self, root: &Node) -> Result<String> {
+        let sum = self.dressing_checksum(root, self.folder())?;
+        Ok(format!("{sum:08x}"))
     }
 
     /// Whether all its edits were carried over from another file, with none made since.
@@ -179,8 +207,12 @@ impl Map {
         let Some(stored) = self.record(COPY) else {
             return Ok(false);
         };
-        Ok(self
-            .copy_mark(&self.tree()?)
-            .is_some_and(|(_, sum)| sum == stored))
+        Ok(self.copy_checksum(&self.tree()?)? == stored)
+    }
+
+    /// The baseline of each of its dressings that has one, in focus or not.
+    pub(in crate::maps) fn baselines(&self) -> impl Iterator<Item = Baseline> {
+        let names = self.dressings().into_iter();
+        names.filter_map(|name| self.focused(&[name]).baseline())
     }
 }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::layout::{Layer, Layout, Placement, Setup};
 use crate::maps::tiled::model::Map;
-use crate::maps::tiled::model::marks::RULES;
+use crate::maps::tiled::model::marks::{INTO, RULES};
 
 /// The sprites of a dressed map, for a run on `setup`. Those moved or added by hand are pinned.
 pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
@@ -22,19 +22,28 @@ pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
             "this map has no layer that beans added, so there is nothing to keep",
         ));
     }
+    let map = &map.focused(&setup.map_layers());
     // Under other rules, it is known to have only the layers and sprites that are in use.
-    let mut setup = unchanged(map, setup).unwrap_or_else(|| Setup {
+    let setup = unchanged(map, setup).unwrap_or_else(|| Setup {
         layers: Vec::new(),
         sprites: Vec::new(),
         zones: Vec::new(),
         ..setup.clone()
     });
+    with_sprites(map, setup)
+}
+
+/// The layout of the sprites in focus. `setup` gains the layers and sprites that it lacks.
+pub(super) fn with_sprites(map: &Map, mut setup: Setup) -> Result<Layout> {
     let mut layers = NameIndex::new(&mut setup.layers, |layer| &layer.name);
     let mut sprites = NameIndex::new(&mut setup.sprites, |sprite| &sprite.name);
     let mut placements = Vec::new();
     for object in map.sprites() {
         let tile = object.sprite;
-        let layer = layers.index(&tile.layer, || empty_layer(&tile.layer))?;
+        let layer = layers.index(&tile.layer, || Layer {
+            into: object.tile.tileset.properties.get(INTO).map(String::from),
+            ..empty_layer(&tile.layer)
+        })?;
         let sprite = sprites.index(&tile.sprite, || Sprite {
             name: tile.sprite.clone(),
             image: tile.source.as_deref().map(paths::absolute),

@@ -66,7 +66,7 @@ impl Record {
     pub fn parse(text: &str) -> Option<Self> {
         let numbers: Vec<f64> = text
             .split(' ')
-            .map(|word| word.parse().ok())
+            .map(|word| word.parse().ok().filter(|number: &f64| number.is_finite()))
             .collect::<Option<_>>()?;
         let [index, tile, x, y, rotation, scale, flags] = numbers.try_into().ok()?;
         let flags = flags as u8;
@@ -82,6 +82,12 @@ impl Record {
             },
             is_seam_copy: flags & SEAM_COPY != 0,
         })
+    }
+
+    /// What the copies that Tiled makes of an object have in common with it, and no other has.
+    pub fn identity(&self) -> (u32, u64, u64) {
+        let at = self.pose.at;
+        (self.index, at.x.to_bits(), at.y.to_bits())
     }
 
     /// Whether an object of this shape and tile, on a layer at `offset`, is still as recorded.

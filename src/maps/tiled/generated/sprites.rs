@@ -89,15 +89,23 @@ impl Map {
 
     /// Whether a sprite was moved, added or removed, which may have left room for others.
     pub(super) fn was_rearranged(&self) -> bool {
-        let count = self.sprite_objects().count().to_string();
-        self.record(COUNT) != Some(&count) || self.sprite_objects().any(|sprite| sprite.is_moved)
+        self.written_objects() != Some(self.sprite_objects().count() as u64)
+            || self.sprite_objects().any(|sprite| sprite.is_moved)
     }
 
-    /// How many objects the sprites' layer has less than it was given.
+    /// How many objects the sprites' layers have less than they were given.
     pub(super) fn deleted_objects(&self) -> u64 {
-        let written: Option<u64> = self.record(COUNT).and_then(|count| count.parse().ok());
         let left = self.sprite_objects().count() as u64;
+        let written = self.written_objects();
         written.map_or(0, |written| written.saturating_sub(left))
+    }
+
+    fn written_objects(&self) -> Option<u64> {
+        let counts = self.sprite_layers().map(|layer| {
+            let count: u32 = layer.properties.get(COUNT)?.parse().ok()?;
+            Some(u64::from(count))
+        });
+        counts.sum()
     }
 
     pub fn has_pins(&self) -> bool {
@@ -114,9 +122,8 @@ impl Map {
         sprites
     }
 
-    fn sprite_layers(&self) -> impl Iterator<Item = &Layer> {
-        self.layers
-            .iter()
+    pub(in crate::maps) fn sprite_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.generated_layers()
             .filter(|layer| layer.role() == Some(SPRITES))
     }
 

@@ -1,7 +1,7 @@
 //! The layers of a map, of all four kinds.
 
 use super::cells::Chunk;
-use super::marks::MARK;
+use super::marks::{INTO, MARK};
 use super::{Gid, Image, Object, Properties};
 use crate::geometry::Point;
 
@@ -44,6 +44,12 @@ impl Layer {
             Content::Objects(_) => self.properties.get(MARK),
             _ => None,
         }
+    }
+
+    /// The name of the dressing that it is part of, if beans added this layer.
+    pub fn dressing(&self) -> Option<&str> {
+        self.role()?;
+        Some(self.properties.get(INTO).unwrap_or(MARK))
     }
 
     pub fn chunks(&self) -> &[Chunk] {

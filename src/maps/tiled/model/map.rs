@@ -1,28 +1,29 @@
 //! A whole map.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::tileset::Tilesets;
 use super::{Gid, Layer};
-use crate::error::{Error, Result, unknown};
-use crate::files::{Reads, Text, composed, paths};
+use crate::error::Result;
+use crate::files::{Reads, Text, paths};
 use crate::geometry::{Point, Rect};
 use crate::maps::tiled::document::{self, Node, Syntax};
 
-/// An orthogonal map, with the text that it was read from.
-#[derive(Debug)]
+/// An orthogonal map, with the text that it was read from. Its clones share all that.
+#[derive(Clone, Debug)]
 pub struct Map {
-    pub(in crate::maps) file: Text,
+    pub(in crate::maps) file: Arc<Text>,
     /// The way to its images and its project, which are read only if a region needs them.
-    pub(in crate::maps) files: Reads,
+    pub(in crate::maps) files: Arc<Reads>,
     /// The canvas, in the map's pixels. Only on an infinite map does it start anywhere but at zero.
     pub(in crate::maps) extent: Rect,
     pub(in crate::maps) cell_size: Point,
-    pub(in crate::maps) tilesets: Tilesets,
+    pub(in crate::maps) tilesets: Arc<Tilesets>,
     /// From bottom to top, each group before its members.
-    pub(in crate::maps) layers: Vec<Layer>,
+    pub(in crate::maps) layers: Arc<[Layer]>,
+    /// The dressings that are read, guarded or replaced; none for all.
+    pub(super) focus: Option<Vec<String>>,
 }
 
 impl Map {
@@ -58,31 +59,12 @@ impl Map {
         self.layers.iter().filter(|layer| layer.role().is_none())
     }
 
-    /// The layers that beans added.
-    pub(in crate::maps) fn generated_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
-        self.layers.iter().filter(|layer| layer.role().is_some())
-    }
-
-    /// The generated layer that holds this kind of thing.
-    pub(in crate::maps) fn layer_with_role(&self, role: &str) -> Option<&Layer> {
-        self.layers.iter().find(|layer| layer.role() == Some(role))
-    }
-
-    /// The layer that `--above` names.
-    pub(in crate::maps) fn layer_below_sprites(&self, name: &str) -> Result<&Layer> {
-        let wanted = composed(name);
-        let found = self
-            .user_layers()
-            .filter(|layer| self.is_named(layer, &wanted));
-        let names = self.user_layers().map(|layer| layer.name.as_str());
-        found
-            .last()
-            .ok_or_else(|| Error::option("above", unknown("layer", name, names)))
-    }
-
-    /// The tiles that the user's layers show, other than through a template.
-    pub(in crate::maps) fn user_gids(&self) -> impl Iterator<Item = Gid> {
-        self.user_layers().flat_map(|layer| {
+    /// The tiles that these layers show, other than through a template.
+    pub(in crate::maps) fn gids_on<'m>(
+        &'m self,
+        layers: impl Iterator<Item = &'m Layer>,
+    ) -> impl Iterator<Item = Gid> {
+        layers.flat_map(|layer| {
             let tiles = layer
                 .objects()
                 .iter()
@@ -96,37 +78,6 @@ impl Map {
                 .map(|(_, gid)| gid)
                 .chain(own.map(|tile| tile.gid))
         })
-    }
-
-    /// The first gids of the tilesets that dressing replaces: the generated ones, unless one of
-    /// their tiles has been taken to a layer of the user's.
-    pub(in crate::maps) fn replaced_tilesets(&self) -> BTreeSet<u32> {
-        let generated = self
-            .tilesets
-            .0
-            .iter()
-            .filter(|(_, tileset)| tileset.is_generated());
-        let mut replaced: BTreeSet<u32> = generated.map(|(&first, _)| first).collect();
-        if !replaced.is_empty() {
-            for gid in self.user_gids() {
-                if let Some((_, id)) = self.tilesets.find(gid) {
-                    replaced.remove(&(gid.id() - id));
-                }
-            }
-        }
-        replaced
-    }
-
-    /// Where in the file the layers and tilesets start that dressing replaces. `root` is its tree.
-    pub(in crate::maps) fn replaced_starts(&self, root: &Node) -> Result<BTreeSet<usize>> {
-        let mut starts: BTreeSet<_> = self.generated_layers().map(|layer| layer.start).collect();
-        let replaced = self.replaced_tilesets();
-        for tileset in root.all("tileset") {
-            if replaced.contains(&tileset.required("firstgid")?) {
-                starts.insert(tileset.span.start);
-            }
-        }
-        Ok(starts)
     }
 
     /// A layer, and then the groups around it.

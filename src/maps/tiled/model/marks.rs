@@ -11,6 +11,8 @@ use crate::maps::tiled::document::Node;
 
 /// Marks a layer, a tileset, a tile or an object as generated, and says what it is.
 pub const MARK: &str = "beans";
+/// The dressing that a layer or a tileset is part of, unless that is the default one.
+pub const INTO: &str = "beans.into";
 /// What [`MARK`] says of the layer that holds the sprites.
 pub const SPRITES: &str = "sprites";
 /// What it says of the layers that hold the background image, the obstacles and the zones.
@@ -25,7 +27,7 @@ pub const COUNT: &str = "beans.count";
 pub const FINGERPRINT: &str = "beans.map";
 /// What the generated part was like when it was written, as JSON. beans 1.0 did not record it.
 pub const BASELINE: &str = "beans.baseline";
-/// A checksum of the whole map, if it holds edits that were carried over from another file.
+/// A checksum of the dressing, if it holds edits that were carried over from another file.
 pub const COPY: &str = "beans.copy";
 /// What tells a later run whether its rules are those that the sprites were placed under.
 pub const RULES: &str = "beans.rules";

@@ -2,6 +2,7 @@
 
 mod blank;
 mod cells;
+mod dressings;
 mod gid;
 mod image;
 mod layer;

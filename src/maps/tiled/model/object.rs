@@ -9,6 +9,8 @@ use crate::maps::tiled::document::Node;
 #[derive(Clone, Debug, Default)]
 pub struct Object {
     pub id: u32,
+    /// Where in the file it starts.
+    pub start: usize,
     pub name: Option<String>,
     pub class: Option<String>,
     pub properties: Properties,
@@ -43,6 +45,7 @@ impl Object {
         };
         Ok(Self {
             id,
+            start: node.span.start,
             name: node.name(),
             class: node.class(),
             properties: Properties::of(node),

@@ -50,12 +50,13 @@ impl Map {
         let extent = extent(&root, &layers, cell_size)?;
         drop(root);
         Ok(Self {
-            file,
-            files: unrecorded(reads),
+            file: file.into(),
+            files: unrecorded(reads).into(),
             extent,
             cell_size,
-            tilesets,
-            layers,
+            tilesets: tilesets.into(),
+            layers: layers.into(),
+            focus: None,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::marks::{MARK, TileSprite};
+use super::marks::{INTO, MARK, TileSprite};
 use super::terrain::{self, Patch};
 use super::{Gid, Image, Properties, Shape};
 use crate::error::Result;
@@ -103,6 +103,12 @@ impl Tileset {
     /// Whether beans added it.
     pub fn is_generated(&self) -> bool {
         self.properties.get(MARK).is_some()
+    }
+
+    /// The name of the dressing that it is part of, if beans added it.
+    pub fn dressing(&self) -> Option<&str> {
+        let name = self.properties.get(INTO).unwrap_or(MARK);
+        self.is_generated().then_some(name)
     }
 
     /// The image that holds a tile's picture, and where; none if there is no such tile.

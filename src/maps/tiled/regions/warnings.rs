@@ -31,8 +31,8 @@ impl Map {
                 let (Point { x, y }, sprites) = (layer.parallax, parallax);
                 warnings.push(format!(
                     "the layer `{name}` of {path} has a parallax of {x}, {y} and the sprites one of {}, {}, \
-                     so they slide apart as the view moves; give the `beans` layer the same in Tiled",
-                    sprites.x, sprites.y
+                     so they slide apart as the view moves; give the `{}` layer the same in Tiled",
+                    sprites.x, sprites.y, self.dressing()
                 ));
             }
             if !is_used && self.sounds_like_collision(layer) && self.items(layer).next().is_some() {

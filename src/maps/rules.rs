@@ -1,0 +1,108 @@
+//! The rules that a dressed map stores, so that it can be judged with no other file.
+//!
+//! They are a layout without placements, so whatever a layout holds, a map holds too. What came
+//! from the map itself is stored by name only, and is read anew each time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::error::{Error, Result};
+use crate::files::Text;
+use crate::layout::{Background, Layout, Setup};
+
+/// What a scene took from its map.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sources {
+    /// Whether the canvas is as large as the map.
+    pub has_its_size: bool,
+    /// By the name of an obstacle, a zone or another region.
+    pub areas: BTreeMap<String, Source>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Source {
+    /// What the map calls it.
+    pub selector: String,
+    /// Whether the map may lack it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_optional: bool,
+    /// How many of the area's shapes, from the first, are the map's. The scene may add more.
+    #[serde(skip)]
+    pub shapes: usize,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub sources: Sources,
+    layout: Value,
+}
+
+/// What one scene has put on a map. Its areas lack the shapes that `sources` stand for.
+pub struct Dressed {
+    pub layout: Layout,
+    pub sources: Sources,
+}
+
+impl Sources {
+    /// Notes that the area `name` starts with this many shapes of the map's.
+    pub fn add(&mut self, name: &str, selector: String, shapes: usize) {
+        let source = Source {
+            selector,
+            is_optional: false,
+            shapes,
+        };
+        self.areas.insert(name.into(), source);
+    }
+}
+
+impl Rules {
+    pub fn of(layout: &Layout, sources: &Sources) -> Self {
+        let mut setup = layout.setup.clone();
+        let used: BTreeSet<u16> = layout.placements.iter().map(|one| one.sprite).collect();
+        setup.sprites.clear();
+        for sprite in used {
+            let mut sprite = layout.setup.sprites[usize::from(sprite)].clone();
+            sprite.image = None;
+            setup.sprites.push(sprite);
+        }
+        if let Background::Image(_) = setup.picture.background {
+            setup.picture.background = Background::Transparent;
+        }
+        let areas = setup.obstacles.iter_mut().chain(&mut setup.zones);
+        for area in areas.chain(&mut setup.areas) {
+            let from_map = sources.areas.get(&area.name);
+            let from_map = from_map.map_or(0, |source| source.shapes);
+            area.shapes.drain(..from_map.min(area.shapes.len()));
+        }
+        let mut json = Vec::new();
+        let written = Layout::new(setup, Vec::new()).write_json(Path::new(""), &mut json);
+        written.expect("memory takes every write");
+        Self {
+            sources: sources.clone(),
+            layout: serde_json::from_slice(&json).unwrap_or_default(),
+        }
+    }
+
+    /// The setup that the map at `path` stores; or else one with nothing but a canvas of this size.
+    pub fn setup(rules: Option<&Self>, path: &Path, (width, height): (u32, u32)) -> Result<Setup> {
+        let empty = json!({
+            "format": "beans-layout",
+            "version": 1,
+            "canvas": { "width": width, "height": height },
+            "placements": [],
+        });
+        let text = Text {
+            path: "the stored rules".into(),
+            content: format!("{:#}", rules.map_or(&empty, |rules| &rules.layout)),
+        };
+        match Layout::parse(&text) {
+            Ok(layout) => Ok(layout.setup),
+            Err(error) => Err(Error::content(path, error)),
+        }
+    }
+}

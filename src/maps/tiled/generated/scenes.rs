@@ -1,0 +1,117 @@
+//! A dressed map read back with the rules that it stores, so that it needs no other file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::keep::with_sprites;
+use super::sprites::SpriteObject;
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::layout::{Background, Layout, MapObject, OnMap, Setup, Tag};
+use crate::maps::rules::{Dressed, Rules};
+use crate::maps::tiled::compare::checksum;
+use crate::maps::tiled::model::Map;
+use crate::maps::tiled::model::marks::{BACKGROUND, PINNED, ZONES};
+
+/// What each scene has put on the map, from the bottom. There is at least one.
+pub fn read_scenes(map: &Map) -> Result<Vec<Dressed>> {
+    if !map.is_dressed() {
+        let reason = "this map has no layer that beans added; `beans place --map` dresses it";
+        return Err(Error::content(map.path(), reason));
+    }
+    // The dressings that one run wrote have the same rules.
+    let mut scenes: Vec<(Option<Rules>, Vec<&str>)> = Vec::new();
+    for name in map.dressings() {
+        let dressing = map.focused(&[name]);
+        if !dressing.is_dressed() {
+            continue;
+        }
+        let rules = dressing.baseline().and_then(|baseline| baseline.rules);
+        match scenes.iter_mut().find(|(other, _)| *other == rules) {
+            Some((_, names)) => names.push(name),
+            None => scenes.push((rules, vec![name])),
+        }
+    }
+    let scenes = scenes.into_iter();
+    scenes
+        .map(|(rules, names)| read_scene(&map.focused(&names), rules))
+        .collect()
+}
+
+impl Map {
+    /// What the dressing in focus was written for, if it says.
+    pub(in crate::maps) fn stored_setup(&self) -> Option<Setup> {
+        let rules = self.baseline()?.rules?;
+        Rules::setup(Some(&rules), self.path(), self.size()).ok()
+    }
+}
+
+fn read_scene(map: &Map, rules: Option<Rules>) -> Result<Dressed> {
+    let mut setup = Rules::setup(rules.as_ref(), map.path(), map.size())?;
+    find_art(map, &mut setup);
+    // What went into a dressing that another run has since replaced is no longer this one's.
+    let replaced: BTreeSet<_> = map
+        .other_layers()
+        .filter_map(|layer| layer.dressing())
+        .collect();
+    for layer in &mut setup.layers {
+        if replaced.contains(layer.map_layer()) {
+            layer.requested = 0;
+            layer.required = 0;
+        }
+    }
+    let sprites = map.sprites();
+    let mut layout = with_sprites(map, setup)?;
+    layout.tags = written_tags(&sprites, &layout);
+    layout.on_map = Some(OnMap {
+        path: map.path().into(),
+        checksum: checksum(&map.file.content),
+        objects: sprites.iter().map(map_object).collect(),
+        has_rules: rules.is_some(),
+    });
+    let sources = rules.map(|rules| rules.sources).unwrap_or_default();
+    Ok(Dressed { layout, sources })
+}
+
+fn map_object(sprite: &SpriteObject) -> MapObject {
+    MapObject {
+        id: sprite.object.id,
+        start: sprite.object.start,
+        is_dragged: sprite.is_moved && sprite.object.properties.get(PINNED) != Some("true"),
+    }
+}
+
+/// The rules hold no paths, since Tiled keeps only those of the tiles pointing at their files.
+fn find_art(map: &Map, setup: &mut Setup) {
+    let mut sources = BTreeMap::new();
+    for first_gid in map.generated_tilesets() {
+        let tiles = map.tilesets.0[&first_gid].tiles.values();
+        for shown in tiles.filter_map(|tile| tile.sprite.as_ref()) {
+            sources.insert(&shown.sprite, shown.source.as_deref());
+        }
+    }
+    for sprite in &mut setup.sprites {
+        let source = sources.get(&sprite.name).copied().flatten();
+        sprite.image = source.map(paths::absolute);
+    }
+    let background = map.layer_with_role(BACKGROUND).and_then(|layer| {
+        let tile = layer.objects().first()?.tile.as_ref()?;
+        tile.tileset.picture(tile.id)?.0.path.as_deref()
+    });
+    if let Some(path) = background {
+        setup.picture.background = Background::Image(paths::absolute(path));
+    }
+}
+
+/// The zones that the objects say that they touch.
+fn written_tags(sprites: &[SpriteObject], layout: &Layout) -> Vec<Tag> {
+    let names = layout.setup.zones.iter().map(|zone| zone.name.as_str());
+    let zones: BTreeMap<&str, u16> = names.zip(0..=u16::MAX).collect();
+    let mut tags = BTreeSet::new();
+    for (placement, sprite) in (0..).zip(sprites) {
+        let written = sprite.object.properties.get(ZONES).unwrap_or_default();
+        for &zone in written.lines().filter_map(|name| zones.get(name)) {
+            tags.insert(Tag { placement, zone });
+        }
+    }
+    tags.into_iter().collect()
+}
