@@ -20,6 +20,13 @@ def strategies(bench):
         yield costs_at_most(f"1M circles, `{name}`, 30% coverage", timing, "`random`", base, 2)
 
 
+def density(bench):
+    noise = "--density noise:400"
+    for coverage in (0.2, 0.3):
+        plain, varied = bench.race(bench.circles(MILLION, coverage), bench.circles(MILLION, coverage, more_flags=noise))
+        yield costs_at_most(f"1M circles, {coverage:.0%} coverage, `{noise}`", varied, "without", plain, 2)
+
+
 def scaling(bench):
     small, large = bench.race(bench.circles(100_000, 0.45), bench.circles(MILLION, 0.45))
     yield costs_at_most("1M circles, 45% coverage", large, "100,000", small, 15)
@@ -88,6 +95,7 @@ def poster(bench):
 CASES = {
     "instant": instant,
     "strategies": strategies,
+    "density": density,
     "scaling": scaling,
     "ten-million": ten_million,
     "check": check,

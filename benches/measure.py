@@ -58,11 +58,11 @@ class Bench:
     def place(self, flags, *inputs):
         return Command([self.beans, "place", *inputs, *flags.split(), "--report", "json"])
 
-    def circles(self, count, coverage, strategy="random"):
+    def circles(self, count, coverage, strategy="random", more_flags=""):
         """Places all of `count` circles, on the square of which they cover this share."""
         canvas = square(side_for(count * CIRCLE_AREA, coverage))
         flags = f"--strategy {strategy} --size {CIRCLE_SIZE} --count {count} --min-ratio 1 {canvas}"
-        return self.place(f"{flags} -o {strategy}-{count}.json")
+        return self.place(f"{flags} {more_flags} -o {strategy}-{count}.json")
 
     def run(self, command):
         # Freeing an earlier run's file is no part of the work, and takes the system longer than writing some of them.

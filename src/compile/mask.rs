@@ -2,7 +2,7 @@
 
 use crate::assets::Stencil;
 use crate::error::Result;
-use crate::field::Mask;
+use crate::field::{Field, Mask};
 use crate::files::{Reads, paths};
 use crate::geometry::Point;
 use crate::spec::LayerSpec;
@@ -14,7 +14,7 @@ pub fn read(
     canvas: Point,
     reads: &Reads,
     warnings: &mut Vec<String>,
-) -> Result<Option<Mask>> {
+) -> Result<Option<Field>> {
     let Some(file) = spec.mask.get() else {
         return Ok(None);
     };
@@ -35,5 +35,5 @@ pub fn read(
             "layer `{layer}`: mask `{written}` allows everything"
         ));
     }
-    Ok(Some(mask))
+    Ok(Some(Field::image(mask, canvas)))
 }

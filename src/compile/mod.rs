@@ -18,6 +18,7 @@ mod routes;
 mod rules;
 mod shapes;
 mod sprites;
+mod variation;
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -33,12 +34,13 @@ use sprites::SpriteTable;
 
 use crate::assets::Shadow;
 use crate::error::{Error, Result};
+use crate::field::Field;
 use crate::files::{Reads, composed};
 use crate::layout::{Layer, Setup};
 use crate::limits;
 use crate::maps::{Map, Request, Sources};
 use crate::placement::{Amount, Plan};
-use crate::spec::{LayerSpec, SceneSpec, Seed, Spanned};
+use crate::spec::{LayerSpec, OutputSpec, SceneSpec, Seed, Spanned};
 
 const DEFAULT_OUTPUTS: [&str; 2] = ["beans.png", "beans.json"];
 const DEFAULT_LAYER_NAME: &str = "scatter";
@@ -83,7 +85,7 @@ impl Scene {
 }
 
 pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
-    let outputs = Outputs::new(&spec.output, &DEFAULT_OUTPUTS)?;
+    let mut outputs = Outputs::new(&spec.output, &DEFAULT_OUTPUTS)?;
     let map = spec.canvas.map.get().map(|file| read_map(file, &reads));
     let map = map.transpose()?;
     let canvas = canvas::canvas(&spec.canvas, &spec.picture, map.as_ref(), &reads)?;
@@ -108,14 +110,22 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let mut warnings = Vec::new();
     areas::add(spec, &mut setup, &reads, &mut warnings)?;
 
+    let fields = Fields::new(&spec.fields, &setup, map.as_ref(), &reads)?;
+    let mut regions = Regions::new(map.as_ref(), &mut sources, &reads, fields);
     let (plans, shadows) = add_layers(
         spec,
         &mut setup,
         map.as_ref(),
-        &mut sources,
+        &mut regions,
         &reads,
         &mut warnings,
     )?;
+    outputs.field = match spec.output.show_field.get() {
+        Some(given) => Some(regions.fields.find(given, &setup)?),
+        None if outputs.debug => variation::first_field(&plans),
+        None => None,
+    };
+    warnings.append(&mut regions.fields.warnings);
     check_total_count(&plans)?;
     setup.check_memory()?;
     warnings.extend(pivots::warnings(spec, &plans, &setup));
@@ -144,6 +154,13 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let map_warnings = map::warnings(&scene.map_request(), &scene.setup);
     scene.warnings.extend(map_warnings);
     Ok(scene)
+}
+
+/// The field that a saved layout is to be drawn with. It has none by name.
+pub fn shown_field(spec: &OutputSpec, setup: &Setup, reads: &Reads) -> Result<Option<Field>> {
+    let mut fields = Fields::new(&[], setup, None, reads)?;
+    let given = spec.show_field.get();
+    given.map(|given| fields.find(given, setup)).transpose()
 }
 
 fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {
@@ -193,17 +210,15 @@ fn add_layers(
     scene: &SceneSpec,
     setup: &mut Setup,
     map: Option<&Map>,
-    sources: &mut Sources,
+    regions: &mut Regions,
     reads: &Reads,
     warnings: &mut Vec<String>,
 ) -> Result<(Vec<Plan>, BTreeMap<u16, Shadow>)> {
     let mut sprites = SpriteTable::new(scene, reads);
-    let fields = Fields::new(&scene.fields, setup, map, reads)?;
-    let mut regions = Regions::new(map, sources, reads, fields);
     let mut plans = Vec::new();
     for (index, spec) in scene.layers.iter().enumerate() {
-        let mut layer = rules::rules(spec, index, setup, &mut regions, warnings)?;
-        let alignment = lines::add_rules(spec, &mut layer, setup, &mut regions)?;
+        let mut layer = rules::rules(spec, index, setup, regions, warnings)?;
+        let alignment = lines::add_rules(spec, &mut layer, setup, regions)?;
         lines::warn(spec, &layer, setup, warnings);
         map::add_place(spec, &mut layer, setup)?;
         if map.is_some() {
@@ -212,13 +227,14 @@ fn add_layers(
         let members = sprites.add_layer(spec, &layer.name, warnings)?;
         let mut plan = plan::plan(spec, &layer, members, setup, reads, warnings)?;
         plan.alignment = alignment;
+        variation::add(&mut plan, spec, index, setup, &mut regions.fields, reads)?;
+        variation::warn_of_nothing_to_deal(&plan, &layer, warnings);
         layer.recipe = plan.recipe();
         setup.layers[index] = layer;
         plans.push(plan);
     }
-    routes::add(scene, setup, &mut regions)?;
+    routes::add(scene, setup, regions)?;
     warnings.append(&mut regions.warnings);
-    warnings.append(&mut regions.fields.warnings);
     setup.sprites = sprites.sprites;
     Ok((plans, sprites.shadows))
 }

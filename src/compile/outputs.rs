@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
+use crate::field::Field;
 use crate::files::Reads;
 use crate::maps::Request;
 use crate::spec::{Compression, Destination, OutputSpec};
@@ -13,6 +14,8 @@ pub struct Outputs {
     /// Whether `-` was among the outputs.
     pub to_stdout: bool,
     pub debug: bool,
+    /// What pictures are shaded by.
+    pub field: Option<Field>,
     pub compression: Compression,
     pub bodies: bool,
     pub above: Option<String>,
@@ -47,6 +50,7 @@ impl Outputs {
             files,
             to_stdout,
             debug: spec.debug.is_on(),
+            field: None,
             compression: spec.compression.value().unwrap_or_default(),
             bodies: spec.bodies.is_on(),
             above: spec.above.value(),

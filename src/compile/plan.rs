@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::files::Reads;
 use crate::layout::{Layer, Setup, Strategy};
 use crate::limits;
-use crate::placement::{Amount, Member, Plan, Span};
+use crate::placement::{Amount, Member, Plan, Span, Variation};
 use crate::spec::{Axes, Interval, Lattice, LayerSpec, Origin};
 
 const DEFAULT_COVERAGE: f64 = 0.25;
@@ -50,6 +50,7 @@ pub fn plan(
         clusters: spec.clusters.value(),
         cluster_radius: spec.cluster_radius.value(),
         mask: mask::read(spec, &layer.name, setup.canvas.size(), reads, warnings)?,
+        variation: Variation::default(),
         grows: spec.grow.is_on(),
         effort: spec.effort.or(1.0),
     };

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::formula::Field;
 use super::nodes::Node;
-use crate::geometry::{Point, Rect, Ring, Segment, rounded};
+use crate::geometry::{Point, Rect, Ring, Segment, rounded, signed_area};
 
 /// The grid has about this many cells along the canvas, each within these sides in pixels.
 const CELLS_ACROSS: f64 = 2048.0;
@@ -23,6 +23,8 @@ const BISECTIONS: u32 = 6;
 const TOLERANCE: f64 = 0.1;
 /// Corners are rounded to hundredths, which keeps them short in a layout.
 const PRECISION: f64 = 100.0;
+/// An outline that holds this fraction of the canvas leaves out only an edge.
+const ALL: f64 = 0.9999;
 
 /// A side of a cell that the outline crosses: its node that is inside, and the other.
 type Crossing = [Node; 2];
@@ -51,6 +53,16 @@ pub fn contour(field: &Field, level: f64) -> Option<Vec<Ring>> {
         }
     }
     Some(rings)
+}
+
+/// The outline of where `field` is not zero; none if that is everywhere, or too intricate to trace.
+pub fn outline_unless_all(field: &Field) -> Option<Vec<Ring>> {
+    if let Some(mask) = field.as_mask() {
+        return mask.outline_unless_all();
+    }
+    let rings = contour(field, f64::MIN_POSITIVE)?;
+    let is_all = matches!(&rings[..], [only] if signed_area(only).abs() >= ALL * field.canvas.x * field.canvas.y);
+    (!is_all).then_some(rings)
 }
 
 struct Tracer<'f> {

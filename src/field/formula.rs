@@ -208,6 +208,10 @@ impl Field {
         }
     }
 
+    pub fn is_image(&self) -> bool {
+        self.as_mask().is_some()
+    }
+
     /// The last of the layers that it waits for.
     pub fn last_layer(&self) -> Option<u16> {
         let layers = self.sources().into_iter().map(|source| match source {

@@ -9,12 +9,16 @@ mod nodes;
 mod noise;
 mod peak;
 mod ramp;
+mod stands;
 #[cfg(test)]
 mod tests;
+mod tinting;
 
-pub use contour::contour;
+pub use contour::{contour, outline_unless_all};
 pub use distance::Figures;
 pub use formula::{Field, Levels};
 pub use mask::Mask;
 pub use noise::Noise;
 pub use ramp::{Linear, Radial};
+pub use stands::Stands;
+pub use tinting::Tinting;

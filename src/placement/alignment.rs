@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::field::Field;
 use crate::geometry::{Lines, Point, Side, rotation_towards};
-use crate::world::World;
 
 /// What says which way is up, at each point of the canvas.
 #[derive(Clone, Debug)]
@@ -16,14 +15,6 @@ pub enum Alignment {
 }
 
 impl Alignment {
-    /// With its field measured to the layers that are placed.
-    pub fn in_world(&self, world: &World) -> Self {
-        match self {
-            Self::Edges { .. } => self.clone(),
-            Self::Slope(field) => Self::Slope(world.setup.measured(field, world.placements())),
-        }
-    }
-
     /// The rotation that points a sprite up; zero where no way is.
     pub fn rotation_at(&self, point: Point) -> f64 {
         let up = match self {

@@ -57,6 +57,8 @@ pub struct Candidate {
     pub throw: Throw,
     /// It is refused if an accepted throw of the layer is nearer than this to its own.
     pub spacing: f32,
+    /// The density where it lands, as far as its generator went by that.
+    pub density: f32,
 }
 
 /// A strategy. It proposes in batches, and learns what became of them only in between.
@@ -75,4 +77,22 @@ pub trait Generator: Sync {
 
     /// Is told that the batch's first `used` throws were tried, and which candidates were accepted.
     fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]);
+}
+
+impl Generator for Box<dyn Generator + '_> {
+    fn propose(&mut self, world: &World, quota: usize, most: u32) -> Batch {
+        (**self).propose(world, quota, most)
+    }
+
+    fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
+        (**self).throw(quota, indices, out);
+    }
+
+    fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate> {
+        (**self).candidate(world, quota, throw)
+    }
+
+    fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]) {
+        (**self).learn(world, quota, used, accepted);
+    }
 }

@@ -1,6 +1,8 @@
 //! Placing: strategies propose, and one helper decides.
 
 mod alignment;
+mod dealing;
+mod deck;
 mod domain;
 mod generator;
 mod helper;
@@ -19,7 +21,7 @@ mod threshold;
 mod variant;
 
 pub use alignment::Alignment;
-pub use plan::{Amount, Lattice, Member, Plan, Span};
+pub use plan::{Amount, Lattice, Member, Plan, Span, Variation};
 pub use report::{Changes, LayerReport, SpriteReport, Stats};
 pub use run::place;
 

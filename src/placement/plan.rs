@@ -4,8 +4,9 @@ use flate2::Crc;
 
 use super::alignment::Alignment;
 use crate::colour::Tint;
-use crate::field::Mask;
+use crate::field::{Field, Tinting};
 use crate::geometry::Axes;
+use crate::layout::Layer;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -29,7 +30,9 @@ pub struct Plan {
     pub jitter: f64,
     pub clusters: Option<u64>,
     pub cluster_radius: Option<f64>,
-    pub mask: Option<Mask>,
+    /// The density: the product of the painted mask and the field.
+    pub mask: Option<Field>,
+    pub variation: Variation,
     /// Whether every scale is multiplied by the largest factor at which the count fits.
     pub grows: bool,
     /// Multiplies the work of a packing.
@@ -79,9 +82,75 @@ impl Plan {
             checksum.update(&tint.0);
         }
         if let Some(mask) = &self.mask {
-            checksum.update(mask.pixels());
+            mask.sum_into(&mut checksum);
         }
+        self.variation.sum_into(&mut checksum);
         format!("{:08x}", checksum.sum())
+    }
+
+    /// Every field that it reads.
+    pub fn fields_mut(&mut self) -> Vec<&mut Field> {
+        let mut fields = Vec::new();
+        fields.extend(&mut self.mask);
+        fields.extend(&mut self.variation.scale_by);
+        if let Some(Tinting::Gradient { field, .. }) = &mut self.variation.tinting {
+            fields.push(field);
+        }
+        if let Some(Alignment::Slope(field)) = &mut self.alignment {
+            fields.push(field);
+        }
+        fields
+    }
+
+    /// Whether its density is more than a painted mask, which is followed only by chance.
+    pub fn has_computed_density(&self) -> bool {
+        self.mask.as_ref().is_some_and(|mask| !mask.is_image())
+    }
+
+    /// Whether sprites have tints to choose from, wherever they stand.
+    pub fn deals_tints(&self) -> bool {
+        self.tints.len() > 1 && self.variation.tinting.is_none()
+    }
+
+    /// The same for turns. A sprite that is aligned or tucked has its turn from its place.
+    pub fn deals_turns(&self, layer: &Layer) -> bool {
+        !self.rotate.is_fixed() && self.alignment.is_none() && layer.tuck.is_none()
+    }
+}
+
+/// How a layer's sprites vary across the canvas, and from their neighbours.
+#[derive(Clone, Debug, Default)]
+pub struct Variation {
+    /// Its value at a pivot picks the scale from the plan's range.
+    pub scale_by: Option<Field>,
+    pub scale_step: Option<f64>,
+    pub tinting: Option<Tinting>,
+    /// How far across a stand of one kind is.
+    pub patches: Option<f64>,
+    /// Whether neighbours are to differ.
+    pub mixes: bool,
+}
+
+impl Variation {
+    /// Each part has a letter before it. The default adds nothing.
+    fn sum_into(&self, checksum: &mut Crc) {
+        if let Some(field) = &self.scale_by {
+            checksum.update(b"s");
+            field.sum_into(checksum);
+        }
+        if let Some(tinting) = &self.tinting {
+            checksum.update(b"t");
+            tinting.sum_into(checksum);
+        }
+        for (letter, number) in [(b"q", self.scale_step), (b"p", self.patches)] {
+            if let Some(number) = number {
+                checksum.update(letter);
+                checksum.update(&number.to_le_bytes());
+            }
+        }
+        if self.mixes {
+            checksum.update(b"m");
+        }
     }
 }
 
@@ -126,6 +195,13 @@ impl Span {
 
     pub fn is_fixed(self) -> bool {
         self.low == self.high
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            low: self.low * factor,
+            high: self.high * factor,
+        }
     }
 
     /// The number this fraction of the way through.

@@ -34,9 +34,13 @@ pub fn place(
     let mut world = World::holding(&setup, kept.placements);
     let mut reports = Vec::new();
     for (index, plan) in plans.iter().enumerate() {
+        let mut plan = plan.clone();
+        for field in plan.fields_mut() {
+            *field = setup.measured(field, world.placements());
+        }
         let before = world.placements().len();
         let earlier_count = unchanged.map(|earlier| earlier.setup.layers[index].requested);
-        let mut report = place_layer(&mut world, index as u16, plan, earlier_count, monitor)?;
+        let mut report = place_layer(&mut world, index as u16, &plan, earlier_count, monitor)?;
         let added = (world.placements().len() - before) as u64;
         if earlier.is_some() {
             report.changes = Some(Changes {

@@ -10,6 +10,7 @@ mod overlay;
 mod pen;
 mod pixel;
 mod resample;
+mod shading;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub use overlay::{Mark, route_marks};
 
 use crate::colour::Tint;
 use crate::error::Result;
+use crate::field::Field;
 use crate::files::Reads;
 use crate::geometry::{Point, Rect, Transform};
 use crate::layout::{Layout, Placement, Setup};
@@ -53,6 +55,7 @@ pub struct Renderer<'a> {
     stamps: Stamps,
     backdrop: Backdrop,
     overlay: Overlay,
+    field: Option<Field>,
     tiling: Tiling,
     /// What shows in each band of the tiling's drawn part, from back to front.
     bands: Vec<Vec<Appearance>>,
@@ -69,11 +72,21 @@ impl<'a> Renderer<'a> {
             backdrop: Backdrop::new(&layout.setup, tiling, reads)?,
             overlay: Overlay::new(layout, debug, marks, tiling.canvas_corner),
             tiling,
+            field: None,
             bands: Vec::new(),
         };
         renderer.stamps = renderer.prepare_stamps(reads)?;
         renderer.bands = renderer.sort_into_bands();
         Ok(renderer)
+    }
+
+    /// Shades the picture by a field.
+    pub fn showing(self, field: Option<&Field>) -> Self {
+        let Layout {
+            setup, placements, ..
+        } = self.layout;
+        let field = field.map(|field| setup.measured(field, placements));
+        Self { field, ..self }
     }
 
     /// Draws one of the picture's [`Band::rows`].
@@ -95,6 +108,14 @@ impl<'a> Renderer<'a> {
             let (variant, sampling, tint) = self.stamp_for(placement);
             let transform = self.art.pixel_transform(placement, transform);
             self.stamps[&variant][&sampling].draw(&mut band, transform, tint);
+        }
+        if let Some(field) = &self.field {
+            let corner = self.tiling.canvas_corner;
+            let zoom = self.to_picture(Point::new(1.0, 1.0)) - corner;
+            shading::draw(&mut band, &|pixel| {
+                let offset = pixel - corner;
+                field.at(Point::new(offset.x / zoom.x, offset.y / zoom.y))
+            });
         }
         self.overlay.draw(&mut band, showing);
         band

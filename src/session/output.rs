@@ -6,6 +6,7 @@ use crate::error::{Error, Result, unknown};
 use crate::export::png::Compression;
 use crate::export::sprite_files::refuse_input;
 use crate::export::{csv, godot, png, svg, unused_sprites};
+use crate::field::Field;
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Setup};
 use crate::limits;
@@ -17,6 +18,8 @@ use crate::render::{Mark, Renderer};
 pub struct Options<'a> {
     /// Draw colliders, pivots, hash cells and areas over the picture.
     pub debug: bool,
+    /// Shade the picture by this.
+    pub field: Option<&'a Field>,
     pub compression: Compression,
     /// Give each sprite of a Godot scene a static body.
     pub bodies: bool,
@@ -110,6 +113,7 @@ pub fn save(
         match Format::of(output)? {
             Format::Png => {
                 let renderer = Renderer::new(layout, options.debug, options.marks, reads)?;
+                let renderer = renderer.showing(options.field);
                 sink.file(output, |out| {
                     png::write(&layout.setup, &renderer, options.compression, out)
                 })?;

@@ -79,7 +79,9 @@ impl Layout {
     /// Writes each `output` of the options, all or none, as `debug`, `compression` and `bodies`
     /// say. Picture options, such as `zoom`, hold for these files alone.
     pub fn save_with(&self, options: &Options) -> Result<Saved> {
-        let outputs = Outputs::new(&OutputSpec::from_options(options)?, &[])?;
+        let spec = OutputSpec::from_options(options)?;
+        let mut outputs = Outputs::new(&spec, &[])?;
+        outputs.field = compile::shown_field(&spec, &self.setup, &self.art.reads())?;
         let picture = self.picture_with(options)?;
         let mut layout = Cow::Borrowed(self);
         if picture != self.setup.picture {
@@ -133,6 +135,7 @@ fn write_outputs(
     refuse_joined_json(layout, outputs)?;
     let options = output::Options {
         debug: outputs.debug,
+        field: outputs.field.as_ref(),
         compression: match outputs.compression {
             Compression::Fast => png::Compression::Fast,
             Compression::Small => png::Compression::Small,

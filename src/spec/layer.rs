@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::choices::{Axes, Lattice, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
-    AxesKind, CellKind, Choice, FRACTION, File, GapToKind, IntervalKind, LENGTH, Name, NearKind,
-    Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind, TuckKind,
-    Whole,
+    AxesKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, IntervalKind, LENGTH,
+    Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind, Switch,
+    TintKind, TuckKind, Whole,
 };
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
@@ -167,6 +167,11 @@ options! {
             key "scale", flag One("A[..B]"), default "1",
             fn(factor: impl Into<Interval>);
 
+        /// Scale only by multiples of this, as pixel art needs
+        scale_step: Single<f64> = Number(0.001..=1000.0),
+            key "scale-step", flag One("F"),
+            fn(factor: impl Into<f64>);
+
         /// A fixed turn in degrees clockwise, or a range
         rotate: Single<Interval> = IntervalKind(Number(-3600.0..=3600.0)),
             key "rotate", flag One("A[..B]"), default "0; beans: 0..360",
@@ -226,6 +231,12 @@ options! {
             key "invert-mask", flag Nothing,
             fn(on: bool);
 
+        /// As `mask`, from a field: its name, an image, `noise:400`, `distance:pond:200`,
+        /// `linear:90` or `radial`, or one of those after `invert:`
+        density: Single<String> = Region,
+            key "density", flag One("FIELD"),
+            fn(field: impl Into<String>);
+
         /// Keep whole colliders inside these zones, obstacles, map layers or images
         inside: Repeated<String> = Region,
             key "inside", flag Many("REGION"),
@@ -245,6 +256,33 @@ options! {
         max_slope: Single<f64> = Number(0.0..=90.0),
             key "max-slope", flag One("DEG"), default "45",
             fn(degrees: impl Into<f64>);
+    }
+
+    Variation {
+        /// The field picks the scale from its range: the least at 0, the greatest at 1
+        scale_by: Single<String> = Region,
+            key "scale-by", flag One("FIELD"),
+            fn(field: impl Into<String>);
+
+        /// The tints become a gradient, in their order, along which the field picks
+        tint_by: Single<String> = Region,
+            key "tint-by", flag One("FIELD"),
+            fn(field: impl Into<String>);
+
+        /// Take each tint from under the pivot in this image, stretched over the canvas
+        tint_from: Single<PathBuf> = File,
+            key "tint-from", flag One("IMAGE"),
+            fn(image: impl AsRef<Path>) => image.as_ref().into();
+
+        /// Each sprite gathers in stands about this far across; with one sprite, each tint does
+        patches: Single<f64> = FEATURE_SIZE,
+            key "patches", flag One("N"),
+            fn(pixels: impl Into<f64>);
+
+        /// Deal sprites, tints and turns so that neighbours differ
+        mix: Single<bool> = Switch,
+            key "mix", flag Nothing,
+            fn(on: bool);
     }
 
     Lines {

@@ -10,7 +10,7 @@ use super::declare::options;
 use super::field::{Field, FieldSpec};
 use super::kind::{
     AxesKind, BackgroundKind, CanvasSide, Choice, DestinationKind, File, LENGTH, LengthKind, Name,
-    Number, Pixels, SeedKind, Switch, TilesKind,
+    Number, Pixels, Region, SeedKind, Switch, TilesKind,
 };
 use super::layer::{Layer, LayerSpec};
 use super::length::Length;
@@ -264,10 +264,15 @@ options! {
     pub struct OutputSpec in SceneBuilder(spec.output);
 
     Picture {
-        /// Draw colliders, pivots, hash cells, obstacles and zones on top
+        /// Draw colliders, pivots, hash cells, areas and the first field in use on top
         debug: Single<bool> = Switch,
             key "debug", flag Nothing,
             fn(on: bool);
+
+        /// Shade the picture by this field, with or without `debug`
+        show_field: Single<String> = Region,
+            key "show-field", flag One("FIELD"),
+            fn(field: impl Into<String>);
     }
 
     Output {

@@ -16,7 +16,7 @@ pub struct Setting {
     pub schema: fn() -> serde_json::Value,
 }
 
-/// What an option is about. Those of `Layer` to `Lines` belong in a `[[layer]]`.
+/// What an option is about. [`Setting::is_per_layer`] tells which belong in a `[[layer]]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Group {
@@ -28,6 +28,8 @@ pub enum Group {
     Sprites,
     /// Where sprites may go.
     Where,
+    /// How sprites vary across the canvas, and from their neighbours.
+    Variation,
     /// Following lines and surfaces, and meeting edges.
     Lines,
     /// How the layout is drawn.
@@ -63,7 +65,7 @@ impl Setting {
     pub fn is_per_layer(&self) -> bool {
         matches!(
             self.group,
-            Group::Layer | Group::Sprites | Group::Where | Group::Lines
+            Group::Layer | Group::Sprites | Group::Where | Group::Variation | Group::Lines
         )
     }
 
@@ -80,6 +82,7 @@ impl Group {
             Self::Layer => "How many, and in what pattern",
             Self::Sprites => "Sprites",
             Self::Where => "Where sprites may go",
+            Self::Variation => "Varying across the canvas",
             Self::Lines => "Lines, surfaces and edges",
             Self::Picture => "Picture",
             Self::Output => "Output",

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use super::collider::PosedCollider;
 use super::hash::{Discs, SMALLEST_SIZE, SpatialHash};
 use crate::assets::Sprite;
+use crate::colour::Tint;
 use crate::geometry::{Body, Point, Posed, Rect, Shape, Topology, direction};
 use crate::layout::{Placement, Setup};
 
@@ -246,6 +247,10 @@ impl PlacementIndex<'_> {
         self.hide(id);
         self.placements[id as usize] = placement;
         self.insert_in_hashes(id);
+    }
+
+    pub fn set_tint(&mut self, id: u32, tint: Tint) {
+        self.placements[id as usize].tint = tint;
     }
 
     /// Hides a placement from every search. It keeps its place in the list.

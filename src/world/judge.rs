@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::collider::PosedCollider;
+use super::hash::Discs;
 use super::index::{Group, PlacementIndex};
 use super::probe::{AreaQuestion, Probe, Scope};
 use super::route::RouteGuard;
@@ -176,6 +177,19 @@ impl World<'_> {
         let question = AreaQuestion::new(probe, scope, area);
         let mut rules = self.rules(probe.layer).iter();
         rules.any(|rule| rule.rules_out(&self.index, &question)) || self.routes.rules_out(&question)
+    }
+
+    /// Whether a sprite of the same layer and kind has its pivot less than `distance` from this
+    /// one's, and its collider too.
+    pub fn has_kin_within(&self, placement: &Placement, distance: f64) -> bool {
+        let pivot = self.index.topology.home(placement.pose.at);
+        let discs = Discs::unsure(self.collider(placement).discs().center, distance);
+        let layer = Group::Layer(placement.layer);
+        self.index.any(layer, discs, &mut 0, |id, _| {
+            let other = &self.placements()[id as usize];
+            let offset = self.index.topology.shortest(other.pose.at - pivot);
+            other.sprite == placement.sprite && offset.length() < distance
+        })
     }
 
     /// Whether the layer has the whole canvas to itself.

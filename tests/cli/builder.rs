@@ -207,7 +207,21 @@ const EVERY_KEY: &str = "
     strategy = 'packed'
     each = 2
     grow = true
-    effort = 0.1";
+    effort = 0.1
+    [[layer]]
+    name = 'grass'
+    count = 9
+    scale = '0.2..0.6'
+    scale-step = 0.1
+    scale-by = 'radial'
+    density = 'noise:90'
+    tint-from = 'art/rock.png'
+    [[layer]]
+    name = 'clover'
+    count = 9
+    patches = 90
+    mix = true
+    tint-by = 'linear:0'";
 
 fn every_method() -> SceneBuilder {
     let wall = Area::new("wall")
@@ -273,6 +287,14 @@ fn every_method() -> SceneBuilder {
         .ground("wall")
         .surface(Surface::Wall)
         .behind(true);
+    let grass = Layer::new("grass")
+        .count(9)
+        .scale(0.2..0.6)
+        .scale_step(0.1)
+        .scale_by("radial")
+        .density("noise:90")
+        .tint_from("art/rock.png");
+    let clover = Layer::new("clover").count(9).patches(90).mix(true);
     Scene::builder()
         .assets(art())
         .width(500)
@@ -309,6 +331,8 @@ fn every_method() -> SceneBuilder {
                 .grow(true)
                 .effort(0.1),
         )
+        .layer(grass)
+        .layer(clover.tint_by("linear:0"))
 }
 
 #[test]

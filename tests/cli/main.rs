@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod damaged;
+mod dealing;
 mod depth;
 mod docs;
 mod drawing;
@@ -10,6 +11,7 @@ mod edits;
 mod examples;
 mod exports;
 mod faults;
+mod fields;
 mod fix;
 mod generated;
 mod golden;

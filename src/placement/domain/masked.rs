@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::envelope::Envelope;
 use super::open_cells::{OpenCell, OpenCells};
-use crate::field::Mask;
+use crate::field::Field;
 use crate::geometry::{Point, Rect, Region, Steps, Topology};
 use crate::layout::{Placement, Setup};
 use crate::placement::alignment::Alignment;
@@ -15,6 +15,9 @@ use crate::placement::support::{self, Support};
 use crate::placement::variant::Variant;
 use crate::world::{Scope, World};
 
+/// A scale and a position that depend on each other are worked out in turn, this often at most.
+const SCALING_ROUNDS: usize = 8;
+
 #[derive(Clone)]
 pub struct Domain<'a> {
     setup: &'a Setup,
@@ -23,7 +26,7 @@ pub struct Domain<'a> {
     /// The positions that sprites may take.
     pub steps: Steps,
     pub canvas: Topology,
-    pub(super) mask: Option<&'a Mask>,
+    pub(super) mask: Option<&'a Field>,
     pub alignment: Option<Alignment>,
     /// How far a sprite's art reaches on average, and so how far off the canvas it still shows.
     art_radius: f64,
@@ -43,10 +46,7 @@ impl<'a> Domain<'a> {
             steps: Steps::of(setup.layers[usize::from(layer)].snap),
             canvas: setup.canvas.topology(),
             mask: plan.mask.as_ref(),
-            alignment: plan
-                .alignment
-                .as_ref()
-                .map(|alignment| alignment.in_world(world)),
+            alignment: plan.alignment.clone(),
             art_radius: mean_art_radius(world, quotas),
             is_whitened: false,
             fence: None,
@@ -113,7 +113,30 @@ impl Domain<'_> {
         anchor: Point,
         throw: Throw,
     ) -> (Placement, f64) {
-        let mut placement = quota.placement(throw.variant);
+        let mut unplaced = quota.placement(throw.variant);
+        let mut placement = self.put(world, unplaced, anchor, throw);
+        if quota.is_scaled_by_field() {
+            for round in 1..=SCALING_ROUNDS {
+                placement.pose.scale = quota.scale_at(placement.pose.at, throw.variant);
+                if placement.pose.scale == unplaced.pose.scale || round == SCALING_ROUNDS {
+                    break;
+                }
+                unplaced.pose.scale = placement.pose.scale;
+                placement = self.put(world, unplaced, anchor, throw);
+            }
+        }
+        (placement, self.density(&placement, throw.point))
+    }
+
+    /// Brings a sprite from the origin to the throw's point.
+    #[inline(always)]
+    fn put(
+        &self,
+        world: &World,
+        mut placement: Placement,
+        anchor: Point,
+        throw: Throw,
+    ) -> Placement {
         match &self.alignment {
             None => self
                 .support
@@ -123,7 +146,7 @@ impl Domain<'_> {
         if self.canvas.repeats() {
             placement.pose.at = self.onto_canvas(placement.pose.at);
         }
-        (placement, self.density(&placement, throw.point))
+        placement
     }
 
     /// Where a sprite's pivot lands may depend on its turn, so that is first taken from its spot.
@@ -187,15 +210,15 @@ impl Domain<'_> {
     pub fn mask_density(&self, at: Point) -> f64 {
         match self.mask {
             None => 1.0,
-            Some(mask) if self.is_whitened => mask.density(at).ceil(),
-            Some(mask) => mask.density(at),
+            Some(mask) if self.is_whitened => mask.at(at).ceil(),
+            Some(mask) => mask.at(at),
         }
     }
 
     /// Whether a candidate of this variant survives thinning where the density is this.
     #[inline]
     pub fn lets_through(&self, density: f64, variant: Variant) -> bool {
-        density >= 1.0 || variant.mask_threshold() * self.mask.map_or(1.0, Mask::peak) < density
+        density >= 1.0 || variant.mask_threshold() * self.mask.map_or(1.0, Field::peak) < density
     }
 }
 

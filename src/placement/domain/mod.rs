@@ -8,4 +8,4 @@ mod survey;
 pub use envelope::Envelope;
 pub use masked::Domain;
 pub use open_cells::{OpenCell, OpenCells};
-pub use survey::Survey;
+pub use survey::{Spot, Survey};

@@ -23,6 +23,14 @@ pub struct Survey {
     pub points: Option<Vec<Point>>,
 }
 
+/// A point of the canvas that is open to the layer.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub at: Point,
+    /// More than zero.
+    pub density: f64,
+}
+
 impl Domain<'_> {
     /// `reach` is how far a sprite extends, which widens the band that lies `near` something.
     pub fn survey(&self, world: &World, scope: Scope, reach: f64) -> Survey {
@@ -33,6 +41,38 @@ impl Domain<'_> {
                 points: None,
             };
         }
+        let mut points = Vec::new();
+        let measure = self.sample(world, scope, reach, |point, density, variant| {
+            if self.lets_through(density, variant) {
+                points.push(point);
+            }
+        });
+        Survey {
+            measure,
+            points: Some(points),
+        }
+    }
+
+    /// Spots that are spread evenly over the free area.
+    pub fn spots(&self, world: &World, reach: f64) -> Vec<Spot> {
+        let mut spots = Vec::new();
+        self.sample(world, Scope::FreeArea, reach, |point, density, _| {
+            if density > 0.0 {
+                let at = self.canvas.home(self.support.spot_on_canvas(point));
+                spots.push(Spot { at, density });
+            }
+        });
+        spots
+    }
+
+    /// Visits points of the frame, each with its open density, and returns the open measure.
+    fn sample(
+        &self,
+        world: &World,
+        scope: Scope,
+        reach: f64,
+        mut visit: impl FnMut(Point, f64, Variant),
+    ) -> f64 {
         let wanted = SAMPLES / (1 + usize::from(self.layer) / LAYERS_PER_THINNING);
         let envelope = self.point_envelope(reach);
         let mut cells = self.fine_cells();
@@ -46,7 +86,6 @@ impl Domain<'_> {
         let samples = cells.len() * wanted.div_ceil(cells.len().max(1));
         let mut stream = Stream::new(&["survey"]);
         let mut total_density = 0.0;
-        let mut points = Vec::new();
         for sample in 0..samples {
             let bits = stream.throw();
             let Some(point) = cells.point_in(sample % cells.len(), bits.place) else {
@@ -54,17 +93,12 @@ impl Domain<'_> {
             };
             let density = self.open_density(world, scope, reach, point);
             total_density += density;
-            if self.lets_through(density, Variant::new(bits.variant)) {
-                points.push(point);
-            }
+            visit(point, density, Variant::new(bits.variant));
         }
         let sampled = self
             .support
             .measure_of_squares(cells.area(), Steps::HUNDREDTHS.step());
-        Survey {
-            measure: sampled * total_density / samples.max(1) as f64,
-            points: Some(points),
-        }
+        sampled * total_density / samples.max(1) as f64
     }
 
     /// The mask's density at a point of the frame, or zero if the point is not open.

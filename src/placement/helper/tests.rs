@@ -99,6 +99,7 @@ fn witnessed(options: &str) -> u32 {
         stream: &stream,
         count,
         free_measure: domain.support.frame_measure(),
+        spots: &[],
         deleted: 0,
         cancel: &Cancel::new(),
     };

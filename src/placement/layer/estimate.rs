@@ -138,7 +138,10 @@ impl LayerRun<'_> {
             .occupied_by_smallest(world, smallest, gap)
         {
             // A fill goes on until not even the smallest sprite fits, unless sites or ratios end it.
-            Some(occupied) if !matches!(self.layer.strategy, Strategy::Grid | Strategy::Packed) => {
+            Some(occupied)
+                if !matches!(self.layer.strategy, Strategy::Grid | Strategy::Packed)
+                    && !smallest.is_scaled_by_field() =>
+            {
                 // However small they are, sprites stand on different positions.
                 let position = self
                     .domain
@@ -237,7 +240,9 @@ impl LayerRun<'_> {
                 .iter()
                 .map(|name| format!("clear of `{name}`")),
         );
-        if self.plan.mask.is_some() {
+        if self.plan.has_computed_density() {
+            parts.push("of any density".into());
+        } else if self.plan.mask.is_some() {
             parts.push("under its mask".into());
         }
         parts.push("clear of obstacles and earlier layers".into());

@@ -7,6 +7,7 @@ mod state;
 
 use state::LayerRun;
 
+use super::dealing;
 use super::plan::Plan;
 use super::report::LayerReport;
 use super::suggest::passing_count;
@@ -18,10 +19,10 @@ use crate::world::World;
 
 /// Adds a layer's sprites to the world. `earlier_count` is what an earlier layout asked for, if it
 /// was kept whole and under the same rules.
-pub fn place_layer<'r>(
-    world: &mut World<'r>,
+pub fn place_layer(
+    world: &mut World,
     index: u16,
-    plan: &'r Plan,
+    plan: &Plan,
     earlier_count: Option<u64>,
     monitor: &mut Monitor,
 ) -> Result<LayerReport> {
@@ -45,6 +46,12 @@ pub fn place_layer<'r>(
         });
     });
     monitor.check_cancelled()?;
+    dealing::deal(
+        world,
+        run.request(count),
+        first_new,
+        run.grown.unwrap_or(1.0),
+    );
 
     let mut report = run.report(world, count, work);
     if let Some(count) = count {

@@ -3,9 +3,9 @@
 use super::lanes::with_lanes;
 use crate::layout::{Layer, Placement};
 use crate::monitor::Cancel;
-use crate::placement::domain::Domain;
+use crate::placement::domain::{Domain, Spot};
 use crate::placement::helper::{Goal, Work, generate};
-use crate::placement::plan::Plan;
+use crate::placement::plan::{Amount, Plan};
 use crate::placement::quota::{Quota, share_out};
 use crate::placement::strategy::{self, Request, Started};
 use crate::placement::stream::Stream;
@@ -25,12 +25,14 @@ pub struct LayerRun<'r> {
     pub expected: u64,
     /// The factor that the last generation put on every scale, if it was to find one.
     pub grown: Option<f64>,
+    /// Samples of what is open, if a field or patches vary the layer.
+    spots: Vec<Spot>,
     stream: Stream,
     cancel: Cancel,
 }
 
 impl<'r> LayerRun<'r> {
-    pub fn new(world: &mut World<'r>, index: u16, plan: &'r Plan, cancel: Cancel) -> Self {
+    pub fn new<'w: 'r>(world: &mut World<'w>, index: u16, plan: &'r Plan, cancel: Cancel) -> Self {
         let layer = &world.setup.layers[usize::from(index)];
         let stream = Stream::new(&[&world.setup.seed, &layer.name]);
         let mut quotas = Quota::all_for(world, index, plan, &stream);
@@ -43,6 +45,17 @@ impl<'r> LayerRun<'r> {
         let free_measure = domain
             .survey(world, Scope::FreeArea, quotas[0].diameter / 2.0)
             .measure;
+        let is_varied = plan.mask.is_some()
+            || plan.variation.scale_by.is_some()
+            || plan.variation.patches.is_some();
+        let mut spots = Vec::new();
+        if is_varied {
+            spots = domain.spots(world, quotas[0].diameter / 2.0);
+        }
+        for quota in &mut quotas {
+            let weighted = spots.iter().map(|spot| (spot.at, spot.density));
+            quota.average_over(world, weighted, plan.amount == Amount::Fill);
+        }
         let kept: Vec<Placement> = world.placements_of(index).copied().collect();
         // The same throws again would put a sprite that was deleted by hand back on its spot.
         if !kept.is_empty() || layer.replaced > 0 {
@@ -64,6 +77,7 @@ impl<'r> LayerRun<'r> {
             free_measure,
             expected: 0,
             grown: None,
+            spots,
             stream,
             cancel,
         }
@@ -77,6 +91,7 @@ impl<'r> LayerRun<'r> {
             stream: &self.stream,
             count,
             free_measure: self.free_measure,
+            spots: &self.spots,
             deleted: self.layer.replaced,
             cancel: &self.cancel,
         }

@@ -38,10 +38,9 @@ pub fn share_out(quotas: &mut [Quota], plan: &Plan, count: u64, kept: &[Placemen
     );
 
     for (member, bands) in bands_of.iter().enumerate() {
-        let each = parts[member] as f64 / bands.len() as f64;
         let lacking: Vec<f64> = bands
             .iter()
-            .map(|&band| lack(&quotas[band], each, &kept_scales[member]))
+            .map(|&band| lack(&quotas[band], parts[member], &kept_scales[member]))
             .collect();
         let tie_breaks: Vec<u64> = bands.iter().map(|&band| quotas[band].tie_break).collect();
         for (&band, count) in bands
@@ -61,14 +60,14 @@ fn scales_of(sprite: u16, placements: &[Placement]) -> Vec<f64> {
     own.map(|placement| placement.pose.scale).collect()
 }
 
-/// How many a band lacks of its `part`, given the scales that its sprite was kept at.
-fn lack(band: &Quota, part: f64, kept_scales: &[f64]) -> f64 {
+/// How many a band lacks, given its sprite's count and the scales that it was kept at.
+fn lack(band: &Quota, count: u64, kept_scales: &[f64]) -> f64 {
     let Span { low, high } = band.scales.span();
     let kept = kept_scales
         .iter()
         .filter(|scale| (low..=high).contains(*scale))
         .count();
-    (part - kept as f64).max(LEAST_WEIGHT)
+    (count as f64 * band.of_member - kept as f64).max(LEAST_WEIGHT)
 }
 
 /// Whole numbers in proportion to `weights` that sum to `count`. Of equal remainders, the lowest

@@ -53,6 +53,26 @@ impl Choices {
         Self::within(span, Steps::significant(span.low, digits))
     }
 
+    /// The multiples of `step` within `span`, or else the nearest that is not zero.
+    pub fn stepped_scales(span: Span, step: f64) -> Self {
+        let span = Span {
+            low: span.low.max(step),
+            high: span.high.max(step),
+        };
+        Self::within(span, Steps::of(step))
+    }
+
+    /// One of `parts` runs of its values, which are as equal as they can be.
+    pub fn part(self, index: u64, parts: u64) -> Self {
+        let skipped = self.count * index / parts;
+        Self {
+            first: self.first + skipped as i64,
+            count: self.count * (index + 1) / parts - skipped,
+            low: self.value(skipped),
+            ..self
+        }
+    }
+
     /// The steps within `span`, or the one nearest to it if there is none.
     fn within(span: Span, steps: Steps) -> Self {
         let mut first = steps.ceil(span.low);
@@ -87,6 +107,13 @@ impl Choices {
         } else {
             self.steps.value(self.first + index as i64)
         }
+    }
+
+    /// Its value that is nearest to this.
+    #[inline]
+    pub fn nearest(self, value: f64) -> f64 {
+        let Span { low, high } = self.span();
+        self.steps.round(value).clamp(low, high)
     }
 
     pub fn values(self) -> impl Iterator<Item = f64> {

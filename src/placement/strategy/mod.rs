@@ -9,12 +9,14 @@ mod replay;
 mod request;
 mod rows;
 mod spacing;
+mod steering;
 mod then;
 mod thinning;
 
-pub use grid::open_sites;
+pub use grid::{anchor, open_sites};
 pub use request::Request;
 pub use rows::open_spots;
+pub use steering::is_picky;
 
 use super::generator::Generator;
 use super::plan::Amount;
@@ -84,11 +86,7 @@ pub fn start<'r>(
     let has_rows = !request.domain.support.rows().is_empty();
     let mut grown = None;
     let generator: Box<dyn Generator> = match strategy {
-        Strategy::Random => Box::new(random::DartThrowing::following_mask(
-            world,
-            request,
-            request.domain.clone(),
-        )),
+        Strategy::Random => random::generator(world, request),
         Strategy::Grid => Box::new(grid::Grid::for_support(
             world,
             request,
@@ -123,7 +121,10 @@ pub fn start<'r>(
 /// A grid leaves sites out, and wider spacing thins a packing, or equal circles, evenly. In any other
 /// fill, the smaller sprites would crowd into a mask's greys.
 fn thins_its_own_fill(strategy: Strategy, world: &World, request: Request) -> bool {
-    let is_equal_circles = matches!(request.quotas, [only] if world.body(only.sprite).is_round);
+    let is_equal_circles = match request.quotas {
+        [only] => world.body(only.sprite).is_round && only.scales.count() == 1,
+        _ => false,
+    };
     let support = &request.domain.support;
     (strategy == Strategy::Grid && support.holds_lattice())
         || (support.keeps_distances() && (strategy == Strategy::Packed || is_equal_circles))

@@ -7,7 +7,9 @@
 use std::ops::Range;
 
 use super::request::Request;
-use super::spacing::{Spacing, SpacingRule};
+use super::spacing::{DARKEST_GREY, Spacing, SpacingRule};
+use super::steering::{Patience, is_steered, steered};
+use super::then::Then;
 use crate::geometry::Rect;
 use crate::placement::domain::{Domain, Envelope, OpenCell, OpenCells};
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
@@ -27,10 +29,18 @@ const FINEST_CELL: f64 = 1.0 / 6.0;
 const CELLS_PER_PLACEMENT: usize = 4;
 /// ...but this many are always affordable.
 const AFFORDABLE_CELLS: usize = 1 << 18;
+/// Steering refuses throws in cells that are open, so finer cells than these would not pay.
+const MOST_STEERED_CELLS: usize = 1 << 12;
 /// Each stall shrinks the open area by this factor, if halving can.
 const SHRINKING: f64 = 4.0;
-/// The density of a mask's darkest grey, where spacing is widest.
-const DARKEST_GREY: f64 = 1.0 / 255.0;
+/// Throws that make up for steered ones start here in their streams, so as to repeat none.
+const AFTER_STEERING: u64 = 1 << 48;
+
+/// Throws at the request's domain, steered as the layer asks.
+pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generator + 'r> {
+    let darts = DartThrowing::following_mask(world, request, request.domain.clone());
+    darts.steered(world)
+}
 
 pub struct DartThrowing<'r> {
     request: Request<'r>,
@@ -41,6 +51,9 @@ pub struct DartThrowing<'r> {
     /// How often the spacing was reduced for the last quota that placed something. The next quota
     /// starts from there.
     reductions: u32,
+    first_throw: u64,
+    /// Whether plain throws come after these, to find the last holes.
+    is_followed: bool,
     /// For each quota that is under way.
     throwers: Vec<Option<Thrower>>,
 }
@@ -68,6 +81,8 @@ impl<'r> DartThrowing<'r> {
             domain,
             spacings: rule.for_quotas(world, request),
             reductions: 0,
+            first_throw: 0,
+            is_followed: false,
             throwers: request.quotas.iter().map(|_| None).collect(),
         }
     }
@@ -76,6 +91,21 @@ impl<'r> DartThrowing<'r> {
     pub fn following_mask(world: &mut World, request: Request<'r>, domain: Domain<'r>) -> Self {
         let rule = SpacingRule::following_mask(world, request);
         Self::new(world, request, domain, rule)
+    }
+
+    /// These throws, steered as the layer asks, and then plain ones if a count needs them.
+    pub fn steered(mut self, world: &World) -> Box<dyn Generator + 'r> {
+        let request = self.request;
+        if request.count.is_none() || !is_steered(world, request) {
+            return steered(world, request, self, Patience::UntilStalled);
+        }
+        let plain = Self {
+            first_throw: AFTER_STEERING,
+            ..Self::new(world, request, self.domain.clone(), SpacingRule::None)
+        };
+        self.is_followed = true;
+        let steered = steered(world, request, self, Patience::UntilStalled);
+        Box::new(Then::new(request, steered, plain))
     }
 
     /// Each quota's spacing, before any reduction.
@@ -182,7 +212,11 @@ impl<'r> DartThrowing<'r> {
         } else {
             quota.diameter * FINEST_CELL
         };
-        let most_cells = (CELLS_PER_PLACEMENT * world.placements().len()).max(AFFORDABLE_CELLS);
+        let most_cells = if self.is_followed {
+            MOST_STEERED_CELLS
+        } else {
+            (CELLS_PER_PLACEMENT * world.placements().len()).max(AFFORDABLE_CELLS)
+        };
         thrower.cells.side() > finest
             && thrower.cells.len() < most_cells
             && self.domain.support.keeps_distances()
@@ -209,7 +243,7 @@ impl Generator for DartThrowing<'_> {
         let quota = &self.request.quotas[index];
         let mut thrower = match self.throwers[index].take() {
             Some(thrower) => thrower,
-            None => self.start(world, index, 0, self.reductions),
+            None => self.start(world, index, self.first_throw, self.reductions),
         };
         while !self.review(world, quota, &mut thrower) {
             if !self.can_reduce_spacing(&thrower) {
@@ -259,6 +293,7 @@ impl Generator for DartThrowing<'_> {
             placement,
             throw,
             spacing: thrower.spacing.at(density),
+            density: density as f32,
         })
     }
 

@@ -85,6 +85,7 @@ impl Generator for Replay {
             placement: self.placement(quota, throw.index),
             throw,
             spacing: 0.0,
+            density: 1.0,
         })
     }
 

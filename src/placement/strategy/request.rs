@@ -1,9 +1,10 @@
 //! What a strategy is asked to do.
 
+use crate::field::Stands;
 use crate::geometry::Point;
 use crate::layout::Placement;
 use crate::monitor::Cancel;
-use crate::placement::domain::Domain;
+use crate::placement::domain::{Domain, Spot};
 use crate::placement::plan::Plan;
 use crate::placement::quota::Quota;
 use crate::placement::stream::Stream;
@@ -21,6 +22,8 @@ pub struct Request<'r> {
     pub count: Option<u64>,
     /// The area that is open to the layer, or on a ground the length.
     pub free_measure: f64,
+    /// Samples of it, if a field or patches vary the layer.
+    pub spots: &'r [Spot],
     /// How many of the layer's sprites were ever deleted by hand. None may come back to its spot.
     pub deleted: u64,
     pub cancel: &'r Cancel,
@@ -56,6 +59,14 @@ impl<'r> Request<'r> {
     /// The measure that one sprite occupies with its gap, on average.
     pub fn mean_occupied(&self, world: &World) -> f64 {
         self.domain.mean_occupied(world, self.quotas, self.gap())
+    }
+
+    /// The layer's stands, if it has patches.
+    pub fn stands(&self, world: &World) -> Option<Stands> {
+        let size = self.plan.variation.patches?;
+        let setup = world.setup;
+        let name = &setup.layers[usize::from(self.domain.layer)].name;
+        Some(Stands::new(&setup.seed, name, size, world.index.topology))
     }
 
     /// Lets candidates ask for a spacing of about this much, from kept sprites too.

@@ -4,6 +4,7 @@
 use std::f64::consts::FRAC_PI_4;
 
 use super::request::Request;
+use super::steering::{is_stratified, room_in_stands};
 use crate::world::World;
 
 /// How many times a spacing is reduced before it is given up.
@@ -16,6 +17,8 @@ const REDUCTION: f64 = 0.975;
 const OWN_SPACING: f64 = 0.8;
 /// The spacing where a mask is dark, in sides of a sprite, for which the hash is sized.
 const DARK_SPACING: f64 = 4.0;
+/// The density of a mask's darkest grey, where spacing is widest.
+pub const DARKEST_GREY: f64 = 1.0 / 255.0;
 
 #[derive(Clone, Copy)]
 pub enum SpacingRule {
@@ -25,6 +28,8 @@ pub enum SpacingRule {
     ByMask,
     /// This far where the density is full.
     Even(f64),
+    /// The same on average, where each kind keeps to its stands and has its own room there.
+    EvenInStands(f64),
 }
 
 impl SpacingRule {
@@ -34,19 +39,29 @@ impl SpacingRule {
         if !domain.has_greys() || !domain.support.keeps_distances() || domain.own_gap().is_none() {
             return Self::None;
         }
+        if is_stratified(request) {
+            return Self::None;
+        }
         request.start_spacing(world, DARK_SPACING * request.mean_occupied(world).sqrt());
         Self::ByMask
     }
 
     /// The spacing of each quota.
     pub fn for_quotas(self, world: &World, request: Request) -> Vec<Spacing> {
+        let rooms = room_in_stands(world, request);
         let mut fraction_so_far = 0.0;
+        let mut of_member_so_far = vec![0.0; rooms.len()];
         let spacings = request.quotas.iter().map(|quota| {
             fraction_so_far += quota.fraction;
+            of_member_so_far[quota.member] += quota.of_member;
             match self {
                 Self::None => Spacing::everywhere(0.0),
                 Self::Even(spacing) if request.count.is_some() => {
-                    Spacing::everywhere(spacing * (OWN_SPACING / fraction_so_far.sqrt()).max(1.0))
+                    Spacing::everywhere(spacing * widening(fraction_so_far))
+                }
+                Self::EvenInStands(spacing) => {
+                    let own = spacing * rooms[quota.member].sqrt();
+                    Spacing::everywhere(own * widening(of_member_so_far[quota.member]))
                 }
                 Self::Even(spacing) => Spacing::everywhere(spacing),
                 Self::ByMask => {
@@ -64,6 +79,11 @@ impl SpacingRule {
         });
         spacings.collect()
     }
+}
+
+/// The factor on the spacing while only this fraction of the sprites has been thrown.
+fn widening(fraction: f64) -> f64 {
+    (OWN_SPACING / fraction.sqrt()).max(1.0)
 }
 
 /// One quota's spacing.
@@ -87,7 +107,7 @@ impl Spacing {
         match density {
             1.0 if self.only_in_greys => 0.0,
             1.0 => self.at_full_density as f32,
-            _ => (self.at_full_density / density.sqrt()) as f32,
+            _ => (self.at_full_density / density.max(DARKEST_GREY).sqrt()) as f32,
         }
     }
 

@@ -1,4 +1,4 @@
-//! A fill under a mask, by independent thinning: the greys are filled as if they were white, and
+//! A fill under a mask, by thinning: the greys are filled as if they were white, and
 //! each sprite then survives with the chance that its grey gives.
 //!
 //! Kept sprites were thinned before, so where they stand, fewer new ones survive.
@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::replay::Replay;
 use super::request::Request;
 use crate::layout::Placement;
+use crate::placement::stream::Stream;
 use crate::world::World;
 
 /// The side of the squares that kept sprites are counted in, over the size of the largest sprite.
@@ -50,21 +51,45 @@ pub fn thinned(world: &World, request: Request, full: Vec<Placement>) -> Replay 
         .sum();
     let correction = net_lack / gross_lack;
 
-    let mut stream = request.stream.branch("thinning");
-    let mut survivors = Vec::new();
-    for new in &full {
+    let chances = full.iter().map(|new| {
         let Square { allowed, excess } = squares[&square_of(new, side)];
-        let chance =
-            domain.mask_density(new.pose.at) * (1.0 - excess / allowed).max(0.0) * correction;
-        if stream.fraction() < chance {
-            survivors.push(*new);
-        }
-    }
+        domain.mask_density(new.pose.at) * (1.0 - excess / allowed).max(0.0) * correction
+    });
+    let mut stream = request.stream.branch("thinning");
+    let verdicts = if request.plan.has_computed_density() {
+        systematic(&chances.collect::<Vec<_>>(), &mut stream)
+    } else {
+        chances.map(|chance| stream.fraction() < chance).collect()
+    };
+    let judged = full.iter().zip(verdicts);
+    let mut survivors: Vec<Placement> = judged
+        .filter_map(|(new, survives)| survives.then_some(*new))
+        .collect();
     // A fill passes with one sprite, and should not fail by chance.
     if survivors.is_empty() && world.placements_of(domain.layer).next().is_none() {
         survivors.extend(full.first());
     }
     Replay::new(request, survivors)
+}
+
+/// Which survive, by systematic sampling (Madow, 1949): of all whose chances lie in some range, as
+/// many do as those add up to.
+fn systematic(chances: &[f64], stream: &mut Stream) -> Vec<bool> {
+    let mut order: Vec<usize> = (0..chances.len()).collect();
+    // Equal chances must not come in the order of a pattern, or the survivors would make stripes.
+    stream.shuffle(&mut order);
+    order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
+    order.retain(|&index| chances[index] > 0.0);
+    let mut survives = vec![false; chances.len()];
+    let mut owed = stream.fraction();
+    for index in order {
+        owed += chances[index].min(1.0);
+        if owed >= 1.0 {
+            owed -= 1.0;
+            survives[index] = true;
+        }
+    }
+    survives
 }
 
 fn square_of(placement: &Placement, side: f64) -> (i64, i64) {

@@ -97,6 +97,17 @@ impl Support for Area {
         true
     }
 
+    fn reseat(
+        &self,
+        world: &World,
+        (new, new_anchor): (&mut Placement, Point),
+        (old, old_anchor): (&Placement, Point),
+        steps: Steps,
+    ) {
+        let shift = world.setup.offset_to(old, old_anchor) - world.setup.offset_to(new, new_anchor);
+        new.pose.at = (old.pose.at + shift).map(|value| steps.round(value));
+    }
+
     fn point_of(&self, _: Point, position: Point) -> Point {
         position
     }

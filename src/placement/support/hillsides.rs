@@ -63,6 +63,14 @@ impl Course for Hillsides {
         placement.pose.at = (spot - foot).map(|value| steps.round(value));
     }
 
+    fn reseat(&self, world: &World, new: &mut Placement, old: &Placement, steps: Steps) {
+        let setup = world.setup;
+        let normal = self.slopes.normal_at(old.pose.at);
+        let old_foot = Slopes::foot(setup.sprite(old), &setup.transform(old), normal);
+        let new_foot = Slopes::foot(setup.sprite(new), &setup.transform(new), normal);
+        new.pose.at = (old.pose.at + old_foot - new_foot).map(|value| steps.round(value));
+    }
+
     fn lie(&self) -> Point {
         self.lie
     }

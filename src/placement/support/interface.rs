@@ -91,6 +91,15 @@ pub trait Support: Send + Sync {
     /// Whether a sprite is aligned by where its pivot lands, rather than by its spot on the canvas.
     fn aligns_at_pivot(&self) -> bool;
 
+    /// Seats `new`, which has the pivot of `old`, in that one's place. Each comes with its anchor.
+    fn reseat(
+        &self,
+        world: &World,
+        new: (&mut Placement, Point),
+        old: (&Placement, Point),
+        steps: Steps,
+    );
+
     /// Where in the frame a sprite is, which was thrown at `point` and landed at `position`.
     fn point_of(&self, point: Point, position: Point) -> Point;
 

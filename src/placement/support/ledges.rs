@@ -6,7 +6,7 @@ use crate::assets::Sprite;
 use crate::geometry::{Point, Rect, Steps};
 use crate::layout::Placement;
 use crate::placement::generator::Throw;
-use crate::world::{FOOTING, Face, Ledge, Levelling, World};
+use crate::world::{FOOTING, Face, Ledge, Levelling, Terrain, World};
 
 /// What stands on a ground covers the point that is this far from its surface.
 const JUST_ABOVE: Point = Point::new(0.0, -1.0);
@@ -47,6 +47,14 @@ impl Ledges {
             are_all_floors: faces.iter().all(|face| face.normal.y < 0.0),
             stretches,
             may_flip,
+        }
+    }
+
+    /// On a wall with this normal, mirrors a sprite if it may be, so that it clings by its base.
+    fn face_wall(&self, world: &World, placement: &mut Placement, normal: Point) {
+        if self.may_flip && normal.x != 0.0 {
+            let sprite = world.setup.sprite(placement);
+            placement.pose.flip_x = (normal.x < 0.0) == clings_by_its_left(sprite);
         }
     }
 
@@ -96,6 +104,40 @@ fn clings_by_its_left(sprite: &Sprite) -> bool {
     sprite.pivot.x < bounds.center().x + bounds.size().x / 4.0
 }
 
+/// In the canvas as it is turned for a face.
+fn foot_of(world: &World, placement: &Placement, levelling: Levelling) -> Point {
+    let mut collider = world.collider(placement);
+    collider.transform = world.setup.transform(placement);
+    levelling
+        .stance(world.setup.sprite(placement), &collider)
+        .foot
+}
+
+/// The face of its layer's ground that a sprite is nearest to standing on.
+fn face_under<'w>(world: &'w World, placement: &Placement) -> Option<&'w Face> {
+    let Some(Terrain::Faces(faces)) = world.terrain(placement.layer) else {
+        return None;
+    };
+    let sprite = world.setup.sprite(placement);
+    let collider = world.collider(placement);
+    let misses = faces.iter().filter_map(|face| {
+        let miss = face.move_onto(sprite, &collider)?.length();
+        Some((miss, face))
+    });
+    misses
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, face)| face)
+}
+
+/// The steps of heights. A coarse snap would leave a sprite afloat or buried.
+fn heights(steps: Steps) -> Steps {
+    if steps.step() > FOOTING {
+        Steps::of(FOOTING)
+    } else {
+        steps
+    }
+}
+
 impl Course for Ledges {
     fn rows(&self) -> &[Row] {
         &self.rows
@@ -117,22 +159,22 @@ impl Course for Ledges {
         steps: Steps,
     ) {
         let (stretch, x) = self.find(row, throw.point.x);
-        let sprite = world.setup.sprite(placement);
-        if self.may_flip && stretch.normal.x != 0.0 {
-            placement.pose.flip_x = (stretch.normal.x < 0.0) == clings_by_its_left(sprite);
-        }
-        let mut collider = world.collider(placement);
-        collider.transform = world.setup.transform(placement);
-        let foot = stretch.levelling.stance(sprite, &collider).foot;
+        self.face_wall(world, placement, stretch.normal);
+        let foot = foot_of(world, placement, stretch.levelling);
         let x = steps.round(x - foot.x);
-        // A coarse snap would leave the sprite afloat or buried.
-        let heights = if steps.step() > FOOTING {
-            Steps::of(FOOTING)
-        } else {
-            steps
-        };
-        let y = heights.round(stretch.ledge.height_at(x + foot.x) - foot.y);
+        let y = heights(steps).round(stretch.ledge.height_at(x + foot.x) - foot.y);
         placement.pose.at = stretch.levelling.undo(Point::new(x, y));
+    }
+
+    fn reseat(&self, world: &World, new: &mut Placement, old: &Placement, steps: Steps) {
+        let Some(face) = face_under(world, old) else {
+            return;
+        };
+        let levelling = face.levelling;
+        self.face_wall(world, new, face.normal);
+        let shift = foot_of(world, old, levelling) - foot_of(world, new, levelling);
+        let at = levelling.apply(old.pose.at) + shift;
+        new.pose.at = levelling.undo(Point::new(steps.round(at.x), heights(steps).round(at.y)));
     }
 
     fn lie(&self) -> Point {

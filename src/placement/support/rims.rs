@@ -56,6 +56,11 @@ impl Rims {
         (self.hosts[row].first_rotation + 360.0 * laps) % 360.0 - 180.0
     }
 
+    fn neck(&self, world: &World, placement: &Placement) -> Point {
+        let transform = world.setup.transform(placement);
+        self.tuck.neck(world.setup.sprite(placement), &transform)
+    }
+
     fn heading(&self, row: usize, x: f64) -> Point {
         -direction(self.rotation(row, x)).perpendicular()
     }
@@ -86,9 +91,12 @@ impl Course for Rims {
             added_turn(placement.pose.rotation, self.rotation(row, x) + about_turn);
         let host = world.collider(&self.hosts[row].placement);
         let rim = Tuck::rim(&host, self.heading(row, x));
-        let transform = world.setup.transform(placement);
-        let neck = self.tuck.neck(world.setup.sprite(placement), &transform);
-        placement.pose.at = (rim - neck).map(|value| steps.round(value));
+        placement.pose.at = (rim - self.neck(world, placement)).map(|value| steps.round(value));
+    }
+
+    fn reseat(&self, world: &World, new: &mut Placement, old: &Placement, steps: Steps) {
+        let shift = self.neck(world, old) - self.neck(world, new);
+        new.pose.at = (old.pose.at + shift).map(|value| steps.round(value));
     }
 
     fn lie(&self) -> Point {

@@ -29,6 +29,9 @@ pub trait Course: Send + Sync {
         steps: Steps,
     );
 
+    /// As [`Support::reseat`].
+    fn reseat(&self, world: &World, new: &mut Placement, old: &Placement, steps: Steps);
+
     /// How much of an image's width, and how much of its height, lies along the lines. They sum to 1.
     fn lie(&self) -> Point;
 
@@ -89,6 +92,16 @@ impl<C: Course> Support for Strip<C> {
         if let Some(row) = self.row_at(throw.point) {
             self.0.seat(world, placement, row, throw, steps);
         }
+    }
+
+    fn reseat(
+        &self,
+        world: &World,
+        (new, _): (&mut Placement, Point),
+        (old, _): (&Placement, Point),
+        steps: Steps,
+    ) {
+        self.0.reseat(world, new, old, steps);
     }
 
     fn aligns_at_pivot(&self) -> bool {

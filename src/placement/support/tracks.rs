@@ -103,6 +103,9 @@ impl Course for Tracks {
         placement.pose.at = at.map(|value| steps.round(value));
     }
 
+    /// Sprites are held by their pivots.
+    fn reseat(&self, _: &World, _: &mut Placement, _: &Placement, _: Steps) {}
+
     fn lie(&self) -> Point {
         self.lie
     }

@@ -7,7 +7,7 @@ use super::form::Form;
 use super::model::{Model, Turning};
 use super::particle::Particle;
 use super::sampled_distance::SampledDistance;
-use crate::field::Mask;
+use crate::field::{Field, outline_unless_all};
 use crate::geometry::{Collider, Point, Pose, Posed, Rect, Region, Shape};
 use crate::layout::Placement;
 use crate::limits;
@@ -81,7 +81,7 @@ impl<'s> Surroundings<'s> {
     pub fn model<'m>(
         &'m self,
         turning: Turning,
-        mask: Option<&Mask>,
+        mask: Option<&Field>,
         cancel: &'m Cancel,
     ) -> Model<'m> {
         let mut fences = Vec::new();
@@ -268,8 +268,8 @@ impl<'s> Surroundings<'s> {
         }
     }
 
-    fn fence_of(&self, mask: &Mask) -> Option<Fence<'s>> {
-        let rings = mask.outline_unless_all()?;
+    fn fence_of(&self, mask: &Field) -> Option<Fence<'s>> {
+        let rings = outline_unless_all(mask)?;
         let allowed = Region::new(&[Collider::Outline { rings }], &[Point::ZERO]);
         let unit = self.extent.unit;
         let farthest = self.farthest();

@@ -12,7 +12,7 @@ pub use compound::{
     BackgroundKind, CellKind, ExpectationKind, GapToKind, NearKind, PivotKind, SpritesKind,
     TuckKind,
 };
-pub use fields::{DistanceKind, LevelsKind, LinearKind, NoiseKind, RadialKind};
+pub use fields::{DistanceKind, FEATURE_SIZE, LevelsKind, LinearKind, NoiseKind, RadialKind};
 pub use numbers::{FRACTION, IntervalKind, LENGTH, Number, Pixels, SPRITE_COUNT, Snap, Whole};
 pub use page::{CanvasSide, LengthKind, TilesKind};
 pub use protocol::Kind;

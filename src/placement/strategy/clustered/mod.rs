@@ -13,6 +13,7 @@ use clusters::{Cluster, Clusters};
 use super::random::DartThrowing;
 use super::request::Request;
 use super::spacing::Spacing;
+use super::steering::{Patience, steered};
 use super::then::Then;
 use crate::geometry::{Collider, Point, Region, direction};
 use crate::placement::domain::Domain;
@@ -64,7 +65,9 @@ pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generat
         next_throws: vec![0; request.quotas.len()],
         spacings: anywhere.spacings().to_vec(),
     };
-    Box::new(Then::new(request, clustered, anywhere))
+    // Clusters end by themselves, and must first widen to reach every stratum.
+    let clustered = steered(world, request, clustered, Patience::Endless);
+    Box::new(Then::new(request, clustered, anywhere.steered(world)))
 }
 
 struct Clustered<'r> {
@@ -151,6 +154,7 @@ impl Generator for Clustered<'_> {
                 placement,
                 throw,
                 spacing,
+                density: density as f32,
             })
     }
 

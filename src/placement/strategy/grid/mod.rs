@@ -7,7 +7,7 @@ mod scan;
 
 use std::ops::Range;
 
-use footprint::anchor;
+pub use footprint::anchor;
 use scan::{Scan, widest_with_enough};
 
 use super::request::Request;
@@ -209,6 +209,7 @@ impl Generator for Grid<'_> {
             placement,
             throw,
             spacing: 0.0,
+            density: density as f32,
         })
     }
 

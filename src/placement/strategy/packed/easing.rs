@@ -37,7 +37,9 @@ const LARGEST_STEP: f64 = 0.2;
 /// Frees the sprites that are stuck, too. Those that are to grow take up the padding.
 pub fn ease(packer: &mut Packer) {
     let grows = packer.request.plan.grows;
+    packer.update_scales();
     packer.system.settle(MEDIUM);
+    packer.update_scales();
     packer.system.settle(LIGHT);
     // Where a few sprites alone limit growth, they bear all the pressure, and only seem stuck.
     let mut squeeze = LIGHT;

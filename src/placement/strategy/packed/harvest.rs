@@ -5,6 +5,7 @@ use crate::geometry::{Point, Steps};
 use crate::layout::Placement;
 use crate::placement::quota::added_turn;
 use crate::placement::strategy::request::Request;
+use crate::placement::variant::Variant;
 use crate::relax::soft::Particle;
 use crate::world::World;
 
@@ -32,7 +33,9 @@ pub fn harvest(world: &mut World, packer: &Packer, particles: &[Particle]) -> Ha
         let drawn = packer.stock.drawn(particle);
         let mut placement = drawn.placement;
         placement.pose.rotation = rounded_turn(request, particle.pose().rotation);
+        let quota = &request.quotas[drawn.quota];
         let scale = particle.scale();
+        let growth = scale / placement.pose.scale;
         if scale != placement.pose.scale {
             placement.pose.scale = Steps::significant(scale, SCALE_DIGITS).round(scale);
         }
@@ -42,6 +45,10 @@ pub fn harvest(world: &mut World, packer: &Packer, particles: &[Particle]) -> Ha
             if let Some(alignment) = &request.domain.alignment {
                 let own_turn = drawn.placement.pose.rotation;
                 placement.pose.rotation = added_turn(alignment.rotation_at(at), own_turn);
+            }
+            if quota.is_scaled_by_field() {
+                let scale = quota.scale_at(at, Variant::FIRST) * growth;
+                placement.pose.scale = Steps::significant(scale, SCALE_DIGITS).round(scale);
             }
             request.domain.mask_density(at) > 0.0 && world.admits(&placement, &mut 0)
         });

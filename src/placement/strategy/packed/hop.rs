@@ -64,6 +64,8 @@ struct Outcome<'s> {
 
 pub struct Hopper {
     pub turns: Choices,
+    /// Whether particles must stay where they are, as their place decides their size or kind.
+    pub only_turns: bool,
     pub sites: Sites,
     pub stream: Stream,
 }
@@ -163,7 +165,11 @@ impl Hopper {
             .into_iter()
             .max_by(|&a, &b| strains[a].energy.total_cmp(&strains[b].energy))?;
         let index = system.fixed + position;
-        let chance = self.stream.fraction();
+        let chance = if self.only_turns {
+            1.0
+        } else {
+            self.stream.fraction()
+        };
         if chance < MOVES {
             let hole = holes.get(self.stream.below(holes.len()))?;
             return Some(Hop::Move(index, hole.middle));

@@ -3,6 +3,7 @@
 //! With a count, the gaps become as wide and as equal as they can; a fill adds sprites until no gap
 //! is left, and `grow` enlarges them instead. `search` has the method.
 
+mod arrangement;
 mod dealer;
 mod easing;
 mod harvest;
@@ -24,7 +25,7 @@ use packer::Packer;
 use packing::Packing;
 use search::Search;
 
-use super::random::DartThrowing;
+use super::random;
 use super::replay::Replay;
 use super::request::Request;
 use super::then::Then;
@@ -84,7 +85,7 @@ pub fn generator<'r>(
     if request.plan.grows || (request.count.is_none() && !packing.is_coarse) {
         return Box::new(settled);
     }
-    let darts = DartThrowing::following_mask(world, request, request.domain.clone());
+    let darts = random::generator(world, request);
     Box::new(Then::new(request, settled, darts))
 }
 

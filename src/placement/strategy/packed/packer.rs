@@ -1,10 +1,13 @@
 //! A layer's sprites as soft particles, and the ways to add, remove and resize them.
 
+use super::arrangement::Arrangement;
 use super::hop::Hopper;
 use super::sites::Sites;
 use super::stock::Stock;
 use crate::geometry::{HALF_DIAGONAL, Steps};
 use crate::placement::strategy::request::Request;
+use crate::placement::strategy::steering::is_picky;
+use crate::placement::variant::Variant;
 use crate::relax::soft::{Model, Strain, Surroundings, System};
 use crate::world::World;
 
@@ -34,6 +37,7 @@ pub struct Packer<'p> {
     pub most_growth: f64,
     /// From 0 to 1: how fully a mask's greys keep sprites apart.
     pub thinning: f64,
+    pub arrangement: Arrangement,
 }
 
 impl<'p> Packer<'p> {
@@ -79,6 +83,7 @@ impl<'p> Packer<'p> {
                 } else {
                     largest.turns
                 },
+                only_turns: largest.is_scaled_by_field() || is_picky(world, request),
                 sites,
                 stream: largest.stream.branch("hops"),
             },
@@ -87,6 +92,7 @@ impl<'p> Packer<'p> {
             is_coarse: rounding < full_rounding,
             growth: 1.0,
             most_growth: growth_of_kept(world, request).unwrap_or(f64::MAX),
+            arrangement: Arrangement::of(world, request),
             thinning: if request.domain.has_greys() { 1.0 } else { 0.0 },
         })
     }
@@ -113,7 +119,7 @@ impl<'p> Packer<'p> {
             let moving = self.system.moving();
             let particles = self.stock.draw(moving, count - present, self.growth);
             self.hopper.insert(&mut self.system, particles);
-            self.update_halos();
+            self.follow_fields();
         } else if count < present {
             let mut due = self
                 .stock
@@ -156,11 +162,32 @@ impl<'p> Packer<'p> {
         for particle in self.system.moving_mut() {
             particle.scale_to(self.stock.drawn(particle).placement.pose.scale * self.growth);
         }
+        self.follow_fields();
+    }
+
+    /// Gives the particles what the layer's fields have for them where they now are.
+    pub fn follow_fields(&mut self) {
+        self.update_scales();
         self.update_halos();
     }
 
+    /// Only a field's scales change as particles move.
+    pub fn update_scales(&mut self) {
+        if !self.request.largest().is_scaled_by_field() {
+            return;
+        }
+        let topology = self.system.model.topology;
+        for particle in self.system.moving_mut() {
+            let pivot = topology.home(particle.transform().apply(particle.form.pivot));
+            let quota = &self.request.quotas[self.stock.drawn(particle).quota];
+            let scale = quota.scale_at(pivot, Variant::FIRST);
+            self.stock.rescale(particle, scale);
+            particle.scale_to(scale * self.growth);
+        }
+    }
+
     /// Gives each particle the halo that makes its room inversely as large as the mask's density.
-    pub fn update_halos(&mut self) {
+    fn update_halos(&mut self) {
         let mask = self.request.plan.mask.as_ref();
         let Some(mask) = mask.filter(|_| self.request.domain.has_greys()) else {
             return;
@@ -169,7 +196,7 @@ impl<'p> Packer<'p> {
         let topology = self.system.model.topology;
         for particle in self.system.moving_mut() {
             let pivot = topology.home(particle.transform().apply(particle.form.pivot));
-            let density = mask.density(pivot) / mask.peak();
+            let density = mask.at(pivot) / mask.peak();
             if density > 0.0 {
                 particle.halo = radius * (1.0 / density.max(LEAST_DENSITY).sqrt() - 1.0);
             }
@@ -185,7 +212,11 @@ fn growth_of_kept(world: &World, request: Request) -> Option<f64> {
     for kept in world.placements_of(request.domain.layer) {
         if let Some(member) = plan.members.iter().find(|one| one.sprite == kept.sprite) {
             grown += kept.pose.scale;
-            plain += member.scale * plan.scale.at(0.5);
+            let field = plan.variation.scale_by.as_ref();
+            plain += member.scale
+                * plan
+                    .scale
+                    .at(field.map_or(0.5, |field| field.at(kept.pose.at)));
         }
     }
     (plain > 0.0).then(|| grown / plain)

@@ -11,6 +11,8 @@ use crate::world::World;
 const BACK_OFF: f64 = 0.005;
 const LEAST_PADDING: f64 = 0.003;
 const BACK_OFF_EVALUATIONS: u32 = 80;
+/// Where a field picks the scales, each move changes them, so backing off is done this often.
+const RESCALINGS: usize = 3;
 /// In units: a contact of this depth is as good as none.
 const NEGLIGIBLE_DEPTH: f64 = 0.001;
 /// If grown sprites do not all fit, they shrink by this fraction, and then by twice as much each time.
@@ -129,6 +131,14 @@ fn hoped_score(packer: &Packer) -> Score {
 
 /// Lets the deepest contacts open.
 fn back_off(packer: &mut Packer) {
+    let is_scaled = packer.request.largest().is_scaled_by_field();
+    for _ in 0..if is_scaled { RESCALINGS } else { 1 } {
+        packer.update_scales();
+        open_contacts(packer);
+    }
+}
+
+fn open_contacts(packer: &mut Packer) {
     let system = &mut packer.system;
     let padding = system.padding;
     let least = LEAST_PADDING * system.unit + packer.rounding / 2.0;

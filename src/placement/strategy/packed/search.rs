@@ -116,11 +116,12 @@ impl<'s, 'w> Search<'s, 'w> {
     fn squeeze_and_hop(&mut self) {
         let packer = &mut self.packer;
         let hops = (packer.count() / 2).max(FEWEST_HOPS);
-        packer.update_halos();
+        packer.arrangement.mix(&mut packer.system, &packer.stock);
+        packer.follow_fields();
         packer.system.settle(HARD);
         for temperature in TEMPERATURES {
             packer.hopper.sweep(&mut packer.system, hops, temperature);
-            packer.update_halos();
+            packer.follow_fields();
             packer.system.settle(HARD);
         }
     }

@@ -46,6 +46,47 @@ impl Sites {
         sites
     }
 
+    /// The same sites, each with its density multiplied by the `weight` there.
+    pub fn weighted(&self, weight: impl Fn(Point) -> f64) -> Self {
+        let each = self.points.iter().zip(&self.densities);
+        Self {
+            points: self.points.clone(),
+            densities: each
+                .map(|(&point, density)| density * weight(point))
+                .collect(),
+        }
+    }
+
+    /// Cuts the sites, in the order of their `rank`, into parts with densities in these ratios.
+    /// Each part has at least one site.
+    pub fn split(&self, ratios: &[f64], rank: impl Fn(Point) -> f64) -> Vec<Self> {
+        let ranks = self.points.iter().map(|&point| rank(point));
+        let mut order: Vec<(f64, usize)> = ranks.zip(0..).collect();
+        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let per_ratio = self.densities.iter().sum::<f64>() / ratios.iter().sum::<f64>();
+        let mut parts = Vec::new();
+        let mut due = 0.0;
+        let mut end = 0;
+        for ratio in ratios {
+            let start = end.min(order.len() - 1);
+            due += ratio * per_ratio;
+            while due > 0.0 && end < order.len() {
+                due -= self.densities[order[end].1];
+                end += 1;
+            }
+            let mut sites: Vec<usize> = order[start..end.max(start + 1)]
+                .iter()
+                .map(|one| one.1)
+                .collect();
+            sites.sort_unstable();
+            parts.push(Self {
+                points: sites.iter().map(|&site| self.points[site]).collect(),
+                densities: sites.iter().map(|&site| self.densities[site]).collect(),
+            });
+        }
+        parts
+    }
+
     /// A site for each of the sprites with these areas, by systematic sampling. Every part of the
     /// canvas gets its due, so that none need travel far.
     pub fn share_out(&self, areas: &[f64]) -> Vec<Point> {

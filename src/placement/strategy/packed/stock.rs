@@ -27,7 +27,7 @@ pub struct Drawn {
 
 pub struct Stock<'s> {
     surroundings: &'s Surroundings<'s>,
-    request: Request<'s>,
+    pub request: Request<'s>,
     /// As it is before any sprite is drawn.
     dealer: Dealer,
     streams: Vec<Stream>,
@@ -84,6 +84,16 @@ impl<'s> Stock<'s> {
         self.drawn[particle.tag as usize]
     }
 
+    /// The index of a particle's sprite among the plan's members.
+    pub fn member_of(&self, particle: &Particle) -> usize {
+        self.request.quotas[self.drawn(particle).quota].member
+    }
+
+    /// Changes the scale that a particle has before it is grown.
+    pub fn rescale(&mut self, particle: &Particle, scale: f64) {
+        self.drawn[particle.tag as usize].placement.pose.scale = scale;
+    }
+
     /// `count` more particles, at the origin, for the quotas that the `present` ones leave most short.
     pub fn draw(&mut self, present: &[Particle], count: usize, growth: f64) -> Vec<Particle<'s>> {
         let mut dealer = self.dealer_after(present);
@@ -111,7 +121,10 @@ impl<'s> Stock<'s> {
 
     fn draw_from(&mut self, quota: usize, growth: f64) -> Particle<'s> {
         let stream = &mut self.streams[quota];
-        let placement = self.request.quotas[quota].placement(Variant::new(stream.word()));
+        let mut placement = self.request.quotas[quota].placement(Variant::new(stream.word()));
+        if let Some(scale) = self.request.quotas[quota].usual_scale {
+            placement.pose.scale = scale;
+        }
         let mut particle = self.surroundings.particle(&placement);
         particle.shyness = 2.0 * stream.fraction() - 1.0;
         particle.tag = self.drawn.len() as u32;

@@ -3,6 +3,7 @@
 
 use std::f64::consts::PI;
 
+use super::arrangement::mean_radius;
 use super::packer::Packer;
 use crate::relax::soft::Squeeze;
 use crate::world::World;
@@ -78,6 +79,7 @@ fn swell(packer: &mut Packer, count: usize) -> f64 {
     for fraction in FRACTIONS {
         packer.system.padding -= (fraction - last_fraction) * PADDING_LOST * diameter;
         last_fraction = fraction;
+        packer.arrangement.mix(&mut packer.system, &packer.stock);
         packer.grow_to(full_growth * fraction);
         packer.system.settle(SQUEEZE);
 
@@ -97,16 +99,12 @@ fn scatter(packer: &mut Packer, count: usize) {
     for run in particles.chunks_mut(SHUFFLED_RUN) {
         packer.hopper.stream.shuffle(run);
     }
-    let mean_radius = particles.iter().map(|one| one.radius()).sum::<f64>() / count as f64;
+    let mean_radius = mean_radius(&particles);
     let half_gap = (packer.system.unit - mean_radius).max(0.0);
-    let areas: Vec<f64> = particles
-        .iter()
-        .map(|one| (one.radius() + half_gap) * (one.radius() + half_gap))
-        .collect();
-    let sites = packer.hopper.sites.share_out(&areas);
-    for (particle, site) in particles.iter_mut().zip(sites) {
-        particle.move_to(site);
-    }
+    let sites = &packer.hopper.sites;
+    packer
+        .arrangement
+        .scatter(&mut particles, half_gap, sites, &packer.stock);
     packer.system.particles.truncate(packer.system.fixed);
     packer.system.particles.extend(particles);
 }

@@ -11,6 +11,7 @@ use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::strategy::random::DartThrowing;
 use crate::placement::strategy::request::Request;
 use crate::placement::strategy::spacing::Spacing;
+use crate::placement::strategy::steering::gathers_kinds;
 use crate::placement::stream::Stream;
 use crate::placement::variant::Variant;
 use crate::world::World;
@@ -28,6 +29,10 @@ const DISTANCES: usize = 8;
 const FAN_TURNS: usize = 64;
 /// A try lies this much beyond a spacing, which is held in fewer digits.
 const SPACING_MARGIN: f64 = 1.001;
+/// Where a field picks the scale, a try's distance is worked out this often, each time for the
+/// scale where it last led, and for a sprite this much larger.
+const SCALING_ROUNDS: usize = 3;
+const SCALING_MARGIN: f64 = 1.005;
 
 /// A placed sprite that is still trying for neighbours.
 #[derive(Clone, Copy)]
@@ -58,6 +63,13 @@ struct Size {
     spacing: Spacing,
 }
 
+#[derive(Clone, Default)]
+struct Front {
+    parents: VecDeque<Parent>,
+    /// How many of its tries the first has had.
+    tried: usize,
+}
+
 pub struct AdvancingFront<'r> {
     request: Request<'r>,
     /// Whenever the front is empty, these start an island or fill a hole.
@@ -65,9 +77,8 @@ pub struct AdvancingFront<'r> {
     fan_stream: Stream,
     variant_stream: Stream,
     next_throw: u64,
-    front: VecDeque<Parent>,
-    /// How many of its tries the first of the front has had.
-    tried: usize,
+    /// One for all sprites, or one for each where they gather in stands.
+    fronts: Vec<Front>,
     /// Nearest first.
     tries: Vec<Try>,
     fan_turns: Vec<Point>,
@@ -93,6 +104,11 @@ impl<'r> AdvancingFront<'r> {
         let fan_turns = (0..FAN_TURNS).map(|index| {
             direction(DIRECTION_STEP * (index as f64 + 0.5) / FAN_TURNS as f64 - ARC / 2.0)
         });
+        let front_count = if gathers_kinds(world, request) {
+            request.plan.members.len()
+        } else {
+            1
+        };
         let fan_stream = request.stream.branch("growth");
         Self {
             request,
@@ -101,17 +117,26 @@ impl<'r> AdvancingFront<'r> {
             variant_stream: fan_stream.branch("looks"),
             fan_stream,
             next_throw: 0,
-            front: VecDeque::new(),
-            tried: 0,
+            fronts: vec![Front::default(); front_count],
             tries: tries(if are_circles { 1 } else { DISTANCES }),
             fan_turns: fan_turns.collect(),
         }
     }
 
+    fn front_index(&self, quota: usize) -> usize {
+        self.request.quotas[quota].member.min(self.fronts.len() - 1)
+    }
+
+    fn front(&self, quota: usize) -> &Front {
+        &self.fronts[self.front_index(quota)]
+    }
+
     /// The sprite that made a throw of the batch; none if the darts did.
-    fn parent_of(&self, throw: Throw) -> Option<&Parent> {
-        self.front
-            .get((self.tried + throw.index as usize) / self.tries.len())
+    fn parent_of(&self, quota: usize, throw: Throw) -> Option<&Parent> {
+        let front = self.front(quota);
+        front
+            .parents
+            .get((front.tried + throw.index as usize) / self.tries.len())
     }
 
     /// Adds an accepted sprite to the front, with its fan of directions around `heading`.
@@ -121,7 +146,8 @@ impl<'r> AdvancingFront<'r> {
         } = candidate;
         let size = self.sizes[quota];
         let fan_turn = self.fan_turns[self.fan_stream.below(FAN_TURNS)];
-        self.front.push_back(Parent {
+        let front = self.front_index(quota);
+        self.fronts[front].parents.push_back(Parent {
             point: throw.point,
             first_direction: heading.turned(fan_turn).unit(),
             inner: (size.inner * placement.pose.scale) as f32,
@@ -150,7 +176,8 @@ fn tries(distances: usize) -> Vec<Try> {
 impl Generator for AdvancingFront<'_> {
     fn propose(&mut self, world: &World, index: usize, most: u32) -> Batch {
         let domain = self.request.domain;
-        if self.front.is_empty() {
+        let front = self.front(index);
+        if front.parents.is_empty() {
             // The first comes alone: many seeds at once would meet in loose seams.
             let is_first = world
                 .placements()
@@ -160,7 +187,7 @@ impl Generator for AdvancingFront<'_> {
                 .darts
                 .propose(world, index, if is_first { 1 } else { most });
         }
-        let tries_left = self.front.len() * self.tries.len() - self.tried;
+        let tries_left = front.parents.len() * self.tries.len() - front.tried;
         // The throw's point is rounded too, before the sprite is posed.
         let covered = domain
             .covered_radius(&self.request.quotas[index])
@@ -169,15 +196,21 @@ impl Generator for AdvancingFront<'_> {
     }
 
     fn throw(&self, quota_index: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
-        if self.front.is_empty() {
+        let front = self.front(quota_index);
+        if front.parents.is_empty() {
             return self.darts.throw(quota_index, indices, out);
         }
         let quota = &self.request.quotas[quota_index];
         let size = self.sizes[quota_index];
         let gap = self.request.gap();
         let rounding = self.request.domain.steps.rounding();
-        let first = self.tried + indices.start as usize;
-        let parents = self.front.range(first / self.tries.len()..);
+        let (rounds, scale_margin) = if quota.is_scaled_by_field() {
+            (SCALING_ROUNDS, SCALING_MARGIN)
+        } else {
+            (1, 1.0)
+        };
+        let first = front.tried + indices.start as usize;
+        let parents = front.parents.range(first / self.tries.len()..);
         let tries = parents.flat_map(|parent| self.tries.iter().map(move |one| (parent, one)));
         let throws = self
             .variant_stream
@@ -187,12 +220,15 @@ impl Generator for AdvancingFront<'_> {
             .zip(tries.skip(first % self.tries.len()))
         {
             let variant = Variant::new(bits.variant);
-            let scale = quota.scale(variant);
-            let least = f64::from(parent.inner) + size.inner * scale;
-            let greatest = f64::from(parent.outer) + size.outer * scale;
-            let touching = least + (greatest - least) * one.farness + gap;
-            let distance = touching.max(f64::from(parent.spacing) * SPACING_MARGIN) + rounding;
-            let point = parent.point + parent.first_direction.turned(one.turn) * distance;
+            let mut point = parent.point;
+            for _ in 0..rounds {
+                let scale = quota.scale_at(point, variant) * scale_margin;
+                let least = f64::from(parent.inner) + size.inner * scale;
+                let greatest = f64::from(parent.outer) + size.outer * scale;
+                let touching = least + (greatest - least) * one.farness + gap;
+                let distance = touching.max(f64::from(parent.spacing) * SPACING_MARGIN) + rounding;
+                point = parent.point + parent.first_direction.turned(one.turn) * distance;
+            }
             out.push(Throw {
                 point,
                 variant,
@@ -202,7 +238,7 @@ impl Generator for AdvancingFront<'_> {
     }
 
     fn candidate(&self, world: &World, index: usize, mut throw: Throw) -> Option<Candidate> {
-        let Some(parent) = self.parent_of(throw) else {
+        let Some(parent) = self.parent_of(index, throw) else {
             return self.darts.candidate(world, index, throw);
         };
         let quota = &self.request.quotas[index];
@@ -218,13 +254,14 @@ impl Generator for AdvancingFront<'_> {
             placement,
             throw,
             spacing,
+            density: density as f32,
         })
     }
 
     fn learn(&mut self, world: &World, quota: usize, used: u32, accepted: &[Candidate]) {
-        let were_darts = self.front.is_empty();
+        let were_darts = self.front(quota).parents.is_empty();
         for candidate in accepted {
-            let heading = match self.parent_of(candidate.throw) {
+            let heading = match self.parent_of(quota, candidate.throw) {
                 Some(parent) if !were_darts => candidate.throw.point - parent.point,
                 _ => direction(360.0 * self.fan_stream.fraction()),
             };
@@ -234,8 +271,10 @@ impl Generator for AdvancingFront<'_> {
             return self.darts.learn(world, quota, used, accepted);
         }
         self.next_throw += u64::from(used);
-        self.tried += used as usize;
-        self.front.drain(..self.tried / self.tries.len());
-        self.tried %= self.tries.len();
+        let front = self.front_index(quota);
+        let front = &mut self.fronts[front];
+        front.tried += used as usize;
+        front.parents.drain(..front.tried / self.tries.len());
+        front.tried %= self.tries.len();
     }
 }

@@ -12,6 +12,7 @@ use super::random::DartThrowing;
 use super::replay::{Replay, trial_fill};
 use super::request::Request;
 use super::spacing::SpacingRule;
+use super::steering::{Patience, gathers_kinds, steered};
 use super::then::Then;
 use crate::layout::Placement;
 use crate::placement::generator::Generator;
@@ -46,7 +47,8 @@ pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generat
     }
     let Some(count) = request.count else {
         let darts = DartThrowing::following_mask(world, request, request.domain.clone());
-        return Box::new(AdvancingFront::new(world, request, darts));
+        let front = AdvancingFront::new(world, request, darts);
+        return steered(world, request, front, Patience::Endless);
     };
     let area_each = request.free_measure / count.max(1) as f64;
     let hexagonal = (area_each * 2.0 / 3f64.sqrt()).sqrt();
@@ -62,11 +64,11 @@ pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generat
         ));
     }
     request.start_spacing(world, hexagonal);
-    Box::new(darts(
-        world,
-        request,
-        SpacingRule::Even(THROWN_SPACING * hexagonal),
-    ))
+    let spacing = THROWN_SPACING * hexagonal;
+    if gathers_kinds(world, request) {
+        return darts(world, request, SpacingRule::EvenInStands(spacing)).steered(world);
+    }
+    Box::new(darts(world, request, SpacingRule::Even(spacing)))
 }
 
 fn darts<'r>(world: &World, request: Request<'r>, rule: SpacingRule) -> DartThrowing<'r> {
@@ -98,8 +100,8 @@ fn grow(world: &mut World, request: Request, hexagonal: f64, spacing: f64) -> Ve
         ..request
     };
     fill.start_spacing(world, hexagonal);
-    let mut front =
-        AdvancingFront::new(world, fill, darts(world, fill, SpacingRule::Even(spacing)));
+    let front = AdvancingFront::new(world, fill, darts(world, fill, SpacingRule::Even(spacing)));
+    let mut front = steered(world, fill, front, Patience::Endless);
     trial_fill(world, fill, &mut front)
 }
 

@@ -8,7 +8,7 @@ use crate::geometry::Steps;
 use crate::layout::Placement;
 use crate::placement::generator::Generator;
 use crate::placement::quota::Quota;
-use crate::placement::strategy::random::DartThrowing;
+use crate::placement::strategy::random;
 use crate::placement::strategy::replay::Replay;
 use crate::placement::strategy::request::Request;
 use crate::placement::strategy::then::Then;
@@ -54,7 +54,7 @@ pub fn packed<'r>(
     if request.count.is_none() {
         return (Box::new(settled), None);
     }
-    let darts = DartThrowing::following_mask(world, request, request.domain.clone());
+    let darts = random::generator(world, request);
     (Box::new(Then::new(request, settled, darts)), None)
 }
 

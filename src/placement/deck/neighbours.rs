@@ -1,0 +1,113 @@
+//! The graph of each point's nearest neighbours, across seams too.
+
+use std::cell::Cell;
+
+use crate::geometry::{BoxTree, Point, Rect, Topology};
+
+/// Each point is linked to this many, and to those that are linked to it.
+const NEAREST: usize = 6;
+/// The weight of a link to the very nearest. Others weigh under 1, and less as they are longer.
+pub const NEAREST_WEIGHT: f32 = 4.0;
+/// On a grid, several are nearest but for rounding: to within this factor on the squared distance.
+const AS_NEAR: f64 = 1.1;
+/// A search starts at this many times the squared distance that the one before ended at.
+const HEADROOM: f64 = 2.0;
+
+pub struct Neighbours {
+    /// Where each point's links start, and then where the last one's end.
+    starts: Vec<usize>,
+    links: Vec<(u32, f32)>,
+}
+
+impl Neighbours {
+    pub fn new(points: &[Point], topology: Topology) -> Self {
+        let nearest = nearest(points, topology);
+        let mut starts = vec![0; points.len() + 1];
+        for &(from, to, _) in &nearest {
+            starts[from as usize] += 1;
+            starts[to as usize] += 1;
+        }
+        // A counting sort: each count becomes where its links end, and falls as they are filled in.
+        for index in 1..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        let mut links = vec![(0, 0.0); 2 * nearest.len()];
+        for (from, to, weight) in nearest {
+            for (own, other) in [(from, to), (to, from)] {
+                starts[own as usize] -= 1;
+                links[starts[own as usize]] = (other, weight);
+            }
+        }
+        Self { starts, links }
+    }
+
+    /// A point's neighbours, each with the weight of its link. One may come twice.
+    pub fn of(&self, index: usize) -> impl Iterator<Item = (usize, f32)> {
+        let links = &self.links[self.starts[index]..self.starts[index + 1]];
+        links
+            .iter()
+            .map(|&(other, weight)| (other as usize, weight))
+    }
+}
+
+/// A link from each point to each of its nearest, with its weight.
+fn nearest(points: &[Point], topology: Topology) -> Vec<(u32, u32, f32)> {
+    let items = (0..).zip(points.iter().map(|&point| topology.home(point)));
+    let tree = BoxTree::new(items.collect(), |&(_, point)| Rect::new(point, point));
+    let shifts = topology.shifts();
+    let wanted = NEAREST.min(points.len().saturating_sub(1));
+    let mut links = Vec::with_capacity(wanted * points.len());
+    let mut reach_squared = 1.0;
+    // In the tree's order, each point is near the one before, and needs a like reach.
+    for &(index, point) in tree.items() {
+        let mut found = Vec::new();
+        while found.len() < wanted {
+            reach_squared *= HEADROOM;
+            found = search(&tree, index, point, &shifts, reach_squared);
+        }
+        for &(squared, other) in &found {
+            links.push((index, other, weight(squared, found[0].0)));
+            reach_squared = squared.max(1.0);
+        }
+    }
+    links
+}
+
+/// The nearest others that are within reach, nearest first, each after its squared distance.
+fn search(
+    tree: &BoxTree<(u32, Point)>,
+    index: u32,
+    point: Point,
+    shifts: &[Point],
+    reach_squared: f64,
+) -> Vec<(f64, u32)> {
+    let mut found: Vec<(f64, u32)> = Vec::with_capacity(NEAREST + 1);
+    let limit = Cell::new(reach_squared);
+    for &shift in shifts {
+        let point = point - shift;
+        tree.each_where(
+            |group| (group.nearest(point) - point).length_squared() < limit.get(),
+            |&(other, at)| {
+                let squared = (at - point).length_squared();
+                if other == index || squared >= limit.get() {
+                    return;
+                }
+                let place = found.partition_point(|near| near.0 <= squared);
+                found.insert(place, (squared, other));
+                found.truncate(NEAREST);
+                if let Some(last) = found.get(NEAREST - 1) {
+                    limit.set(last.0);
+                }
+            },
+        );
+    }
+    found
+}
+
+fn weight(squared: f64, least_squared: f64) -> f32 {
+    if squared <= least_squared * AS_NEAR {
+        NEAREST_WEIGHT
+    } else {
+        (least_squared / squared) as f32
+    }
+}
