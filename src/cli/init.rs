@@ -32,8 +32,10 @@ const FILES: &[(&str, &[u8])] = &[
     art!("maple"),
     art!("mushroom"),
     art!("oak"),
+    art!("pebble"),
     art!("pine"),
     art!("rock"),
+    art!("tent"),
 ];
 
 pub fn command() -> Command {

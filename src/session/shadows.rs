@@ -9,7 +9,7 @@ use crate::layout::{Layout, Placement};
 /// So many sprites are named in the warning, and the rest counted.
 const NAMED: usize = 3;
 
-/// A warning, if the edge cuts any of these sprites' shadows.
+/// A warning, if the edge cuts any of these sprites' shadows, on a layer that may not overhang.
 pub fn warning(layout: &Layout, shadows: &BTreeMap<u16, Shadow>) -> Option<String> {
     if shadows.is_empty() {
         return None;
@@ -21,6 +21,9 @@ pub fn warning(layout: &Layout, shadows: &BTreeMap<u16, Shadow>) -> Option<Strin
         let Some(shadow) = shadows.get(&placement.sprite) else {
             continue;
         };
+        if layout.setup.layer(placement).overhang {
+            continue;
+        }
         margin = margin.max(shadow.overhang * placement.pose.scale);
         if is_cut(layout, placement, shadow, edges) {
             *cut_by_sprite.entry(placement.sprite).or_default() += 1;

@@ -45,3 +45,18 @@ fn the_packed_fabric_is_current() {
 fn the_packed_shape_is_current() {
     is_current("shape", "packed");
 }
+
+#[test]
+fn the_village_is_current() {
+    is_current("village", "scene");
+}
+
+#[test]
+fn the_cave_is_current() {
+    is_current("cave", "scene");
+}
+
+#[test]
+fn the_wreath_is_current() {
+    is_current("wreath", "scene");
+}

@@ -192,6 +192,7 @@ fn a_shadow_that_the_edge_cuts_is_named_with_what_keeps_it_whole() {
         assert!(!run.exits(0).stderr.contains("shadow"));
     }
     quietly(&folder, &format!("{options} --wrap"));
+    quietly(&folder, &format!("{options} --overhang"));
     paint(20);
     quietly(&folder, options);
 }
