@@ -67,5 +67,7 @@ fn is_an_area(band: Band, layer: &Layer, plan: &Plan, quotas: &[Quota]) -> bool 
         Amount::Fill => 1.0,
         _ => 2.0,
     };
-    layer.strategy != Strategy::Grid && 2.0 * band.half_width >= rows_needed * quotas[0].diameter
+    let diameters = quotas.iter().map(|quota| quota.fraction * quota.diameter);
+    let mean_diameter: f64 = diameters.sum();
+    layer.strategy != Strategy::Grid && 2.0 * band.half_width >= rows_needed * mean_diameter
 }
