@@ -70,6 +70,20 @@ fn counts_follow_a_density_with_every_strategy() {
 }
 
 #[test]
+fn a_large_count_follows_a_density_with_few_more_tests() {
+    let folder = Folder::new();
+    let flags = format!("{CANVAS} --count 24000 --size 1");
+    let pair_tests = |more: &str| {
+        let run = folder.run(&format!("place {flags} {more} -o a.json --report json"));
+        let report = run.exits(0).json();
+        report["layers"][0]["stats"]["pair_tests"].as_u64().unwrap()
+    };
+    assert!(pair_tests("--density noise:60") < 4 * pair_tests(""));
+    let layout = folder.place(&format!("{flags} --density linear:0"));
+    assert_rises_in_five_bands(&layout, "large");
+}
+
+#[test]
 fn fills_and_stands_follow_a_density() {
     let folder = Folder::with_art();
     let art = "art/bush.png art/rock.png art/tree.png";

@@ -3,6 +3,7 @@
 //! up for what a steered generator cannot place.
 
 mod kinds;
+mod sieve;
 mod strata;
 
 use kinds::{Picky, Preference};

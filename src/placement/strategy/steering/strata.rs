@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::kinds::Preference;
+use super::sieve::{Cell, Sieve};
 use crate::field::Field;
 use crate::placement::domain::Spot;
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
@@ -20,6 +21,9 @@ const STRATA: usize = 96;
 const SPRITES_PER_THROW: u64 = 2;
 /// ...and this many more.
 const LEAST_BATCH: u64 = 8;
+/// A large layer can afford to overshoot more. Where fewer than one of its throws in this many is
+/// accepted, batches are longer in proportion.
+const USUAL_THROWS_EACH: u64 = 8;
 /// Strata are full when fewer than one in this many of the throws that reach them fits...
 const STALL: f64 = 24.0;
 /// ...of at least this many.
@@ -69,6 +73,11 @@ pub struct Stratified<'r, G> {
     limits: Vec<f32>,
     strata: Vec<Stratum>,
     samples: Vec<Sample>,
+    sieve: Option<Sieve>,
+    /// The densities from the first open stratum to the last.
+    open_densities: Range<f32>,
+    /// About how many throws the last batch took for each sprite.
+    throws_each: u64,
     /// For each quota, the ranks that it keeps to.
     territories: Vec<Range<f64>>,
     /// The fraction of uniform throws that the density lets through.
@@ -114,6 +123,9 @@ impl<'r, G> Stratified<'r, G> {
             limits,
             strata,
             samples,
+            sieve: Sieve::new(request),
+            open_densities: f32::MIN..f32::MAX,
+            throws_each: 1,
             territories,
             let_through: request.free_measure / (peak * request.domain.support.frame_measure()),
             started: 0,
@@ -187,6 +199,23 @@ impl<'r, G> Stratified<'r, G> {
         }
     }
 
+    fn span_of_open_strata(&self) -> Range<f32> {
+        let first = self.strata.iter().position(|stratum| stratum.is_open);
+        let last = self.strata.iter().rposition(|stratum| stratum.is_open);
+        let start = first.and_then(|first| self.limits.get(first.checked_sub(1)?));
+        let end = last.and_then(|last| self.limits.get(last));
+        start.map_or(f32::MIN, |&start| start)..end.map_or(f32::MAX, |&end| end)
+    }
+
+    /// False if the density of its cell is sure to turn a throw down.
+    #[inline]
+    fn has_a_chance(&self, throw: &Throw, cell: Cell) -> bool {
+        let domain = self.request.domain;
+        cell.most >= self.open_densities.start
+            && cell.least < self.open_densities.end
+            && domain.lets_through(cell.most.into(), throw.variant)
+    }
+
     fn review(&mut self, used: u32, fitted: usize) {
         let open = self.strata.iter().filter(|stratum| stratum.is_open);
         let open_fraction: f64 = open.map(|stratum| stratum.fraction).sum();
@@ -237,13 +266,24 @@ impl<G: Generator> Generator for Stratified<'_, G> {
             self.start_next_quota();
         }
         self.open_strata();
+        self.open_densities = self.span_of_open_strata();
+        let lengthening = match self.sieve {
+            Some(_) => (self.throws_each / USUAL_THROWS_EACH).max(1),
+            None => 1,
+        };
         let to_come = self.lack() as u64;
-        let most = u64::from(most).min(LEAST_BATCH + to_come / SPRITES_PER_THROW);
+        let most = u64::from(most).min((LEAST_BATCH + to_come / SPRITES_PER_THROW) * lengthening);
         self.generator.propose(world, quota, most as u32)
     }
 
     fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
         self.generator.throw(quota, indices, out);
+        if let Some(sieve) = &self.sieve {
+            out.retain(|throw| {
+                let cell = sieve.cell_at(throw.point);
+                cell.is_none_or(|cell| self.has_a_chance(throw, cell))
+            });
+        }
     }
 
     fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate> {
@@ -259,6 +299,7 @@ impl<G: Generator> Generator for Stratified<'_, G> {
             self.strata[index].placed += 1;
         }
         self.counted += accepted.len();
+        self.throws_each = u64::from(used) / (accepted.len() as u64 + 1);
         if self.patience == Patience::UntilStalled {
             self.review(used, accepted.len());
         }
