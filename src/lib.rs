@@ -60,11 +60,11 @@ pub use inspect::{
 };
 pub use layout::{Layout, Paper, Placed};
 pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
-pub use session::{Outcome, Report, Saved};
+pub use session::{ContactSheet, Outcome, Report, Saved};
 pub use spec::{
-    Area, AreaImage, Axes, Background, Compression, Expectation, Field, Filter, Interval, Lattice,
-    Layer, Length, Noise, Options, Radial, Repeat, Route, SceneBuilder, Side, Sprites, Stack,
-    Strategy, Surface, Waypoint,
+    Area, AreaImage, Axes, Background, Colourway, Compression, Expectation, Field, Filter,
+    Interval, Lattice, Layer, Length, Noise, Options, Order, Radial, Repeat, Route, SceneBuilder,
+    Side, Sprites, Stack, Strategy, Surface, Waypoint,
 };
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]

@@ -14,6 +14,8 @@ pub const PICTURE_SIDE: u64 = 65_535;
 pub const PICTURE_PIXELS: u64 = 1 << 30;
 /// Tiles of a repeat along one side of a picture.
 pub const TILES: u32 = 100;
+/// Seeds in one run.
+pub const SEEDS: u64 = 1000;
 /// Pixels in an input image.
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 /// Bytes in its file.

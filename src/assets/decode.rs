@@ -10,6 +10,7 @@ use image::{
 };
 
 use super::apng;
+use super::tiff::Tiff;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::limits;
@@ -23,6 +24,35 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<RgbaImage> {
     if is_cut_short(format, bytes) {
         return Err(Error::content(path, "this image is truncated"));
     }
+    match Tiff::open(bytes) {
+        Some(tiff) => decode_tiff(path, bytes, tiff),
+        None => decode_as(path, bytes, format),
+    }
+}
+
+fn decode_tiff(path: &Path, bytes: &[u8], mut tiff: Tiff) -> Result<RgbaImage> {
+    if let Some((greys, colours)) = tiff.without_palette() {
+        let mut pixels = decode_as(path, &greys, ImageFormat::Tiff)?;
+        for pixel in pixels.pixels_mut() {
+            pixel.0 = colours[usize::from(pixel[0])];
+        }
+        return Ok(pixels);
+    }
+    let mut pixels = if tiff.is_grey_with_alpha() {
+        let size = tiff.size().unwrap_or_default();
+        check_size(&path.display().to_string(), size, 2 * RGBA_BYTES)?;
+        let image = Tiff::open(bytes).and_then(Tiff::into_grey_with_alpha);
+        image
+            .ok_or_else(|| damaged(path, "its samples cannot be read"))?
+            .into_rgba8()
+    } else {
+        decode_as(path, bytes, ImageFormat::Tiff)?
+    };
+    tiff.straighten_alpha(&mut pixels);
+    Ok(pixels)
+}
+
+fn decode_as(path: &Path, bytes: &[u8], format: ImageFormat) -> Result<RgbaImage> {
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
         .into_decoder()
         .map_err(|error| undecodable(path, error))?;
@@ -71,12 +101,10 @@ fn not_an_image(path: &Path, bytes: &[u8]) -> Error {
     let hint = match paths::extension(path).as_str() {
         "tmx" | "tmj" => "; give a map with --map",
         "tsx" | "tsj" => "; for a tileset, give its image with --cell",
-        "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" | "tif" | "tiff" => {
-            "; export it as PNG"
-        }
+        "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" => "; export it as PNG",
         _ => "",
     };
-    let reason = format!("this is not a PNG, JPEG, WebP, GIF or BMP image{hint}");
+    let reason = format!("this is not a PNG, JPEG, WebP, GIF, BMP or TIFF image{hint}");
     Error::content(path, reason)
 }
 

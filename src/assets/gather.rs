@@ -75,9 +75,14 @@ fn find_files(
     } else {
         ""
     };
-    files.retain(|file| !skip(file) && sniff::is_art(file, reads));
+    files.retain(|file| !skip(file));
+    // A TIFF beside other art is usually its source.
+    let takes_tiffs = sniff::names_tiff(Path::new(written))
+        || !files.iter().any(|file| sniff::is_art(file, reads));
+    files.retain(|file| sniff::is_art(file, reads) || (takes_tiffs && sniff::is_tiff(file, reads)));
     if files.is_empty() {
-        let reason = format!("found no PNG, JPEG, WebP, GIF or BMP image, and no sheet{hint}");
+        let reason =
+            format!("found no PNG, JPEG, WebP, GIF, BMP or TIFF image, and no sheet{hint}");
         return Err(Error::content(target, reason));
     }
     Ok((target, files))

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use image::ImageFormat;
+
 use super::decode::format_of;
 use super::names::IMAGE_EXTENSIONS;
 use super::sheet;
@@ -21,7 +23,7 @@ pub(super) fn is_art(path: &Path, reads: &Reads) -> bool {
     if is_named_as_image {
         !is_written_by_beans(&reads.peek(path, START_BYTES))
     } else if extension.is_empty() {
-        format_of(&reads.peek(path, START_BYTES)).is_some()
+        format_of(&reads.peek(path, START_BYTES)).is_some_and(|format| format != ImageFormat::Tiff)
     } else {
         sheet::has_extension(path) && sheet::is_announced(&reads.peek(path, START_BYTES))
     }
@@ -33,11 +35,31 @@ pub(super) fn is_sheet(path: &Path, reads: &Reads) -> bool {
     format_of(&start).is_none() && (sheet::has_extension(path) || sheet::is_announced(&start))
 }
 
+/// Whether a name or a pattern ends in the extension of a TIFF.
+pub(super) fn names_tiff(path: &Path) -> bool {
+    ["tif", "tiff", "tif*"].contains(&paths::extension(path).as_str())
+}
+
+/// Whether a file that nobody named is a TIFF, and not one that beans wrote.
+pub(super) fn is_tiff(path: &Path, reads: &Reads) -> bool {
+    names_tiff(path)
+        && !reads.is_folder(path)
+        && !is_written_by_beans(&reads.peek(path, START_BYTES))
+}
+
 fn is_written_by_beans(start: &[u8]) -> bool {
     /// A PNG text chunk, after its length.
     const SIGNATURE: &[u8] = b"\0\0\0\x0etEXtSoftware\0beans";
     /// It is written right after the header.
     const LAST_OFFSET: usize = 1024;
     let mut places = start.windows(SIGNATURE.len()).take(LAST_OFFSET);
-    places.any(|bytes| bytes == SIGNATURE)
+    places.any(|bytes| bytes == SIGNATURE) || has_our_tag(&start[..start.len().min(LAST_OFFSET)])
+}
+
+/// Whether a TIFF, or the EXIF of a JPEG or WebP file, has a Software tag that names us.
+fn has_our_tag(start: &[u8]) -> bool {
+    /// The tag's number, its type and its length; and its value, which stands apart.
+    const PARTS: [&[u8]; 2] = [b"\x31\x01\x02\0\x06\0\0\0", b"beans\0"];
+    let holds = |part: &[u8]| start.windows(part.len()).any(|bytes| bytes == part);
+    PARTS.into_iter().all(holds)
 }

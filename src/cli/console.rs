@@ -54,18 +54,22 @@ impl Console {
         self.say("nothing was written; --partial writes the layout as it is");
     }
 
-    /// Says what was written, and prints the layout if `-` was an output.
-    pub fn saved(self, saved: &beans::Saved, layout: &Layout) -> Result<()> {
+    /// Says what was written, and what is amiss with it.
+    pub fn wrote(self, saved: &beans::Saved) {
+        for warning in &saved.warnings {
+            self.warn(warning);
+        }
         if !saved.written.is_empty() {
-            let names: Vec<_> = saved
-                .written
-                .iter()
-                .map(|path| path.display().to_string())
-                .collect();
-            self.say(format_args!("wrote {}", names.join(", ")));
-            if let Some(paper) = layout.paper() {
-                self.say(format_args!("on paper: {paper}"));
-            }
+            let names = saved.written.iter().map(|path| path.display().to_string());
+            self.say(format_args!("wrote {}", Vec::from_iter(names).join(", ")));
+        }
+    }
+
+    /// [`Console::wrote`] with the size on paper. Prints the layout if `-` was an output.
+    pub fn saved(self, saved: &beans::Saved, layout: &Layout) -> Result<()> {
+        self.wrote(saved);
+        if let Some(paper) = layout.paper().filter(|_| !saved.written.is_empty()) {
+            self.say(format_args!("on paper: {paper}"));
         }
         if saved.wants_stdout {
             self.print(|out| layout.write(out))

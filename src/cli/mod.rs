@@ -12,6 +12,7 @@ mod place;
 mod progress;
 mod query;
 mod render;
+mod seeds;
 mod signals;
 mod summary;
 

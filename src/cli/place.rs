@@ -1,14 +1,14 @@
 //! `beans place`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use beans::{Error, Outcome, Result, Saved, Scene};
+use beans::{Error, Outcome, Result, Scene};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::console::Console;
 use super::exit::Exit;
 use super::progress::Progress;
-use super::{flags, summary};
+use super::{flags, seeds, summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,20 +53,23 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     if let Some(summary) = scene.map_summary() {
         console.say(summary);
     }
+    if let Some(seeds) = scene.seeds() {
+        return seeds::run(&scene, seeds, scene_file.is_some(), wants_report, console);
+    }
 
     let outcome = place(&scene, console)?;
     summary::tell(&outcome.report, &scene, scene_file.is_some(), console);
     let saved = scene.save(&outcome)?;
     console.saved(&saved, &outcome.layout)?;
     if let Some(stale) = &saved.stale {
-        tell_stale(stale, console);
+        summary::tell_stale(stale, console);
     } else if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout {
         console.withheld();
     }
 
-    let ok = outcome.report.ok && saved.stale.as_ref().is_none_or(Vec::is_empty);
+    let (ok, report) = summary::report(&outcome, scene.seed(), &saved);
     if wants_report {
-        console.report(&report(&outcome, ok, scene.seed(), &saved))?;
+        console.report(&report)?;
     }
     Ok(Exit::met(ok))
 }
@@ -117,35 +120,4 @@ fn follows_flag(matches: &ArgMatches, index: usize, name: &str) -> bool {
 fn place(scene: &Scene, console: Console) -> Result<Outcome> {
     let mut progress = Progress::new(console);
     scene.place_with(|event| progress.show(event))
-}
-
-/// Says what `--verify-outputs` found.
-fn tell_stale(stale: &[PathBuf], console: Console) {
-    if stale.is_empty() {
-        console.say("the outputs are up to date");
-        return;
-    }
-    for path in stale {
-        let state = if path.exists() {
-            "out of date"
-        } else {
-            "missing"
-        };
-        console.error(format_args!("{} is {state}", path.display()));
-    }
-    console.say("to write the outputs anew, run this without --verify-outputs");
-}
-
-/// The library's report, with what only the command knows.
-fn report(outcome: &Outcome, ok: bool, seed: &str, saved: &Saved) -> serde_json::Value {
-    let mut report = serde_json::json!(outcome.report);
-    report["ok"] = ok.into();
-    report["seed"] = seed.into();
-    if let Some(paper) = outcome.layout.paper() {
-        report["paper"] = serde_json::json!(paper);
-    }
-    if let Some(stale) = &saved.stale {
-        report["stale"] = stale.iter().map(|path| path.to_string_lossy()).collect();
-    }
-    report
 }

@@ -1,6 +1,8 @@
 //! What `beans place` tells people of how each layer came out.
 
-use beans::{Changes, LayerReport, Report, Scene};
+use std::path::PathBuf;
+
+use beans::{Changes, LayerReport, Outcome, Report, Saved, Scene};
 
 use super::console::Console;
 
@@ -123,4 +125,38 @@ fn abridged(mut list: Vec<String>) -> Vec<String> {
         list.push(format!("and {more} more"));
     }
     list
+}
+
+/// Says what `--verify-outputs` found.
+pub fn tell_stale(stale: &[PathBuf], console: Console) {
+    if stale.is_empty() {
+        console.say("the outputs are up to date");
+        return;
+    }
+    for path in stale {
+        let state = if path.exists() {
+            "out of date"
+        } else {
+            "missing"
+        };
+        console.error(format_args!("{} is {state}", path.display()));
+    }
+    console.say("to write the outputs anew, run this without --verify-outputs");
+}
+
+/// Whether a run is ok, and the library's report with what only the command knows.
+pub fn report(outcome: &Outcome, seed: &str, saved: &Saved) -> (bool, serde_json::Value) {
+    let ok = outcome.report.ok && saved.stale.as_ref().is_none_or(Vec::is_empty);
+    let warnings = outcome.report.warnings.iter().chain(&saved.warnings);
+    let mut report = serde_json::json!(outcome.report);
+    report["ok"] = ok.into();
+    report["warnings"] = warnings.cloned().collect();
+    report["seed"] = seed.into();
+    if let Some(paper) = outcome.layout.paper() {
+        report["paper"] = serde_json::json!(paper);
+    }
+    if let Some(stale) = &saved.stale {
+        report["stale"] = stale.iter().map(|path| path.to_string_lossy()).collect();
+    }
+    (ok, report)
 }

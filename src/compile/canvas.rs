@@ -1,5 +1,6 @@
 //! The canvas, and how it is pictured.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::page;
@@ -7,7 +8,7 @@ use crate::assets::read_image;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::files::{Reads, paths};
-use crate::layout::{Background, Canvas, Picture};
+use crate::layout::{Background, Canvas, Colourway, Picture, Swap};
 use crate::limits;
 use crate::maps::tiled::Map;
 use crate::spec::{self, Axes, CanvasSpec, Length, Origin, PictureSpec, Repeat, Spanned};
@@ -102,7 +103,46 @@ pub fn picture(
     if let Some(filter) = spec.filter.value() {
         picture.filter = filter.resolve();
     }
+    if spec.recolour.is_given() {
+        picture.recolour = swaps(spec.recolour.items())?;
+    }
+    if spec.colourway.is_given() {
+        picture.colourways = colourways(spec.colourway.values(), reads)?;
+    }
     Ok(picture)
+}
+
+fn swaps(given: &[Spanned<Swap>]) -> Result<Vec<Swap>> {
+    let mut seen = BTreeSet::new();
+    if let Some(second) = given.iter().find(|swap| !seen.insert(swap.value.old)) {
+        return Err(second.error(format!("{} is recoloured twice", second.value.old)));
+    }
+    Ok(given.iter().map(|swap| swap.value).collect())
+}
+
+fn colourways<'s>(
+    given: impl Iterator<Item = &'s spec::Colourway>,
+    reads: &Reads,
+) -> Result<Vec<Colourway>> {
+    let mut names = BTreeSet::new();
+    let mut colourways = Vec::new();
+    for colourway in given {
+        let name = &colourway.name;
+        // Their files must differ on a disk that ignores letter case.
+        if !names.insert(name.value.to_lowercase()) {
+            return Err(name.error(format!("there is already a colourway `{}`", name.value)));
+        }
+        let behind = colourway
+            .background
+            .as_ref()
+            .map(|given| background(given, reads));
+        colourways.push(Colourway {
+            name: name.value.clone(),
+            background: behind.transpose()?,
+            recolour: swaps(&colourway.recolour)?,
+        });
+    }
+    Ok(colourways)
 }
 
 fn background(given: &Spanned<spec::Background>, reads: &Reads) -> Result<Background> {

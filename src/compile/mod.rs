@@ -4,6 +4,7 @@ mod areas;
 mod canvas;
 mod dressed;
 mod fields;
+mod grid;
 mod lines;
 mod lookup;
 mod map;
@@ -12,6 +13,7 @@ mod names;
 mod outputs;
 mod page;
 mod pivots;
+mod placeholders;
 mod plan;
 mod regions;
 mod routes;
@@ -22,6 +24,7 @@ mod variation;
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 
@@ -43,6 +46,7 @@ use crate::placement::{Amount, Plan};
 use crate::spec::{LayerSpec, OutputSpec, SceneSpec, Seed, Spanned};
 
 const DEFAULT_OUTPUTS: [&str; 2] = ["beans.png", "beans.json"];
+const DEFAULT_OUTPUTS_OF_SEEDS: [&str; 2] = ["beans.png", "beans-{seed}.json"];
 const DEFAULT_LAYER_NAME: &str = "scatter";
 /// A seed that is picked at random is below this, so that it is short enough to type again.
 const RANDOM_SEEDS: u64 = 1_000_000_000;
@@ -65,6 +69,16 @@ pub struct Scene {
     pub(crate) reads: Reads,
     pub(crate) warnings: Vec<String>,
     pub(crate) is_seed_random: bool,
+    pub(crate) series: Option<Box<Series>>,
+}
+
+/// What a scene with a range of seeds needs to make the others.
+#[derive(Debug)]
+pub struct Series {
+    pub seeds: RangeInclusive<u64>,
+    pub spec: SceneSpec,
+    /// The outputs that show all seeds together.
+    pub sheets: Outputs,
 }
 
 // Programs may place inside `catch_unwind`. Assets are only read, so a panic leaves them whole.
@@ -85,14 +99,24 @@ impl Scene {
 }
 
 pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
-    let mut outputs = Outputs::new(&spec.output, &DEFAULT_OUTPUTS)?;
+    let first_seed = spec.canvas.seeds.value().map(|seeds| *seeds.start());
+    compile_with_seed(spec, first_seed, reads)
+}
+
+/// `number` is one of the spec's `seeds`, if it has those.
+pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) -> Result<Scene> {
+    let default_outputs = match number {
+        Some(_) => DEFAULT_OUTPUTS_OF_SEEDS,
+        None => DEFAULT_OUTPUTS,
+    };
+    let mut outputs = Outputs::new(&spec.output, &default_outputs)?;
     let map = spec.canvas.map.get().map(|file| read_map(file, &reads));
     let map = map.transpose()?;
     let canvas = canvas::canvas(&spec.canvas, &spec.picture, map.as_ref(), &reads)?;
     let default_picture = canvas::default_picture(&spec.canvas, &canvas);
     let picture = picture(&spec.picture, default_picture, &canvas, &reads)?;
     let mut setup = Setup {
-        seed: seed(spec.canvas.seed.value()),
+        seed: number.map_or_else(|| seed(spec.canvas.seed.value()), |seed| seed.to_string()),
         canvas,
         picture,
         sprites: Vec::new(),
@@ -102,6 +126,8 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         areas: Vec::new(),
         routes: Vec::new(),
     };
+    let series = series(spec, &mut outputs, &setup)?;
+    let mut outputs = outputs.named_for(&setup)?;
     let mut sources = Sources::default();
     let map_summary = map
         .as_ref()
@@ -137,6 +163,13 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         warnings.push("margin does nothing where both axes wrap".into());
     }
     warnings.extend(page::odd_side_warning(&setup));
+    let sheets = series.iter().map(|series| &series.sheets);
+    let shows_colourways = sheets
+        .chain([&outputs])
+        .any(|some| !some.colourways.is_empty());
+    if !setup.picture.colourways.is_empty() && !shows_colourways {
+        warnings.push("no output has {colourway} in its name, so no colourway is drawn".into());
+    }
     let keep = spec.canvas.keep.get().map(kept_file);
     let mut scene = Scene {
         setup,
@@ -150,6 +183,7 @@ pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
         reads,
         warnings,
         is_seed_random: matches!(spec.canvas.seed.value(), Some(Seed::Random)),
+        series,
     };
     let map_warnings = map::warnings(&scene.map_request(), &scene.setup);
     scene.warnings.extend(map_warnings);
@@ -161,6 +195,24 @@ pub fn shown_field(spec: &OutputSpec, setup: &Setup, reads: &Reads) -> Result<Op
     let mut fields = Fields::new(&[], setup, None, reads)?;
     let given = spec.show_field.get();
     given.map(|given| fields.find(given, setup)).transpose()
+}
+
+/// Takes the contact sheets out of `outputs`, if there is a range of seeds.
+fn series(spec: &SceneSpec, outputs: &mut Outputs, setup: &Setup) -> Result<Option<Box<Series>>> {
+    let Some(seeds) = spec.canvas.seeds.get() else {
+        return Ok(None);
+    };
+    if spec.canvas.seed.is_given() {
+        return Err(seeds.error("give only one of seed and seeds"));
+    }
+    if outputs.to_stdout {
+        return Err(seeds.error("stdout holds one layout; name a file such as {seed}.json"));
+    }
+    Ok(Some(Box::new(Series {
+        seeds: seeds.value.clone(),
+        spec: spec.clone(),
+        sheets: outputs.split_off_sheets().named_for(setup)?,
+    })))
 }
 
 fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {

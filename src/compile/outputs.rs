@@ -1,16 +1,21 @@
 //! What is written, and how. `render` and `fix` share this with `place`.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use super::placeholders::{COLOURWAY, SEED, filled, holds};
+use crate::error::{Error, Result};
 use crate::field::Field;
-use crate::files::Reads;
+use crate::files::{Reads, Sink};
+use crate::layout::{Colourway, Picture, Setup};
 use crate::maps::Request;
 use crate::spec::{Compression, Destination, OutputSpec};
 
 #[derive(Clone, Debug, Default)]
 pub struct Outputs {
     pub files: Vec<PathBuf>,
+    /// The colourway of each file that shows one.
+    pub colourways: BTreeMap<PathBuf, Colourway>,
     /// Whether `-` was among the outputs.
     pub to_stdout: bool,
     pub debug: bool,
@@ -48,6 +53,7 @@ impl Outputs {
         }
         Ok(Self {
             files,
+            colourways: BTreeMap::new(),
             to_stdout,
             debug: spec.debug.is_on(),
             field: None,
@@ -58,6 +64,55 @@ impl Outputs {
             partial: spec.partial.is_on(),
             verify: spec.verify_outputs.is_on(),
         })
+    }
+
+    /// With the seed filled in, and a file for each colourway.
+    pub fn named_for(mut self, setup: &Setup) -> Result<Self> {
+        for written in std::mem::take(&mut self.files) {
+            let file = filled(&written, SEED, &setup.seed)?;
+            if !holds(&written, COLOURWAY) {
+                self.files.push(file);
+                continue;
+            }
+            if setup.picture.colourways.is_empty() {
+                let reason =
+                    "there is no colourway to name it after; add a [[colourway]] to a scene";
+                return Err(Error::refused(written, reason));
+            }
+            for colourway in &setup.picture.colourways {
+                let file = filled(&file, COLOURWAY, &colourway.name)?;
+                self.colourways.insert(file.clone(), colourway.clone());
+                self.files.push(file);
+            }
+        }
+        Ok(self)
+    }
+
+    /// Splits off the files that are not written for each seed.
+    pub(super) fn split_off_sheets(&mut self) -> Self {
+        let (each, files) = self.files.drain(..).partition(|file| holds(file, SEED));
+        self.files = each;
+        Self {
+            files,
+            ..self.clone()
+        }
+    }
+
+    /// How one of the files draws a layout whose own picture is this.
+    pub fn picture_for(&self, file: &Path, own: &Picture) -> Picture {
+        match self.colourways.get(file) {
+            Some(colourway) => own.in_colourway(colourway),
+            None => own.clone(),
+        }
+    }
+
+    /// Where the files go.
+    pub fn sink(&self) -> Sink {
+        if self.verify {
+            Sink::comparing()
+        } else {
+            Sink::staging(self.force)
+        }
     }
 
     /// What the outputs that are maps get when a layout is saved without its scene.

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::grid;
 use super::mask;
 use crate::assets::bean;
 use crate::colour::Tint;
@@ -37,6 +38,7 @@ pub fn plan(
         amount: amount(spec, layer, &members)?,
         min_ratio: spec.min_ratio.or(DEFAULT_MIN_RATIO),
         scale: scale(spec, &members)?,
+        arrangement: grid::arrangement(spec, layer, &members)?,
         members,
         is_sized: spec.size.is_given(),
         rotate: rotate(spec)?,
@@ -61,6 +63,9 @@ pub fn plan(
 
 fn amount(spec: &LayerSpec, layer: &Layer, members: &[Member]) -> Result<Amount> {
     const ONLY_ONE: &str = "give only one of count, coverage and fill";
+    if let Some(count) = grid::count(spec)? {
+        return Ok(Amount::Count(count));
+    }
     let fill = spec.fill.get().filter(|fill| fill.value);
     if let Some(spacing) = spec.spacing.get() {
         let others = [

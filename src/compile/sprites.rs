@@ -45,7 +45,8 @@ impl<'r> SpriteTable<'r> {
         layer: &str,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Member>> {
-        let fitted = fit_all(&self.sources(spec, warnings)?, spec)?;
+        let (sources, ranks) = self.sources(spec, warnings)?;
+        let fitted = fit_all(&sources, spec)?;
         let mut name_counts = BTreeMap::new();
         for (Fitted { sprite, .. }, _) in &fitted {
             *name_counts.entry(sprite.name.clone()).or_insert(0) += 1;
@@ -77,14 +78,20 @@ impl<'r> SpriteTable<'r> {
                 sprite,
                 key,
                 weight,
+                rank: ranks.get(members.len()).copied().unwrap_or(0),
                 scale: spec.size.value().map_or(1.0, |size| size / solid_size),
             });
         }
         Ok(members)
     }
 
-    /// Each picture once, in an order that does not depend on how the inputs were listed.
-    fn sources(&self, spec: &LayerSpec, warnings: &mut Vec<String>) -> Result<Vec<Source>> {
+    /// Each picture once, in an order that does not depend on how the inputs were listed; and the
+    /// place at which each was first listed.
+    fn sources(
+        &self,
+        spec: &LayerSpec,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Vec<Source>, Vec<usize>)> {
         if let Some(list) = spec.sprites.origin()
             && spec.sprites.items().is_empty()
         {
@@ -97,6 +104,7 @@ impl<'r> SpriteTable<'r> {
             margin: spec.cell_margin.or(0),
         });
         let mut sources = BTreeMap::new();
+        let mut ranks = BTreeMap::new();
         for given in spec.sprites.items() {
             let folder = given.origin.folder();
             let found = gather(&given.value.input, folder, grid, &skip, self.reads)
@@ -107,10 +115,16 @@ impl<'r> SpriteTable<'r> {
                 let image = composed(&self.reads.relative(folder, &source.image));
                 // A later input says more about a sprite that a folder brought in, as in
                 // `art/ art/oak.png:3`.
-                sources.insert((source.name.clone(), image, source.frame), source);
+                let key = (source.name.clone(), image, source.frame);
+                let next = ranks.len();
+                ranks.entry(key.clone()).or_insert(next);
+                sources.insert(key, source);
             }
         }
-        Ok(sources.into_values().collect())
+        Ok((
+            sources.into_values().collect(),
+            ranks.into_values().collect(),
+        ))
     }
 
     /// The index of this sprite, which is added unless an earlier layer has the very same.
@@ -197,10 +211,12 @@ fn other_images(scene: &SceneSpec, reads: &Reads) -> BTreeSet<PathBuf> {
             images.push(image.file.path(reads));
         }
     }
-    if let Some(background) = scene.picture.background.get()
-        && let Background::Image(written) = &background.value
-    {
-        images.push(background.origin.resolve(written, reads));
+    let colourways = scene.picture.colourway.values();
+    let backgrounds = colourways.filter_map(|colourway| colourway.background.as_ref());
+    for background in backgrounds.chain(scene.picture.background.get()) {
+        if let Background::Image(written) = &background.value {
+            images.push(background.origin.resolve(written, reads));
+        }
     }
     let stencils = images
         .iter()

@@ -1,19 +1,13 @@
 //! PNG, drawn and compressed a band at a time on every core, and streamed.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use image::RgbaImage;
 use png::chunk::IDAT;
-use rayon::prelude::*;
 
 use super::deflate::{HEADER, Piece, Trailer};
-use crate::layout::Setup;
-use crate::render::{Band, Renderer, picture_size};
+use super::raster::{CHANNELS, Compression, Raster};
 
-const CHANNELS: usize = 4;
-/// Enough bands at once to keep the threads busy, and few enough to keep memory small.
-const PIXELS_AT_ONCE: u32 = 1 << 23;
 const METRES_IN_INCH: f64 = 0.0254;
 
 /// The filters that a row can start with, as the PNG specification numbers them.
@@ -21,29 +15,21 @@ const NO_FILTER: u8 = 0;
 const SUB: u8 = 1;
 const PAETH: u8 = 4;
 
-/// How hard to work at making a picture's file small. The pixels are the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Compression {
-    /// Quick to write.
-    #[default]
-    Fast,
-    /// Smaller, and several times slower to write.
-    Small,
-}
-
-/// Writes the picture of a layout.
-pub fn write(
-    setup: &Setup,
-    renderer: &Renderer,
-    compression: Compression,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let encoding = Encoding {
-        size: picture_size(setup),
-        dpi: setup.picture.dpi,
-        compression,
-    };
-    encoding.write(|rows| renderer.draw(rows).into_bytes(), out)
+pub fn write(raster: &Raster, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = write_header(raster, out).map_err(io_error)?;
+    writer.write_chunk(IDAT, &HEADER).map_err(io_error)?;
+    let mut trailer = Trailer::new();
+    raster.for_each_band(
+        |band| compress(raster, &band),
+        |piece| {
+            trailer.count(&piece);
+            writer.write_chunk(IDAT, &piece.bytes).map_err(io_error)
+        },
+    )?;
+    writer
+        .write_chunk(IDAT, &trailer.bytes())
+        .map_err(io_error)?;
+    writer.finish().map_err(io_error)
 }
 
 /// The file for one sprite or background.
@@ -52,84 +38,36 @@ pub fn of_image(image: &RgbaImage) -> io::Result<Vec<u8>> {
 }
 
 fn encode_image(image: &RgbaImage, compression: Compression) -> io::Result<Vec<u8>> {
-    let encoding = Encoding {
-        size: image.dimensions(),
-        dpi: None,
-        compression,
-    };
     let mut file = Vec::new();
-    encoding.write(|rows| bytes_of_rows(image, rows), &mut file)?;
+    write(&Raster::of_image(image, compression), &mut file)?;
     Ok(file)
 }
 
-fn bytes_of_rows(image: &RgbaImage, rows: Range<u32>) -> Vec<u8> {
-    let stride = image.width() as usize * CHANNELS;
-    image.as_raw()[rows.start as usize * stride..rows.end as usize * stride].to_vec()
+fn write_header<W: Write>(raster: &Raster, out: W) -> Result<png::Writer<W>, png::EncodingError> {
+    let (width, height) = raster.size;
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_pixel_dims(raster.dpi.map(resolution));
+    // By this, folders and patterns know to skip the file.
+    encoder.add_text_chunk("Software".into(), "beans".into())?;
+    encoder.write_header()
 }
 
-/// All of a file but its pixels.
-struct Encoding {
-    size: (u32, u32),
-    dpi: Option<f64>,
-    compression: Compression,
-}
-
-impl Encoding {
-    /// `draw` gives the pixels of each of the [`Band::rows`].
-    fn write(
-        &self,
-        draw: impl Fn(Range<u32>) -> Vec<u8> + Sync,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let (width, height) = self.size;
-        let mut writer = self.write_header(out).map_err(io_error)?;
-        writer.write_chunk(IDAT, &HEADER).map_err(io_error)?;
-        let mut trailer = Trailer::new();
-        let bands: Vec<_> = Band::rows(width, height).collect();
-        let bands_at_once = (PIXELS_AT_ONCE / Band::height(width) / width).max(1);
-        for batch in bands.chunks(bands_at_once as usize) {
-            let pieces: io::Result<Vec<Piece>> = batch
-                .par_iter()
-                .with_max_len(1)
-                .map(|rows| self.compress(&draw(rows.clone())))
-                .collect();
-            for piece in pieces? {
-                trailer.count(&piece);
-                writer.write_chunk(IDAT, &piece.bytes).map_err(io_error)?;
+fn compress(raster: &Raster, pixels: &[u8]) -> io::Result<Piece> {
+    let stride = raster.size.0 as usize * CHANNELS;
+    let filtered = paeth_filtered(pixels, stride);
+    let mut best = Piece::fast(&filtered)?;
+    if raster.compression == Compression::Small {
+        // Flat art and repeated sprites do best unfiltered, and smooth shading sometimes by the
+        // fast code.
+        for rows in [filtered, unfiltered(pixels, stride)] {
+            let piece = Piece::small(&rows)?;
+            if piece.bytes.len() < best.bytes.len() {
+                best = piece;
             }
         }
-        writer
-            .write_chunk(IDAT, &trailer.bytes())
-            .map_err(io_error)?;
-        writer.finish().map_err(io_error)
     }
-
-    fn write_header<W: Write>(&self, out: W) -> Result<png::Writer<W>, png::EncodingError> {
-        let (width, height) = self.size;
-        let mut encoder = png::Encoder::new(out, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_pixel_dims(self.dpi.map(resolution));
-        // By this, folders and patterns know to skip the file.
-        encoder.add_text_chunk("Software".into(), "beans".into())?;
-        encoder.write_header()
-    }
-
-    fn compress(&self, pixels: &[u8]) -> io::Result<Piece> {
-        let stride = self.size.0 as usize * CHANNELS;
-        let filtered = paeth_filtered(pixels, stride);
-        let mut best = Piece::fast(&filtered)?;
-        if self.compression == Compression::Small {
-            // Flat art and repeated sprites do best unfiltered, and smooth shading sometimes by the
-            // fast code.
-            for rows in [filtered, unfiltered(pixels, stride)] {
-                let piece = Piece::small(&rows)?;
-                if piece.bytes.len() < best.bytes.len() {
-                    best = piece;
-                }
-            }
-        }
-        Ok(best)
-    }
+    Ok(best)
 }
 
 fn resolution(dpi: f64) -> png::PixelDimensions {

@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::names::{UniqueNames, variant_name};
 use super::{godot_project, png, png_chunks};
-use crate::assets::{hides_first_frame, read_image};
+use crate::assets::{Colours, hides_first_frame, read_image, read_picture};
 use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::{Reads, Sink, paths};
@@ -66,6 +66,7 @@ impl<'a> SpriteFiles<'a> {
             if let Some(image) = &sprite.image
                 && sprite.frame.is_none()
                 && variant.tint == Tint::NONE
+                && layout.setup.picture.recolour.is_empty()
                 && can_refer(output, image, reads)?
             {
                 let size = (sprite.width, sprite.height);
@@ -99,7 +100,7 @@ pub fn background(
     let Background::Image(path) = &layout.setup.picture.background else {
         return Ok(None);
     };
-    let pixels = read_image(path, reads)?;
+    let pixels = read_picture(path, reads)?;
     if can_refer(output, path, reads)? {
         return Ok(Some(SpriteFile::new(output, path, pixels.dimensions())));
     }
@@ -183,9 +184,11 @@ fn can_refer(output: &Path, image: &Path, reads: &Reads) -> Result<bool> {
     if !reads.assets().is_disk() || (is_godot_scene && !godot_project::can_load(output, image)) {
         return Ok(false);
     }
-    // Editors go by a file's name, ignore its EXIF, and show an animation's default image.
+    // Editors go by a file's name, ignore its EXIF and its profile, and show an animation's
+    // default image.
     let file = reads.bytes(image, limits::IMAGE_BYTES)?;
     Ok(paths::extension(image) == "png"
         && png_chunks::is_png_without_exif(&file)
-        && !hides_first_frame(&file))
+        && !hides_first_frame(&file)
+        && !Colours::of(&file).are_converted())
 }

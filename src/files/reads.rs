@@ -31,6 +31,16 @@ impl Default for Reads {
     }
 }
 
+/// The copy has read what this has, and looks at folders afresh.
+impl Clone for Reads {
+    fn clone(&self) -> Self {
+        Self {
+            recorded: Mutex::new(self.recorded().clone()),
+            ..Self::over(self.assets.clone())
+        }
+    }
+}
+
 impl fmt::Debug for Reads {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Reads").field(&*self.recorded()).finish()

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::colour::Colour;
+use crate::colour::{Colour, Tint};
 use crate::geometry::{Axes, Point, Rect, Repeat, Topology};
 
 /// The origin is its top-left corner.
@@ -52,6 +52,9 @@ pub struct Picture {
     pub bleed: f64,
     /// How many tiles of the repeat it shows, across and down. A layout file does not store this.
     pub tiles: (u32, u32),
+    /// No two have the same old colour.
+    pub recolour: Vec<Swap>,
+    pub colourways: Vec<Colourway>,
 }
 
 impl Default for Picture {
@@ -64,8 +67,44 @@ impl Default for Picture {
             print_width: None,
             bleed: 0.0,
             tiles: (1, 1),
+            recolour: Vec::new(),
+            colourways: Vec::new(),
         }
     }
+}
+
+impl Picture {
+    /// The picture in one of its colourways, and without the others.
+    pub fn in_colourway(&self, colourway: &Colourway) -> Self {
+        let mut recolour = self.recolour.clone();
+        recolour.retain(|own| colourway.recolour.iter().all(|swap| swap.old != own.old));
+        recolour.extend(&colourway.recolour);
+        Self {
+            background: colourway
+                .background
+                .as_ref()
+                .unwrap_or(&self.background)
+                .clone(),
+            recolour,
+            colourways: Vec::new(),
+            ..self.clone()
+        }
+    }
+}
+
+/// One colour of the art, and what is drawn in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Swap {
+    pub old: Tint,
+    pub new: Tint,
+}
+
+/// What one version of a picture has in place of the picture's own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Colourway {
+    pub name: String,
+    pub background: Option<Background>,
+    pub recolour: Vec<Swap>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

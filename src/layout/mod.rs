@@ -14,7 +14,7 @@ mod view;
 
 pub use crate::geometry::{Axes, Repeat};
 pub use art_source::ArtSource;
-pub use canvas::{Background, Canvas, Filter, Picture};
+pub use canvas::{Background, Canvas, Colourway, Filter, Picture, Swap};
 pub use json::push_number;
 pub use layer::{Along, Area, Expectation, Ground, Layer, Near, Stack, Strategy, Surface, Tuck};
 pub use on_map::{MapObject, OnMap};

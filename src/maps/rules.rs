@@ -70,6 +70,7 @@ impl Rules {
             sprite.image = None;
             setup.sprites.push(sprite);
         }
+        setup.picture.colourways.clear();
         if let Background::Image(_) = setup.picture.background {
             setup.picture.background = Background::Transparent;
         }

@@ -21,7 +21,7 @@ mod threshold;
 mod variant;
 
 pub use alignment::Alignment;
-pub use plan::{Amount, Lattice, Member, Plan, Span, Variation};
+pub use plan::{Amount, Arrangement, Lattice, Member, Plan, Span, Variation};
 pub use report::{Changes, LayerReport, SpriteReport, Stats};
 pub use run::place;
 

@@ -27,6 +27,7 @@ pub struct Plan {
     /// At least one.
     pub tints: Vec<Tint>,
     pub lattice: Lattice,
+    pub arrangement: Arrangement,
     pub jitter: f64,
     pub clusters: Option<u64>,
     pub cluster_radius: Option<f64>,
@@ -70,6 +71,16 @@ impl Plan {
         if let Amount::Spacing(spacing) = self.amount {
             numbers.push(spacing);
         }
+
+        let Arrangement {
+            columns,
+            rows,
+            round,
+        } = &self.arrangement;
+        if columns.is_some() || rows.is_some() {
+            numbers.extend([columns, rows].map(|count| count.unwrap_or(0) as f64));
+        }
+        numbers.extend(round.iter().flatten().map(|&member| member as f64));
 
         let mut checksum = Crc::new();
         for number in numbers {
@@ -154,6 +165,15 @@ impl Variation {
     }
 }
 
+/// What was said of a grid's shape, and of the order of its sprites.
+#[derive(Clone, Debug, Default)]
+pub struct Arrangement {
+    pub columns: Option<u64>,
+    pub rows: Option<u64>,
+    /// The indices of the members, which take the sites in these turns. None for a random order.
+    pub round: Option<Vec<usize>>,
+}
+
 /// How many sprites a layer asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {
@@ -174,6 +194,8 @@ pub struct Member {
     /// What its random streams are keyed by. Unlike the sprite's name, no other layer can change it.
     pub key: String,
     pub weight: f64,
+    /// Orders the members as they were listed.
+    pub rank: usize,
     /// The scale that gives it the layer's size.
     pub scale: f64,
 }

@@ -7,7 +7,8 @@ use std::path::Path;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use crate::assets::{Sprite, bean, read_image};
+use super::recolour::Recolouring;
+use crate::assets::{Sprite, bean, read_picture};
 use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::Reads;
@@ -28,6 +29,7 @@ pub struct Art<'a> {
     /// For each sprite, the first that has the same art.
     originals: Vec<u16>,
     bean_side: u32,
+    recolouring: Recolouring,
 }
 
 impl<'a> Art<'a> {
@@ -42,7 +44,21 @@ impl<'a> Art<'a> {
             layout,
             originals,
             bean_side: bean_side(layout),
+            recolouring: Recolouring::new(&layout.setup.picture.recolour),
         }
+    }
+
+    /// The art as it is before it is recoloured.
+    pub fn in_own_colours(layout: &'a Layout) -> Self {
+        Self {
+            recolouring: Recolouring::new(&[]),
+            ..Self::new(layout)
+        }
+    }
+
+    /// A variant's tint, which is recoloured as the art is.
+    pub fn drawn_tint(&self, variant: Variant) -> Tint {
+        self.recolouring.tint(variant.tint)
     }
 
     pub fn variant(&self, placement: &Placement) -> Variant {
@@ -106,10 +122,13 @@ impl<'a> Art<'a> {
 
     fn pixels(&self, variant: Variant, source: &Source) -> Result<RgbaImage> {
         match source {
-            Source::Bean => Ok(bean::draw(variant.tint, self.bean_side)),
+            Source::Bean => Ok(bean::draw(self.drawn_tint(variant), self.bean_side)),
             Source::File { path, image } => {
                 let pixels = cut(self.sprite(variant), path, image)?;
-                Ok(tinted(pixels, variant.tint))
+                Ok(tinted(
+                    self.recolouring.image(pixels),
+                    self.drawn_tint(variant),
+                ))
             }
         }
     }
@@ -126,7 +145,7 @@ impl<'p> Source<'p> {
         let Some(path) = path else {
             return Ok(Self::Bean);
         };
-        let image = read_image(path, reads)?;
+        let image = read_picture(path, reads)?;
         Ok(Self::File { path, image })
     }
 }

@@ -8,7 +8,7 @@ use super::Band;
 use super::pixel::{Pixel, TRANSPARENT, blend};
 use super::resample::{Taps, averages, row};
 use super::tiling::Tiling;
-use crate::assets::read_image;
+use crate::assets::read_picture;
 use crate::error::Result;
 use crate::files::Reads;
 use crate::layout::{Background, Filter, Setup};
@@ -60,7 +60,7 @@ impl Backdrop {
         let image = match &picture.background {
             Background::Transparent => return Ok(Self::Plain(TRANSPARENT)),
             Background::Colour(colour) => return Ok(Self::Plain(colour.0)),
-            Background::Image(path) => read_image(path, reads)?,
+            Background::Image(path) => read_picture(path, reads)?,
         };
         if picture.filter == Filter::Nearest || image.dimensions() == size {
             Ok(Self::Nearest(Stretched::new(
@@ -71,6 +71,15 @@ impl Backdrop {
             )))
         } else {
             Ok(Self::Smooth(Stretched::new(image, size, tiling, boxes)))
+        }
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        match self {
+            Self::Plain([.., alpha]) => *alpha == u8::MAX,
+            Self::Nearest(Stretched { image, .. }) | Self::Smooth(Stretched { image, .. }) => {
+                image.pixels().all(|pixel| pixel[3] == u8::MAX)
+            }
         }
     }
 

@@ -5,12 +5,15 @@
 mod art;
 mod backdrop;
 mod band;
+mod label;
 mod order;
 mod overlay;
 mod pen;
 mod pixel;
+mod recolour;
 mod resample;
 mod shading;
+mod sheet;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -24,6 +27,8 @@ pub use art::{Art, Variant};
 pub use band::Band;
 pub use order::{Appearance, appearances, appearances_in, depths};
 pub use overlay::{Mark, route_marks};
+pub use recolour::has_colour;
+pub use sheet::Sheet;
 
 use crate::colour::Tint;
 use crate::error::Result;
@@ -89,6 +94,11 @@ impl<'a> Renderer<'a> {
         Self { field, ..self }
     }
 
+    /// Whether the background leaves no pixel of the picture transparent.
+    pub fn is_opaque(&self) -> bool {
+        self.backdrop.is_opaque()
+    }
+
     /// Draws one of the picture's [`Band::rows`].
     pub fn draw(&self, rows: Range<u32>) -> Band {
         self.tiling.band(rows, |rows| self.draw_once(rows))
@@ -152,7 +162,7 @@ impl<'a> Renderer<'a> {
             tint: Tint::NONE,
             ..variant
         };
-        (untinted, sampling, variant.tint)
+        (untinted, sampling, self.art.drawn_tint(variant))
     }
 
     fn prepare_stamps(&self, reads: &Reads) -> Result<Stamps> {

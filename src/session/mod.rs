@@ -1,10 +1,13 @@
 //! The way from a request to files, as users of the library take it: open, run, save.
 
+mod fidelity;
 mod open;
 mod output;
 mod run;
 mod save;
+mod seeds;
 mod shadows;
 
 pub use run::{Outcome, Report};
 pub use save::Saved;
+pub use seeds::ContactSheet;

@@ -1,17 +1,25 @@
 //! Which format each output gets.
 
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::fidelity;
+use crate::compile::Outputs;
 use crate::error::{Error, Result, unknown};
-use crate::export::png::Compression;
+use crate::export::raster::{Compression, Raster};
+use crate::export::raster_format::RasterFormat;
 use crate::export::sprite_files::refuse_input;
-use crate::export::{csv, godot, png, svg, unused_sprites};
+use crate::export::{csv, godot, svg, unused_sprites};
 use crate::field::Field;
 use crate::files::{Reads, Sink, paths};
-use crate::layout::{Background, Layout, Setup};
-use crate::limits;
+use crate::layout::{Background, Colourway, Layout, Setup};
 use crate::maps::{Request, Syntax, dress, is_tiled_file};
 use crate::render::{Mark, Renderer};
+use crate::spec;
+
+const WHITE_FOR_TRANSPARENT: &str =
+    "a JPEG has no transparency, so its background is white; choose one with --background";
 
 /// What shapes the outputs without being part of the layout.
 #[derive(Clone, Copy, Default)]
@@ -27,11 +35,20 @@ pub struct Options<'a> {
     pub marks: &'a [Mark],
     /// What goes into the outputs that are maps.
     pub maps: Request<'a>,
+    /// The colourway of each output that shows one.
+    pub colourways: Option<&'a BTreeMap<PathBuf, Colourway>>,
+}
+
+pub fn compression(outputs: &Outputs) -> Compression {
+    match outputs.compression {
+        spec::Compression::Fast => Compression::Fast,
+        spec::Compression::Small => Compression::Small,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
-    Png,
+pub enum Format {
+    Raster(RasterFormat),
     Json,
     Csv,
     Svg,
@@ -41,7 +58,12 @@ enum Format {
 
 impl Format {
     const NAMED: &[(&str, Self)] = &[
-        ("png", Self::Png),
+        ("png", Self::Raster(RasterFormat::Png)),
+        ("jpg", Self::Raster(RasterFormat::Jpeg)),
+        ("jpeg", Self::Raster(RasterFormat::Jpeg)),
+        ("webp", Self::Raster(RasterFormat::WebP)),
+        ("tif", Self::Raster(RasterFormat::Tiff)),
+        ("tiff", Self::Raster(RasterFormat::Tiff)),
         ("json", Self::Json),
         ("csv", Self::Csv),
         ("svg", Self::Svg),
@@ -50,7 +72,11 @@ impl Format {
         ("tscn", Self::Godot),
     ];
 
-    fn of(output: &Path) -> Result<Self> {
+    fn is_picture(self) -> bool {
+        matches!(self, Self::Raster(_) | Self::Svg)
+    }
+
+    pub fn of(output: &Path) -> Result<Self> {
         let extension = paths::extension(output);
         let names = || Self::NAMED.iter().map(|(name, _)| *name);
         match Self::NAMED.iter().find(|(name, _)| *name == extension) {
@@ -73,11 +99,15 @@ impl Format {
 /// Refuses the outputs that [`save`] would, before any time is spent on placing.
 pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Result<()> {
     // A layout depends on its art even when this run has no need to read it.
-    let background = if let Background::Image(path) = &setup.picture.background {
-        Some(path)
-    } else {
-        None
-    };
+    let colourways = setup.picture.colourways.iter();
+    let backgrounds = colourways.filter_map(|colourway| colourway.background.as_ref());
+    let background =
+        backgrounds
+            .chain([&setup.picture.background])
+            .filter_map(|behind| match behind {
+                Background::Image(path) => Some(path),
+                _ => None,
+            });
     setup
         .sprites
         .iter()
@@ -92,31 +122,38 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
                 "it is a file of Tiled's, which a layout would destroy; choose another name";
             return Err(Error::refused(output, reason));
         }
-        if format == Format::Png {
+        if let Format::Raster(format) = format {
             let size = setup.page().pixels();
-            limits::check_picture(size.x as u64, size.y as u64)?;
+            format.check(size.x as u64, size.y as u64)?;
         }
     }
     Ok(())
 }
 
-/// Gives `sink` each output, in the format that its extension names.
+/// Gives `sink` each output, in the format that its extension names. Returns warnings.
 pub fn save(
     layout: &Layout,
     outputs: &[PathBuf],
     options: &Options,
     reads: &Reads,
     sink: &mut Sink,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     check_outputs(&layout.setup, outputs, reads)?;
+    let mut warnings = Vec::new();
+    let mut looked_at = BTreeSet::new();
     for output in outputs {
-        match Format::of(output)? {
-            Format::Png => {
+        let colourway = options.colourways.and_then(|all| all.get(output));
+        let layout = &*in_colourway(layout, colourway);
+        let format = Format::of(output)?;
+        match format {
+            Format::Raster(format) => {
                 let renderer = Renderer::new(layout, options.debug, options.marks, reads)?;
                 let renderer = renderer.showing(options.field);
-                sink.file(output, |out| {
-                    png::write(&layout.setup, &renderer, options.compression, out)
-                })?;
+                let raster = Raster::of_layout(&layout.setup, &renderer, options.compression);
+                sink.file(output, |out| format.write(&raster, out))?;
+                if format == RasterFormat::Jpeg && !raster.is_opaque {
+                    warnings.push(WHITE_FOR_TRANSPARENT.into());
+                }
             }
             Format::Json => {
                 sink.file(output, |out| layout.write_json(paths::folder(output), out))?
@@ -129,7 +166,21 @@ pub fn save(
             },
             Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
         }
+        if format.is_picture() && looked_at.insert(colourway.map(|colourway| &colourway.name)) {
+            warnings.extend(fidelity::warnings(layout, reads)?);
+        }
     }
     unused_sprites::remove(outputs, reads, sink);
-    Ok(())
+    let mut given = BTreeSet::new();
+    warnings.retain(|warning| given.insert(warning.clone()));
+    Ok(warnings)
+}
+
+fn in_colourway<'l>(layout: &'l Layout, colourway: Option<&Colourway>) -> Cow<'l, Layout> {
+    let mut layout = Cow::Borrowed(layout);
+    if let Some(colourway) = colourway {
+        let picture = layout.setup.picture.in_colourway(colourway);
+        layout.to_mut().setup.picture = picture;
+    }
+    layout
 }

@@ -9,13 +9,12 @@ use super::run::Outcome;
 use crate::colour::Colour;
 use crate::compile::{self, Outputs, Scene};
 use crate::error::{Error, Result};
-use crate::export::png;
 use crate::files::{Reads, Sink, paths};
 use crate::inspect::{Fault, fault_shapes};
 use crate::layout::{Layout, Picture};
 use crate::maps::{Request, guard};
 use crate::render::{Mark, route_marks};
-use crate::spec::{Compression, Options, OutputSpec, PictureSpec};
+use crate::spec::{Options, OutputSpec, PictureSpec};
 
 const FAULT_COLOUR: Colour = Colour([0xff, 0x10, 0x30, 0xff]);
 
@@ -29,6 +28,25 @@ pub struct Saved {
     pub stale: Option<Vec<PathBuf>>,
     /// Whether the output `-` was asked for. The library never prints: see [`Layout::write`].
     pub wants_stdout: bool,
+    /// What the pictures do not show as it was meant, such as art that has too few pixels.
+    pub warnings: Vec<String>,
+}
+
+impl Saved {
+    /// Of outputs whose sink found these to be stale.
+    pub(super) fn of(outputs: &Outputs, stale: Vec<PathBuf>) -> Self {
+        if outputs.verify {
+            return Self {
+                stale: Some(stale),
+                ..Self::default()
+            };
+        }
+        Self {
+            written: outputs.files.clone(),
+            wants_stdout: outputs.to_stdout,
+            ..Self::default()
+        }
+    }
 }
 
 impl Scene {
@@ -80,7 +98,7 @@ impl Layout {
     /// say. Picture options, such as `zoom`, hold for these files alone.
     pub fn save_with(&self, options: &Options) -> Result<Saved> {
         let spec = OutputSpec::from_options(options)?;
-        let mut outputs = Outputs::new(&spec, &[])?;
+        let mut outputs = Outputs::new(&spec, &[])?.named_for(&self.setup)?;
         outputs.field = compile::shown_field(&spec, &self.setup, &self.art.reads())?;
         let picture = self.picture_with(options)?;
         let mut layout = Cow::Borrowed(self);
@@ -136,31 +154,17 @@ fn write_outputs(
     let options = output::Options {
         debug: outputs.debug,
         field: outputs.field.as_ref(),
-        compression: match outputs.compression {
-            Compression::Fast => png::Compression::Fast,
-            Compression::Small => png::Compression::Small,
-        },
+        compression: output::compression(outputs),
+        colourways: Some(&outputs.colourways),
         bodies: outputs.bodies,
         maps,
         ..output::Options::default()
     };
-    let mut sink = if outputs.verify {
-        Sink::comparing()
-    } else {
-        Sink::staging(outputs.force)
-    };
-    output::save(layout, &outputs.files, &options, reads, &mut sink)?;
-    let stale = sink.commit()?;
-    if outputs.verify {
-        return Ok(Saved {
-            stale: Some(stale),
-            ..Saved::default()
-        });
-    }
+    let mut sink = outputs.sink();
+    let warnings = output::save(layout, &outputs.files, &options, reads, &mut sink)?;
     Ok(Saved {
-        written: outputs.files.clone(),
-        stale: None,
-        wants_stdout: outputs.to_stdout,
+        warnings,
+        ..Saved::of(outputs, sink.commit()?)
     })
 }
 

@@ -67,6 +67,16 @@ choice! {
 }
 
 choice! {
+    /// Which sprite goes on which site of a grid.
+    pub enum Order {
+        /// Any, in the ratio of their weights.
+        Random = "random",
+        /// Each in turn, with every row starting one later.
+        Alternate = "alternate",
+    }
+}
+
+choice! {
     /// How the tiles of a repeat lie beside each other.
     pub enum Repeat as geometry::Repeat {
         /// In rows and columns.
@@ -127,7 +137,7 @@ choice! {
 }
 
 choice! {
-    /// How hard PNG files are compressed.
+    /// How hard pictures are compressed.
     #[derive(Default)]
     pub enum Compression {
         /// Quick to write.

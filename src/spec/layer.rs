@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::choices::{Axes, Lattice, Side, Stack, Strategy, Surface};
+use super::choices::{Axes, Lattice, Order, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
     AxesKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, IntervalKind, LENGTH,
@@ -52,6 +52,8 @@ impl Layer {
 
 /// The ways to say how many, of which a layer has one.
 pub(super) const AMOUNT_KEYS: [&str; 5] = ["count", "coverage", "fill", "each", "spacing"];
+
+const GRID_SIDE: Whole<u64> = Whole(1..=limits::CANVAS_SIDE as u64);
 
 options! {
     /// One `[[layer]]`, with the flags applied.
@@ -118,6 +120,21 @@ options! {
         lattice: Single<Lattice> = Choice(Lattice::NAMED),
             key "lattice", flag One("square|hex|brick|half-drop"), default "square",
             fn(lattice: Lattice);
+
+        /// How many rows a grid has; with `columns`, in place of a count
+        rows: Single<u64> = GRID_SIDE,
+            key "rows", flag One("N"), default "by the count",
+            fn(count: u64);
+
+        /// How many columns a grid has
+        columns: Single<u64> = GRID_SIDE,
+            key "columns", flag One("N"), default "by the count",
+            fn(count: u64);
+
+        /// `alternate` deals a grid's sprites in their order, each row starting one later
+        order: Single<Order> = Choice(Order::NAMED),
+            key "order", flag One("random|alternate"), default "random",
+            fn(order: Order);
 
         /// How far a grid's sprites stray, from 0 to 1 of the room between them
         jitter: Single<f64> = FRACTION,

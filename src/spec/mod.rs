@@ -7,6 +7,7 @@
 
 mod area;
 mod choices;
+mod colourway;
 mod declare;
 mod field;
 mod field_values;
@@ -25,7 +26,10 @@ mod toml;
 mod values;
 
 pub use area::{Area, AreaSpec};
-pub use choices::{Axes, Compression, Filter, Lattice, Repeat, Side, Stack, Strategy, Surface};
+pub use choices::{
+    Axes, Compression, Filter, Lattice, Order, Repeat, Side, Stack, Strategy, Surface,
+};
+pub use colourway::Colourway;
 pub use field::{Field, FieldSpec};
 pub use field_values::{Distance, Noise, Radial};
 pub use flags::Options;

@@ -29,8 +29,13 @@ impl SceneSpec {
     }
 
     /// Flags are merged in before parsing, so a value that one replaces need not be valid.
-    fn parse(file: Table, flags: &Table) -> Result<Self> {
+    fn parse(mut file: Table, flags: &Table) -> Result<Self> {
         let layers = layer_tables(&file, flags)?;
+        // Either flag replaces the scene's own way of giving seeds.
+        if flags.key_among(&["seed", "seeds"]).is_some() {
+            file.remove("seed");
+            file.remove("seeds");
+        }
         let top = file.overridden_by(flags);
         Ok(Self {
             output: OutputSpec::parse(&top)?,
@@ -98,9 +103,13 @@ fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
         }
         let mut table = layer.table(&layer_keys)?.clone();
         // A flag that says how many replaces the layer's own way of saying so.
-        if gives_amount {
+        if gives_amount || has_whole_grid(&flags) {
             for key in AMOUNT_KEYS {
                 table.remove(key);
+            }
+            if has_whole_grid(&table) {
+                table.remove("rows");
+                table.remove("columns");
             }
         }
         tables.push(table.overridden_by(&flags));
@@ -117,6 +126,11 @@ fn gives_amount(flags: &Table) -> bool {
         Some(fill) if key == "fill" => !matches!(Switch.parse(fill), Ok(false)),
         given => given.is_some(),
     })
+}
+
+/// Whether it has both rows and columns, which then say how many to place.
+fn has_whole_grid(table: &Table) -> bool {
+    table.get("rows").is_some() && table.get("columns").is_some()
 }
 
 fn layer(mut table: Table) -> Result<LayerSpec> {

@@ -1,28 +1,31 @@
 //! The options of a whole scene, and its builder.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::area::{Area, AreaSpec};
 use super::choices::{Axes, Compression, Filter, Repeat};
+use super::colourway::{Colourway, swap};
 use super::declare::options;
 use super::field::{Field, FieldSpec};
 use super::kind::{
-    AxesKind, BackgroundKind, CanvasSide, Choice, DestinationKind, File, LENGTH, LengthKind, Name,
-    Number, Pixels, Region, SeedKind, Switch, TilesKind,
+    AxesKind, BackgroundKind, CanvasSide, Choice, ColourwayKind, DestinationKind, File, LENGTH,
+    LengthKind, Name, Number, Pixels, Region, SeedKind, SeedsKind, SwapKind, Switch, TilesKind,
 };
 use super::layer::{Layer, LayerSpec};
 use super::length::Length;
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
 use super::route::{Route, RouteSpec};
-use super::setting::Takes::{Many, Nothing, One, Optional};
+use super::setting::Takes::{Many, NoFlag, Nothing, One, Optional};
 use super::setting::{Group, Setting};
 use super::slot::{Repeated, Single};
 use super::values::{Background, Destination, Seed};
 use crate::error::{Error, Result};
 use crate::files::{Assets, Reads};
+use crate::layout::Swap;
 use crate::limits;
 
 /// All that the user asked for. Each value is within its limits, but nothing has been read, and
@@ -189,6 +192,12 @@ options! {
             key "seed", flag One("TEXT"), default "0",
             fn(seed: impl ToString) => Seed::new(&seed.to_string());
 
+        /// One run for each of these whole numbers: outputs with `{seed}` in their names are
+        /// written for each, and another picture is a contact sheet
+        seeds: Single<RangeInclusive<u64>> = SeedsKind,
+            key "seeds", flag One("A..B"),
+            fn(seeds: RangeInclusive<u64>);
+
         /// Empty border
         margin: Single<f64> = LENGTH,
             key "margin", flag One("N"), default "0",
@@ -256,6 +265,17 @@ options! {
         tiles: Single<(u32, u32)> = TilesKind,
             key "tiles", flag One("CxR"), default "1x1",
             fn(columns: u32, rows: u32);
+
+        /// Draw one colour of the art in another; its shades and edges follow
+        recolour: Repeated<Swap> = SwapKind,
+            key "recolour", flag Many("OLD=NEW"),
+            fn(old: [u8; 3], new: [u8; 3]) => swap(old, new);
+
+        /// A `name`, a `background` and a `recolour` table; an output with `{colourway}` in its
+        /// name is written for each
+        colourway: Repeated<Colourway> = ColourwayKind,
+            key "colourway", flag NoFlag,
+            fn(colourway: Colourway);
     }
 }
 
@@ -276,12 +296,12 @@ options! {
     }
 
     Output {
-        /// png, json, csv, svg, tmx, tmj or tscn by extension; `-` is the layout on stdout
+        /// png, jpg, webp, tif, json, csv, svg, tmx, tmj or tscn by extension; `-` is the layout on stdout
         output: Repeated<Destination> = DestinationKind,
             key "output", flag Many("FILE"),
             fn(file: impl AsRef<Path>) => Destination::new(file.as_ref());
 
-        /// How hard PNG files are compressed
+        /// How hard pictures are compressed
         compression: Single<Compression> = Choice(Compression::NAMED),
             key "compression", flag One("fast|small"), default "fast",
             fn(compression: Compression);

@@ -167,6 +167,13 @@ const EVERY_KEY: &str = "
     ignore = 'road'
     gap-to = { rocks = 9 }
     [[layer]]
+    name = 'dots'
+    strategy = 'grid'
+    rows = 2
+    columns = 3
+    order = 'alternate'
+    size = 2
+    [[layer]]
     name = 'row'
     fill = true
     ground = 'wall'
@@ -312,6 +319,14 @@ fn every_method() -> SceneBuilder {
         .zone(Area::new("halo").image("art/ring.png"))
         .layer(rocks)
         .layer(cells)
+        .layer(
+            Layer::new("dots")
+                .strategy(Strategy::Grid)
+                .rows(2)
+                .columns(3)
+                .order(beans::Order::Alternate)
+                .size(2),
+        )
         .layer(Layer::new("row").fill(true).ground("wall").max_slope(20))
         .layer(
             Layer::new("moss")

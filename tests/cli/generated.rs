@@ -26,7 +26,8 @@ fn the_page_of_options_is_current() {
          On the command line, `sprites` are the inputs and `--output` is also `-o`.\n\
          Two flags have no key: `-q` prints only errors, and `--report json` prints a\n\
          [report](placing.md#the-report). `beans render` takes the picture options, `--output`, `--compression` and `--bodies`.\n\n\
-         Lengths are pixels. The origin is the top-left corner and y points down. Angles are degrees, clockwise on\n\
+         Lengths are pixels, or [on paper](print.md#size-on-paper) with `in`, `cm`, `mm` or `pt`.\n\
+         The origin is the top-left corner and y points down. Angles are degrees, clockwise on\n\
          screen. Colours are written as in CSS. An option marked (repeats) is given again for each value. A number out of range is\n\
          refused with its limit.\n",
     );

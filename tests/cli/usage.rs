@@ -118,7 +118,7 @@ fn bad_usage_names_its_cause() {
         ("--rotate 10..40 --rotate-step 90", "no multiple"),
         ("--rotate 0,180", "nor a range"),
         ("--size 40..80", "scale and rotate take ranges"),
-        ("--width 12in", "lengths are pixels"),
+        ("--width 12ft", "in, cm, mm or pt"),
         ("--coverage 60", "did you mean 60%?"),
         ("--wrap x", "--wrap=x"),
         ("--tint red blue", "add --tint blue"),

@@ -7,7 +7,7 @@ use std::path::Path;
 use image::RgbaImage;
 
 use super::embedded::{Embedded, ImageWriter, short};
-use crate::assets::read_image;
+use crate::assets::{Colours, read_picture};
 use crate::colour::{Colour, Tint};
 use crate::error::{Error, Result};
 use crate::export::names::{UniqueNames, variant_name};
@@ -199,8 +199,11 @@ fn embed(pixels: &RgbaImage, output: &Path) -> Result<Embedded> {
 
 fn embed_file(path: &Path, output: &Path, reads: &Reads) -> Result<Embedded> {
     // Decoding refuses a damaged file, even if it is then embedded as it is.
-    let pixels = read_image(path, reads)?;
-    match Embedded::of_jpeg(reads.bytes(path, limits::IMAGE_BYTES)?) {
+    let pixels = read_picture(path, reads)?;
+    let file = reads.bytes(path, limits::IMAGE_BYTES)?;
+    // Not every viewer heeds a colour profile.
+    let is_srgb = !Colours::of(&file).are_converted();
+    match Embedded::of_jpeg(file).filter(|_| is_srgb) {
         Some(jpeg) => Ok(jpeg),
         None => embed(&pixels, output),
     }

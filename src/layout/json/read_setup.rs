@@ -15,8 +15,8 @@ use crate::error::{Result, unknown};
 use crate::files::{composed, paths};
 use crate::geometry::{Point, Side};
 use crate::layout::{
-    Along, Area, Axes, Background, Canvas, Expectation, Filter, Ground, Layer, Near, Picture,
-    Repeat, Route, Setup, Stack, Strategy, Surface, Tuck, Waypoint,
+    Along, Area, Axes, Background, Canvas, Colourway, Expectation, Filter, Ground, Layer, Near,
+    Picture, Repeat, Route, Setup, Stack, Strategy, Surface, Swap, Tuck, Waypoint,
 };
 use crate::limits;
 
@@ -178,13 +178,26 @@ impl<'a> Reader<'a, '_> {
         Ok(paths::absolute(&path))
     }
 
-    fn picture(&mut self, fields: &mut Fields) -> Result<Picture> {
+    fn background(&self, fields: &mut Fields) -> Result<Option<Background>> {
+        let colour = fields.optional("background", Cursor::parsed)?;
+        let image = fields.optional("background_image", |value| self.file(value))?;
+        Ok(image
+            .map(Background::Image)
+            .or(colour.map(Background::Colour)))
+    }
+
+    fn colourway(&mut self, fields: &mut Fields<'a>, name: String, _: &str) -> Result<Colourway> {
+        Ok(Colourway {
+            name,
+            background: self.background(fields)?,
+            recolour: fields.or_default("recolour", |value| value.list(swap))?,
+        })
+    }
+
+    fn picture(&mut self, fields: &mut Fields<'a>) -> Result<Picture> {
         let mut picture = Picture::default();
-        if let Some(colour) = fields.optional("background", Cursor::parsed)? {
-            picture.background = Background::Colour(colour);
-        }
-        if let Some(image) = fields.optional("background_image", |value| self.file(value))? {
-            picture.background = Background::Image(image);
+        if let Some(background) = self.background(fields)? {
+            picture.background = background;
         }
         if let Some(zoom) = fields.optional("zoom", |value| value.number(POSITIVE))? {
             picture.zoom = zoom;
@@ -195,6 +208,9 @@ impl<'a> Reader<'a, '_> {
         picture.dpi = fields.optional("dpi", |value| value.number(POSITIVE))?;
         picture.print_width = fields.optional("print_width", |value| value.number(POSITIVE))?;
         picture.bleed = fields.or_default("bleed", Cursor::length)?;
+        picture.recolour = fields.or_default("recolour", |value| value.list(swap))?;
+        picture.colourways =
+            self.named(fields, "colourways", &mut BTreeSet::new(), Self::colourway)?;
         Ok(picture)
     }
 
@@ -430,6 +446,14 @@ fn offset(value: &mut Cursor) -> Result<[f64; 2]> {
     match value.list(Cursor::length)?[..] {
         [least, most] if least <= most => Ok([least, most]),
         _ => Err(start.mistake("expected two lengths, the lesser first")),
+    }
+}
+
+fn swap(value: &mut Cursor) -> Result<Swap> {
+    let start = *value;
+    match value.list(Cursor::parsed)?[..] {
+        [old, new] => Ok(Swap { old, new }),
+        _ => Err(start.mistake("expected two colours, the old one first")),
     }
 }
 

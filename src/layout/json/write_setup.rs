@@ -9,8 +9,8 @@ use crate::assets::{Frame, Sprite};
 use crate::files::paths;
 use crate::geometry::{Collider, Point, Side};
 use crate::layout::{
-    Area, Axes, Background, Expectation, Filter, Layer, Layout, Repeat, Route, Setup, Stack,
-    Strategy, Surface, Waypoint, name_of,
+    Area, Axes, Background, Colourway, Expectation, Filter, Layer, Layout, Repeat, Route, Setup,
+    Stack, Strategy, Surface, Swap, Waypoint, name_of,
 };
 
 /// The indented members that come before `placements`.
@@ -47,7 +47,9 @@ fn version(setup: &Setup) -> u64 {
         .any(|layer| layer.strategy == Strategy::Packed);
     let has_lines = setup.layers.iter().any(Layer::has_lines_or_edges);
     let has_routes = !setup.routes.is_empty();
-    let is_for_print = setup.canvas.repeat != Repeat::Straight || setup.picture.bleed > 0.0;
+    let is_for_print = setup.canvas.repeat != Repeat::Straight
+        || setup.picture.bleed > 0.0
+        || !setup.picture.recolour.is_empty();
     if is_packed || has_lines || has_routes || is_for_print {
         2
     } else {
@@ -119,11 +121,7 @@ impl Writer<'_> {
     fn picture(&self) -> String {
         let picture = &self.layout.setup.picture;
         let mut members = Members::default();
-        match &picture.background {
-            Background::Transparent => {}
-            Background::Colour(colour) => members.add("background", quoted(&colour.to_string())),
-            Background::Image(path) => members.add("background_image", self.file(path)),
-        }
+        self.add_background(&picture.background, &mut members);
         members.add("zoom", picture.zoom);
         members.add("filter", quoted(name_of(&Filter::NAMED, &picture.filter)));
         members.add_some("dpi", picture.dpi);
@@ -131,7 +129,32 @@ impl Writer<'_> {
         if picture.bleed > 0.0 {
             members.add("bleed", picture.bleed);
         }
+        add_swaps(&picture.recolour, &mut members);
+        if !picture.colourways.is_empty() {
+            let colourways = picture.colourways.iter().map(|one| self.colourway(one));
+            members.add("colourways", lines(colourways, "  "));
+        }
         self.object("/picture", members)
+    }
+
+    fn add_background(&self, background: &Background, members: &mut Members) {
+        match background {
+            Background::Transparent => {}
+            Background::Colour(colour) => members.add("background", quoted(&colour.to_string())),
+            Background::Image(path) => members.add("background_image", self.file(path)),
+        }
+    }
+
+    fn colourway(&self, colourway: &Colourway) -> String {
+        let mut members = Members::default();
+        members.add("name", quoted(&colourway.name));
+        match &colourway.background {
+            Some(Background::Transparent) => members.add("background", quoted("transparent")),
+            Some(background) => self.add_background(background, &mut members),
+            None => {}
+        }
+        add_swaps(&colourway.recolour, &mut members);
+        self.object(&format!("/colourways/{}", colourway.name), members)
     }
 
     fn sprites(&self) -> String {
@@ -375,5 +398,17 @@ fn lines(items: impl IntoIterator<Item = String>, indent: &str) -> String {
         "[]".into()
     } else {
         format!("[{}\n{indent}]", lines.join(","))
+    }
+}
+
+fn add_swaps(swaps: &[Swap], members: &mut Members) {
+    if !swaps.is_empty() {
+        let pairs = swaps
+            .iter()
+            .map(|Swap { old, new }| format!(r#"["{old}", "{new}"]"#));
+        members.add(
+            "recolour",
+            format!("[{}]", Vec::from_iter(pairs).join(", ")),
+        );
     }
 }

@@ -60,6 +60,12 @@ impl LayerRun<'_> {
         if let Some(trouble) = self.likely_trouble(world, count, expected) {
             monitor.warn(&format!("layer `{name}` {trouble}"));
         }
+        if self.free_measure > 0.0 && self.layer.strategy == Strategy::Grid {
+            share_out(&mut self.quotas, self.plan, count.unwrap_or(0), &self.kept);
+            if let Some(trouble) = strategy::seam_trouble(world, self.request(count)) {
+                monitor.warn(&format!("layer `{name}` {trouble}"));
+            }
+        }
         Ok(expected)
     }
 

@@ -76,7 +76,7 @@ impl LayerRun<'_> {
             let sprite = usize::from(member.sprite);
             SpriteReport {
                 name: world.setup.sprites[sprite].name.clone(),
-                requested: if count.is_some() {
+                requested: if count.is_some() && self.plan.arrangement.round.is_none() {
                     part
                 } else {
                     placed_of[sprite]

@@ -137,7 +137,8 @@ impl<'r> LayerRun<'r> {
             mut generator,
             grown,
         } = strategy::start(self.layer.strategy, world, self.request(count), thought);
-        let goal = if count.is_some() {
+        // Where sprites alternate, the sites say how many there are of each.
+        let goal = if count.is_some() && self.plan.arrangement.round.is_none() {
             Goal::Counts { enough }
         } else {
             Goal::Fill

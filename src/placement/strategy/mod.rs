@@ -13,7 +13,7 @@ mod steering;
 mod then;
 mod thinning;
 
-pub use grid::{anchor, open_sites};
+pub use grid::{anchor, open_sites, seam_trouble};
 pub use request::Request;
 pub use rows::open_spots;
 pub use steering::is_picky;

@@ -6,6 +6,7 @@ mod numbers;
 mod page;
 mod protocol;
 mod shapes;
+mod variations;
 mod words;
 
 pub use compound::{
@@ -17,6 +18,7 @@ pub use numbers::{FRACTION, IntervalKind, LENGTH, Number, Pixels, SPRITE_COUNT, 
 pub use page::{CanvasSide, LengthKind, TilesKind};
 pub use protocol::Kind;
 pub use shapes::{AreaImageKind, CircleKind, PolygonKind, RectangleKind, StrokeKind, WaypointKind};
+pub use variations::{ColourwayKind, SeedsKind, SwapKind};
 pub use words::{
     AxesKind, Choice, DestinationKind, File, Name, Region, SeedKind, Switch, TintKind,
 };

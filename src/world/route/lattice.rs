@@ -38,7 +38,10 @@ impl Lattice {
     pub fn new(course: &Course, placements: &[Placement]) -> Self {
         let size = course.topology.size();
         let side = (CELL_SIDE * course.route.width).max((size.x * size.y / MOST_CELLS).sqrt());
-        let counts = size.map(|length| (length / side).ceil());
+        // Where tiles are staggered, half a tile must be whole cells too.
+        let even = size.map(|length| 2.0 * (length / side / 2.0).ceil());
+        let whole = size.map(|length| (length / side).ceil());
+        let counts = course.topology.staggered_axes().select(even, whole);
         let free = Cell {
             cost: 1.0,
             barred_by: None,

@@ -1,7 +1,11 @@
 //! From motifs to what a printer takes.
 
+mod colours;
+mod formats;
+mod grids;
 mod paper;
 mod repeats;
+mod seeds;
 
 use crate::support::Folder;
 

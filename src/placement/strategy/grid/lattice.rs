@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::footprint::{Footprint, turns_by_right_angles};
 use crate::geometry::{Axes, Point, Steps};
-use crate::placement::plan::Lattice;
+use crate::placement::plan::{Arrangement, Lattice};
 use crate::placement::strategy::request::Request;
 use crate::world::World;
 
@@ -16,6 +16,8 @@ const COLUMNS_FACTOR: f64 = 1.5;
 const COLUMNS_DIFFERENCE: u64 = 32;
 /// A grid has at least one spot between its sites for this many sites.
 const SITES_PER_HOLLOW: u64 = 4;
+/// The fraction of a pitch by which rounding may have moved a site.
+const SITE_TOLERANCE: f64 = 0.25;
 /// The steps of the R2 sequence (Roberts, 2018), which never comes back to a point.
 const R2_STEP: Point = Point::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
 
@@ -35,6 +37,9 @@ pub struct Lattices {
     is_transposed: bool,
     /// Whether tiles are shifted by half along the rows (`x`) or across them (`y`).
     staggered_tiles: Axes,
+    /// How many columns and rows were asked for.
+    columns: Option<u64>,
+    rows: Option<u64>,
 }
 
 /// One grid.
@@ -58,7 +63,13 @@ impl Lattices {
         let is_transposed = lattice == Lattice::HalfDrop;
         let [mut across, mut down] = canvas_axes(world, request);
         let mut staggered_tiles = request.domain.support.topology().staggered_axes();
+        let Arrangement {
+            mut columns,
+            mut rows,
+            ..
+        } = request.plan.arrangement;
         if is_transposed {
+            std::mem::swap(&mut columns, &mut rows);
             std::mem::swap(&mut across, &mut down);
             std::mem::swap(&mut staggered_tiles.x, &mut staggered_tiles.y);
         }
@@ -88,12 +99,15 @@ impl Lattices {
             is_staggered,
             is_transposed,
             staggered_tiles,
+            columns,
+            rows,
         }
     }
 
     /// The number of sites in the tightest grid.
     pub fn capacity(&self) -> u64 {
-        self.most_columns(self.most_rows()) * self.most_rows()
+        let rows = self.rows.unwrap_or(self.most_rows());
+        self.columns.unwrap_or(self.most_columns(rows)) * rows
     }
 
     /// The most even grid with at least `count` sites, or else the tightest.
@@ -163,6 +177,15 @@ impl Lattices {
 
     /// The columns and rows that hold `count` with the least flaw.
     fn best_shape(&self, count: u64) -> (u64, u64) {
+        match (self.columns, self.rows) {
+            (Some(columns), Some(rows)) => (columns, rows),
+            (Some(columns), None) => (columns, self.rows_holding(columns, count)),
+            (None, Some(rows)) => (self.columns_holding(rows, count), rows),
+            (None, None) => self.most_even_shape(count),
+        }
+    }
+
+    fn most_even_shape(&self, count: u64) -> (u64, u64) {
         let ideal_columns = if self.most_rows() == 1 {
             count as f64
         } else {
@@ -182,13 +205,40 @@ impl Lattices {
     fn shape_near(&self, columns: u64, count: u64) -> (u64, u64) {
         let most_columns = self.across.most_sites();
         let columns = columns.clamp(1, most_columns).min(count.max(1));
+        let rows = self.rows_holding(columns, count);
+        (self.columns_holding(rows, count), rows)
+    }
+
+    fn rows_holding(&self, columns: u64, count: u64) -> u64 {
         let rows = count
             .div_ceil(columns)
             .next_multiple_of(self.row_multiple());
-        let rows = rows.clamp(1, self.most_rows());
+        rows.clamp(1, self.most_rows())
+    }
+
+    fn columns_holding(&self, rows: u64, count: u64) -> u64 {
         let mut columns = count.div_ceil(rows);
         columns += u64::from(!self.columns_join(columns, rows));
-        (columns.clamp(1, self.most_columns(rows)), rows)
+        columns.clamp(1, self.most_columns(rows))
+    }
+
+    /// Whether this grid's spacing carries on across every seam.
+    pub fn is_seamless(&self, grid: &Sites) -> bool {
+        // A lone row or column is as regular as the tiles themselves.
+        let is_lone = (self.staggered_tiles.y && grid.columns == 1)
+            || (self.staggered_tiles.x && grid.rows == 1);
+        let joins = grid.rows.is_multiple_of(self.row_multiple())
+            && self.columns_join(grid.columns, grid.rows);
+        joins || is_lone || grid.len() == 1
+    }
+
+    /// Whether a round of this many sprites carries on across every seam of this grid.
+    pub fn alternates_seamlessly(&self, grid: &Sites, round: u64) -> bool {
+        let Axes { x, y } = self.staggered_tiles;
+        let across = grid.columns + u64::from(y) * (grid.rows / 2);
+        let down = grid.rows + u64::from(x) * (grid.columns / 2);
+        (!self.across.is_periodic || across.is_multiple_of(round))
+            && (!self.down.is_periodic || down.is_multiple_of(round))
     }
 
     /// How far a shape is from the ideal, by its stretch and its empty sites. The least is 1.
@@ -217,6 +267,17 @@ fn replacement_shift(request: Request, is_staggered: bool) -> Point {
 impl Sites {
     pub fn len(&self) -> u64 {
         self.columns * self.rows
+    }
+
+    /// The sum of a site's column and row. The site may have moved right by half a pitch.
+    pub fn diagonal(&self, site: Point) -> u64 {
+        let offset = transposed_if(self.is_transposed, site) - self.first;
+        let index = |length: f64, pitch: f64, count: u64| match count {
+            1 => 0,
+            _ => (length / pitch + SITE_TOLERANCE) as u64,
+        };
+        // A staggered site lies half a pitch past its column, which rounds down.
+        index(offset.x, self.pitch.x, self.columns) + index(offset.y, self.pitch.y, self.rows)
     }
 
     pub fn point(&self, column: u64, row: u64) -> Point {

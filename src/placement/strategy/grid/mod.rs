@@ -1,5 +1,6 @@
 //! The `grid` strategy: a finite lattice, spread so that the count just fills the sites that are open.
 
+mod alternation;
 mod axis;
 mod footprint;
 mod lattice;
@@ -7,6 +8,7 @@ mod scan;
 
 use std::ops::Range;
 
+pub use alternation::seam_trouble;
 pub use footprint::anchor;
 use scan::{Scan, widest_with_enough};
 
@@ -28,6 +30,8 @@ pub struct Grid<'r> {
     /// The sites of the pattern, and then spare ones for sprites that fit none of those.
     sites: Vec<Point>,
     pattern_len: usize,
+    /// The quota that each site is kept for, if sprites alternate.
+    owners: Option<Vec<usize>>,
     is_taken: Vec<bool>,
     first_free: usize,
     /// The width and height of the box around a site that a throw may stray within.
@@ -82,6 +86,20 @@ impl<'r> Grid<'r> {
                 can_shift_a_row.then_some(grid.pitch.x),
             );
         }
+        if let Some(round) = &request.plan.arrangement.round {
+            sites.truncate(pattern_len);
+            sites.extend(spare);
+            sites.truncate(
+                request
+                    .count
+                    .map_or(usize::MAX, |_| request.wanted() as usize),
+            );
+            let turns = sites.iter().map(|&site| grid.diagonal(site));
+            return Self {
+                owners: Some(alternation::owners(request, round, turns)),
+                ..Self::on_sites(request, sites, pattern_len, grid.slack * jitter)
+            };
+        }
         if request.quotas.len() > 1 {
             request
                 .stream
@@ -99,12 +117,19 @@ impl<'r> Grid<'r> {
             spare,
             slack,
         } = sites;
-        let pattern_len = pattern.len();
-        if request.quotas.len() > 1 || (request.wanted() as usize) < pattern_len {
-            request.stream.branch("grid").shuffle(&mut pattern);
+        let round = request.plan.arrangement.round.as_ref();
+        if round.is_some() && request.count.is_some() {
+            pattern.truncate(request.wanted() as usize);
         }
-        pattern.extend(spare);
+        let pattern_len = pattern.len();
+        if round.is_none() {
+            if request.quotas.len() > 1 || (request.wanted() as usize) < pattern_len {
+                request.stream.branch("grid").shuffle(&mut pattern);
+            }
+            pattern.extend(spare);
+        }
         Self {
+            owners: round.map(|round| alternation::owners(request, round, 0..pattern_len as u64)),
             keeps_to_rows: true,
             ..Self::on_sites(
                 request,
@@ -126,6 +151,7 @@ impl<'r> Grid<'r> {
             is_taken: vec![false; sites.len()],
             sites,
             pattern_len,
+            owners: None,
             first_free: 0,
             jitter,
             keeps_to_rows: false,
@@ -186,7 +212,11 @@ impl Generator for Grid<'_> {
                 break;
             }
             visited += 1;
-            if !self.is_taken[site] {
+            let is_own = self
+                .owners
+                .as_ref()
+                .is_none_or(|owners| owners[site] == index);
+            if is_own && !self.is_taken[site] {
                 let throw = self.throw_at(index, site, pass);
                 self.batch.push(SiteThrow {
                     throw,
