@@ -1,7 +1,7 @@
 //! What is worked out once for a layer, however often it is generated.
 
 use super::lanes::with_lanes;
-use crate::layout::{Layer, Placement};
+use crate::layout::{Layer, Placement, Setup};
 use crate::monitor::Cancel;
 use crate::placement::domain::{Domain, Spot};
 use crate::placement::helper::{Goal, Work, generate};
@@ -9,7 +9,12 @@ use crate::placement::plan::{Amount, Plan};
 use crate::placement::quota::{Quota, share_out};
 use crate::placement::strategy::{self, Request, Started};
 use crate::placement::stream::Stream;
-use crate::world::{Scope, World};
+use crate::world::{RouteGuard, Scope, World};
+
+/// The ways that chance leaves look better than lanes, and may cost a fill this fraction of it...
+const BEARABLE_LOSS: f64 = 0.06;
+/// ...which they do not if straight ones would take less than this fraction of the free area.
+const CHEAP_WAYS: f64 = 0.02;
 
 pub struct LayerRun<'r> {
     pub index: u16,
@@ -112,17 +117,43 @@ impl<'r> LayerRun<'r> {
         }
         let first_new = world.placements().len();
         let work = self.run_strategy(world, count, enough, progress);
-        if work.refused == 0 || !strategy::is_rigid(self.layer.strategy, count) {
+        if work.refused == 0 {
+            return work;
+        }
+
+        // A route has got in the way, and the layer may be better made around a lane.
+        let earlier = &world.placements()[..first_new];
+        let is_rigid = strategy::is_rigid(self.layer.strategy, count);
+        let needs_lanes = is_rigid
+            || (count.is_none() && self.loses_much_to_routes(world.setup, earlier, work.placed));
+        if !needs_lanes {
+            return work;
+        }
+        let setup = with_lanes(world.setup, earlier, &self.layer.name);
+        let mut narrowed = World::holding(&setup, earlier.to_vec());
+        let laned = self.run_strategy(&mut narrowed, count, enough, progress);
+        if !is_rigid && laned.placed <= work.placed {
             return work;
         }
         world.index.split_off(first_new);
-        let setup = with_lanes(world, &self.layer.name);
-        let mut narrowed = World::holding(&setup, world.placements().to_vec());
-        let work = self.run_strategy(&mut narrowed, count, enough, progress);
         for placement in &narrowed.placements()[first_new..] {
             world.index.add(*placement);
         }
-        work
+        laned
+    }
+
+    /// Whether a fill would have many more than `placed` if it had no routes.
+    fn loses_much_to_routes(&mut self, setup: &Setup, earlier: &[Placement], placed: u64) -> bool {
+        let guard = RouteGuard::new(setup, self.index, earlier);
+        if guard.least_area() < CHEAP_WAYS * self.free_measure {
+            return false;
+        }
+        let mut setup = setup.clone();
+        setup.routes.clear();
+        let mut unrouted = World::holding(&setup, earlier.to_vec());
+        let full = self.run_strategy(&mut unrouted, None, u64::MAX, &mut |_| ());
+        let lost = full.placed.saturating_sub(placed);
+        lost as f64 > BEARABLE_LOSS * (full.placed + self.kept.len() as u64) as f64
     }
 
     fn run_strategy(

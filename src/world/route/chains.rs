@@ -91,6 +91,12 @@ impl Chains {
         &self.anchors
     }
 
+    /// The length of the cuts, which join all anchors.
+    pub fn span(&self) -> f64 {
+        let copies = self.cuts.chunk_by(|a, b| a.key == b.key);
+        copies.map(|cuts| cuts[0].line.vector().length()).sum()
+    }
+
     /// The way of each link, and how firm the looser of its parts is.
     pub fn ways(&self) -> impl Iterator<Item = ([Segment; 2], Hold)> {
         self.links.iter().map(|link| {

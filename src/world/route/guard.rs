@@ -29,6 +29,14 @@ impl<'a> RouteGuard<'a> {
         Self { routes }
     }
 
+    /// About the least area that the ways take: that of straight lanes between their stops.
+    pub fn least_area(&self) -> f64 {
+        let routes = self.routes.iter();
+        routes
+            .map(|(course, chains)| course.route.width * chains.span())
+            .sum()
+    }
+
     /// Takes in a placement, unless it would close a route or stand where one cannot reach it.
     #[inline]
     pub fn try_add(&mut self, placement: &Placement, placed: &[Placement]) -> bool {

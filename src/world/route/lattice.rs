@@ -25,6 +25,7 @@ pub struct Cell {
     pub barred_by: Option<Hold>,
 }
 
+#[derive(Clone)]
 pub struct Lattice {
     pub cells: Vec<Cell>,
     pub topology: Topology,
@@ -60,6 +61,15 @@ impl Lattice {
         for (way, hold) in course.chains(placements).ways() {
             lattice.bar(way[0], hold);
             lattice.bar(way[1], hold);
+        }
+        lattice
+    }
+
+    /// The same, with each cell's cost multiplied by the landscape at its centre.
+    pub fn under(&self, landscape: impl Fn(Point) -> f64) -> Self {
+        let mut lattice = self.clone();
+        for (index, cell) in (0..).zip(&mut lattice.cells) {
+            cell.cost *= landscape(self.center(index)) as f32;
         }
         lattice
     }

@@ -13,10 +13,12 @@ mod course;
 mod figure;
 mod forest;
 mod guard;
+mod lane;
 mod lattice;
 mod parts;
 mod trail;
 
 pub use closure::{Cause, Closure};
 pub use guard::RouteGuard;
+pub use lane::lane;
 pub use trail::Trail;

@@ -8,10 +8,10 @@ use std::collections::BinaryHeap;
 use std::f64::consts::SQRT_2;
 
 use super::course::Course;
-use super::figure::{Figure, PosedFigure};
+use super::figure::PosedFigure;
 use super::lattice::Lattice;
 use super::parts::Hold;
-use crate::geometry::{Collider, Point, Transform, merge};
+use crate::geometry::{Collider, Point, merge};
 use crate::layout::{Placement, Route, Setup};
 
 const NONE: u32 = u32::MAX;
@@ -40,7 +40,7 @@ pub(super) struct Step {
     /// On the canvas.
     pub at: Point,
     /// From there to the next step, even across a seam.
-    onward: Point,
+    pub onward: Point,
     pub barred_by: Option<Hold>,
 }
 
@@ -56,39 +56,8 @@ impl Trail {
         Self::joining(&Lattice::new(course, placements), &figures, course.radius())
     }
 
-    /// Shapes of this `radius` that, if they are left free, keep a route open. There are none if it
-    /// is closed. `hills` multiplies the cost of passing each point, by 1 or more.
-    pub fn lane(
-        setup: &Setup,
-        route: &Route,
-        placements: &[Placement],
-        radius: f64,
-        hills: impl Fn(Point) -> f64,
-    ) -> Vec<Collider> {
-        let course = Course::new(setup, route);
-        let Ok(chains) = course.open(placements) else {
-            return Vec::new();
-        };
-        let mut lattice = Lattice::new(&course, placements);
-        for cell in 0..lattice.cells.len() {
-            lattice.cells[cell].cost *= hills(lattice.center(cell as u32)) as f32;
-        }
-        let dot = Figure::new(&Collider::Circle {
-            center: Point::ZERO,
-            radius: 0.0,
-        });
-        let mut anchors = Vec::new();
-        let mut shapes = Vec::new();
-        for &center in chains.anchors() {
-            anchors.push(dot.posed(Transform::IDENTITY.shifted(center)));
-            shapes.push(Collider::Circle { center, radius });
-        }
-        shapes.extend(Self::joining(&lattice, &anchors, 0.0).band(radius));
-        shapes
-    }
-
     /// The trail that comes within `reach` of each figure.
-    fn joining(lattice: &Lattice, stops: &[PosedFigure], reach: f64) -> Self {
+    pub(super) fn joining(lattice: &Lattice, stops: &[PosedFigure], reach: f64) -> Self {
         let precision = lattice.step.length();
         let mut search = Search::new(lattice);
         // Small stops come first, and keep their cells within a large one.

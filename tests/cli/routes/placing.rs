@@ -14,6 +14,77 @@ fn assert_passes_check(folder: &Folder, layout: &Value) {
 }
 
 #[test]
+fn an_impassable_fill_becomes_passable_and_stays_nearly_as_full() {
+    let canvas = "width = 800\nheight = 800\n";
+    let end = (760.0, 600.0);
+    let route = ROUTE.replace("360, 200", "760, 600");
+    for strategy in QUICK_STRATEGIES {
+        let place = format!("scene.toml --strategy {strategy}");
+        let closed = with_scene(&[canvas, TRUNKS]).place(&place);
+        assert!(!Reach::from(START, &closed, WIDTH).gets_to(end, 1.0));
+
+        let folder = with_scene(&[canvas, TRUNKS, &route]);
+        let open = folder.place(&place);
+        assert!(
+            Reach::from(START, &open, WIDTH).gets_to(end, 1.0),
+            "{strategy}"
+        );
+        let kept = placements(&open).len() as f64 / placements(&closed).len() as f64;
+        assert!(kept >= 0.93, "{strategy}: {kept}");
+        assert_passes_check(&folder, &open);
+    }
+}
+
+#[test]
+fn a_way_that_would_wander_through_much_of_a_fill_is_shortened() {
+    let canvas = "width = 1024\nheight = 1024\n";
+    let route = "[[route]]\nthrough = [[40, 512], [984, 512]]\nwidth = 32\n";
+    for seed in 0..3 {
+        let place = format!("scene.toml --seed {seed}");
+        let full = with_scene(&[canvas, TRUNKS]).place(&place);
+        let open = with_scene(&[canvas, TRUNKS, route]).place(&place);
+        assert!(Reach::from((40.0, 512.0), &open, 32.0).gets_to((984.0, 512.0), 1.0));
+        assert!(placements(&open).len() * 100 >= placements(&full).len() * 93);
+    }
+}
+
+#[test]
+fn a_fence_gets_a_gate_and_a_wood_runs_off_the_canvas() {
+    let line = "[[zone]]\nname = 'line'\npath = { points = [[200, 0], [200, 400]], width = 2 }\n";
+    let fence = "[[layer]]\nname = 'fence'\nalong = 'line'\nspacing = 14\nsize = 10\n";
+    let posts = |parts: &[&str]| placements(&with_scene(parts).place("scene.toml")).len();
+    let gate = posts(&[CANVAS, line, fence]) - posts(&[CANVAS, line, fence, ROUTE]);
+    assert!((2..=4).contains(&gate), "{gate}");
+
+    let folder = with_scene(&[CANVAS, line, fence, TRUNKS, "overhang = true\n", ROUTE]);
+    let layout = folder.place("scene.toml");
+    assert!(Reach::from(START, &layout, WIDTH).gets_to(END, 1.0));
+    assert_passes_check(&folder, &layout);
+}
+
+#[test]
+fn the_way_is_no_straight_lane_and_does_not_follow_the_edge() {
+    let folder = with_scene(&[CANVAS, TRUNKS, ROUTE]);
+    for strategy in QUICK_STRATEGIES {
+        folder
+            .run(&format!("place scene.toml --strategy {strategy} -o a.json"))
+            .exits(0);
+        let ray = "query a.json --ray 40,200,360,200 --report json";
+        let hits = &folder.run(ray).exits(0).json()["hits"];
+        assert!(hits.as_array().unwrap().len() >= 3, "{strategy}: {hits}");
+
+        let reach = Reach::from(START, &folder.json("a.json"), WIDTH);
+        let by_the_edge = reach
+            .points()
+            .filter(|&(x, y)| x.min(y) < 30.0 || x.max(y) > 370.0);
+        assert!(
+            by_the_edge.count() < reach.points().count() / 2,
+            "{strategy}"
+        );
+    }
+}
+
+#[test]
 fn a_packing_and_a_grid_meet_their_counts_around_it() {
     let trunks = "[[layer]]\nsize = 40\ncount = 50\nmin-ratio = 1\n";
     let folder = with_scene(&[CANVAS, trunks, ROUTE]);
@@ -125,6 +196,19 @@ fn a_map_gives_the_stops_and_the_dressed_map_is_kept() {
     folder.write("scene.toml", folder.text("scene.toml").replace("10", "14"));
     assert!(!folder.run(&keep).exits(0).stderr.contains("dropped 0"));
     folder.run("check out.json").exits(0);
+}
+
+#[test]
+fn a_terrain_that_covers_a_stop_closes_the_route() {
+    let route = "[[route]]\nthrough = ['gate', [8, 8]]\nwidth = 4\n";
+    let folder = with_scene(&["[[layer]]\nsize = 8\ncount = 3\n", route]);
+    folder.copy(&repo("fixtures/maps"), ".");
+    let place = "place scene.toml --map village.tmx -o out.json";
+    folder.run(place).exits(0);
+    let scene = folder.text("scene.toml") + "blocked-by = 'terrain:Grass'\n";
+    folder.write("scene.toml", scene);
+    let run = folder.run(place).exits(1);
+    run.says("(8, 8)").says("before any sprite is placed");
 }
 
 #[test]
