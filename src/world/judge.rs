@@ -244,6 +244,11 @@ impl World<'_> {
         self.routes = RouteGuard::new(self.setup, layer, self.index.placements());
     }
 
+    /// Makes guarding cheaper and a little stricter, for very many sprites that are `spacing` apart.
+    pub fn confine_routes(&mut self, spacing: f64) {
+        self.routes.confine(spacing);
+    }
+
     pub fn stop_guarding(&mut self) {
         self.routes = RouteGuard::default();
     }

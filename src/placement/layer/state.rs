@@ -15,6 +15,8 @@ use crate::world::{RouteGuard, Scope, World};
 const BEARABLE_LOSS: f64 = 0.06;
 /// ...which they do not if straight ones would take less than this fraction of the free area.
 const CHEAP_WAYS: f64 = 0.02;
+/// From this many sprites on, it pays to judge only those that are near a route.
+const CONFINING_COUNT: u64 = 20_000;
 
 pub struct LayerRun<'r> {
     pub index: u16,
@@ -175,6 +177,11 @@ impl<'r> LayerRun<'r> {
             Goal::Fill
         };
         world.start_guarding(self.index);
+        // A lane need not keep to a corridor, and a rigid pattern would leave a way along its wall.
+        if self.expected >= CONFINING_COUNT && !strategy::is_rigid(self.layer.strategy, count) {
+            let spacing = (self.free_measure / self.expected as f64).sqrt();
+            world.confine_routes(spacing.max(self.request(count).largest().diameter));
+        }
         let work = generate(
             world,
             &self.quotas,

@@ -91,10 +91,16 @@ impl Chains {
         &self.anchors
     }
 
-    /// The length of the cuts, which join all anchors.
-    pub fn span(&self) -> f64 {
-        let copies = self.cuts.chunk_by(|a, b| a.key == b.key);
-        copies.map(|cuts| cuts[0].line.vector().length()).sum()
+    /// The shortest line from each anchor to an earlier one, which may cross a seam.
+    pub fn spanning_tree(&self) -> Vec<Segment> {
+        let mut legs = Vec::new();
+        for (index, &anchor) in self.anchors.iter().enumerate() {
+            let earlier = self.anchors[..index].iter();
+            let offsets = earlier.map(|&other| self.parts.topology.shortest(other - anchor));
+            let least = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            legs.extend(least.map(|offset| Segment::new(anchor, anchor + offset)));
+        }
+        legs
     }
 
     /// The way of each link, and how firm the looser of its parts is.

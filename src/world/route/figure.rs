@@ -65,6 +65,11 @@ impl<'f> PosedFigure<'f> {
         self.transform.apply(self.figure.center)
     }
 
+    /// Nothing of it is farther from its centre than this.
+    pub fn outer(&self) -> f64 {
+        self.figure.reach * self.transform.scale
+    }
+
     pub fn edges(self) -> impl Iterator<Item = Segment> + use<'f> {
         let edges = self.figure.edges.iter();
         edges.map(move |&edge| self.transform.apply_to_segment(edge))
@@ -73,7 +78,7 @@ impl<'f> PosedFigure<'f> {
     /// Whether `point` is less than `distance` outside it.
     #[inline]
     pub fn reaches(&self, point: Point, distance: f64) -> bool {
-        let farthest = self.figure.reach * self.transform.scale + distance;
+        let farthest = self.outer() + distance;
         (point - self.center()).length_squared() <= farthest * farthest
             && self.shape().reaches(point, distance)
     }

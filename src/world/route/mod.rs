@@ -9,6 +9,7 @@
 
 mod chains;
 mod closure;
+mod corridor;
 mod course;
 mod figure;
 mod forest;

@@ -62,7 +62,12 @@ impl Part {
     #[inline]
     pub fn links_to(&self, earlier: &Self, width: f64) -> bool {
         let reach = self.radius + earlier.radius + width;
-        if self.core.distance_squared(earlier.core.a) < reach * reach {
+        let distance_squared = if self.core.a == self.core.b {
+            (earlier.core.a - self.core.a).length_squared()
+        } else {
+            self.core.distance_squared(earlier.core.a)
+        };
+        if distance_squared < reach * reach {
             // Then it is as near to the part that ends there.
             return !earlier.continues;
         }

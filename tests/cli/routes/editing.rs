@@ -24,14 +24,19 @@ fn closed_wood(seed: u32, is_pinned: bool) -> (Folder, Value, (f64, f64)) {
 #[test]
 fn check_says_where_and_by_what() {
     for seed in 0..3 {
-        let (folder, layout, spot) = closed_wood(seed, false);
+        let (folder, mut layout, spot) = closed_wood(seed, false);
         let run = folder.run("check a.json --report json").exits(1);
         let report = run.says("route `main` is closed at").json();
         let [fault] = &report["faults"].as_array().unwrap()[..] else {
             panic!("{report}");
         };
         assert_eq!(fault["kind"], "route");
-        assert_eq!(fault["placements"], json!([placements(&layout).len() - 1]));
+        let [culprit] = &fault["placements"].as_array().unwrap()[..] else {
+            panic!("{fault}");
+        };
+        let others = layout["placements"].as_array_mut().unwrap();
+        others.remove(culprit.as_u64().unwrap() as usize);
+        assert!(Reach::from(START, &layout, WIDTH - 1.0).gets_to(END, 1.0));
         let [x, y] = [0, 1].map(|axis| fault["point"][axis].as_f64().unwrap());
         assert!(distance((x, y), spot) < 50.0, "{fault}, not {spot:?}");
     }

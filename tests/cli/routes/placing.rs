@@ -49,6 +49,19 @@ fn a_way_that_would_wander_through_much_of_a_fill_is_shortened() {
 }
 
 #[test]
+fn a_crowd_leaves_a_way_where_only_some_of_it_is_judged() {
+    let crowd = "width = 900\nheight = 900\n[[layer]]\nsize = 3\ncount = 25000\nmin-ratio = 1\n";
+    let wall = rect("obstacle", "wall", [195, 120, 10, 160]);
+    let route = ROUTE.replace("24", "8").replace("360, 200", "700, 200");
+    for (obstacle, wrap) in [("", ""), (&wall[..], ""), (&wall[..], "--wrap")] {
+        let folder = with_scene(&[crowd, obstacle, &route]);
+        let layout = folder.place(&format!("scene.toml {wrap}"));
+        assert!(Reach::from(START, &layout, 7.5).gets_to((700.0, 200.0), 1.0));
+        assert_passes_check(&folder, &layout);
+    }
+}
+
+#[test]
 fn a_fence_gets_a_gate_and_a_wood_runs_off_the_canvas() {
     let line = "[[zone]]\nname = 'line'\npath = { points = [[200, 0], [200, 400]], width = 2 }\n";
     let fence = "[[layer]]\nname = 'fence'\nalong = 'line'\nspacing = 14\nsize = 10\n";
@@ -69,7 +82,7 @@ fn the_way_is_no_straight_lane_and_does_not_follow_the_edge() {
         folder
             .run(&format!("place scene.toml --strategy {strategy} -o a.json"))
             .exits(0);
-        let ray = "query a.json --ray 40,200,360,200 --report json";
+        let ray = "query a.json --ray 40,200,360,200 --radius 8 --report json";
         let hits = &folder.run(ray).exits(0).json()["hits"];
         assert!(hits.as_array().unwrap().len() >= 3, "{strategy}: {hits}");
 
