@@ -69,14 +69,15 @@ def giant(bench):
 
 
 def route(bench: Bench) -> Iterator[Row]:
-    side = side_for(100_000 * CIRCLE_AREA, 0.45)
-    circles = f"width = {side}\nheight = {side}\n[[layer]]\nsize = {CIRCLE_SIZE}\ncount = 100000\n"
-    way = f"[[route]]\nthrough = [[20, 20], [{side - 20}, {side - 20}]]\nwidth = {2 * CIRCLE_SIZE}\n"
-    scenes = {"routed.toml": circles + way, "unrouted.toml": circles}
-    for name, scene in scenes.items():
-        (bench.folder / name).write_text(scene)
-    routed, plain = bench.race(*(bench.place("--min-ratio 1 -o beans.json", name) for name in scenes))
-    yield costs_at_most("100,000 circles, 45% coverage, with a route", routed, "without", plain, 3)
+    for coverage in (0.30, 0.45):
+        side = side_for(100_000 * CIRCLE_AREA, coverage)
+        circles = f"width = {side}\nheight = {side}\n[[layer]]\nsize = {CIRCLE_SIZE}\ncount = 100000\n"
+        way = f"[[route]]\nthrough = [[20, 20], [{side - 20}, {side - 20}]]\nwidth = {2 * CIRCLE_SIZE}\n"
+        scenes = {"routed.toml": circles + way, "unrouted.toml": circles}
+        for name, scene in scenes.items():
+            (bench.folder / name).write_text(scene)
+        routed, plain = bench.race(*(bench.place("--min-ratio 1 -o beans.json", name) for name in scenes))
+        yield costs_at_most(f"100,000 circles, {coverage:.0%} coverage, with a route", routed, "without", plain, 3)
 
 
 def sparse(bench):
