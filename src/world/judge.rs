@@ -249,6 +249,10 @@ impl World<'_> {
         self.routes.confine(spacing);
     }
 
+    pub fn confines_routes(&self) -> bool {
+        self.routes.is_confining()
+    }
+
     pub fn stop_guarding(&mut self) {
         self.routes = RouteGuard::default();
     }

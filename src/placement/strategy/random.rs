@@ -20,6 +20,9 @@ use crate::world::{Scope, World};
 /// Throws have stalled when fewer than one in this many is accepted: uniform ones, and aimed ones.
 const UNIFORM_STALL: u64 = 128;
 const AIMED_STALL: u64 = 16;
+/// Uniform throws go on for longer beside a confined route. The little room that it takes would
+/// otherwise tip a large count into aiming for its last few, which costs more than all the rest.
+const CONFINED_STALL: u64 = 3 * UNIFORM_STALL;
 /// A quota is exhausted when cells can be halved no more and fewer than one throw in this many is
 /// accepted.
 const FINAL_STALL: u64 = 1500;
@@ -151,6 +154,8 @@ impl<'r> DartThrowing<'r> {
         let accepted = std::mem::take(&mut thrower.accepted);
         let stall = if thrower.is_aimed {
             AIMED_STALL
+        } else if self.request.count.is_some() && world.confines_routes() {
+            CONFINED_STALL
         } else {
             UNIFORM_STALL
         };

@@ -52,6 +52,10 @@ impl<'a> RouteGuard<'a> {
         }
     }
 
+    pub fn is_confining(&self) -> bool {
+        self.routes.iter().any(|route| route.corridor.is_some())
+    }
+
     /// About the least area that the ways take: that of straight lanes between their stops.
     pub fn least_area(&self) -> f64 {
         let mut area = 0.0;
