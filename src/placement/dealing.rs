@@ -10,7 +10,7 @@ use super::variant::Variant;
 use crate::colour::Tint;
 use crate::geometry::{Point, Steps};
 use crate::layout::{Placement, Strategy};
-use crate::world::World;
+use crate::world::{Wayside, World};
 
 /// A swap may move a pivot a little, so kinds are mixed again among the new neighbours.
 const MIXING_ROUNDS: usize = 2;
@@ -25,7 +25,15 @@ pub fn deal(world: &mut World, request: Request, first_new: usize, growth: f64) 
     let plan = request.plan;
     let has_new = first_new < world.placements().len();
     if has_new && (plan.variation.patches.is_some() || plan.variation.mixes) {
-        Dealer::new(world, request, first_new, growth).deal(world);
+        let undealt = world.placements()[first_new..].to_vec();
+        let wayside = Wayside::new(world.setup, request.domain.layer, world.placements());
+        Dealer::new(world, request, &wayside, first_new, growth).deal(world);
+        // A route is a rule, and dealing only steers.
+        if !wayside.is_open(world.placements()) {
+            for (id, placement) in (first_new as u32..).zip(undealt) {
+                world.index.replace(id, placement);
+            }
+        }
         world.index.rebuild();
     }
     if let Some(tinting) = &plan.variation.tinting {
@@ -38,6 +46,7 @@ pub fn deal(world: &mut World, request: Request, first_new: usize, growth: f64) 
 
 struct Dealer<'d> {
     request: Request<'d>,
+    wayside: &'d Wayside<'d>,
     /// The layer's placements. The first `kept` stay as they are.
     ids: Vec<u32>,
     kept: usize,
@@ -58,7 +67,13 @@ struct Kind<'k> {
 }
 
 impl<'d> Dealer<'d> {
-    fn new(world: &World, request: Request<'d>, first_new: usize, growth: f64) -> Self {
+    fn new(
+        world: &World,
+        request: Request<'d>,
+        wayside: &'d Wayside<'d>,
+        first_new: usize,
+        growth: f64,
+    ) -> Self {
         let layer = request.domain.layer;
         let mut ids: Vec<u32> = (0..world.placements().len() as u32).collect();
         ids.retain(|&id| world.placements()[id as usize].layer == layer);
@@ -70,6 +85,7 @@ impl<'d> Dealer<'d> {
         let strategy = world.setup.layers[usize::from(layer)].strategy;
         Self {
             request,
+            wayside,
             kept: ids.partition_point(|&id| (id as usize) < first_new),
             ids,
             kinds,
@@ -240,7 +256,9 @@ impl<'d> Dealer<'d> {
         let tries = on_pivot.into_iter().chain([held]);
         let mut tries = tries.map(|one| self.moved_from(old.pose.at, one, kind));
         tries.find(|one| {
-            domain.mask_density(one.pose.at) > 0.0 && !world.any_violation(one, id, |_| true)
+            domain.mask_density(one.pose.at) > 0.0
+                && !world.any_violation(one, id, |_| true)
+                && !self.wayside.is_crowded_by(old, one)
         })
     }
 

@@ -17,7 +17,7 @@ pub use hash::{Discs, PREFETCH_BATCH, SpatialHash};
 pub use index::Group;
 pub use judge::World;
 pub use probe::{Probe, Scope};
-pub use route::{Cause, Closure, RouteGuard, Trail, lane};
+pub use route::{Cause, Closure, RouteGuard, Trail, Wayside, lane};
 pub use rules::{
     Along, Barrier, BarrierKind, Near, NearTarget, Neighbour, Rule, Subject, Tuck, Violation,
 };

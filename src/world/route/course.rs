@@ -89,6 +89,12 @@ impl<'a> Course<'a> {
         self.layers[usize::from(layer)].0
     }
 
+    /// Whether the layer blocks it, or is one that it goes through.
+    pub fn concerns(&self, layer: u16) -> bool {
+        let (blocks, waypoint) = self.layers[usize::from(layer)];
+        blocks || waypoint.is_some()
+    }
+
     /// A placement's collider, with its centre on the canvas if that repeats.
     pub fn figure(&self, placement: &Placement) -> PosedFigure<'_> {
         let figure = &self.sprites[usize::from(placement.sprite)];

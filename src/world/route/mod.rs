@@ -18,8 +18,10 @@ mod lane;
 mod lattice;
 mod parts;
 mod trail;
+mod wayside;
 
 pub use closure::{Cause, Closure};
 pub use guard::RouteGuard;
 pub use lane::lane;
 pub use trail::Trail;
+pub use wayside::Wayside;

@@ -62,6 +62,18 @@ fn a_crowd_leaves_a_way_where_only_some_of_it_is_judged() {
 }
 
 #[test]
+fn kinds_are_dealt_anew_without_closing_it() {
+    let art = "[[layer]]\nsprites = 'art'\nscale = 0.4\ngap = 6\nrotate = [0, 360]\nfill = true\n";
+    let folder = with_scene(&[CANVAS, art, ROUTE]);
+    for seed in 0..3 {
+        let plain = folder.place(&format!("scene.toml --seed {seed}"));
+        let mixed = folder.place(&format!("scene.toml --seed {seed} --mix"));
+        assert_ne!(mixed["placements"], plain["placements"]);
+        assert_passes_check(&folder, &mixed);
+    }
+}
+
+#[test]
 fn a_fence_gets_a_gate_and_a_wood_runs_off_the_canvas() {
     let line = "[[zone]]\nname = 'line'\npath = { points = [[200, 0], [200, 400]], width = 2 }\n";
     let fence = "[[layer]]\nname = 'fence'\nalong = 'line'\nspacing = 14\nsize = 10\n";
