@@ -24,6 +24,8 @@ const LOOSE_PADDING: f64 = 0.25;
 /// With no more sprites than this, rounds are quick, and luck plays a larger part.
 const HANDFUL: usize = 32;
 const ROUNDS_FOR_A_HANDFUL: f64 = 12.0;
+/// Among more sprites than this there is always a vacancy somewhere, so it earns no further round.
+const MULTITUDE: usize = 20_000;
 
 /// Hops are made under a pressure that presses every sprite, so that each has something to gain.
 const HARD: Squeeze = Squeeze {
@@ -144,7 +146,9 @@ impl<'s, 'w> Search<'s, 'w> {
             if packer.thinning == 0.0 && spread(&mut packer.system) {
                 self.recorder.record(packer);
             }
-        } else if packer.count() > 0 && packer.hopper.vacancies(&mut packer.system) > 0 {
+        } else if (1..=MULTITUDE).contains(&packer.count())
+            && packer.hopper.vacancies(&mut packer.system) > 0
+        {
             // A sprite that did not fit has left its room, which the others can flow into.
             self.squeeze_and_hop();
             self.ease_and_record();
