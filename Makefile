@@ -9,7 +9,7 @@ test:
 test-samples:
 	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test samples -- --ignored
 
-# Needs tiled, tmxrasterizer and rsvg-convert.
+# Needs tiled, tmxrasterizer, rsvg-convert and poppler's pdftoppm, pdfimages and pdfinfo.
 test-clients:
 	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test clients -- --ignored
 

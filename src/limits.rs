@@ -20,6 +20,10 @@ pub const SEEDS: u64 = 1000;
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 /// Bytes in its file.
 pub const IMAGE_BYTES: u64 = 4 * IMAGE_PIXELS;
+/// Bytes in an SVG, once it is unpacked, or in an image that it links to.
+pub const SVG_BYTES: u64 = 64 << 20;
+/// Levels of nesting in an SVG.
+pub const SVG_DEPTH: u32 = 200;
 /// Bytes in a scene file.
 pub const SCENE_BYTES: u64 = 16 << 20;
 /// Bytes in a Tiled map that comes through a pipe. Only memory bounds one that is a file.

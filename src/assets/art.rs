@@ -6,14 +6,19 @@ use std::sync::Arc;
 
 use image::{GrayImage, RgbaImage};
 
-use super::Frame;
 use super::decode::check_size;
+use super::islands::Islands;
 use super::read::read_image;
+use super::vector::Motif;
+use super::{Cutout, Frame, scan};
+use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::Reads;
 
 /// The memory that drawing takes for each pixel of a sprite: the file, the frame and its textures.
 const DRAWING_BYTES: u64 = 12;
+/// The memory that finding its paper or its islands takes for each pixel of an image.
+const SPLITTING_BYTES: u64 = 16;
 
 /// An image, or a frame in it. The frames of one image share its pixels.
 #[derive(Clone, Debug)]
@@ -23,13 +28,45 @@ pub(super) struct Art {
     pub size: (u32, u32),
     pub path: Arc<Path>,
     pub frame: Option<Frame>,
-    /// Of the whole image.
+    pub cutout: Cutout,
+    /// Pixels of its alpha to one of the sprite: 1, except for an SVG.
+    pub magnification: f64,
+    /// Whether it is an SVG whose size is given in a unit of paper.
+    pub is_physical: bool,
+    /// Of the whole image; an island has its own.
     alpha: Arc<GrayImage>,
 }
 
 impl Art {
-    pub fn read(path: &Path, name: String, reads: &Reads) -> Result<Self> {
-        let alpha = into_alpha(read_image(path, reads)?);
+    /// With a key, it is without its paper. Also says whether any paper was found.
+    pub fn read(
+        path: &Path,
+        name: String,
+        key: Option<Tint>,
+        reads: &Reads,
+    ) -> Result<(Self, bool)> {
+        let (image, has_paper) = keyed(read_image(path, reads)?, key, path)?;
+        let mut art = Self::of_image(path, name, image)?;
+        art.cutout.key = key;
+        Ok((art, has_paper))
+    }
+
+    pub fn of_motif(path: &Path, name: String, motif: &Motif, cutout: Cutout) -> Self {
+        let (alpha, magnification) = motif.tracing();
+        Self {
+            name,
+            size: motif.size(),
+            path: path.into(),
+            frame: None,
+            cutout,
+            magnification,
+            is_physical: false,
+            alpha: alpha.into(),
+        }
+    }
+
+    fn of_image(path: &Path, name: String, image: RgbaImage) -> Result<Self> {
+        let alpha = into_alpha(image);
         let size = alpha.dimensions();
         check_size(&path.display().to_string(), size, DRAWING_BYTES)?;
         Ok(Self {
@@ -37,8 +74,32 @@ impl Art {
             size,
             path: path.into(),
             frame: None,
+            cutout: Cutout::default(),
+            magnification: 1.0,
+            is_physical: false,
             alpha: alpha.into(),
         })
+    }
+
+    /// The islands of a whole image, in reading order.
+    pub fn islands(&self) -> Result<Vec<Self>> {
+        check_size(&self.path.display().to_string(), self.size, SPLITTING_BYTES)?;
+        let islands = Islands::find(&self.alpha, self.cutout.key.is_some());
+        let arts = (0..islands.bounds.len()).map(|index| {
+            let alpha = islands.cut(index, &self.alpha);
+            Self {
+                name: format!("{}_{}", self.name, index + 1),
+                size: alpha.dimensions(),
+                frame: Some(islands.frame(index)),
+                cutout: Cutout {
+                    island: Some(index as u32 + 1),
+                    ..self.cutout.clone()
+                },
+                alpha: alpha.into(),
+                ..self.clone()
+            }
+        });
+        Ok(arts.collect())
     }
 
     /// One frame of this image, of the untrimmed `size`.
@@ -61,10 +122,14 @@ impl Art {
 
     /// Upright and untrimmed.
     pub fn alpha(&self) -> Cow<'_, GrayImage> {
-        match self.frame {
+        match self.frame.filter(|_| self.cutout.island.is_none()) {
             Some(frame) => Cow::Owned(self.cut(frame, self.size)),
             None => Cow::Borrowed(&self.alpha),
         }
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.alpha().iter().all(|&alpha| alpha == u8::MAX)
     }
 
     pub fn is_blank(&self) -> bool {
@@ -87,6 +152,30 @@ impl Art {
     fn cut(&self, frame: Frame, (width, height): (u32, u32)) -> GrayImage {
         frame.cut(&self.alpha, width, height).unwrap_or_default()
     }
+}
+
+/// The image without its paper if there is a key, and whether any was found.
+pub(super) fn keyed(
+    mut image: RgbaImage,
+    key: Option<Tint>,
+    path: &Path,
+) -> Result<(RgbaImage, bool)> {
+    let Some(key) = key else {
+        return Ok((image, false));
+    };
+    check_size(
+        &path.display().to_string(),
+        image.dimensions(),
+        SPLITTING_BYTES,
+    )?;
+    let has_paper = scan::remove_paper(&mut image, key);
+    Ok((image, has_paper))
+}
+
+pub(super) fn alpha_of(image: &RgbaImage) -> GrayImage {
+    GrayImage::from_fn(image.width(), image.height(), |x, y| {
+        [image[(x, y)][3]].into()
+    })
 }
 
 /// Reuses the image's memory, which leaves no allocation to fail on a very large one.

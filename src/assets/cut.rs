@@ -7,7 +7,8 @@ use super::art::Art;
 use super::cells::CellGrid;
 use super::input::Pick;
 use super::sheet::{Atlas, Entry};
-use super::{Frame, Source, names, resized, stand_in, wildcard};
+use super::{Cutout, Frame, Source, names, resized, stand_in, wildcard};
+use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::Reads;
 use crate::geometry::Point;
@@ -22,10 +23,16 @@ pub(super) struct Cut {
     /// The names that the pick did not fit.
     pub passed_over: BTreeSet<String>,
     pub warnings: Vec<String>,
+    /// Whether a key found paper or a backdrop to remove.
+    pub is_keyed: bool,
 }
 
 impl Cut {
-    fn add(&mut self, art: Art, stand_in: Option<Art>, pivot: Option<Point>) -> Result<()> {
+    pub fn warn(&mut self, path: &Path, reason: impl ToString) {
+        self.warnings.push(Error::content(path, reason).to_string());
+    }
+
+    pub fn add(&mut self, art: Art, stand_in: Option<Art>, pivot: Option<Point>) -> Result<()> {
         if art.is_clipped() {
             let (width, height) = art.size;
             let reason = format!(
@@ -45,20 +52,48 @@ impl Cut {
     }
 }
 
+/// A layer's settings that say how its files are taken apart.
+#[derive(Clone, Copy, Default)]
+pub struct Cutting {
+    /// For plain images.
+    pub grid: Option<CellGrid>,
+    /// The colour of the paper.
+    pub key: Option<Tint>,
+    /// Whether each island is a sprite.
+    pub splits: bool,
+}
+
+impl Cutting {
+    /// Of a whole file.
+    pub(super) fn cutout(self) -> Cutout {
+        Cutout {
+            key: self.key,
+            ..Cutout::default()
+        }
+    }
+}
+
 /// Cuts the files of one input into sprites.
 pub(super) struct Cutter<'a> {
     pub pick: Option<&'a Pick>,
-    pub grid: Option<CellGrid>,
+    pub cutting: Cutting,
     pub reads: &'a Reads,
 }
 
 impl Cutter<'_> {
-    /// A plain image: whole, or as a rectangle or cells.
+    /// A plain image: whole, or as a rectangle, cells or islands.
     pub fn image(&self, path: &Path) -> Result<Cut> {
         let mut cut = Cut::default();
-        let art = Art::read(path, names::stem(path), self.reads)?;
+        let art = self.read(path, names::stem(path), &mut cut)?;
         let stand_in = self.stand_in_of(path, &mut cut)?;
-        let entries = match (self.pick, self.grid) {
+        if self.cutting.splits {
+            if let Some(stand_in) = stand_in {
+                cut.warn(&stand_in.path, "it is not used for the islands of an image");
+            }
+            self.add_islands(&art, &mut cut)?;
+            return Ok(cut);
+        }
+        let entries = match (self.pick, self.cutting.grid) {
             (Some(&Pick::Rectangle(rectangle)), _) => vec![rectangle_of(&art, rectangle)],
             (_, Some(grid)) => grid.cut(&art, &mut cut.warnings)?,
             (Some(Pick::Names(pattern)), None) if !wildcard::matches(pattern, &art.name) => {
@@ -86,9 +121,43 @@ impl Cutter<'_> {
         Ok(cut)
     }
 
+    fn read(&self, path: &Path, name: String, cut: &mut Cut) -> Result<Art> {
+        let (art, has_paper) = Art::read(path, name, self.cutting.key, self.reads)?;
+        cut.is_keyed |= has_paper;
+        if let Some(key) = self.cutting.key.filter(|_| !has_paper && art.is_opaque()) {
+            cut.warn(
+                path,
+                format!("it has no paper like {key}, so it stays opaque"),
+            );
+        }
+        Ok(art)
+    }
+
+    fn add_islands(&self, art: &Art, cut: &mut Cut) -> Result<()> {
+        if self.cutting.key.is_none() && art.is_opaque() {
+            let reason =
+                "it is opaque, so it is one island; name its paper's colour, as in --key white";
+            cut.warn(&art.path, reason);
+        }
+        for island in art.islands()? {
+            match self.pick {
+                Some(Pick::Rectangle(_)) => {
+                    let reason = "with --split, islands are picked by name, and not by a rectangle";
+                    return Err(art.fault(reason.into()));
+                }
+                Some(Pick::Names(pattern)) if !wildcard::matches(pattern, &island.name) => {
+                    cut.passed_over.insert(island.name);
+                }
+                _ => cut.add(island, None, None)?,
+            }
+        }
+        Ok(())
+    }
+
     fn stand_in_of(&self, image: &Path, cut: &mut Cut) -> Result<Option<Art>> {
         if let Some(path) = stand_in::of(image, self.reads) {
-            return Art::read(&path, names::stem(&path), self.reads).map(Some);
+            let read = Art::read(&path, names::stem(&path), self.cutting.key, self.reads);
+            return read.map(|(art, _)| Some(art));
         }
         if let Some(warning) = stand_in::near_miss(image, self.reads) {
             cut.warnings.push(warning);
@@ -101,6 +170,13 @@ impl Cutter<'_> {
         let mut cut = Cut::default();
         for warning in &atlas.warnings {
             cut.warnings.push(atlas.fault(warning).to_string());
+        }
+        if self.cutting.splits {
+            cut.warnings.push(
+                atlas
+                    .fault("a sheet has its frames, so --split does nothing to it")
+                    .to_string(),
+            );
         }
         self.check_pick(atlas, &mut cut)?;
         let frames = self.frames(atlas, &mut cut)?;
@@ -147,7 +223,7 @@ impl Cutter<'_> {
     fn frames(&self, atlas: &Atlas, cut: &mut Cut) -> Result<Vec<(Entry, Art)>> {
         let mut frames = Vec::new();
         for (path, page) in &atlas.pages {
-            let picture = Art::read(path, String::new(), self.reads)?;
+            let picture = self.read(path, String::new(), cut)?;
             let (entries, warning) = resized::entries_for(page, &picture);
             if let Some(warning) = warning {
                 cut.warnings.push(atlas.fault(warning).to_string());

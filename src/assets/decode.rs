@@ -101,7 +101,8 @@ fn not_an_image(path: &Path, bytes: &[u8]) -> Error {
     let hint = match paths::extension(path).as_str() {
         "tmx" | "tmj" => "; give a map with --map",
         "tsx" | "tsj" => "; for a tileset, give its image with --cell",
-        "svg" | "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" => "; export it as PNG",
+        "svg" | "svgz" => "; only a sprite can be an SVG, so export it as PNG",
+        "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" => "; export it as PNG",
         _ => "",
     };
     let reason = format!("this is not a PNG, JPEG, WebP, GIF, BMP or TIFF image{hint}");

@@ -42,6 +42,14 @@ impl Frame {
         }
     }
 
+    /// The same pixels, this much farther from the sprite's top and from its left.
+    pub(super) fn moved_in(self, by: i64) -> Self {
+        Self {
+            offset: self.offset.map(|at| (i64::from(at) + by) as i32),
+            ..self
+        }
+    }
+
     /// The untrimmed, upright sprite of this size; none if the frame does not lie within `sheet`.
     pub fn cut<P: Pixel<Subpixel = u8> + 'static>(
         &self,

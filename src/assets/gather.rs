@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::cells::CellGrid;
-use super::cut::{Cut, Cutter};
+use super::cut::{Cut, Cutter, Cutting};
 use super::input::{Input, Pick};
 use super::sheet::Atlas;
 use super::wildcard::WILDCARDS;
@@ -23,12 +22,12 @@ pub struct Gathered {
 
 /// Reads an image, a sheet, a folder or a pattern, with its pick and weight, from `folder`.
 ///
-/// Plain images are cut along `grid`. Folders and patterns leave out the files that `skip` names.
+/// Folders and patterns leave out the files that `skip` names.
 /// There is at least one sprite, unless the input is another image's `_col`.
 pub fn gather(
     input: &str,
     folder: &Path,
-    grid: Option<CellGrid>,
+    cutting: Cutting,
     skip: &dyn Fn(&Path) -> bool,
     reads: &Reads,
 ) -> Result<Gathered> {
@@ -46,8 +45,22 @@ pub fn gather(
         });
     }
     let pick = pick.as_ref();
-    let cuts = cut_all(files, &Cutter { pick, grid, reads })?;
+    let cuts = cut_all(
+        files,
+        &Cutter {
+            pick,
+            cutting,
+            reads,
+        },
+    )?;
+    let is_keyed = cuts.iter().any(|cut| cut.is_keyed);
     let mut gathered = combine(cuts, &target, pick)?;
+    if let Some(key) = cutting.key.filter(|_| !is_keyed) {
+        let reason = format!("--key found no paper and no backdrop of {key} to remove");
+        gathered
+            .warnings
+            .push(Error::content(&target, reason).to_string());
+    }
     for source in &mut gathered.sources {
         source.weight = weight;
     }
@@ -76,13 +89,19 @@ fn find_files(
         ""
     };
     files.retain(|file| !skip(file));
-    // A TIFF beside other art is usually its source.
-    let takes_tiffs = sniff::names_tiff(Path::new(written))
-        || !files.iter().any(|file| sniff::is_art(file, reads));
-    files.retain(|file| sniff::is_art(file, reads) || (takes_tiffs && sniff::is_tiff(file, reads)));
+    // A TIFF or a drawing beside other art is usually its source.
+    let has_plain_art = files.iter().any(|file| sniff::is_art(file, reads));
+    let takes_tiffs = sniff::names_tiff(Path::new(written)) || !has_plain_art;
+    let has_tiffs = takes_tiffs && files.iter().any(|file| sniff::is_tiff(file, reads));
+    let takes_drawings = sniff::names_svg(written) || !(has_plain_art || has_tiffs);
+    files.retain(|file| {
+        sniff::is_art(file, reads)
+            || (takes_tiffs && sniff::is_tiff(file, reads))
+            || (takes_drawings && sniff::is_drawing(file, reads))
+    });
     if files.is_empty() {
         let reason =
-            format!("found no PNG, JPEG, WebP, GIF, BMP or TIFF image, and no sheet{hint}");
+            format!("found no PNG, JPEG, WebP, GIF, BMP, TIFF or SVG image, and no sheet{hint}");
         return Err(Error::content(target, reason));
     }
     Ok((target, files))
@@ -105,7 +124,13 @@ fn cut_all(files: Vec<PathBuf>, cutter: &Cutter) -> Result<Vec<Cut>> {
         .collect();
     images.retain(|image| !of_atlases.contains(&reads.real(image)));
 
-    let of_images = images.par_iter().map(|image| cutter.image(image));
+    let of_images = images.par_iter().map(|image| {
+        if sniff::is_svg(image, reads) {
+            cutter.drawing(image)
+        } else {
+            cutter.image(image)
+        }
+    });
     let of_sheets = atlases.par_iter().map(|atlas| cutter.sheet(atlas));
     // Collected in order first, so that the same fault is reported on every run.
     let cuts: Vec<Result<Cut>> = of_images.chain(of_sheets).collect();
@@ -125,8 +150,10 @@ fn combine(cuts: Vec<Cut>, target: &Path, pick: Option<&Pick>) -> Result<Gathere
     }
     // Pages that name each other are each found twice.
     let mut seen = BTreeSet::new();
-    all.sources
-        .retain(|source| seen.insert((source.name.clone(), source.image.clone(), source.frame)));
+    all.sources.retain(|source| {
+        let part = (source.frame, source.cutout().clone());
+        seen.insert((source.name.clone(), source.image.clone(), part))
+    });
     for reason in all.left_out {
         all.warnings.push(format!("{reason}; it is left out"));
     }
@@ -141,7 +168,12 @@ fn why_empty(cut: Cut, target: &Path, pick: Option<&Pick>) -> Error {
         (Some(reason), _) => reason,
         (None, Some(Pick::Names(name))) => {
             let known = cut.passed_over.iter().map(String::as_str);
-            Error::content(target, unknown("frame", name, known))
+            let kind = if sniff::names_svg(&target.to_string_lossy()) {
+                "element"
+            } else {
+                "frame"
+            };
+            Error::content(target, unknown(kind, name, known))
         }
         (None, _) => Error::content(target, "found only fully transparent pixels"),
     }

@@ -1,26 +1,33 @@
-//! Sprites: reading images and sheets, drawing the bean, and fitting colliders.
+//! Sprites: reading images, scans, sheets and SVG, drawing the bean, and fitting colliders.
 //!
 //! [`gather`] turns an input into [`Source`]s, and [`Source::fit`] makes a [`Sprite`] of each.
 
 mod apng;
 mod art;
+mod artwork;
 pub mod bean;
 mod cells;
 mod channel;
 mod cut;
+mod cut_vector;
+mod cutout;
 mod decode;
 mod fitting;
 mod frame;
 mod gather;
 mod inks;
 mod input;
+mod islands;
 mod listing;
 mod names;
+pub mod pieces;
 mod profile;
 mod read;
 mod resized;
+mod scan;
 mod shadow;
 mod sheet;
+mod silhouette;
 mod sniff;
 mod solid;
 mod source;
@@ -30,11 +37,15 @@ mod stencil;
 #[cfg(test)]
 mod tests;
 mod tiff;
+mod vector;
 mod wildcard;
 
 pub use apng::hides_first_frame;
+pub use artwork::{ArtFile, Artwork};
 pub use cells::CellGrid;
 pub use channel::Stencil;
+pub use cut::Cutting;
+pub use cutout::{Border, Cutout};
 pub use fitting::{Fitted, Fitting, Pivot, fit_bean};
 pub use frame::Frame;
 pub use gather::gather;
@@ -45,5 +56,6 @@ pub use solid::trace_solid;
 pub use source::Source;
 pub use sprite::Sprite;
 pub use stencil::StencilImage;
+pub use vector::{Motif, skia_transform, straight};
 
 pub use crate::geometry::ColliderKind;

@@ -22,14 +22,18 @@ pub fn read_image(path: &Path, reads: &Reads) -> Result<RgbaImage> {
 
 /// [`read_image`] in sRGB, for drawing.
 pub fn read_picture(path: &Path, reads: &Reads) -> Result<RgbaImage> {
-    let file = image_file(path, reads)?;
-    let pixels = decode(path, &file)?;
-    let Colours::Profiled(conversion) = Colours::of(&file) else {
+    picture_of(path, &image_file(path, reads)?)
+}
+
+/// [`read_picture`] of an image that has been read.
+pub(super) fn picture_of(path: &Path, file: &[u8]) -> Result<RgbaImage> {
+    let pixels = decode(path, file)?;
+    let Colours::Profiled(conversion) = Colours::of(file) else {
         return Ok(pixels);
     };
     let reason = "its colours cannot be converted by its profile; export it as sRGB";
     conversion
-        .apply(&file, pixels)
+        .apply(file, pixels)
         .ok_or_else(|| Error::content(path, reason))
 }
 

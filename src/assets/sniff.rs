@@ -32,7 +32,35 @@ pub(super) fn is_art(path: &Path, reads: &Reads) -> bool {
 /// Whether a file holds a sheet's text rather than pixels, whatever its name says.
 pub(super) fn is_sheet(path: &Path, reads: &Reads) -> bool {
     let start = reads.peek(path, START_BYTES);
-    format_of(&start).is_none() && (sheet::has_extension(path) || sheet::is_announced(&start))
+    format_of(&start).is_none()
+        && !is_svg(path, reads)
+        && (sheet::has_extension(path) || sheet::is_announced(&start))
+}
+
+/// Whether a name or a pattern ends in the extension of an SVG.
+pub(super) fn names_svg(written: &str) -> bool {
+    ["svg", "svgz", "svg*"].contains(&paths::extension(Path::new(written)).as_str())
+}
+
+/// Whether a file is named as an SVG, and holds no raster image.
+pub(super) fn is_svg(path: &Path, reads: &Reads) -> bool {
+    names_svg(&path.to_string_lossy()) && format_of(&reads.peek(path, START_BYTES)).is_none()
+}
+
+/// Whether a file that nobody named is an SVG, and not one that beans wrote.
+pub(super) fn is_drawing(path: &Path, reads: &Reads) -> bool {
+    /// The ends of the first two lines of ours, and the third.
+    const OURS: [&str; 3] = ["?>", r#"preserveAspectRatio="none">"#, "<defs>"];
+    if !names_svg(&path.to_string_lossy()) || reads.is_folder(path) {
+        return false;
+    }
+    let start = reads.peek(path, START_BYTES);
+    let start = String::from_utf8_lossy(&start);
+    let mut lines = start.lines();
+    let starts_as_ours = OURS
+        .iter()
+        .all(|end| lines.next().is_some_and(|line| line.ends_with(end)));
+    !(starts_as_ours && start.contains(r#" id="art-"#))
 }
 
 /// Whether a name or a pattern ends in the extension of a TIFF.

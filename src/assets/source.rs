@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Frame;
 use super::art::Art;
+use super::{Cutout, Frame};
 use crate::error::Result;
 use crate::files::paths;
 use crate::geometry::Point;
@@ -17,6 +17,8 @@ pub struct Source {
     pub image: PathBuf,
     pub frame: Option<Frame>,
     pub weight: f64,
+    /// The place among its layer's sprites at which it was first listed.
+    pub rank: usize,
     /// The pivot that its sheet gives, in pixels.
     pub(super) pivot: Option<Point>,
     pub(super) art: Art,
@@ -25,6 +27,15 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn cutout(&self) -> &Cutout {
+        &self.art.cutout
+    }
+
+    /// Whether it is an SVG whose size is given in a unit of paper.
+    pub fn is_physical(&self) -> bool {
+        self.art.is_physical
+    }
+
     pub(super) fn new(art: Art, stand_in: Option<Art>, pivot: Option<Point>) -> Result<Self> {
         if let Some(stand_in) = &stand_in {
             check_stand_in(stand_in, &art)?;
@@ -34,6 +45,7 @@ impl Source {
             image: paths::absolute(&art.path),
             frame: art.frame,
             weight: 1.0,
+            rank: 0,
             pivot,
             art,
             stand_in,

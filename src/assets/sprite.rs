@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Frame;
+use super::{Cutout, Frame};
 use crate::geometry::{Collider, Point, Rect, Ring};
 
 /// Something that can be placed. All lengths are pixels of its untrimmed image.
@@ -13,6 +13,7 @@ pub struct Sprite {
     pub image: Option<PathBuf>,
     /// The part of `image` that is this sprite, if not all of it.
     pub frame: Option<Frame>,
+    pub cutout: Cutout,
     pub width: u32,
     pub height: u32,
     pub pivot: Point,
@@ -34,6 +35,15 @@ impl Sprite {
         )
     }
 
+    /// The size of its art, without the room for a border.
+    pub fn unpadded_size(&self) -> (u32, u32) {
+        let both_sides = self.cutout.padding().saturating_mul(2);
+        (
+            self.width.saturating_sub(both_sides),
+            self.height.saturating_sub(both_sides),
+        )
+    }
+
     /// About the bounds of its solid pixels.
     pub fn solid_bounds(&self) -> Rect {
         match &self.art_hull {
@@ -44,6 +54,19 @@ impl Sprite {
 
     /// Whether both show the same picture, whatever their other settings.
     pub fn shares_art_with(&self, other: &Self) -> bool {
-        self.image == other.image && self.frame == other.frame
+        self.art_key() == other.art_key()
+    }
+
+    /// What tells its picture from others. A border is no part of that.
+    pub fn art_key(&self) -> impl Ord + '_ {
+        let frame = self
+            .frame
+            .map(|frame| frame.moved_in(-i64::from(self.cutout.padding())));
+        // A whole image has a frame only to say that it is keyed or has a border.
+        let (width, height) = self.unpadded_size();
+        let part = frame.filter(|&frame| {
+            self.cutout.is_plain() || frame != Frame::plain([0, 0, width, height])
+        });
+        (&self.image, part, &self.cutout.element, self.cutout.island)
     }
 }

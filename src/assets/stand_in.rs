@@ -5,6 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::names::{IMAGE_EXTENSIONS, stem};
+use super::sniff;
 use crate::files::{Reads, paths};
 
 /// Ends the name of a picture that holds another's collision shape.
@@ -49,7 +50,11 @@ fn siblings_in_any_case(image: &Path, stem: &str, reads: &Reads) -> Vec<PathBuf>
     let folder = paths::folder(image);
     let own = image.extension().unwrap_or_default().to_string_lossy();
     let mut found = Vec::new();
-    for extension in std::iter::once(&*own).chain(IMAGE_EXTENSIONS) {
+    // A drawing and a raster image do not stand in for each other.
+    let others = IMAGE_EXTENSIONS
+        .into_iter()
+        .filter(|_| !sniff::names_svg(&image.to_string_lossy()));
+    for extension in std::iter::once(&*own).chain(others) {
         let mut names = reads.names_like(folder, &format!("{stem}.{extension}"));
         names.sort_by_key(|name| !name.ends_with(extension));
         found.extend(names.iter().map(|name| folder.join(name)));

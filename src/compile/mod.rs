@@ -5,6 +5,7 @@ mod canvas;
 mod dressed;
 mod fields;
 mod grid;
+mod growth;
 mod lines;
 mod lookup;
 mod map;
@@ -276,7 +277,21 @@ fn add_layers(
         if map.is_some() {
             map::allow_standing(&mut layer, setup);
         }
-        let members = sprites.add_layer(spec, &layer.name, warnings)?;
+        let sources = sprites.sources(spec, warnings)?;
+        let trial = |growth| {
+            let mut sprites = sprites.clone();
+            let members = sprites.add_layer(&sources, spec, &layer.name, growth)?;
+            let mut plan = plan::plan(spec, &layer, members, setup, reads, &mut Vec::new())?;
+            plan.alignment = alignment.clone();
+            growth::trial(setup, &plans, &layer, plan, sprites.sprites)
+        };
+        let has_growing_borders = spec.grow.is_on() && spec.border.is_given();
+        let growth = if has_growing_borders {
+            growth::estimate(trial)?
+        } else {
+            1.0
+        };
+        let members = sprites.add_layer(&sources, spec, &layer.name, Some(growth))?;
         let mut plan = plan::plan(spec, &layer, members, setup, reads, warnings)?;
         plan.alignment = alignment;
         variation::add(&mut plan, spec, index, setup, &mut regions.fields, reads)?;

@@ -7,15 +7,23 @@ use rayon::prelude::*;
 
 use super::names::unique;
 use crate::assets::{
-    CellGrid, ColliderKind, Fitted, Fitting, Shadow, Source, Sprite, Stencil, fit_bean, gather,
+    Border, CellGrid, ColliderKind, Cutting, Fitted, Fitting, Shadow, Source, Sprite, Stencil,
+    fit_bean, gather,
 };
 use crate::error::{Error, Result};
 use crate::files::{Reads, composed, paths};
+use crate::geometry::Steps;
 use crate::limits;
 use crate::placement::Member;
-use crate::spec::{Background, LayerSpec, Origin, SceneSpec};
+use crate::spec::{Background, LayerSpec, Length, Origin, SceneSpec};
+
+/// Canvas pixels to one of an SVG, which has 96 to the inch, where both have a size on paper.
+const PAPER_SCALE: f64 = Length::PIXELS_IN_INCH / 96.0;
+/// The significant digits of the scale that a border is fitted for.
+const BORDER_SCALE_DIGITS: u32 = 6;
 
 /// The sprites of the layers so far.
+#[derive(Clone)]
 pub struct SpriteTable<'r> {
     pub sprites: Vec<Sprite>,
     /// By the index of their sprite.
@@ -24,6 +32,8 @@ pub struct SpriteTable<'r> {
     namesakes: BTreeMap<String, Vec<u16>>,
     /// Files that are not sprites even if they lie in a folder of those.
     other_images: BTreeSet<PathBuf>,
+    /// Whether the canvas is given in units of paper.
+    is_on_paper: bool,
     reads: &'r Reads,
 }
 
@@ -34,35 +44,42 @@ impl<'r> SpriteTable<'r> {
             shadows: BTreeMap::new(),
             namesakes: BTreeMap::new(),
             other_images: other_images(scene, reads),
+            is_on_paper: [&scene.canvas.width, &scene.canvas.height]
+                .iter()
+                .filter_map(|side| side.value())
+                .any(|side| side.is_physical),
             reads,
         }
     }
 
-    /// Adds the sprites of a layer, and returns its members. With no inputs, that is the bean.
+    /// Adds the sprites of a layer, and returns its members. With no sources, that is the bean.
+    /// Borders are fitted for sprites that grow by `growth`, and with none they are left out.
     pub fn add_layer(
         &mut self,
+        sources: &[Source],
         spec: &LayerSpec,
         layer: &str,
-        warnings: &mut Vec<String>,
+        growth: Option<f64>,
     ) -> Result<Vec<Member>> {
-        let (sources, ranks) = self.sources(spec, warnings)?;
-        let fitted = fit_all(&sources, spec)?;
+        let fitted = self.fit_all(sources, spec, growth)?;
         let mut name_counts = BTreeMap::new();
-        for (Fitted { sprite, .. }, _) in &fitted {
+        for Weighed {
+            fitted: Fitted { sprite, .. },
+            ..
+        } in &fitted
+        {
             *name_counts.entry(sprite.name.clone()).or_insert(0) += 1;
         }
         let scene_folder = spec.sprites.origin().map_or(Path::new(""), Origin::folder);
         let mut keys = BTreeSet::new();
         let mut members = Vec::new();
-        for (
-            Fitted {
-                sprite,
-                solid_size,
-                shadow,
-            },
+        for Weighed {
+            fitted,
             weight,
-        ) in fitted
+            scale,
+        } in fitted
         {
+            let Fitted { sprite, shadow, .. } = fitted;
             let name = if name_counts[&sprite.name] > 1 {
                 qualified_name(&sprite, scene_folder, self.reads)
             } else {
@@ -78,36 +95,36 @@ impl<'r> SpriteTable<'r> {
                 sprite,
                 key,
                 weight,
-                rank: ranks.get(members.len()).copied().unwrap_or(0),
-                scale: spec.size.value().map_or(1.0, |size| size / solid_size),
+                rank: sources.get(members.len()).map_or(0, |source| source.rank),
+                scale,
             });
         }
         Ok(members)
     }
 
-    /// Each picture once, in an order that does not depend on how the inputs were listed; and the
-    /// place at which each was first listed.
-    fn sources(
-        &self,
-        spec: &LayerSpec,
-        warnings: &mut Vec<String>,
-    ) -> Result<(Vec<Source>, Vec<usize>)> {
+    /// Each picture once, in an order that does not depend on how the inputs were listed.
+    pub fn sources(&self, spec: &LayerSpec, warnings: &mut Vec<String>) -> Result<Vec<Source>> {
         if let Some(list) = spec.sprites.origin()
             && spec.sprites.items().is_empty()
         {
             return Err(list.error("the list is empty; leave it out to place beans"));
         }
+        check_cutting(spec)?;
         let skip = |path: &Path| self.other_images.contains(&self.reads.real(path));
         let grid = spec.cell.value().map(|size| CellGrid {
             size,
             spacing: spec.cell_spacing.or(0),
             margin: spec.cell_margin.or(0),
         });
+        let cutting = Cutting {
+            grid,
+            key: spec.key.value(),
+            splits: spec.split.is_on(),
+        };
         let mut sources = BTreeMap::new();
-        let mut ranks = BTreeMap::new();
         for given in spec.sprites.items() {
             let folder = given.origin.folder();
-            let found = gather(&given.value.input, folder, grid, &skip, self.reads)
+            let found = gather(&given.value.input, folder, cutting, &skip, self.reads)
                 .map_err(|error| given.blame(error))?;
             warnings.extend(found.warnings);
             for mut source in found.sources {
@@ -115,16 +132,83 @@ impl<'r> SpriteTable<'r> {
                 let image = composed(&self.reads.relative(folder, &source.image));
                 // A later input says more about a sprite that a folder brought in, as in
                 // `art/ art/oak.png:3`.
-                let key = (source.name.clone(), image, source.frame);
-                let next = ranks.len();
-                ranks.entry(key.clone()).or_insert(next);
+                let key = (
+                    source.name.clone(),
+                    image,
+                    source.frame,
+                    source.cutout().clone(),
+                );
+                source.rank = sources
+                    .get(&key)
+                    .map_or(sources.len(), |earlier: &Source| earlier.rank);
                 sources.insert(key, source);
             }
         }
-        Ok((
-            sources.into_values().collect(),
-            ranks.into_values().collect(),
-        ))
+        Ok(sources.into_values().collect())
+    }
+
+    /// Each source with its collider; or the bean, if there is none.
+    fn fit_all(
+        &self,
+        sources: &[Source],
+        spec: &LayerSpec,
+        growth: Option<f64>,
+    ) -> Result<Vec<Weighed>> {
+        let fit = |source| self.fit(source, spec, growth);
+        // Collected in order first, so that the same fault is reported on every run.
+        let fitted: Vec<Result<_>> = match sources {
+            [] => {
+                let fitted = fit_bean(&fitting(spec, ColliderKind::Circle));
+                let scale = spec
+                    .size
+                    .value()
+                    .map_or(1.0, |size| size / fitted.solid_size);
+                vec![Ok(Weighed {
+                    fitted,
+                    weight: 1.0,
+                    scale,
+                })]
+            }
+            [only] => vec![fit(only)],
+            _ => sources.par_iter().map(fit).collect(),
+        };
+        fitted.into_iter().collect()
+    }
+
+    fn fit(&self, source: &Source, spec: &LayerSpec, growth: Option<f64>) -> Result<Weighed> {
+        let fitting = fitting(spec, ColliderKind::Outline);
+        let own_scale = if self.is_on_paper && source.is_physical() {
+            PAPER_SCALE
+        } else {
+            1.0
+        };
+        let scale_for = |solid_size: f64| {
+            spec.size
+                .value()
+                .map_or(own_scale, |size| size / solid_size)
+        };
+        let fitted = match spec.border.value().zip(growth) {
+            Some((border, growth)) => {
+                let smallest = spec
+                    .scale
+                    .value()
+                    .map_or(1.0, |range| range.low.min(range.high));
+                let scale = scale_for(source.solid_size(&fitting)?) * smallest * growth;
+                let border = Border {
+                    width: border.width,
+                    colour: border.colour,
+                    alpha_threshold: fitting.alpha_threshold,
+                    scale: Steps::significant(scale, BORDER_SCALE_DIGITS).round(scale),
+                };
+                source.fit_with_border(&fitting, border)?
+            }
+            None => source.fit(&fitting)?,
+        };
+        Ok(Weighed {
+            weight: source.weight,
+            scale: scale_for(fitted.solid_size),
+            fitted,
+        })
     }
 
     /// The index of this sprite, which is added unless an earlier layer has the very same.
@@ -167,28 +251,35 @@ fn is_same_but_for_name(sprite: &Sprite, other: &Sprite) -> bool {
     renamed == *other
 }
 
-/// Each source with its collider, and its weight; or the bean, if there is none.
-fn fit_all(sources: &[Source], spec: &LayerSpec) -> Result<Vec<(Fitted, f64)>> {
-    let default_collider = if sources.is_empty() {
-        ColliderKind::Circle
-    } else {
-        ColliderKind::Outline
-    };
-    let fitting = Fitting {
+/// A sprite of a layer, before it has its name.
+struct Weighed {
+    fitted: Fitted,
+    weight: f64,
+    /// What gives it the layer's size.
+    scale: f64,
+}
+
+fn check_cutting(spec: &LayerSpec) -> Result<()> {
+    let split = spec.split.origin().filter(|_| spec.split.is_on());
+    if let Some(split) = split.filter(|_| spec.cell.is_given()) {
+        return Err(split.error("give only one of split and cell"));
+    }
+    match split.or(spec.key.origin()).or(spec.border.origin()) {
+        Some(option) if !spec.sprites.is_given() => {
+            Err(option.error("this is for sprites from files, and not for beans"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn fitting(spec: &LayerSpec, default_collider: ColliderKind) -> Fitting {
+    Fitting {
         collider: spec.collider.or(default_collider),
         alpha_threshold: spec.alpha_threshold.value(),
         footprint: spec.footprint.value(),
         pivot: spec.pivot.value(),
         stands: spec.ground.is_given(),
-    };
-    let fit = |source: &Source| Ok((source.fit(&fitting)?, source.weight));
-    // Collected in order first, so that the same fault is reported on every run.
-    let fitted: Vec<Result<_>> = match sources {
-        [] => vec![Ok((fit_bean(&fitting), 1.0))],
-        [only] => vec![fit(only)],
-        _ => sources.par_iter().map(fit).collect(),
-    };
-    fitted.into_iter().collect()
+    }
 }
 
 /// The files that the scene's masks, regions and background may name.
@@ -231,7 +322,12 @@ fn qualified_name(sprite: &Sprite, scene_folder: &Path, reads: &Reads) -> String
         return sprite.name.clone();
     };
     let image = PathBuf::from(reads.relative(scene_folder, image));
-    let prefix = if sprite.frame.is_some() {
+    let is_whole =
+        sprite.frame.is_none() && sprite.cutout.element.is_none() && sprite.cutout.island.is_none();
+    let is_named_after_file = image
+        .file_stem()
+        .is_some_and(|stem| composed(&stem.to_string_lossy()) == sprite.name);
+    let prefix = if !is_whole && (sprite.cutout.is_plain() || !is_named_after_file) {
         image.file_stem()
     } else {
         paths::folder(&image).file_name()

@@ -1,12 +1,14 @@
 //! Layouts to files: one module for each format.
 
 pub mod csv;
+mod cut_lines;
 mod deflate;
 pub mod godot;
 mod godot_project;
 pub mod holes;
 mod jpeg;
 pub mod names;
+pub mod pdf;
 pub mod png;
 mod png_chunks;
 pub mod raster;

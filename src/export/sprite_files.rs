@@ -22,7 +22,7 @@ const BACKGROUND: &str = "background";
 pub struct SpriteFile {
     /// Relative to the output, with forward slashes.
     pub path: String,
-    /// The file's own size. It is the sprite's, except for a bean, whose file is finer.
+    /// The file's own size. It is the sprite's, except for a bean or vector art, whose file may be finer.
     pub width: u32,
     pub height: u32,
 }
@@ -65,6 +65,7 @@ impl<'a> SpriteFiles<'a> {
             let sprite = art.sprite(variant);
             if let Some(image) = &sprite.image
                 && sprite.frame.is_none()
+                && sprite.cutout.is_plain()
                 && variant.tint == Tint::NONE
                 && layout.setup.picture.recolour.is_empty()
                 && can_refer(output, image, reads)?
@@ -75,7 +76,7 @@ impl<'a> SpriteFiles<'a> {
                 to_write.push(variant);
             }
         }
-        let images = art.convert(to_write, reads, |_, pixels| Encoded::new(&pixels, output))?;
+        let images = art.flatten(to_write, reads, |pixels| Encoded::new(&pixels, output))?;
         let mut names = UniqueNames::reserving(&[BACKGROUND]);
         for (variant, image) in images {
             let name = names.claim(&format!("{prefix}{}", variant_name(&art, variant)));

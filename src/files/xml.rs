@@ -15,6 +15,11 @@ impl Text {
         if let Some(offset) = self.content.find("<!ENTITY") {
             return Err(self.mistake(offset, "XML entities are not supported"));
         }
+        self.xml_with_entities()
+    }
+
+    /// As [`Text::xml`], for a file that is never written back. Illustrator's have entities.
+    pub fn xml_with_entities(&self) -> Result<Document<'_>> {
         let options = ParsingOptions {
             allow_dtd: true,
             ..Default::default()

@@ -50,6 +50,32 @@ impl Collider {
         }
     }
 
+    /// The same shape, with each point and each radius changed.
+    pub fn map(self, point: impl Fn(Point) -> Point, length: impl Fn(f64) -> f64) -> Self {
+        let ring = |ring: Ring| ring.into_iter().map(&point).collect();
+        match self {
+            Self::Circle { center, radius } => Self::Circle {
+                center: point(center),
+                radius: length(radius),
+            },
+            Self::Box { min, max } => Self::Box {
+                min: point(min),
+                max: point(max),
+            },
+            Self::Capsule { a, b, radius } => Self::Capsule {
+                a: point(a),
+                b: point(b),
+                radius: length(radius),
+            },
+            Self::Hull { points } => Self::Hull {
+                points: ring(points),
+            },
+            Self::Outline { rings } => Self::Outline {
+                rings: rings.into_iter().map(ring).collect(),
+            },
+        }
+    }
+
     pub fn shape(&self) -> Shape {
         match self.capsule() {
             Some((core, radius)) => Shape::capsule(core.a, core.b, radius),

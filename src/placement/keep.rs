@@ -186,7 +186,7 @@ fn successor(sprites: &[Sprite], plan: Option<&Plan>, earlier: &Sprite) -> Optio
 
 /// How many times larger a sprite's art is than it was, if its image has another size.
 fn resolution_change(old: &Sprite, new: &Sprite) -> Option<f64> {
-    if old.rect() == new.rect() {
+    if old.unpadded_size() == new.unpadded_size() {
         return None;
     }
     let of_image = longer_side(new.rect()) / longer_side(old.rect());

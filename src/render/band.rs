@@ -59,6 +59,16 @@ impl Band {
         )
     }
 
+    /// Of the one of the picture's [`Band::rows`] that it is, or is a part of.
+    pub(super) fn whole_rect(&self) -> Rect {
+        let height = Self::height(self.width);
+        let top = self.rows.start / height * height;
+        Rect::new(
+            Point::new(0.0, top.into()),
+            Point::new(self.width.into(), self.rows.end.max(top + height).into()),
+        )
+    }
+
     /// Every row, with the `y` of its centre.
     pub(super) fn all_rows(&mut self) -> impl Iterator<Item = (f64, &mut [Pixel])> {
         self.between(0.0, f64::MAX)

@@ -5,6 +5,7 @@
 mod art;
 mod backdrop;
 mod band;
+mod borders;
 mod label;
 mod order;
 mod overlay;
@@ -19,23 +20,26 @@ mod stamp;
 mod tests;
 mod texture;
 mod tiling;
+mod vector;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use art::{Art, Variant};
 pub use band::Band;
+pub use borders::{BorderKey, Borders};
 pub use order::{Appearance, appearances, appearances_in, depths};
 pub use overlay::{Mark, route_marks};
 pub use recolour::has_colour;
 pub use sheet::Sheet;
 
+use crate::assets::Artwork;
 use crate::colour::Tint;
 use crate::error::Result;
 use crate::field::Field;
 use crate::files::Reads;
 use crate::geometry::{Point, Rect, Transform};
-use crate::layout::{Layout, Placement, Setup};
+use crate::layout::{Filter, Layout, Placement, Setup};
 use backdrop::Backdrop;
 use overlay::Overlay;
 use stamp::{Sampling, Stamp};
@@ -43,6 +47,11 @@ use tiling::Tiling;
 
 /// How far filtering and the overlay's lines spread past a sprite, in pixels of the picture.
 const SPREAD: f64 = 4.0;
+/// Vector art is drawn anew for each sprite, which is sharpest and takes no memory. Only where there
+/// are more sprites than this is small art drawn once and then stamped, which is faster.
+const MANY_SPRITES: usize = 3000;
+/// The longest side of such art, in pixels of the picture.
+const LARGEST_STAMPED_VECTOR: f64 = 200.0;
 
 /// The art of each variant, prepared for each way in which it is drawn.
 type Stamps = BTreeMap<Variant, BTreeMap<Sampling, Stamp>>;
@@ -58,6 +67,7 @@ pub struct Renderer<'a> {
     layout: &'a Layout,
     art: Art<'a>,
     stamps: Stamps,
+    borders: Borders,
     backdrop: Backdrop,
     overlay: Overlay,
     field: Option<Field>,
@@ -74,6 +84,7 @@ impl<'a> Renderer<'a> {
             layout,
             art: Art::new(layout),
             stamps: BTreeMap::new(),
+            borders: Borders::new(),
             backdrop: Backdrop::new(&layout.setup, tiling, reads)?,
             overlay: Overlay::new(layout, debug, marks, tiling.canvas_corner),
             tiling,
@@ -81,6 +92,7 @@ impl<'a> Renderer<'a> {
             bands: Vec::new(),
         };
         renderer.stamps = renderer.prepare_stamps(reads)?;
+        renderer.borders = renderer.art.borders(reads)?;
         renderer.bands = renderer.sort_into_bands();
         Ok(renderer)
     }
@@ -115,6 +127,7 @@ impl<'a> Renderer<'a> {
         let showing = appearances.iter().map(|appearance| self.posed(appearance));
         let mut band = self.backdrop.band(width, rows);
         for (placement, transform) in showing.clone() {
+            self.draw_border(&mut band, placement, transform);
             let (variant, sampling, tint) = self.stamp_for(placement);
             let transform = self.art.pixel_transform(placement, transform);
             self.stamps[&variant][&sampling].draw(&mut band, transform, tint);
@@ -129,6 +142,21 @@ impl<'a> Renderer<'a> {
         }
         self.overlay.draw(&mut band, showing);
         band
+    }
+
+    fn draw_border(&self, band: &mut Band, placement: &Placement, transform: Transform) {
+        let sprite = self.layout.setup.sprite(placement);
+        if let Some(outline) =
+            BorderKey::of(placement, sprite).and_then(|key| self.borders.get(&key))
+        {
+            vector::paint(
+                band,
+                sprite.rect(),
+                transform,
+                Tint::NONE,
+                |transform, size| outline.draw(transform, size),
+            );
+        }
     }
 
     /// The placement, and what takes its sprite to the picture.
@@ -153,7 +181,13 @@ impl<'a> Renderer<'a> {
         let setup = &self.layout.setup;
         let variant = self.art.variant(placement);
         let scale = placement.pose.scale * setup.picture.zoom / self.art.density(variant);
-        let sampling = Sampling::new(setup.picture.filter, scale, placement.pose.rotation);
+        let is_vector = setup.sprite(placement).cutout.is_vector();
+        let filter = if is_vector {
+            Filter::Smooth
+        } else {
+            setup.picture.filter
+        };
+        let sampling = Sampling::new(filter, scale, placement.pose.rotation);
         let is_bean = setup.sprite(placement).image.is_none();
         if is_bean {
             return (variant, sampling, Tint::NONE);
@@ -172,12 +206,27 @@ impl<'a> Renderer<'a> {
             needed.entry(variant).or_default().insert(sampling);
         }
         let variants = needed.keys().copied();
-        self.art.convert(variants, reads, |variant, pixels| {
-            let mut stamps = BTreeMap::new();
-            for &sampling in &needed[&variant] {
-                stamps.insert(sampling, Stamp::new(&pixels, sampling)?);
-            }
-            Ok(stamps)
+        self.art.convert(variants, reads, |variant, artwork| {
+            let samplings = needed[&variant].iter().copied();
+            let density = self.art.density(variant);
+            let is_large = self
+                .art
+                .vector_side(variant)
+                .is_some_and(|side| side > LARGEST_STAMPED_VECTOR);
+            let is_worth_drawing = is_large || self.layout.placements.len() <= MANY_SPRITES;
+            let pixels = match artwork {
+                // A blur reads far past a band, so it is drawn once and whole.
+                Artwork::Vector(motif) if is_worth_drawing && !motif.has_filters() => {
+                    let stamps =
+                        samplings.map(|sampling| (sampling, Stamp::Vector(motif.clone(), density)));
+                    return Ok(stamps.collect());
+                }
+                Artwork::Vector(motif) => motif.pixels(density)?,
+                Artwork::Pixels(pixels) => pixels,
+            };
+            samplings
+                .map(|sampling| Ok((sampling, Stamp::new(&pixels, sampling)?)))
+                .collect()
         })
     }
 

@@ -2,9 +2,10 @@
 
 use image::RgbaImage;
 
-use super::Band;
 use super::pixel::{Pixel, blend, paint, tinting};
 use super::texture::Texture;
+use super::{Band, vector};
+use crate::assets::Motif;
 use crate::colour::Tint;
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Transform};
@@ -46,6 +47,8 @@ impl Sampling {
 pub enum Stamp {
     Nearest(RgbaImage),
     Smooth(Texture),
+    /// With the pixels to one of its own that it is posed as having.
+    Vector(Motif, f64),
 }
 
 impl Stamp {
@@ -64,6 +67,12 @@ impl Stamp {
         match self {
             Self::Nearest(art) => draw_nearest(art, band, transform, tint),
             Self::Smooth(texture) => texture.draw(band, transform, tint),
+            Self::Vector(motif, density) => {
+                let transform = transform.prescaled(*density);
+                vector::paint(band, motif.rect(), transform, tint, |transform, size| {
+                    motif.draw(transform, size)
+                });
+            }
         }
     }
 }

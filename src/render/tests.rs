@@ -41,6 +41,7 @@ impl Fixture {
                 name: "art".into(),
                 image: Some(image),
                 frame: None,
+                cutout: Default::default(),
                 width,
                 height,
                 pivot,

@@ -64,7 +64,7 @@ fn enlarged(layout: &Layout, reads: &Reads) -> Result<Option<String>> {
     let mut factors = Vec::new();
     for (index, scale) in scales {
         let sprite = &setup.sprites[usize::from(index)];
-        if sprite.image.is_some() {
+        if sprite.image.is_some() && !sprite.cutout.is_vector() {
             factors.push((scale * picture.zoom, format!("`{}`", sprite.name)));
         }
     }
@@ -120,7 +120,8 @@ fn idle_swaps(layout: &Layout, reads: &Reads) -> Result<Vec<String>> {
             ..variant
         })
         .collect();
-    let found = art.convert(untinted, reads, |_, pixels| {
+    let found = art.convert(untinted, reads, |_, artwork| {
+        let pixels = artwork.into_sample()?;
         Ok(Vec::from_iter(
             swaps.iter().map(|swap| has_colour(&pixels, swap.old)),
         ))

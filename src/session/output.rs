@@ -10,7 +10,7 @@ use crate::error::{Error, Result, unknown};
 use crate::export::raster::{Compression, Raster};
 use crate::export::raster_format::RasterFormat;
 use crate::export::sprite_files::refuse_input;
-use crate::export::{csv, godot, svg, unused_sprites};
+use crate::export::{csv, godot, pdf, svg, unused_sprites};
 use crate::field::Field;
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Colourway, Layout, Setup};
@@ -31,6 +31,8 @@ pub struct Options<'a> {
     pub compression: Compression,
     /// Give each sprite of a Godot scene a static body.
     pub bodies: bool,
+    /// Outline each border for a cutter, in SVG and PDF.
+    pub cut_lines: bool,
     /// Shapes to point out on the picture.
     pub marks: &'a [Mark],
     /// What goes into the outputs that are maps.
@@ -52,6 +54,7 @@ pub enum Format {
     Json,
     Csv,
     Svg,
+    Pdf,
     Tiled(Syntax),
     Godot,
 }
@@ -67,13 +70,14 @@ impl Format {
         ("json", Self::Json),
         ("csv", Self::Csv),
         ("svg", Self::Svg),
+        ("pdf", Self::Pdf),
         ("tmx", Self::Tiled(Syntax::Xml)),
         ("tmj", Self::Tiled(Syntax::Json)),
         ("tscn", Self::Godot),
     ];
 
     fn is_picture(self) -> bool {
-        matches!(self, Self::Raster(_) | Self::Svg)
+        matches!(self, Self::Raster(_) | Self::Svg | Self::Pdf)
     }
 
     pub fn of(output: &Path) -> Result<Self> {
@@ -122,6 +126,9 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
                 "it is a file of Tiled's, which a layout would destroy; choose another name";
             return Err(Error::refused(output, reason));
         }
+        if format == Format::Pdf {
+            pdf::check_size(setup)?;
+        }
         if let Format::Raster(format) = format {
             let size = setup.page().pixels();
             format.check(size.x as u64, size.y as u64)?;
@@ -130,7 +137,21 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
     Ok(())
 }
 
-/// Gives `sink` each output, in the format that its extension names. Returns warnings.
+/// Refuses cut lines that would have no border to follow.
+pub fn check_cut_lines(setup: &Setup, cut_lines: bool) -> Result<()> {
+    if cut_lines
+        && setup
+            .sprites
+            .iter()
+            .all(|sprite| sprite.cutout.border.is_none())
+    {
+        let reason = "they follow borders, and no sprite has one; place with --border, which may be 0 to cut at the art's edge";
+        return Err(Error::option("cut-lines", reason));
+    }
+    Ok(())
+}
+
+/// Gives `sink` each output, in the format that its extension names. Returns the warnings.
 pub fn save(
     layout: &Layout,
     outputs: &[PathBuf],
@@ -139,8 +160,14 @@ pub fn save(
     sink: &mut Sink,
 ) -> Result<Vec<String>> {
     check_outputs(&layout.setup, outputs, reads)?;
+    check_cut_lines(&layout.setup, options.cut_lines)?;
     let mut warnings = Vec::new();
     let mut looked_at = BTreeSet::new();
+    let holds_cut_lines =
+        |output: &PathBuf| matches!(Format::of(output), Ok(Format::Svg | Format::Pdf));
+    if options.cut_lines && !outputs.iter().any(holds_cut_lines) {
+        warnings.push("cut-lines does nothing without an SVG or a PDF among the outputs".into());
+    }
     for output in outputs {
         let colourway = options.colourways.and_then(|all| all.get(output));
         let layout = &*in_colourway(layout, colourway);
@@ -159,7 +186,10 @@ pub fn save(
                 sink.file(output, |out| layout.write_json(paths::folder(output), out))?
             }
             Format::Csv => csv::save(layout, output, sink)?,
-            Format::Svg => svg::save(layout, output, reads, sink)?,
+            Format::Svg => svg::save(layout, output, options.cut_lines, reads, sink)?,
+            Format::Pdf => {
+                warnings.extend(pdf::save(layout, output, options.cut_lines, reads, sink)?)
+            }
             Format::Tiled(syntax) => match &layout.on_map {
                 Some(on_map) => dress::mend(layout, on_map, output, syntax, &options.maps, sink)?,
                 None => dress::save(layout, output, syntax, &options.maps, reads, sink)?,

@@ -59,6 +59,7 @@ impl Scene {
     /// Refuses outputs that could not be saved, which spares the time of placing.
     pub fn check_outputs(&self) -> Result<()> {
         output::check_outputs(&self.setup, &self.outputs.files, &self.reads)?;
+        output::check_cut_lines(&self.setup, self.outputs.cut_lines)?;
         guard::check(&self.map_request(), &self.setup)
     }
 
@@ -157,6 +158,7 @@ fn write_outputs(
         compression: output::compression(outputs),
         colourways: Some(&outputs.colourways),
         bodies: outputs.bodies,
+        cut_lines: outputs.cut_lines,
         maps,
         ..output::Options::default()
     };

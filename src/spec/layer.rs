@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use super::choices::{Axes, Lattice, Order, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
-    AxesKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, IntervalKind, LENGTH,
-    Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind, Switch,
-    TintKind, TuckKind, Whole,
+    AxesKind, BorderKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, IntervalKind,
+    LENGTH, Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind,
+    Switch, TintKind, TuckKind, Whole,
 };
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
 use super::setting::Takes::{Many, NoFlag, Nothing, One};
 use super::setting::{Group, Setting};
 use super::slot::{Repeated, Single};
-use super::values::{GapTo, Interval, Near, Sprites, Tuck};
+use super::values::{Border, GapTo, Interval, Near, Sprites, Tuck};
 use crate::assets::Pivot;
 use crate::colour::Tint;
 use crate::error::Result;
@@ -173,6 +173,21 @@ options! {
         cell_margin: Single<u32> = Whole(0..=limits::PICTURE_SIDE as u32),
             key "cell-margin", flag One("N"), default "0",
             fn(pixels: u32);
+
+        /// Make the paper around scanned art transparent; it need only be roughly this colour
+        key: Single<Tint> = TintKind,
+            key "key", flag One("COLOUR"),
+            fn(rgb: [u8; 3]) => Tint(rgb);
+
+        /// Make a sprite of each island of an image or an SVG
+        split: Single<bool> = Switch,
+            key "split", flag Nothing,
+            fn(on: bool);
+
+        /// A smooth edge this wide around each sprite, as on a sticker; white unless a colour follows
+        border: Single<Border> = BorderKind,
+            key "border", flag One("N[:COLOUR]"),
+            fn(pixels: impl Into<f64>, rgb: [u8; 3]) => Border { width: pixels.into(), colour: Tint(rgb) };
 
         /// A bean's diameter, or the longer side of an image's solid pixels
         size: Single<f64> = Pixels(0.01..=limits::CANVAS_SIDE),

@@ -296,7 +296,7 @@ options! {
     }
 
     Output {
-        /// png, jpg, webp, tif, json, csv, svg, tmx, tmj or tscn by extension; `-` is the layout on stdout
+        /// png, jpg, webp, tif, json, csv, svg, pdf, tmx, tmj or tscn by extension; `-` is the layout on stdout
         output: Repeated<Destination> = DestinationKind,
             key "output", flag Many("FILE"),
             fn(file: impl AsRef<Path>) => Destination::new(file.as_ref());
@@ -305,6 +305,11 @@ options! {
         compression: Single<Compression> = Choice(Compression::NAMED),
             key "compression", flag One("fast|small"), default "fast",
             fn(compression: Compression);
+
+        /// In SVG and PDF, outline each sprite's border for a cutter, as `CutContour`
+        cut_lines: Single<bool> = Switch,
+            key "cut-lines", flag Nothing,
+            fn(on: bool);
 
         /// In a Godot scene, give each sprite a static body with its collider
         bodies: Single<bool> = Switch,

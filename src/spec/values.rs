@@ -4,7 +4,16 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::origin::{Origin, Spanned};
+use crate::colour::Tint;
 use crate::geometry::Point;
+
+/// The edge of a sticker.
+#[derive(Clone, Copy, Debug)]
+pub struct Border {
+    /// In pixels of the canvas.
+    pub width: f64,
+    pub colour: Tint,
+}
 
 /// One number, as in `2.0`, or a range with both its ends, as in `0.8..=1.2`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -427,10 +427,6 @@ impl PlacementIndex<'_> {
 fn originals(sprites: &[Sprite]) -> Vec<usize> {
     let mut first_with = BTreeMap::new();
     (sprites.iter().enumerate())
-        .map(|(index, sprite)| {
-            *first_with
-                .entry((&sprite.image, sprite.frame))
-                .or_insert(index)
-        })
+        .map(|(index, sprite)| *first_with.entry(sprite.art_key()).or_insert(index))
         .collect()
 }

@@ -187,6 +187,10 @@ const EVERY_KEY: &str = "
     near = { to = 'rocks', within = 15 }
     [[layer]]
     name = 'posts'
+    sprites = 'art/pebbles.png'
+    key = 'white'
+    split = true
+    border = '1:red'
     along = 'road'
     offset = '10..12'
     side = 'left'
@@ -280,6 +284,10 @@ fn every_method() -> SceneBuilder {
         .ignore("road")
         .gap_to("rocks", 9);
     let posts = Layer::new("posts")
+        .sprites("art/pebbles.png")
+        .key([255; 3])
+        .split(true)
+        .border(1, [255, 0, 0])
         .along("road")
         .offset(10..12)
         .side(Side::Left)

@@ -66,6 +66,7 @@ fn project() -> Folder {
     let folder = Folder::with_art();
     folder.copy(&repo("fixtures/sprites"), "game/art/trees");
     folder.copy(&repo("fixtures/maps"), ".");
+    folder.copy(&repo("examples/citrus/motifs.svg"), "motifs.svg");
     folder.write(
         "level.tmx",
         folder

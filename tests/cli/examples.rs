@@ -37,6 +37,11 @@ fn the_shape_is_current() {
 }
 
 #[test]
+fn the_citrus_is_current() {
+    is_current("citrus", "scene");
+}
+
+#[test]
 fn the_packed_fabric_is_current() {
     is_current("fabric", "packed");
 }

@@ -41,3 +41,4 @@ mod strategies;
 mod support;
 mod tiled;
 mod usage;
+mod vectors;

@@ -10,3 +10,4 @@ mod tiled;
 mod tiled_programs;
 
 mod svg;
+mod vectors;

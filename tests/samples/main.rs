@@ -9,6 +9,7 @@ mod sprites;
 )]
 #[path = "../cli/support.rs"]
 mod support;
+mod svg;
 mod tiled;
 #[path = "../clients/tiled_programs.rs"]
 mod tiled_programs;

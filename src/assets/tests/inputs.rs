@@ -35,7 +35,7 @@ fn a_folder_gives_its_art_in_composed_order_and_skips_the_rest() {
     assert_eq!(folder.names("."), ["bare", "f", "\u{e9}"]);
     assert_eq!(folder.names("beans.png"), ["beans"]);
     let reads = Reads::default();
-    gather(".", folder.0.path(), None, &|_| false, &reads).unwrap();
+    gather(".", folder.0.path(), Cutting::default(), &|_| false, &reads).unwrap();
     assert!(!reads.contains(&layout) && !reads.contains(&layout.with_extension("png")));
 }
 
@@ -144,7 +144,7 @@ fn memory_holds_folders_patterns_sheets_and_col_images() {
     assert!(memory.insert_rgba("empty.png", 0, 2, []).is_err());
 
     let reads = Reads::over(Arc::new(memory));
-    let find = |input| gather(input, Path::new(""), None, &|_| false, &reads);
+    let find = |input| gather(input, Path::new(""), Cutting::default(), &|_| false, &reads);
     assert_eq!(names(find("**").unwrap()), ["oak", "fir", "moss"]);
     let oak = &find("sheets/../art").unwrap().sources[0];
     let sprite = oak.fit(&BOX).unwrap().sprite;

@@ -42,7 +42,13 @@ fn outcome(images: &[&str], input: &str) -> String {
     }
     let ignoring: Arc<dyn Assets> = Arc::new(IgnoringCase(memory.clone()));
     let [ignoring, minding] = [ignoring, Arc::new(memory)].map(|assets| {
-        match gather(input, Path::new(""), None, &|_| false, &Reads::over(assets)) {
+        match gather(
+            input,
+            Path::new(""),
+            Cutting::default(),
+            &|_| false,
+            &Reads::over(assets),
+        ) {
             Ok(found) => {
                 let sources = found.sources.iter();
                 let pairs = sources.map(|source| (&source.name, source.stand_in.is_some()));

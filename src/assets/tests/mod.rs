@@ -68,7 +68,7 @@ impl Folder {
         gather(
             input,
             self.0.path(),
-            None,
+            Cutting::default(),
             &|path| path.ends_with("output.png"),
             &Reads::default(),
         )
@@ -104,11 +104,14 @@ fn fixture(input: &str, cell: Option<(u32, u32)>) -> Result<Gathered> {
     gather(
         input,
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"),
-        cell.map(|size| CellGrid {
-            size,
-            spacing: 0,
-            margin: 0,
-        }),
+        Cutting {
+            grid: cell.map(|size| CellGrid {
+                size,
+                spacing: 0,
+                margin: 0,
+            }),
+            ..Cutting::default()
+        },
         &|_| false,
         &Reads::default(),
     )

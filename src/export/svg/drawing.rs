@@ -7,15 +7,17 @@ use std::path::Path;
 use image::RgbaImage;
 
 use super::embedded::{Embedded, ImageWriter, short};
-use crate::assets::{Colours, read_picture};
+use super::path_data::PathData;
+use crate::assets::{Artwork, Colours, Motif, read_picture};
 use crate::colour::{Colour, Tint};
 use crate::error::{Error, Result};
+use crate::export::cut_lines::{self, CUT_CONTOUR};
 use crate::export::names::{UniqueNames, variant_name};
 use crate::files::{Escaped, Reads};
 use crate::geometry::{Point, Pose, rounded};
 use crate::layout::{Background, Layout};
 use crate::limits;
-use crate::render::{Appearance, Art, Variant, appearances_in, depths};
+use crate::render::{Appearance, Art, BorderKey, Borders, Variant, appearances_in, depths};
 
 const NAMESPACES: [(&str, &str); 3] = [
     ("xmlns", "http://www.w3.org/2000/svg"),
@@ -30,11 +32,22 @@ const TILE: &str = "tile";
 /// Opacity is written in this many parts, which tells all 256 apart.
 const OPACITY_PARTS: f64 = 1e4;
 
+/// How cut lines show.
+const CUT_LINE_COLOUR: &str = "#ff00ff";
+const POINTS_IN_INCH: f64 = 72.0;
+
+enum Definition {
+    Image(Embedded),
+    Vector(Motif),
+}
+
 pub struct Drawing<'a> {
     layout: &'a Layout,
     art: Art<'a>,
-    /// The id and the image of each variant.
-    images: BTreeMap<Variant, (String, Embedded)>,
+    /// The id and the art of each variant.
+    definitions: BTreeMap<Variant, (String, Definition)>,
+    borders: Borders,
+    border_ids: BTreeMap<BorderKey, String>,
     /// The background, if that is an image.
     background: Option<Embedded>,
 }
@@ -43,13 +56,20 @@ impl<'a> Drawing<'a> {
     /// Reads and encodes the art.
     pub fn new(layout: &'a Layout, output: &Path, reads: &Reads) -> Result<Self> {
         let art = Art::new(layout);
-        let embedded = art.convert(art.variants(), reads, |_, pixels| embed(&pixels, output))?;
+        let prepared = art.convert(art.variants(), reads, |_, artwork| match artwork {
+            Artwork::Pixels(pixels) => embed(&pixels, output).map(Definition::Image),
+            Artwork::Vector(motif) => Ok(Definition::Vector(motif)),
+        })?;
         let mut names = UniqueNames::default();
-        let mut images = BTreeMap::new();
-        for (variant, image) in embedded {
+        let mut definitions = BTreeMap::new();
+        for (variant, definition) in prepared {
             let name = names.claim(&variant_name(&art, variant));
-            images.insert(variant, (format!("art-{}", in_ascii(&name)), image));
+            definitions.insert(variant, (format!("art-{}", in_ascii(&name)), definition));
         }
+        let borders = art.borders(reads)?;
+        let border_ids = (borders.keys().zip(1..))
+            .map(|(&key, number)| (key, format!("border-{number}")))
+            .collect();
         let background = match &layout.setup.picture.background {
             Background::Image(path) => Some(embed_file(path, output, reads)?),
             Background::Transparent | Background::Colour(_) => None,
@@ -57,18 +77,24 @@ impl<'a> Drawing<'a> {
         Ok(Self {
             layout,
             art,
-            images,
+            definitions,
+            borders,
+            border_ids,
             background,
         })
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&self, cut_lines: bool, out: &mut dyn Write) -> io::Result<()> {
         let mut images = ImageWriter::new(self.layout.setup.picture.filter);
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         self.write_root(out)?;
         self.write_definitions(&mut images, out)?;
         self.write_background(&mut images, out)?;
-        self.write_layers(out)?;
+        let appearances = appearances_in(self.layout, self.layout.setup.page().view());
+        self.write_layers(&appearances, out)?;
+        if cut_lines {
+            self.write_cut_lines(&appearances, out)?;
+        }
         writeln!(out, "</svg>")
     }
 
@@ -105,8 +131,24 @@ impl<'a> Drawing<'a> {
             let size = self.view_attributes();
             writeln!(out, r#"<clipPath id="{TILE}"><rect {size}/></clipPath>"#)?;
         }
-        for (&variant, (id, image)) in &self.images {
-            images.write(id, image, self.art.sprite(variant).rect().size(), out)?;
+        for (&variant, (id, definition)) in &self.definitions {
+            match definition {
+                Definition::Image(image) => {
+                    images.write(id, image, self.art.sprite(variant).rect().size(), out)?
+                }
+                Definition::Vector(motif) => {
+                    let text = motif.to_element(id).map_err(io::Error::other)?.to_string();
+                    images.write_text(&text, out)?;
+                }
+            }
+        }
+        for (outline, id) in self.borders.values().zip(self.border_ids.values()) {
+            let data = PathData(&outline.path);
+            writeln!(
+                out,
+                r#"<path id="{id}" fill="{}" d="{data}"/>"#,
+                outline.colour
+            )?;
         }
         writeln!(out, "</defs>")
     }
@@ -131,12 +173,11 @@ impl<'a> Drawing<'a> {
 
     /// A group for each `z`. The sprites of layers that have the same one are sorted together, so
     /// separate groups would change which is in front.
-    fn write_layers(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_layers(&self, appearances: &[Appearance], out: &mut dyn Write) -> io::Result<()> {
         let layers = &self.layout.setup.layers;
         let depths = depths(self.layout);
         let depth_of =
             |sprite: &Appearance| depths[usize::from(sprite.placement(self.layout).layer)];
-        let appearances = appearances_in(self.layout, self.layout.setup.page().view());
         for sprites in appearances.chunk_by(|a, b| depth_of(a) == depth_of(b)) {
             let depth = depth_of(&sprites[0]);
             let members = layers.iter().zip(&depths).filter(|(_, own)| **own == depth);
@@ -169,11 +210,43 @@ impl<'a> Drawing<'a> {
         let placement = appearance.placement(self.layout);
         let sprite = self.layout.setup.sprite(placement);
         let layer = self.layout.setup.layer(placement);
-        let (id, _) = &self.images[&self.art.variant(placement)];
-        write!(out, r##"<use xlink:href="#{id}" transform=""##)?;
+        let (id, _) = &self.definitions[&self.art.variant(placement)];
+        let border = BorderKey::of(placement, sprite).and_then(|key| self.border_ids.get(&key));
+        match border {
+            Some(_) => write!(out, r#"<g transform=""#)?,
+            None => write!(out, r##"<use xlink:href="#{id}" transform=""##)?,
+        }
         write_transform(appearance.pose(self.layout), sprite.pivot, out)?;
         write!(out, r#"" data-layer="{}""#, Escaped(&layer.name))?;
-        writeln!(out, r#" data-sprite="{}"/>"#, Escaped(&sprite.name))
+        write!(out, r#" data-sprite="{}""#, Escaped(&sprite.name))?;
+        match border {
+            Some(border) => writeln!(
+                out,
+                r##"><use xlink:href="#{border}"/><use xlink:href="#{id}"/></g>"##
+            ),
+            None => writeln!(out, "/>"),
+        }
+    }
+
+    /// As paths of their own, since cutters' programs follow neither references nor transforms well.
+    fn write_cut_lines(&self, appearances: &[Appearance], out: &mut dyn Write) -> io::Result<()> {
+        let page = self.layout.setup.page();
+        let pixels_in_inch = page.inches().map(|inches| page.view().size().x / inches.x);
+        let width = pixels_in_inch.map_or(1.0, |pixels| {
+            cut_lines::POINTS_WIDE * pixels / POINTS_IN_INCH
+        }) as f32;
+        write!(
+            out,
+            r#"<g id="{CUT_CONTOUR}" inkscape:groupmode="layer" inkscape:label="{CUT_CONTOUR}""#
+        )?;
+        writeln!(
+            out,
+            r#" fill="none" stroke="{CUT_LINE_COLOUR}" stroke-width="{width}">"#
+        )?;
+        for path in cut_lines::paths(self.layout, appearances, &self.borders) {
+            writeln!(out, r#"<path d="{}"/>"#, PathData(&path))?;
+        }
+        writeln!(out, "</g>")
     }
 
     fn is_tile(&self) -> bool {

@@ -7,21 +7,15 @@ use std::io::{self, Write};
 
 use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 
+use crate::assets::pieces::{MOST_BYTES, PIECE_SIDE, piece};
 use crate::export::png;
 use crate::geometry::{Point, Rect, rounded};
 use crate::layout::Filter;
 
-/// The most of files between two gaps. In base64 it is a third longer.
-const MOST_BYTES: usize = 7_000_000;
 /// Spaces in a gap: twice what libxml2 reads at a time.
 const GAP: usize = 8000;
-/// The side of the pieces that a larger image is cut into. Even noise then fits in [`MOST_BYTES`].
-const PIECE_SIDE: u32 = 1200;
-/// Pixels by which a piece reaches under its neighbours, so that no hairline shows between them
-/// until the image is shrunk by more than this factor.
-const UNDERLAP: u32 = 32;
 
 /// An image as one file, or as several if it is large.
 pub struct Embedded(Vec<Piece>);
@@ -76,14 +70,7 @@ impl Piece {
     }
 
     fn cut(image: &RgbaImage, left: u32, top: u32) -> io::Result<Self> {
-        let side = PIECE_SIDE + UNDERLAP;
-        let mut pixels = imageops::crop_imm(image, left, top, side, side).to_image();
-        for (x, y, pixel) in pixels.enumerate_pixels_mut() {
-            // Only an opaque pixel looks the same when it is drawn twice.
-            if x.max(y) >= PIECE_SIDE && pixel[3] < u8::MAX {
-                pixel[3] = 0;
-            }
-        }
+        let pixels = piece(image, left, top);
         let min = fraction_of(image, left, top);
         let max = fraction_of(image, left + pixels.width(), top + pixels.height());
         Self::png(&pixels, Rect::new(min, max))
@@ -128,6 +115,15 @@ impl ImageWriter {
             self.write_piece(&format!(r#"x="{x}" y="{y}""#), piece, size, out)?;
         }
         writeln!(out, "</g>")
+    }
+
+    /// Writes elements of one line each, which may hold images too.
+    pub fn write_text(&mut self, text: &str, out: &mut dyn Write) -> io::Result<()> {
+        for line in text.split_inclusive('\n') {
+            self.make_way_for(line.len().min(MOST_BYTES), out)?;
+            out.write_all(line.as_bytes())?;
+        }
+        Ok(())
     }
 
     /// Writes a gap, if `bytes` more would be too many without one.

@@ -1,8 +1,9 @@
-//! SVG: each image embedded once and placed by reference, so that a vector editor can move every
+//! SVG: each sprite's art stored once and placed by reference, so that a vector editor can move every
 //! sprite.
 
 mod drawing;
 mod embedded;
+mod path_data;
 mod seal;
 
 use std::path::Path;
@@ -12,7 +13,13 @@ use crate::files::{Reads, Sink};
 use crate::layout::Layout;
 use drawing::Drawing;
 
-pub fn save(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<()> {
+pub fn save(
+    layout: &Layout,
+    output: &Path,
+    cut_lines: bool,
+    reads: &Reads,
+    sink: &mut Sink,
+) -> Result<()> {
     if sink.protects_edits() && seal::holds_edits(output) {
         let reason = "it was drawn or changed in another program, and that would be lost; \
                       choose another name, or pass --force";
@@ -20,6 +27,6 @@ pub fn save(layout: &Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> R
     }
     let drawing = Drawing::new(layout, output, reads)?;
     sink.file(output, |out| {
-        seal::write_sealed(out, |out| drawing.write(out))
+        seal::write_sealed(out, |out| drawing.write(cut_lines, out))
     })
 }

@@ -10,7 +10,7 @@ use super::Unknown;
 use super::cursor::{Cursor, IN_AREA, IN_IMAGE, POSITIVE};
 use super::fields::Fields;
 use super::read_shape::{ring, shape};
-use crate::assets::{Frame, Sprite};
+use crate::assets::{Border, Cutout, Frame, Sprite};
 use crate::error::{Result, unknown};
 use crate::files::{composed, paths};
 use crate::geometry::{Point, Side};
@@ -223,6 +223,10 @@ impl<'a> Reader<'a, '_> {
             frame: fields.optional("frame", |value| {
                 self.object(value, &format!("{path}/frame"), |_, own| frame(own))
             })?,
+            cutout: fields.or_default("cutout", |value| {
+                let path = format!("{path}/cutout");
+                self.object(value, &path, |reader, own| reader.cutout(own, &path))
+            })?,
             width: fields.required("width", image_side)?,
             height: fields.required("height", image_side)?,
             pivot: fields.required("pivot", |value| value.point(&IN_IMAGE))?,
@@ -238,7 +242,24 @@ impl<'a> Reader<'a, '_> {
             let reason = format!("the collider of `{}` has no size", sprite.name);
             return Err(fields.start.mistake(reason));
         }
+        let (width, height) = sprite.unpadded_size();
+        if width.min(height) == 0 {
+            let reason = format!("the border of `{}` leaves no room for its art", sprite.name);
+            return Err(fields.start.mistake(reason));
+        }
         Ok(sprite)
+    }
+
+    fn cutout(&mut self, fields: &mut Fields<'a>, path: &str) -> Result<Cutout> {
+        Ok(Cutout {
+            key: fields.optional("key", Cursor::parsed)?,
+            element: fields.optional("element", |value| Ok(value.string()?.into()))?,
+            island: fields.optional("island", image_side)?,
+            origin: fields.optional("origin", frame_offset)?,
+            border: fields.optional("border", |value| {
+                self.object(value, &format!("{path}/border"), |_, own| border(own))
+            })?,
+        })
     }
 
     fn layer(&mut self, fields: &mut Fields<'a>, name: String, path: &str) -> Result<Layer> {
@@ -422,6 +443,17 @@ fn frame(fields: &mut Fields) -> Result<Frame> {
         height: fields.required("height", image_side)?,
         rotated: fields.or_default("rotated", Cursor::flag)?,
         offset: fields.or_default("offset", frame_offset)?,
+    })
+}
+
+fn border(fields: &mut Fields) -> Result<Border> {
+    Ok(Border {
+        width: fields.required("width", Cursor::length)?,
+        colour: fields.required("colour", Cursor::parsed)?,
+        scale: fields.required("scale", |value| value.number(POSITIVE))?,
+        alpha_threshold: fields.optional("alpha_threshold", |value| {
+            Ok(value.whole(1.0..=255.0)? as u8)
+        })?,
     })
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::{FORMAT, quoted};
-use crate::assets::{Frame, Sprite};
+use crate::assets::{Cutout, Frame, Sprite};
 use crate::files::paths;
 use crate::geometry::{Collider, Point, Side};
 use crate::layout::{
@@ -41,6 +41,9 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
 
 /// The oldest version whose readers take this setup as it is meant.
 fn version(setup: &Setup) -> u64 {
+    if setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain()) {
+        return 2;
+    }
     let is_packed = setup
         .layers
         .iter()
@@ -172,6 +175,12 @@ impl Writer<'_> {
         if let Some(own) = &sprite.frame {
             members.add("frame", self.object(&format!("{path}/frame"), frame(own)));
         }
+        if !sprite.cutout.is_plain() {
+            members.add(
+                "cutout",
+                self.cutout(&format!("{path}/cutout"), &sprite.cutout),
+            );
+        }
         members.add("width", sprite.width);
         members.add("height", sprite.height);
         members.add("pivot", point(&sprite.pivot));
@@ -185,6 +194,23 @@ impl Writer<'_> {
             members.add("base", points(base));
         }
         self.object(&path, members)
+    }
+
+    fn cutout(&self, path: &str, cutout: &Cutout) -> String {
+        let mut members = Members::default();
+        members.add_some("key", cutout.key.map(|key| quoted(&key.to_string())));
+        members.add_some("element", cutout.element.as_deref().map(quoted));
+        members.add_some("island", cutout.island);
+        members.add_some("origin", cutout.origin.map(|[x, y]| format!("[{x}, {y}]")));
+        if let Some(border) = cutout.border {
+            let mut own = Members::default();
+            own.add("width", border.width);
+            own.add("colour", quoted(&border.colour.to_string()));
+            own.add("scale", border.scale);
+            own.add_some("alpha_threshold", border.alpha_threshold);
+            members.add("border", self.object(&format!("{path}/border"), own));
+        }
+        self.object(path, members)
     }
 
     fn layers(&self) -> String {

@@ -49,6 +49,7 @@ fn form(collider: &Collider) -> Form {
         name: String::new(),
         image: None,
         frame: None,
+        cutout: Default::default(),
         width: 40,
         height: 40,
         pivot: Point::ZERO,

@@ -6,13 +6,13 @@ use super::numbers::{FRACTION, LENGTH, Number, SPRITE_COUNT, Whole};
 use super::protocol::{Kind, table_schema};
 use super::words::{Choice, File, Name, Region, string_schema};
 use crate::assets::Pivot;
-use crate::colour::Colour;
+use crate::colour::{Colour, Tint};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits;
 use crate::spec::origin::Origin;
-use crate::spec::raw::Value;
-use crate::spec::values::{Background, Expectation, GapTo, Near, Sprites, Tuck};
+use crate::spec::raw::{Data, Value};
+use crate::spec::values::{Background, Border, Expectation, GapTo, Near, Sprites, Tuck};
 
 pub struct SpritesKind;
 
@@ -31,6 +31,38 @@ impl Kind for SpritesKind {
 
     fn schema(&self) -> Json {
         string_schema()
+    }
+}
+
+/// A width, and perhaps a colon and a colour.
+pub struct BorderKind;
+
+impl Kind for BorderKind {
+    type Value = Border;
+
+    fn parse(&self, raw: &Value) -> Result<Border> {
+        let text = raw.text()?;
+        let (width, colour) = match text.split_once(':') {
+            Some((width, colour)) => (width, colour.trim().parse()),
+            None => (text, Ok(Tint::NONE)),
+        };
+        let width = Value {
+            data: Data::Text(width.into()),
+            origin: raw.origin.clone(),
+        };
+        Ok(Border {
+            width: LENGTH.parse(&width)?,
+            colour: colour.map_err(|reason| raw.error(reason))?,
+        })
+    }
+
+    fn check(&self, border: Border, origin: &Origin) -> Result<Border> {
+        let width = LENGTH.check(border.width, origin)?;
+        Ok(Border { width, ..border })
+    }
+
+    fn schema(&self) -> Json {
+        json!({"type": ["number", "string"]})
     }
 }
 

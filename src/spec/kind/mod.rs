@@ -10,8 +10,8 @@ mod variations;
 mod words;
 
 pub use compound::{
-    BackgroundKind, CellKind, ExpectationKind, GapToKind, NearKind, PivotKind, SpritesKind,
-    TuckKind,
+    BackgroundKind, BorderKind, CellKind, ExpectationKind, GapToKind, NearKind, PivotKind,
+    SpritesKind, TuckKind,
 };
 pub use fields::{DistanceKind, FEATURE_SIZE, LevelsKind, LinearKind, NoiseKind, RadialKind};
 pub use numbers::{FRACTION, IntervalKind, LENGTH, Number, Pixels, SPRITE_COUNT, Snap, Whole};

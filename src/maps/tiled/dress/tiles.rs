@@ -57,6 +57,7 @@ impl<'a> Tiles<'a> {
                 size: [sprite.width, sprite.height],
                 pivot: sprite.pivot,
                 frame: sprite.frame,
+                cutout: sprite.cutout.clone(),
                 source: sprite.image.clone(),
             };
             tiles.push(Tile {

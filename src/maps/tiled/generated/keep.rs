@@ -48,6 +48,7 @@ pub(super) fn with_sprites(map: &Map, mut setup: Setup) -> Result<Layout> {
             name: tile.sprite.clone(),
             image: tile.source.as_deref().map(paths::absolute),
             frame: tile.frame,
+            cutout: tile.cutout.clone(),
             width: tile.size[0],
             height: tile.size[1],
             pivot: tile.pivot,

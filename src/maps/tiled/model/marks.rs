@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::assets::Frame;
+use crate::assets::{Cutout, Frame};
 use crate::geometry::Point;
 use crate::limits;
 use crate::maps::tiled::document::Node;
@@ -49,6 +49,8 @@ pub struct TileSprite {
     pub pivot: Point,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<Frame>,
+    #[serde(default, skip_serializing_if = "Cutout::is_plain")]
+    pub cutout: Cutout,
     /// Stored as [`SOURCE`], a kind of property that Tiled keeps pointing at its file.
     #[serde(skip)]
     pub source: Option<PathBuf>,
