@@ -62,9 +62,9 @@ pub use layout::{Layout, Paper, Placed};
 pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
 pub use session::{ContactSheet, Outcome, Report, Saved};
 pub use spec::{
-    Area, AreaImage, Axes, Background, Colourway, Compression, Expectation, Field, Filter,
-    Interval, Lattice, Layer, Length, Noise, Options, Order, Radial, Repeat, Route, SceneBuilder,
-    Side, Sprites, Stack, Strategy, Surface, Waypoint,
+    Area, AreaImage, Axes, Background, Colourway, Compression, Erasure, Expectation, Field, Filter,
+    Interval, Lattice, Layer, Length, Noise, Options, Order, Pin, Radial, Repeat, Route,
+    SceneBuilder, Side, Sprites, Stack, Strategy, Surface, Waypoint,
 };
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]

@@ -47,6 +47,8 @@ pub const FIELD_SOURCES: usize = 64;
 /// Layers in a scene or a layout. Each has a rule for every other, so their cost grows with the
 /// square.
 pub const LAYERS: usize = 1000;
+/// What a revision may multiply the size of sprites by.
+pub const RESIZING: std::ops::RangeInclusive<f64> = 0.01..=100.0;
 
 /// Routes in a scene or a layout. Each keeps its own record of all that blocks it.
 pub const ROUTES: usize = 100;

@@ -52,6 +52,14 @@ impl Sprite {
         }
     }
 
+    pub fn is_same_but_for_name(&self, other: &Self) -> bool {
+        let renamed = || Self {
+            name: other.name.clone(),
+            ..self.clone()
+        };
+        self.shares_art_with(other) && renamed() == *other
+    }
+
     /// Whether both show the same picture, whatever their other settings.
     pub fn shares_art_with(&self, other: &Self) -> bool {
         self.art_key() == other.art_key()

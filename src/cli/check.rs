@@ -106,7 +106,22 @@ fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) 
         .iter()
         .any(|fault| fault.kind == FaultKind::Threshold)
     {
-        console.say("`beans place --keep` adds the sprites that are missing");
+        console.say("`beans place --keep` adds the sprites that are missing, or with --no-refill accepts their loss");
+    }
+    advise_on_pins(layout, checked, console);
+}
+
+/// Says how to let a pinned sprite stand, if that would mend a fault.
+pub fn advise_on_pins(layout: &Layout, checked: &Checked, console: Console) {
+    let faults = checked.faults.iter();
+    let mut placements = faults
+        .filter(|fault| !matches!(fault.kind, FaultKind::Overlap | FaultKind::Route))
+        .flat_map(|fault| &fault.placements)
+        .filter_map(|&index| layout.placement(index));
+    if placements.any(|placed| placed.pinned) {
+        console.say(
+            "to let a pinned sprite stand, give it `\"free\": true`, or run `beans place --keep` with --trust-pins",
+        );
     }
 }
 

@@ -67,6 +67,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     if !ok {
         let faults = check::describe_faults(&fixed.remaining);
         console.error(format_args!("could not mend {faults}"));
+        check::advise_on_pins(&fixed.layout, &fixed.remaining, console);
         if could_drop(&fixed) {
             console.say("--drop deletes the sprites for which there is no room");
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use beans::{Changes, LayerReport, Outcome, Report, Saved, Scene};
 
-use super::console::Console;
+use super::console::{Console, counted};
 
 /// Lists in messages are cut at this length.
 const LISTED: usize = 8;
@@ -24,8 +24,11 @@ pub fn tell(report: &Report, scene: &Scene, is_scene: bool, console: Console) {
             console.say(success(layer));
         }
     }
-    if report.layers.iter().any(fell_short) && report.layers.iter().any(kept_any) {
-        console.say("kept sprites neither move nor shrink, so more may fit without --keep");
+    if report.layers.iter().any(fell_short) && scene.keeps() && report.layers.iter().any(kept_any) {
+        console.say(
+            "kept sprites leave little room, so more may fit with --settle, with --redo for the \
+             layers in the way, or without --keep",
+        );
     }
     for fault in abridged(report.faults.iter().map(ToString::to_string).collect()) {
         console.error(fault);
@@ -41,23 +44,55 @@ fn kept_any(layer: &LayerReport) -> bool {
 }
 
 fn success(layer: &LayerReport) -> String {
-    let mut line = format!(
-        "{}: placed {} of {}",
-        layer.name, layer.placed, layer.requested
-    );
-    if let Some(Changes {
-        kept,
-        dropped,
-        added,
-        ..
-    }) = layer.changes
-    {
-        line += &format!(" (kept {kept}, dropped {dropped}, added {added})");
+    let mut line = format!("{}: {}", layer.name, tally(layer));
+    if let Some(changes) = &layer.changes {
+        line += &format!(" ({})", account(changes));
     }
     if let Some(grown) = layer.grown {
         line += &format!(" at {grown} times their size");
     }
     format!("{line}, covering {:.1}%", 100.0 * layer.coverage)
+}
+
+/// What the layer has, against what it is to have after its revisions.
+fn tally(layer: &LayerReport) -> String {
+    let placed = layer.placed - layer.pins;
+    let due = layer.requested.saturating_sub(layer.forgone);
+    let mut tally = if placed > due {
+        format!(
+            "has {placed}, which is {} more than it asks for",
+            placed - due
+        )
+    } else {
+        format!("placed {placed} of {due}")
+    };
+    if layer.forgone > 0 {
+        tally += &format!(" after {} erased or deleted", layer.forgone);
+    }
+    if layer.pins > 0 {
+        tally += &format!(", and {}", counted(layer.pins as usize, "pin"));
+    }
+    tally
+}
+
+/// Three figures always, and the others unless they are zero.
+fn account(changes: &Changes) -> String {
+    let mut parts = vec![format!("kept {}", changes.kept)];
+    if changes.nudged > 0 {
+        parts.push(format!("nudged {}", changes.nudged));
+    }
+    parts.push(format!("dropped {}", changes.dropped));
+    parts.push(format!("added {}", changes.added));
+    let alterations = [
+        ("swapped", changes.swapped),
+        ("resized", changes.resized),
+        ("retinted", changes.retinted),
+    ];
+    let mut account = parts.join(", ");
+    for (word, count) in alterations.into_iter().filter(|&(_, count)| count > 0) {
+        account += &format!("; {word} {count}");
+    }
+    account
 }
 
 fn shortfall(layer: &LayerReport) -> String {
@@ -70,6 +105,9 @@ fn shortfall(layer: &LayerReport) -> String {
         "layer `{}` fell short: placed {}, required {}, requested {requested}",
         layer.name, layer.placed, layer.required
     );
+    if let Some(changes) = &layer.changes {
+        message += &format!(" ({})", account(changes));
+    }
     let mut short = Vec::new();
     for sprite in &layer.sprites {
         if sprite.placed < sprite.requested {

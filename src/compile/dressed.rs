@@ -121,7 +121,7 @@ fn excuse_what_was_placed(layout: &mut Layout) {
         let Some(first) = sprites.first() else {
             continue;
         };
-        if sprites.iter().any(|sprite| sprite.pinned) {
+        if sprites.iter().any(|sprite| sprite.is_pinned()) {
             continue;
         }
         let other = match (fault.kind, sprites.get(1)) {

@@ -17,6 +17,7 @@ mod pivots;
 mod placeholders;
 mod plan;
 mod regions;
+mod revision;
 mod routes;
 mod rules;
 mod shapes;
@@ -34,6 +35,7 @@ pub use dressed::read_dressed;
 use fields::Fields;
 pub use outputs::Outputs;
 use regions::Regions;
+use revision::Reviser;
 use sprites::SpriteTable;
 
 use crate::assets::Shadow;
@@ -43,7 +45,7 @@ use crate::files::{Reads, composed};
 use crate::layout::{Layer, Setup};
 use crate::limits;
 use crate::maps::{Map, Request, Sources};
-use crate::placement::{Amount, Plan};
+use crate::placement::{Amount, Plan, Revision};
 use crate::spec::{LayerSpec, OutputSpec, SceneSpec, Seed, Spanned};
 
 const DEFAULT_OUTPUTS: [&str; 2] = ["beans.png", "beans.json"];
@@ -66,6 +68,7 @@ pub struct Scene {
     pub(crate) map_summary: Option<String>,
     /// The layout or dressed map whose placements are to be kept.
     pub(crate) keep: Option<PathBuf>,
+    pub(crate) revision: Revision,
     /// The inputs, which no output may replace.
     pub(crate) reads: Reads,
     pub(crate) warnings: Vec<String>,
@@ -126,6 +129,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         zones: Vec::new(),
         areas: Vec::new(),
         routes: Vec::new(),
+        confinements: BTreeMap::new(),
     };
     let series = series(spec, &mut outputs, &setup)?;
     let mut outputs = outputs.named_for(&setup)?;
@@ -139,7 +143,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
 
     let fields = Fields::new(&spec.fields, &setup, map.as_ref(), &reads)?;
     let mut regions = Regions::new(map.as_ref(), &mut sources, &reads, fields);
-    let (plans, shadows) = add_layers(
+    let (plans, sprites) = add_layers(
         spec,
         &mut setup,
         map.as_ref(),
@@ -153,6 +157,21 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         None => None,
     };
     warnings.append(&mut regions.fields.warnings);
+    let mut reviser = Reviser {
+        scene: spec,
+        setup: &setup,
+        plans: &plans,
+        sprites: &sprites,
+        regions: &mut regions,
+        reads: &reads,
+    };
+    let revision = reviser.revision()?;
+    warnings.append(&mut regions.warnings);
+    let shadows = sprites.into_shadows();
+    // Regions that only a revision goes by are no rules.
+    sources
+        .areas
+        .retain(|name, _| setup.area_named(name).is_some());
     check_total_count(&plans)?;
     setup.check_memory()?;
     warnings.extend(pivots::warnings(spec, &plans, &setup));
@@ -181,6 +200,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         sources,
         map_summary,
         keep: keep.transpose()?,
+        revision,
         reads,
         warnings,
         is_seed_random: matches!(spec.canvas.seed.value(), Some(Seed::Random)),
@@ -257,16 +277,15 @@ fn named_layers(specs: &[LayerSpec]) -> Result<Vec<Layer>> {
     Ok(layers)
 }
 
-/// Gives the setup's layers their rules and sprites, and returns their plans and the sprites'
-/// shadows.
-fn add_layers(
+/// Gives the setup's layers their rules and sprites, and returns their plans and those sprites.
+fn add_layers<'r>(
     scene: &SceneSpec,
     setup: &mut Setup,
     map: Option<&Map>,
     regions: &mut Regions,
-    reads: &Reads,
+    reads: &'r Reads,
     warnings: &mut Vec<String>,
-) -> Result<(Vec<Plan>, BTreeMap<u16, Shadow>)> {
+) -> Result<(Vec<Plan>, SpriteTable<'r>)> {
     let mut sprites = SpriteTable::new(scene, reads);
     let mut plans = Vec::new();
     for (index, spec) in scene.layers.iter().enumerate() {
@@ -302,8 +321,8 @@ fn add_layers(
     }
     routes::add(scene, setup, regions)?;
     warnings.append(&mut regions.warnings);
-    setup.sprites = sprites.sprites;
-    Ok((plans, sprites.shadows))
+    setup.sprites.clone_from(&sprites.sprites);
+    Ok((plans, sprites))
 }
 
 fn check_total_count(plans: &[Plan]) -> Result<()> {

@@ -35,6 +35,7 @@ pub fn plan(
 ) -> Result<Plan> {
     warn_of_unused_options(spec, layer, warnings);
     let plan = Plan {
+        seed: spec.seed.value(),
         amount: amount(spec, layer, &members)?,
         min_ratio: spec.min_ratio.or(DEFAULT_MIN_RATIO),
         scale: scale(spec, &members)?,

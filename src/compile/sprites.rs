@@ -10,12 +10,12 @@ use crate::assets::{
     Border, CellGrid, ColliderKind, Cutting, Fitted, Fitting, Shadow, Source, Sprite, Stencil,
     fit_bean, gather,
 };
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, unknown};
 use crate::files::{Reads, composed, paths};
 use crate::geometry::Steps;
 use crate::limits;
 use crate::placement::Member;
-use crate::spec::{Background, LayerSpec, Length, Origin, SceneSpec};
+use crate::spec::{Background, LayerSpec, Length, Origin, SceneSpec, Spanned};
 
 /// Canvas pixels to one of an SVG, which has 96 to the inch, where both have a size on paper.
 const PAPER_SCALE: f64 = Length::PIXELS_IN_INCH / 96.0;
@@ -27,7 +27,9 @@ const BORDER_SCALE_DIGITS: u32 = 6;
 pub struct SpriteTable<'r> {
     pub sprites: Vec<Sprite>,
     /// By the index of their sprite.
-    pub shadows: BTreeMap<u16, Shadow>,
+    shadows: BTreeMap<u16, Shadow>,
+    /// The same. The bean has none.
+    sources: BTreeMap<u16, Source>,
     /// For each name as it was gathered, the sprites that came from it.
     namesakes: BTreeMap<String, Vec<u16>>,
     /// Files that are not sprites even if they lie in a folder of those.
@@ -42,6 +44,7 @@ impl<'r> SpriteTable<'r> {
         Self {
             sprites: Vec::new(),
             shadows: BTreeMap::new(),
+            sources: BTreeMap::new(),
             namesakes: BTreeMap::new(),
             other_images: other_images(scene, reads),
             is_on_paper: [&scene.canvas.width, &scene.canvas.height]
@@ -91,15 +94,59 @@ impl<'r> SpriteTable<'r> {
             if let Some(shadow) = shadow {
                 self.shadows.insert(sprite, shadow);
             }
+            let source = sources.get(members.len());
+            if let Some(source) = source {
+                self.sources.insert(sprite, source.clone());
+            }
             members.push(Member {
                 sprite,
                 key,
                 weight,
-                rank: sources.get(members.len()).map_or(0, |source| source.rank),
+                rank: source.map_or(0, |source| source.rank),
                 scale,
             });
         }
         Ok(members)
+    }
+
+    pub fn into_shadows(self) -> BTreeMap<u16, Shadow> {
+        self.shadows
+    }
+
+    /// The picture of one of the scene's sprites, or else of an input that is one sprite. The bean
+    /// has none.
+    pub fn source_of(&self, written: &Spanned<String>) -> Result<Option<Source>> {
+        let name = composed(&written.value);
+        if let Some(index) = self.sprites.iter().position(|sprite| sprite.name == name) {
+            return Ok(self.sources.get(&(index as u16)).cloned());
+        }
+        let gathered = gather(
+            &written.value,
+            written.origin.folder(),
+            Cutting::default(),
+            &|_| false,
+            self.reads,
+        );
+        match gathered.map(|gathered| gathered.sources) {
+            Ok(mut sources) if sources.len() == 1 => Ok(sources.pop()),
+            Ok(sources) => Err(written.error(format!(
+                "`{name}` holds {} sprites; name one",
+                sources.len()
+            ))),
+            Err(error) if name.contains(['.', '/', '\\']) => Err(written.blame(error)),
+            Err(_) => {
+                let known = self.sprites.iter().map(|sprite| sprite.name.as_str());
+                let hint = "; give an image's path for art that no layer lists";
+                Err(written.error(unknown("sprite", &name, known) + hint))
+            }
+        }
+    }
+
+    /// A picture as this layer would have it, and the scale that gives it the layer's size.
+    pub fn fit_one(&self, source: Option<&Source>, spec: &LayerSpec) -> Result<(Sprite, f64)> {
+        let sources = source.map_or(&[][..], std::slice::from_ref);
+        let weighed = self.fit_all(sources, spec, Some(1.0))?.swap_remove(0);
+        Ok((weighed.fitted.sprite, weighed.scale))
     }
 
     /// Each picture once, in an order that does not depend on how the inputs were listed.
@@ -218,7 +265,7 @@ impl<'r> SpriteTable<'r> {
         let mut same_art = None;
         for &index in namesakes.iter() {
             let earlier = &self.sprites[usize::from(index)];
-            if is_same_but_for_name(&sprite, earlier) {
+            if sprite.is_same_but_for_name(earlier) {
                 return Ok(index);
             }
             if same_art.is_none() && earlier.shares_art_with(&sprite) {
@@ -241,14 +288,6 @@ impl<'r> SpriteTable<'r> {
         self.sprites.push(Sprite { name, ..sprite });
         Ok(index)
     }
-}
-
-fn is_same_but_for_name(sprite: &Sprite, other: &Sprite) -> bool {
-    let renamed = Sprite {
-        name: other.name.clone(),
-        ..sprite.clone()
-    };
-    renamed == *other
 }
 
 /// A sprite of a layer, before it has its name.
@@ -297,8 +336,18 @@ fn other_images(scene: &SceneSpec, reads: &Reads) -> BTreeSet<PathBuf> {
             images.push(mask.path(reads));
         }
     }
-    for area in scene.obstacles.iter().chain(&scene.zones) {
-        for image in area.value.image.values() {
+    let erasures = || scene.erasures.iter().map(|erasure| erasure.value.parts());
+    let erased = erasures().flat_map(|(erasure, _)| erasure.region.items());
+    for region in erased.chain(scene.revision.only.items()) {
+        images.push(region.path(reads));
+    }
+    let areas = scene
+        .obstacles
+        .iter()
+        .chain(&scene.zones)
+        .map(|area| &area.value);
+    for area in areas.chain(erasures().map(|(_, shapes)| shapes)) {
+        for image in area.image.values() {
             images.push(image.file.path(reads));
         }
     }

@@ -66,7 +66,7 @@ fn write(layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
             flag(pose.flip_y),
             &tint_cell(placement.tint),
             &zones_cell(layout.zones_of(index)),
-            flag(placement.pinned),
+            flag(placement.is_pinned()),
         ])?;
     }
     table.flush()

@@ -52,6 +52,17 @@ impl Rect {
         self.max - self.min
     }
 
+    pub fn longer_side(self) -> f64 {
+        self.size().x.max(self.size().y)
+    }
+
+    /// How far a point is within the nearest side; negative if it is outside.
+    pub fn depth(self, point: Point) -> f64 {
+        let before = point - self.min;
+        let after = self.max - point;
+        before.x.min(before.y).min(after.x).min(after.y)
+    }
+
     pub fn center(self) -> Point {
         (self.min + self.max) * 0.5
     }

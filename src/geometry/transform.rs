@@ -26,6 +26,11 @@ impl Pose {
         }
     }
 
+    /// Whether it has the same place and turn.
+    pub fn stands_as(&self, other: &Self) -> bool {
+        self.at == other.at && self.rotation == other.rotation
+    }
+
     /// The scale along each axis of the image; negative where it is flipped.
     #[inline]
     pub fn signed_scale(&self) -> Point {

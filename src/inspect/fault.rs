@@ -81,6 +81,27 @@ impl fmt::Display for Fault {
 }
 
 impl Fault {
+    /// Has the message call each of these placements by its label, in place of its number.
+    pub(crate) fn relabel(&mut self, labels: &[(usize, String)]) {
+        // One label may be another's number, so each search starts past the last.
+        let mut start = 0;
+        for (index, label) in labels {
+            let number = format!("#{index} at (");
+            if let Some(found) = self.message[start..].find(&number) {
+                let renamed = format!("{label} at (");
+                start += found;
+                self.message
+                    .replace_range(start..start + number.len(), &renamed);
+                start += renamed.len();
+            }
+        }
+    }
+
+    /// Ends the message with what to do about it.
+    pub(crate) fn advise(&mut self, remedy: &str) {
+        self.message = format!("{}; {remedy}", self.message);
+    }
+
     pub(super) fn of_count(kind: FaultKind, name: &str, miss: u64, message: String) -> Self {
         Self {
             kind,
@@ -191,6 +212,7 @@ impl<'w> Wording<'w> {
             }
             Violation::Walls { .. } => (FaultKind::OffCanvas, format!("leaves the canvas{by}")),
             Violation::Barrier(barrier) => self.of_barrier(barrier),
+            Violation::Confined => (FaultKind::Inside, "is outside what is revised".into()),
             Violation::OwnRepeat => (
                 FaultKind::Wrap,
                 "meets its own repeat across the seam".into(),
@@ -262,7 +284,7 @@ impl<'w> Wording<'w> {
 
 pub(super) fn subject(setup: &Setup, placements: &[Placement], index: usize) -> String {
     let placement = &placements[index];
-    let pinned = if placement.pinned { "pinned " } else { "" };
+    let pinned = if placement.is_pinned() { "pinned " } else { "" };
     let name = &setup.sprite(placement).name;
     let Point { x, y } = placement.pose.at;
     format!("{pinned}{name} #{index} at ({x}, {y})")

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::check::Checked;
 use super::reopen::{Mended, reopen};
 use crate::geometry::rounded;
-use crate::layout::{Layout, Placement};
+use crate::layout::{Hold, Layout, Placement};
 use crate::monitor::Event;
 use crate::relax::{Budget, Mover, ease_crowd, push_apart};
 use crate::world::World;
@@ -196,7 +196,9 @@ fn fix_sparing_dragged(scene: &Layout, fix: &mut dyn FnMut(&Layout) -> Fixed) ->
     stuck.sort_unstable();
     let mut freed = scene.clone();
     for (placement, object) in freed.placements.iter_mut().zip(scene.objects()) {
-        placement.pinned &= stuck.binary_search(&object.start).is_err();
+        if stuck.binary_search(&object.start).is_ok() && !placement.is_free() {
+            placement.hold = Hold::Loose;
+        }
     }
     fix(&freed)
 }

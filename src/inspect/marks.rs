@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Fault, FaultKind};
 use crate::geometry::{Collider, Transform};
-use crate::layout::Layout;
+use crate::layout::{Layout, Placement, Setup};
 
 /// A ring stands this many pixels off its sprite, so that even a tiny one catches the eye.
 const HALO: f64 = 6.0;
@@ -36,9 +36,7 @@ pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
         .into_iter()
         .filter_map(|index| layout.placements.get(index))
     {
-        let to_canvas = setup.canvas.topology().shift_home(placement.pose.at);
-        let transform = setup.transform(placement).shifted(to_canvas);
-        let collider = transformed(&setup.sprite(placement).collider, &transform);
+        let collider = collider_on_canvas(setup, placement);
         let bounds = collider.bounds();
         shapes.push(Collider::Circle {
             center: bounds.center(),
@@ -47,6 +45,12 @@ pub fn fault_shapes(layout: &Layout, faults: &[Fault]) -> Vec<Collider> {
         shapes.push(collider);
     }
     shapes
+}
+
+pub fn collider_on_canvas(setup: &Setup, placement: &Placement) -> Collider {
+    let to_canvas = setup.canvas.topology().shift_home(placement.pose.at);
+    let transform = setup.transform(placement).shifted(to_canvas);
+    transformed(&setup.sprite(placement).collider, &transform)
 }
 
 fn transformed(collider: &Collider, transform: &Transform) -> Collider {

@@ -14,6 +14,6 @@ mod routes;
 pub use check::Checked;
 pub use fault::{Fault, FaultKind};
 pub use fix::{FixOptions, Fixed, Move};
-pub use marks::fault_shapes;
+pub use marks::{collider_on_canvas, fault_shapes};
 pub use query::{Crossing, Hit, Query, Target};
 pub use routes::route_faults;

@@ -66,7 +66,7 @@ impl Mended {
     /// Takes the sprites that the map shuts in to where they can be reached.
     fn rescue(&mut self, closure: &Closure) {
         for &(id, refuge) in &closure.stranded {
-            if !self.placements[id].pinned {
+            if !self.placements[id].is_pinned() {
                 self.placements[id].pose.at = refuge.map(f64::round);
             }
         }
@@ -74,7 +74,7 @@ impl Mended {
 
     fn drop_culprits(&mut self, closure: &Closure) {
         for &id in closure.culprits.iter().rev() {
-            if !self.placements[id].pinned {
+            if !self.placements[id].is_pinned() {
                 self.placements.remove(id);
                 self.origins.remove(id);
             }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::history::History;
 use crate::geometry::{Collider, Side};
 
 /// One layer's threshold and hard rules. Names refer to layers and areas of the same layout.
@@ -44,6 +45,7 @@ pub struct Layer {
     pub above: Option<String>,
     /// A checksum of the settings that shaped the layer but are not rules, so that `keep` can tell if they change.
     pub recipe: String,
+    pub history: History,
 }
 
 impl Layer {
@@ -52,6 +54,15 @@ impl Layer {
     /// The layer of a map that its sprites go into.
     pub fn map_layer(&self) -> &str {
         self.into.as_deref().unwrap_or(Self::DEFAULT_MAP_LAYER)
+    }
+
+    /// The names of the regions that its rules are about, and of some layers.
+    pub fn regions(&self) -> impl Iterator<Item = &String> {
+        (self.inside.iter().chain(&self.avoid))
+            .chain(self.near.iter().map(|near| &near.to))
+            .chain(self.ground.iter().map(|ground| &ground.region))
+            .chain(self.along.iter().map(|along| &along.region))
+            .chain(&self.clear_of)
     }
 
     /// The least distance to a sprite of `other`, which may be this layer; none if they may overlap.

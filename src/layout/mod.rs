@@ -3,6 +3,8 @@
 mod art_source;
 mod canvas;
 mod clearing;
+mod confinement;
+mod history;
 mod joined;
 mod json;
 mod layer;
@@ -15,6 +17,8 @@ mod view;
 pub use crate::geometry::{Axes, Repeat};
 pub use art_source::ArtSource;
 pub use canvas::{Background, Canvas, Colourway, Filter, Picture, Swap};
+pub use confinement::{Confinement, FormerRules, Opening};
+pub use history::{Erased, History};
 pub use json::push_number;
 pub use layer::{Along, Area, Expectation, Ground, Layer, Near, Stack, Strategy, Surface, Tuck};
 pub use on_map::{MapObject, OnMap};
@@ -22,6 +26,8 @@ pub use page::Page;
 pub use paper::Paper;
 pub use route::{Route, Waypoint};
 pub use view::Placed;
+
+use std::collections::BTreeMap;
 
 use crate::assets::Sprite;
 use crate::colour::Tint;
@@ -58,6 +64,8 @@ pub struct Setup {
     /// Regions that layers and routes refer to, and that are neither obstacles nor zones.
     pub areas: Vec<Area>,
     pub routes: Vec<Route>,
+    /// By the name of a layer, while it is revised.
+    pub confinements: BTreeMap<String, Confinement>,
 }
 
 /// One sprite on the canvas. Small, since ten million must fit in memory.
@@ -67,8 +75,29 @@ pub struct Placement {
     pub layer: u16,
     pub sprite: u16,
     pub tint: Tint,
+    pub hold: Hold,
+}
+
+/// How firmly a sprite stays where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    Loose,
     /// Placed by hand: nothing may move or drop it.
-    pub pinned: bool,
+    Pinned,
+    /// Pinned, and held to no rule but that it overlaps no other sprite.
+    Free,
+}
+
+impl Placement {
+    #[inline]
+    pub fn is_pinned(&self) -> bool {
+        self.hold != Hold::Loose
+    }
+
+    #[inline]
+    pub fn is_free(&self) -> bool {
+        self.hold == Hold::Free
+    }
 }
 
 /// Says that a placement touches a zone; both are indices.
@@ -100,6 +129,16 @@ impl Setup {
         &self.layers[usize::from(placement.layer)]
     }
 
+    /// Whether a `[[pin]]` of the scene put it there.
+    pub fn is_scene_pin(&self, placement: &Placement) -> bool {
+        placement.is_free()
+            && self
+                .layer(placement)
+                .history
+                .pins
+                .contains(&placement.pose.at)
+    }
+
     /// Takes the placement's image to the canvas.
     pub fn transform(&self, placement: &Placement) -> Transform {
         placement.pose.transform(self.sprite(placement).pivot)
@@ -116,7 +155,7 @@ impl Setup {
         self.transform(placement).apply_to_offset(point - pivot)
     }
 
-    /// The setup without its picture and its counts, neither of which decides where a sprite may stand.
+    /// The setup without its picture, counts and history, none of which decides where a sprite may stand.
     pub fn rules(&self) -> Self {
         let mut rules = Self {
             picture: Picture::default(),
@@ -129,6 +168,10 @@ impl Setup {
             layer.replaced = 0;
             layer.into = None;
             layer.above = None;
+            let borrowed = std::mem::take(&mut layer.history).borrowed;
+            rules
+                .sprites
+                .retain(|sprite| !borrowed.contains(&sprite.name));
         }
         rules
     }
@@ -161,12 +204,7 @@ impl Setup {
     pub fn names_in_rules(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for layer in &self.layers {
-            names.extend(&layer.inside);
-            names.extend(&layer.avoid);
-            names.extend(layer.near.iter().map(|near| &near.to));
-            names.extend(layer.ground.iter().map(|ground| &ground.region));
-            names.extend(layer.along.iter().map(|along| &along.region));
-            names.extend(&layer.clear_of);
+            names.extend(layer.regions());
             names.extend(layer.gap_to.keys());
         }
         for route in &self.routes {

@@ -31,6 +31,8 @@ pub struct Placed<'a> {
     pub zones: Vec<&'a str>,
     /// Whether it was placed by hand, so that nothing may move or drop it.
     pub pinned: bool,
+    /// Whether it is pinned, and held to no rule but that it overlaps no other sprite.
+    pub free: bool,
 }
 
 impl Layout {
@@ -63,7 +65,8 @@ impl Layout {
             flip_y: pose.flip_y,
             tint: (tint != Tint::NONE).then_some(tint.0),
             zones: self.zones_of(index).collect(),
-            pinned: placement.pinned,
+            pinned: placement.is_pinned(),
+            free: placement.is_free(),
         }
     }
 }

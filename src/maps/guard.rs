@@ -15,11 +15,33 @@ use crate::layout::{Layout, Setup};
 const NAMED_EDITS: usize = 3;
 
 /// The layout or the dressed map that `--keep` names, for a run on `setup`.
-pub fn read_kept(path: &Path, setup: &Setup) -> Result<Layout> {
-    match Syntax::of_map_named(path) {
-        Some(_) => read_dressed(&Map::read(path, &Reads::default())?, setup),
-        None => Layout::read(path, &Reads::default()),
+pub fn read_kept(path: &Path, setup: &Setup, needs_its_regions: bool) -> Result<Layout> {
+    if Syntax::of_map_named(path).is_none() {
+        return Layout::read(path, &Reads::default());
     }
+    let map = Map::read(path, &Reads::default())?;
+    let layout = read_dressed(&map, setup)?;
+    if needs_its_regions && map.focused(&setup.map_layers()).stored_setup().is_none() {
+        let reason = "an older beans dressed this map, and did not record its regions, so what is \
+                      `freed` is not known; draw that as a zone, and give its name to --only";
+        return Err(Error::content(path, reason));
+    }
+    Ok(layout)
+}
+
+/// The editor's id for each placement of [`read_kept`]; none if the file is no map.
+pub fn object_ids(path: &Path, setup: &Setup) -> Result<Option<Vec<u32>>> {
+    if Syntax::of_map_named(path).is_none() {
+        return Ok(None);
+    }
+    let map = Map::read(path, &Reads::default())?;
+    Ok(Some(
+        map.focused(&setup.map_layers())
+            .sprites()
+            .iter()
+            .map(|sprite| sprite.object.id)
+            .collect(),
+    ))
 }
 
 /// Refuses a map output that cannot be written, or that would drop someone's work.

@@ -1,9 +1,11 @@
 //! What a run is asked to do with maps.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::files::{Reads, paths};
+use crate::geometry::Pose;
 use crate::maps::rules::Sources;
 use crate::maps::tiled::Map;
 
@@ -17,6 +19,8 @@ pub struct Request<'a> {
     pub sources: Option<&'a Sources>,
     /// The layout or dressed map whose sprites are kept.
     pub keep: Option<&'a Path>,
+    /// By its index, the pose that a placement had there, if a revision has changed it.
+    pub former_poses: Option<&'a BTreeMap<u32, Pose>>,
     /// The layer of the map that the sprites go above.
     pub above: Option<&'a str>,
     pub force: bool,

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 use crate::files::Text;
-use crate::layout::{Background, Layout, Setup};
+use crate::geometry::Collider;
+use crate::layout::{Background, Layer, Layout, Setup};
 
 /// What a scene took from its map.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,6 +58,20 @@ impl Sources {
             shapes,
         };
         self.areas.insert(name.into(), source);
+    }
+
+    /// By name, the map's own shapes of each area that binds some of the setup's sprites.
+    pub fn shapes_in(&self, setup: &Setup) -> BTreeMap<String, Vec<Collider>> {
+        let named = setup.layers.iter().flat_map(Layer::regions);
+        let named = named.filter_map(|name| setup.area_named(name));
+        let mut shapes = BTreeMap::new();
+        for area in named.chain(&setup.obstacles) {
+            if let Some(source) = self.areas.get(&area.name) {
+                let own = area.shapes.iter().take(source.shapes);
+                shapes.insert(area.name.clone(), own.cloned().collect());
+            }
+        }
+        shapes
     }
 }
 

@@ -6,23 +6,25 @@ mod deck;
 mod domain;
 mod generator;
 mod helper;
-mod keep;
 mod layer;
 mod plan;
 mod quota;
 mod report;
+mod revise;
 mod run;
 mod stacking;
 mod strategy;
 mod stream;
 mod suggest;
 mod support;
+mod terms;
 mod threshold;
 mod variant;
 
 pub use alignment::Alignment;
-pub use plan::{Amount, Arrangement, Lattice, Member, Plan, Span, Variation};
+pub use plan::{Amount, Arrangement, Lattice, Member, Plan, Span, Variation, rounded_scale};
 pub use report::{Changes, LayerReport, SpriteReport, Stats};
-pub use run::place;
+pub use revise::{Erasure, Lineage, Only, Pin, Revision, Swap};
+pub use run::{Placing, place};
 
 pub use crate::monitor::{Cancel, Event, Monitor};

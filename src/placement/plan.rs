@@ -5,11 +5,21 @@ use flate2::Crc;
 use super::alignment::Alignment;
 use crate::colour::Tint;
 use crate::field::{Field, Tinting};
-use crate::geometry::Axes;
-use crate::layout::Layer;
+use crate::geometry::{Axes, Point, Steps};
+use crate::layout::{Layer, Placement, Setup};
+
+/// The significant digits of a scale that is worked out anew.
+const SCALE_DIGITS: u32 = 6;
+
+/// Such a scale, short enough to write.
+pub fn rounded_scale(scale: f64) -> f64 {
+    Steps::significant(scale, SCALE_DIGITS).round(scale)
+}
 
 #[derive(Clone, Debug)]
 pub struct Plan {
+    /// Mixed with the scene's.
+    pub seed: Option<String>,
     pub amount: Amount,
     pub min_ratio: f64,
     /// At least one.
@@ -48,6 +58,12 @@ impl Plan {
             && !self.rotate.is_fixed()
             && self.alignment.is_none()
             && (self.wobble == 0.0 || is_whole_circle)
+    }
+
+    /// The least of its turns, if a sprite may take any at all.
+    pub fn turns_from(&self) -> Option<f64> {
+        let is_whole_circle = self.rotate.high - self.rotate.low >= 360.0;
+        (is_whole_circle && self.turns_freely()).then_some(self.rotate.low)
     }
 
     /// A checksum of all but the count and the threshold. Layouts store it, so how it is summed must not change.
@@ -96,7 +112,25 @@ impl Plan {
             mask.sum_into(&mut checksum);
         }
         self.variation.sum_into(&mut checksum);
+        if let Some(seed) = &self.seed {
+            checksum.update(seed.as_bytes());
+        }
         format!("{:08x}", checksum.sum())
+    }
+
+    /// The plan with its distances to layers measured to these placements.
+    pub fn measured(&self, setup: &Setup, placements: &[Placement]) -> Self {
+        let mut plan = self.clone();
+        for field in plan.fields_mut() {
+            *field = setup.measured(field, placements);
+        }
+        plan
+    }
+
+    /// The tint that it has at a point, or else its first.
+    pub fn tint_at(&self, point: Point) -> Tint {
+        let tinting = self.variation.tinting.as_ref();
+        tinting.map_or(self.tints[0], |tinting| tinting.at(point))
     }
 
     /// Every field that it reads.
@@ -184,6 +218,13 @@ pub enum Amount {
     Fill,
     /// One for each open spot, of spots this far apart along a line. One sprite is enough to pass.
     Spacing(f64),
+}
+
+impl Amount {
+    /// Whether it comes to a number that does not depend on which spots are taken.
+    pub fn is_counted(self) -> bool {
+        !matches!(self, Self::Fill | Self::Spacing(_))
+    }
 }
 
 /// One of a layer's sprites.

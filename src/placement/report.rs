@@ -14,6 +14,12 @@ pub struct LayerReport {
     pub required: u64,
     /// How many it has.
     pub placed: u64,
+    /// How many of those are the scene's pins, which come on top of the count.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub pins: u64,
+    /// How many of its count were erased, or deleted for good.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub forgone: u64,
     /// Their summed collider area over the free area; on a ground, their widths over its length.
     pub coverage: f64,
     /// With `grow`, the factor that every scale was multiplied by.
@@ -26,7 +32,8 @@ pub struct LayerReport {
     /// On a shortfall, a count that passes while a tenth more does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggested_count: Option<u64>,
-    /// What became of an earlier layout's sprites, if there was one to keep.
+    /// What became of an earlier layout's sprites, if there was one to keep. Without one, what
+    /// pins and erasures did.
     #[serde(flatten)]
     pub changes: Option<Changes>,
 }
@@ -59,10 +66,25 @@ pub struct Stats {
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Changes {
-    /// Sprites that stayed exactly as they were.
+    /// Sprites that stayed where they were.
     pub kept: u64,
-    /// Sprites that were no longer valid.
+    /// Sprites that were moved a little.
+    pub nudged: u64,
+    /// Sprites that broke a rule, or were erased or redone.
     pub dropped: u64,
     /// Sprites that were placed anew.
     pub added: u64,
+    /// Of the kept and the nudged, those that have other art.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub swapped: u64,
+    /// Of the same, those that have another size.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub resized: u64,
+    /// Of the same, those that have another tint.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub retinted: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }

@@ -1,70 +1,114 @@
 //! Placing a whole scene.
 
-use super::keep::{self, Kept};
 use super::layer::place_layer;
 use super::plan::Plan;
-use super::report::{Changes, LayerReport};
+use super::report::LayerReport;
+use super::revise::{self, Draft, Kept, Lineage, Revision};
 use super::stacking::list_in_line_order;
+use super::terms::Terms;
 use crate::error::Result;
 use crate::layout::{Layout, Setup};
 use crate::monitor::Monitor;
 use crate::world::World;
+
+pub struct Placing {
+    pub layout: Layout,
+    /// One for each of the scene's layers.
+    pub reports: Vec<LayerReport>,
+    /// None unless something was kept, pinned or erased.
+    pub lineage: Option<Lineage>,
+}
 
 /// Places every layer in order, after whatever is kept of an earlier layout.
 /// There is one plan for each of the scene's layers.
 pub fn place(
     scene: &Setup,
     plans: &[Plan],
-    earlier: Option<&Layout>,
+    revision: &Revision,
+    earlier: Option<Layout>,
     monitor: &mut Monitor,
-) -> Result<(Layout, Vec<LayerReport>)> {
+) -> Result<Placing> {
     debug_assert_eq!(plans.len(), scene.layers.len());
-    let mut setup = scene.clone();
-    let mut kept = Kept::default();
-    if let Some(earlier) = earlier {
-        keep::add_what_pins_need(&mut setup, earlier);
-        keep::count_deletions(&mut setup, earlier);
-        kept = keep::still_valid(&setup, scene, plans, earlier);
-        for warning in keep::warnings(&setup, plans, earlier, &kept) {
-            monitor.warn(&warning);
-        }
+    let mut kept = match &earlier {
+        Some(earlier) => Kept::of(earlier, scene, plans, revision, monitor)?,
+        None => Kept::nothing(scene, plans, revision)?,
+    };
+    let mut terms = vec![Terms::default(); plans.len()];
+    if let Some(earlier) = &earlier {
+        terms = revise::terms(&mut kept, earlier, revision, monitor);
+        kept.setup.confinements = revise::confinements(&kept, earlier, revision);
     }
-    let mut unchanged = earlier.filter(|earlier| keep::is_unchanged(&setup, earlier, &kept));
+    let mut reports = place_layers(&mut kept, terms, monitor)?;
+    kept.setup.confinements.clear();
 
-    let mut world = World::holding(&setup, kept.placements);
+    let mut unrevised = None;
+    if let Some(earlier) = &earlier {
+        kept.draft
+            .origins
+            .resize(kept.draft.placements.len(), Draft::NEW);
+        revise::recognise_redone(&mut kept.draft, &kept.setup, earlier, revision);
+    } else if revision.touches_up() {
+        kept.draft.origins = (0..kept.draft.placements.len() as u32).collect();
+        unrevised = Some(Layout::new(
+            kept.setup.clone(),
+            kept.draft.placements.clone(),
+        ));
+    }
+    if revision.touches_up() {
+        revise::touch_up(&mut kept, revision, earlier.as_ref(), &mut reports, monitor);
+    }
+    revise::close_books(&mut kept, &reports, revision);
+
+    let placing = finish(kept, earlier.or(unrevised), reports);
+    for warning in revise::warnings(&placing.reports, revision) {
+        monitor.warn(&warning);
+    }
+    Ok(placing)
+}
+
+/// Adds each layer's new sprites to the draft's placements.
+fn place_layers(
+    kept: &mut Kept,
+    terms: Vec<Terms>,
+    monitor: &mut Monitor,
+) -> Result<Vec<LayerReport>> {
+    let placements = std::mem::take(&mut kept.draft.placements);
+    let kept_len = placements.len();
+    let mut world = World::holding(&kept.setup, placements);
     let mut reports = Vec::new();
-    for (index, plan) in plans.iter().enumerate() {
-        let mut plan = plan.clone();
-        for field in plan.fields_mut() {
-            *field = setup.measured(field, world.placements());
+    for ((index, plan), mut terms) in (0..).zip(&kept.plans).zip(terms) {
+        if world.placements().len() > kept_len {
+            terms.finished_at = None;
         }
-        let before = world.placements().len();
-        let earlier_count = unchanged.map(|earlier| earlier.setup.layers[index].requested);
-        let mut report = place_layer(&mut world, index as u16, &plan, earlier_count, monitor)?;
-        let added = (world.placements().len() - before) as u64;
-        if earlier.is_some() {
-            report.changes = Some(Changes {
-                kept: report.placed - added,
-                dropped: kept.dropped[index],
-                added,
-            });
-        }
-        if added > 0 {
-            unchanged = None;
-        }
-        reports.push(report);
+        let plan = plan.measured(&kept.setup, world.placements());
+        reports.push(place_layer(&mut world, index, &plan, terms, monitor)?);
     }
+    kept.draft.placements = world.index.into_placements();
+    Ok(reports)
+}
 
-    let placements = world.index.into_placements();
-    for (layer, report) in setup.layers.iter_mut().zip(&reports) {
-        layer.requested = report.requested;
-        layer.required = report.required;
-        layer.missing = 0;
+fn finish(kept: Kept, earlier: Option<Layout>, mut reports: Vec<LayerReport>) -> Placing {
+    let Draft {
+        placements,
+        mut origins,
+    } = kept.draft;
+    let mut layout = Layout::new(kept.setup, placements);
+    if let Some(earlier) = &earlier {
+        layout.inherit(earlier, &origins);
     }
-    let mut layout = Layout::new(setup, placements);
-    if let Some(earlier) = earlier {
-        layout.inherit(earlier, &kept.origins);
+    let order = list_in_line_order(&mut layout);
+    let lineage = earlier.map(|earlier| {
+        if !order.is_empty() {
+            origins = order.iter().map(|&index| origins[index as usize]).collect();
+        }
+        Lineage::new(earlier, origins)
+    });
+    if let Some(lineage) = &lineage {
+        lineage.account(&layout, &mut reports);
     }
-    list_in_line_order(&mut layout);
-    Ok((layout, reports))
+    Placing {
+        layout,
+        reports,
+        lineage,
+    }
 }

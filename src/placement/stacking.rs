@@ -2,8 +2,9 @@
 
 use crate::layout::{Layout, Stack};
 
-/// The sprites of each such layer swap places in the list among themselves.
-pub fn list_in_line_order(layout: &mut Layout) {
+/// The sprites of each such layer swap places in the list among themselves. Gives the index that
+/// each had before, or nothing if there is no such layer.
+pub fn list_in_line_order(layout: &mut Layout) -> Vec<u32> {
     let setup = &layout.setup;
     let mut order = Vec::new();
     for (layer, index) in setup.layers.iter().zip(0..) {
@@ -32,4 +33,5 @@ pub fn list_in_line_order(layout: &mut Layout) {
     if !order.is_empty() {
         layout.reorder(&order);
     }
+    order
 }

@@ -18,6 +18,13 @@ pub fn required(count: u64, min_ratio: f64) -> u64 {
     carried.max(1)
 }
 
+/// The greatest count whose threshold is met by this many sprites.
+pub fn count_met_by(placed: u64, min_ratio: f64) -> u64 {
+    let counts = (placed as f64 / min_ratio) as u64..;
+    let met = counts.take_while(|&count| required(count, min_ratio) <= placed);
+    met.last().unwrap_or(placed)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -60,7 +60,7 @@ pub fn mending_move(world: &World, placement: &Placement, violation: &Violation)
             subject.art().way_out(&art, 0.0)
         }
         Violation::Tuck(tuck) => tuck.move_under(&subject),
-        Violation::OwnRepeat => None,
+        Violation::OwnRepeat | Violation::Confined => None,
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod budget;
 mod crowd;
+mod jostle;
 mod mend;
 mod mover;
+mod nudge;
 mod project;
 pub mod soft;
 
@@ -11,4 +13,5 @@ pub use budget::Budget;
 pub use crowd::ease_crowd;
 pub use mend::{clearance, mending_move};
 pub use mover::Mover;
+pub use nudge::{Priorities, nudge, step_aside};
 pub use project::push_apart;

@@ -3,7 +3,7 @@
 //! No move breaks one of the mover's *own* rules: walls, regions, snap, ground, nearness, or what a
 //! zone expects. Only pairs may get worse on the way.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
 
 use rayon::prelude::*;
@@ -46,11 +46,19 @@ enum State {
     Removed,
 }
 
+/// How far a sprite's pivot may go from where it was.
+#[derive(Clone, Copy)]
+struct Tether {
+    anchor: Point,
+    length: f64,
+}
+
 pub struct Mover<'a> {
     pub world: World<'a>,
     states: Vec<State>,
     /// Each expectation, with its zone.
     zones: Vec<(ZoneCount<'a>, Region)>,
+    tethers: BTreeMap<u32, Tether>,
     dead_entries: usize,
 }
 
@@ -59,7 +67,7 @@ impl<'a> Mover<'a> {
         let setup = world.setup;
         let placements = world.placements();
         let states = placements.iter().map(|one| {
-            if one.pinned {
+            if one.is_pinned() {
                 State::Pinned
             } else {
                 State::Free
@@ -75,6 +83,7 @@ impl<'a> Mover<'a> {
             zones: zones.collect(),
             states: states.collect(),
             world,
+            tethers: BTreeMap::new(),
             dead_entries: 0,
         }
     }
@@ -136,7 +145,8 @@ impl<'a> Mover<'a> {
             let start = canvas
                 .interior()
                 .nearest(canvas.topology().home(placement.pose.at));
-            self.nearest_spot(id, start, canvas.size().length(), &mut |spot| {
+            let limit = self.reach_of_tether(id).unwrap_or(canvas.size().length());
+            self.nearest_spot(id, placement, start, limit, &mut |spot| {
                 self.keeps_own_rules(spot)
             })
         });
@@ -151,12 +161,40 @@ impl<'a> Mover<'a> {
     /// Moves a sprite by about `offset`, as far as its own rules let it. Says whether it moved.
     pub fn move_by(&mut self, id: u32, offset: Point) -> bool {
         let placement = self.placement(id);
-        self.try_move(id, self.rounded(placement, placement.pose.at + offset))
+        self.try_move(
+            id,
+            self.rounded(placement, placement.pose.at + self.reined(id, offset)),
+        )
+    }
+
+    /// [`Mover::move_by`] to about `at`, with this turn.
+    pub fn move_to(&mut self, id: u32, at: Point, rotation: f64) {
+        let mut placement = self.placement(id);
+        let offset = self.world.index.topology.shortest(at - placement.pose.at);
+        // Rounding alone would move a sprite that was set by hand.
+        if offset.length() >= FINE_STEP || rotation != placement.pose.rotation {
+            placement.pose.rotation = rotation;
+            self.try_move(
+                id,
+                self.rounded(placement, placement.pose.at + self.reined(id, offset)),
+            );
+        }
+    }
+
+    /// The nearest spot within a sprite's tether where it would break no rule, if it were `like` this.
+    pub fn room_for(&self, id: u32, like: Placement) -> Option<Placement> {
+        let limit = self.reach_of_tether(id)?;
+        self.nearest_spot(id, like, like.pose.at, limit, &mut |spot| {
+            !self.world.any_violation(spot, id, |_| true)
+        })
     }
 
     /// [`Mover::move_by`], but rounding never cuts the move short.
     pub fn move_at_least(&mut self, id: u32, offset: Point) -> bool {
-        self.try_move(id, self.rounded_past(self.placement(id), offset))
+        self.try_move(
+            id,
+            self.rounded_past(self.placement(id), self.reined(id, offset)),
+        )
     }
 
     /// Takes a sprite that breaks a rule, or was removed, to the nearest spot where it breaks none.
@@ -166,7 +204,8 @@ impl<'a> Mover<'a> {
             return false;
         }
         let placement = self.placement(id);
-        let limit = LONGEST_JUMP * self.diameter(id).max(self.step(&placement));
+        let longest = LONGEST_JUMP * self.diameter(id).max(self.step(&placement));
+        let limit = self.reach_of_tether(id).unwrap_or(longest);
         let test_work = if self.world.body(placement.sprite).is_round {
             CIRCLE_TEST_WORK
         } else {
@@ -176,11 +215,35 @@ impl<'a> Mover<'a> {
             budget.spend(test_work);
             !self.world.any_violation(spot, id, |_| true)
         };
-        let Some(spot) = self.nearest_spot(id, placement.pose.at, limit, &mut is_free) else {
+        let Some(spot) = self.nearest_spot(id, placement, placement.pose.at, limit, &mut is_free)
+        else {
             return false;
         };
         self.put(id, spot);
         true
+    }
+
+    /// Puts a sprite on `spot` if it breaks no rule there. Says whether it did.
+    pub fn try_put(&mut self, id: u32, spot: Placement) -> bool {
+        let fits = !self.world.any_violation(&spot, id, |_| true) && self.may_go(id, &spot);
+        if fits {
+            self.put(id, spot);
+        }
+        fits
+    }
+
+    /// Puts a removed sprite on the nearest allowed spot within its tether where a new one could go.
+    pub fn put_back_nearby(&mut self, id: u32, is_allowed: &dyn Fn(&Placement) -> bool) {
+        let placement = self.placement(id);
+        let mut fits = |spot: &Placement| self.world.admits(spot, &mut 0) && is_allowed(spot);
+        let limit = self.reach_of_tether(id).unwrap_or_default();
+        // No search would hit on the one spot under a host.
+        let mended = self.deflected(id, placement).filter(&mut fits);
+        if let Some(spot) =
+            mended.or_else(|| self.nearest_spot(id, placement, placement.pose.at, limit, &mut fits))
+        {
+            self.put(id, spot);
+        }
     }
 
     pub fn remove(&mut self, id: u32) {
@@ -225,7 +288,8 @@ impl<'a> Mover<'a> {
         }
     }
 
-    fn put(&mut self, id: u32, spot: Placement) {
+    /// Puts a sprite on `spot`, whatever it breaks there.
+    pub fn put(&mut self, id: u32, spot: Placement) {
         debug_assert!(self.state(id) != State::Pinned);
         self.update_zones(id, Some(&spot));
         self.world.index.replace(id, spot);
@@ -240,6 +304,57 @@ impl<'a> Mover<'a> {
                 }
             }
         }
+    }
+}
+
+/// How far sprites may go.
+impl Mover<'_> {
+    /// Treats a sprite as pinned.
+    pub fn freeze(&mut self, id: u32) {
+        self.states[id as usize] = State::Pinned;
+    }
+
+    /// Keeps a sprite within `length` of where it is now.
+    pub fn tether(&mut self, id: u32, length: f64) {
+        let anchor = self.placement(id).pose.at;
+        self.tethers.insert(id, Tether { anchor, length });
+    }
+
+    /// Makes a sprite's tether at least this long.
+    pub fn loosen(&mut self, id: u32, length: f64) {
+        if let Some(tether) = self.tethers.get_mut(&id) {
+            tether.length = tether.length.max(length);
+        }
+    }
+
+    fn may_go(&self, id: u32, spot: &Placement) -> bool {
+        self.is_within_tether(id, spot) && self.suits_zones(id, spot)
+    }
+
+    fn stretch_to(&self, tether: &Tether, point: Point) -> Point {
+        self.world.index.topology.shortest(point - tether.anchor)
+    }
+
+    fn is_within_tether(&self, id: u32, spot: &Placement) -> bool {
+        let tether = self.tethers.get(&id);
+        tether.is_none_or(|tether| self.stretch_to(tether, spot.pose.at).length() <= tether.length)
+    }
+
+    /// No spot within a sprite's tether is farther than this from where it is now.
+    fn reach_of_tether(&self, id: u32) -> Option<f64> {
+        let tether = self.tethers.get(&id)?;
+        Some(tether.length + self.stretch_to(tether, self.placement(id).pose.at).length())
+    }
+
+    /// As much of a move as a sprite's tether allows, with a step to spare for rounding.
+    fn reined(&self, id: u32, offset: Point) -> Point {
+        let Some(tether) = self.tethers.get(&id) else {
+            return offset;
+        };
+        let placement = self.placement(id);
+        let stretch = self.stretch_to(tether, placement.pose.at + offset);
+        let excess = stretch.length() - (tether.length - self.step(&placement)).max(0.0);
+        offset - stretch.unit() * excess.max(0.0)
     }
 }
 
@@ -281,7 +396,7 @@ impl Mover<'_> {
     fn deflected(&self, id: u32, mut spot: Placement) -> Option<Placement> {
         for _ in 0..MOST_DEFLECTIONS {
             let Some(violation) = self.world.first_own_violation(&spot) else {
-                return self.suits_zones(id, &spot).then_some(spot);
+                return self.may_go(id, &spot).then_some(spot);
             };
             spot = self.rounded_past(spot, mending_move(&self.world, &spot, &violation)?);
         }
@@ -292,11 +407,11 @@ impl Mover<'_> {
     fn nearest_spot(
         &self,
         id: u32,
+        placement: Placement,
         start: Point,
         limit: f64,
         accepts: &mut dyn FnMut(&Placement) -> bool,
     ) -> Option<Placement> {
-        let placement = self.placement(id);
         let finest = self
             .step(&placement)
             .max(self.diameter(id).min(limit) * FINEST_GRAIN);
@@ -308,7 +423,8 @@ impl Mover<'_> {
             for index in 0..spots as u32 {
                 let at = start + direction(360.0 * f64::from(index) / spots) * radius;
                 let spot = self.rounded(placement, at);
-                if accepts(&spot) && self.suits_zones(id, &spot) {
+                if self.is_within_tether(id, &spot) && accepts(&spot) && self.suits_zones(id, &spot)
+                {
                     return Some(spot);
                 }
             }
@@ -317,7 +433,7 @@ impl Mover<'_> {
         None
     }
 
-    fn diameter(&self, id: u32) -> f64 {
+    pub fn diameter(&self, id: u32) -> f64 {
         2.0 * self.world.index.collider_of(id).discs().outer
     }
 

@@ -28,6 +28,7 @@ impl Fixture {
             radius: pivot.x,
         };
         let setup = Setup {
+            confinements: Default::default(),
             seed: String::new(),
             canvas: Canvas {
                 width: side,
@@ -78,7 +79,7 @@ impl Fixture {
             layer: 0,
             sprite: 0,
             tint: Tint::NONE,
-            pinned: false,
+            hold: crate::layout::Hold::Loose,
         })
     }
 

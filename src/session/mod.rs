@@ -3,6 +3,7 @@
 mod fidelity;
 mod open;
 mod output;
+mod revised;
 mod run;
 mod save;
 mod seeds;

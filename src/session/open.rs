@@ -44,6 +44,12 @@ impl Scene {
         self.is_seed_random
     }
 
+    /// Whether it revises an earlier layout.
+    #[doc(hidden)]
+    pub fn keeps(&self) -> bool {
+        self.keep.is_some()
+    }
+
     /// The power of a length that the number of sprites which fit in this layer goes with.
     #[doc(hidden)]
     pub fn dimensions_of(&self, layer: &str) -> u8 {

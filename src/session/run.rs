@@ -1,14 +1,16 @@
 //! Placing a scene.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use super::shadows;
+use super::{revised, shadows};
 use crate::compile::Scene;
 use crate::error::Result;
 use crate::inspect::{Fault, FaultKind, route_faults};
 use crate::layout::{ArtSource, Layout};
 use crate::maps::guard;
-use crate::placement::{self, Cancel, Event, LayerReport, Monitor};
+use crate::placement::{self, Cancel, Event, LayerReport, Lineage, Monitor, Placing};
 
 /// A placed scene.
 #[derive(Clone, Debug)]
@@ -18,6 +20,8 @@ pub struct Outcome {
     pub layout: Layout,
     /// Whether that is enough, and how each layer came out.
     pub report: Report,
+    /// What it was before, if it was revised.
+    pub(super) lineage: Option<Arc<Lineage>>,
 }
 
 /// How a scene came out. It serialises as in `beans place --report json`.
@@ -60,13 +64,25 @@ impl Scene {
             monitor.warn(warning);
         }
         let earlier = self.earlier_layout()?;
-        let (mut layout, layers) =
-            placement::place(&self.setup, &self.plans, earlier.as_ref(), &mut monitor)?;
+        let Placing {
+            mut layout,
+            reports: layers,
+            lineage,
+        } = placement::place(
+            &self.setup,
+            &self.plans,
+            &self.revision,
+            earlier,
+            &mut monitor,
+        )?;
         if let Some(warning) = shadows::warning(&layout, &self.shadows) {
             monitor.warn(&warning);
         }
         layout.art = ArtSource::of(&self.reads);
-        let faults = unpreventable_faults(&layout);
+        let mut faults = unpreventable_faults(&layout);
+        if let Some(lineage) = &lineage {
+            revised::explain_pins(&mut faults, &layout, lineage, self.keep.as_deref())?;
+        }
         let has_enough = layers.iter().all(|layer| layer.placed >= layer.required);
         let report = Report {
             ok: has_enough && faults.is_empty(),
@@ -74,7 +90,11 @@ impl Scene {
             faults,
             warnings,
         };
-        Ok(Outcome { layout, report })
+        Ok(Outcome {
+            layout,
+            report,
+            lineage: lineage.map(Arc::new),
+        })
     }
 
     /// The layout that `keep` names.
@@ -82,7 +102,7 @@ impl Scene {
         let Some(path) = &self.keep else {
             return Ok(None);
         };
-        guard::read_kept(path, &self.setup).map(Some)
+        guard::read_kept(path, &self.setup, self.revision.needs_former_regions()).map(Some)
     }
 }
 
@@ -91,7 +111,10 @@ impl Scene {
 fn unpreventable_faults(layout: &Layout) -> Vec<Fault> {
     let zones = &layout.setup.zones;
     let has_expectations = zones.iter().any(|zone| !zone.expect.is_empty());
-    let has_pins = layout.placements.iter().any(|placement| placement.pinned);
+    let has_pins = layout
+        .placements
+        .iter()
+        .any(|placement| placement.is_pinned());
     if !has_expectations && !has_pins {
         return route_faults(&layout.setup, &[]);
     }

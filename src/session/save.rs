@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::output;
 use super::run::Outcome;
+use super::{output, revised};
 use crate::colour::Colour;
 use crate::compile::{self, Outputs, Scene};
 use crate::error::{Error, Result};
@@ -69,10 +69,22 @@ impl Scene {
         if !outcome.report.ok && !self.outputs.partial {
             return Ok(Saved::default());
         }
+        let layout = &outcome.layout;
+        let lineage = outcome.lineage.as_deref();
+        let lineage = lineage.filter(|lineage| lineage.describes(layout));
+        let marks = lineage
+            .filter(|_| self.outputs.debug)
+            .map(|lineage| revised::marks(layout, lineage));
+        let former_poses = lineage.map(|lineage| revised::former_poses(layout, lineage));
+        let maps = Request {
+            former_poses: former_poses.as_ref(),
+            ..self.map_request()
+        };
         write_outputs(
-            &outcome.layout,
+            layout,
             &self.outputs,
-            self.map_request(),
+            maps,
+            &marks.unwrap_or_default(),
             &self.reads,
         )
     }
@@ -91,7 +103,13 @@ impl Layout {
             files: vec![path.as_ref().into()],
             ..Outputs::default()
         };
-        write_outputs(self, &outputs, outputs.map_request(), &self.art.reads())?;
+        write_outputs(
+            self,
+            &outputs,
+            outputs.map_request(),
+            &[],
+            &self.art.reads(),
+        )?;
         Ok(())
     }
 
@@ -106,7 +124,13 @@ impl Layout {
         if picture != self.setup.picture {
             layout.to_mut().setup.picture = picture;
         }
-        write_outputs(&layout, &outputs, outputs.map_request(), &self.art.reads())
+        write_outputs(
+            &layout,
+            &outputs,
+            outputs.map_request(),
+            &[],
+            &self.art.reads(),
+        )
     }
 
     fn picture_with(&self, options: &Options) -> Result<Picture> {
@@ -146,6 +170,7 @@ fn write_outputs(
     layout: &Layout,
     outputs: &Outputs,
     maps: Request,
+    marks: &[Mark],
     reads: &Reads,
 ) -> Result<Saved> {
     if !layout.is_map() {
@@ -160,7 +185,7 @@ fn write_outputs(
         bodies: outputs.bodies,
         cut_lines: outputs.cut_lines,
         maps,
-        ..output::Options::default()
+        marks,
     };
     let mut sink = outputs.sink();
     let warnings = output::save(layout, &outputs.files, &options, reads, &mut sink)?;

@@ -5,8 +5,9 @@ use super::field::FieldSpec;
 use super::layer::LayerSpec;
 use super::origin::Origin;
 use super::raw::{Data, Table, Value, means};
+use super::revision::{ErasureSpec, PinSpec};
 use super::route::RouteSpec;
-use super::scene::{CanvasSpec, OutputSpec, PictureSpec};
+use super::scene::{CanvasSpec, OutputSpec, PictureSpec, RevisionSpec};
 use super::setting::{Setting, Takes};
 use crate::error::{Error, Result, unknown};
 
@@ -86,6 +87,17 @@ impl Setting {
         FieldSpec::SETTINGS.iter()
     }
 
+    /// The keys of a `[[pin]]`.
+    pub fn of_pin() -> impl Iterator<Item = &'static Self> {
+        PinSpec::SETTINGS.iter()
+    }
+
+    /// The keys of an `[[erase]]`.
+    pub fn of_erasure() -> impl Iterator<Item = &'static Self> {
+        let shapes = Self::of_obstacle().filter(|setting| setting.name != "name");
+        ErasureSpec::SETTINGS.iter().chain(shapes)
+    }
+
     /// The keys of a `[[zone]]`.
     pub fn of_zone() -> impl Iterator<Item = &'static Self> {
         AreaSpec::SETTINGS.iter()
@@ -103,13 +115,15 @@ impl Setting {
 }
 
 /// The parts of the spec that have flags.
-const PARTS: [&[Setting]; 4] = [
+const PARTS: [&[Setting]; 5] = [
     CanvasSpec::SETTINGS,
     LayerSpec::SETTINGS,
+    RevisionSpec::SETTINGS,
     PictureSpec::SETTINGS,
     OutputSpec::SETTINGS,
 ];
-const KEY_COUNT: usize = PARTS[0].len() + PARTS[1].len() + PARTS[2].len() + PARTS[3].len();
+const KEY_COUNT: usize =
+    PARTS[0].len() + PARTS[1].len() + PARTS[2].len() + PARTS[3].len() + PARTS[4].len();
 
 /// An array that starts with the flags, and how many those are. A constant has no iterators.
 const FLAGS: ([Setting; KEY_COUNT], usize) = {

@@ -6,7 +6,7 @@ use super::choices::{Axes, Lattice, Order, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
     AxesKind, BorderKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, IntervalKind,
-    LENGTH, Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind,
+    LENGTH, LayerSeed, Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind,
     Switch, TintKind, TuckKind, Whole,
 };
 use super::origin::{Origin, Spanned};
@@ -382,6 +382,11 @@ options! {
         name: Single<String> = Name,
             key "name", flag NoFlag,
             fn(name: impl Into<String>);
+
+        /// Mixed with the scene's seed: another rerolls this layer, and no earlier one
+        seed: Single<String> = LayerSeed,
+            key "seed", flag NoFlag,
+            fn(seed: impl ToString) => seed.to_string();
 
         /// Sprites are drawn by z, and then by the y of their pivots
         z: Single<f64> = Number(-limits::LENGTH..=limits::LENGTH),

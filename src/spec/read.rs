@@ -7,15 +7,18 @@ use super::kind::{Kind, Switch};
 use super::layer::{AMOUNT_KEYS, LayerSpec};
 use super::origin::Spanned;
 use super::raw::{Table, Value};
+use super::revision::{Erasure, ErasureSpec, PinSpec};
 use super::route::RouteSpec;
-use super::scene::{CanvasSpec, OutputSpec, PictureSpec, SceneSpec};
+use super::scene::{CanvasSpec, OutputSpec, PictureSpec, RevisionSpec, SceneSpec};
 use super::setting::Setting;
 use crate::error::Result;
 use crate::files::Text;
 use crate::limits;
 
 /// The tables of a scene, beside its options.
-const SECTIONS: [&str; 5] = ["layer", "obstacle", "zone", "field", "route"];
+const SECTIONS: [&str; 7] = [
+    "layer", "obstacle", "zone", "field", "route", "pin", "erase",
+];
 
 impl SceneSpec {
     /// A scene of one layer.
@@ -45,6 +48,13 @@ impl SceneSpec {
             zones: areas(top.list("zone"), &names(Setting::of_zone()))?,
             fields: top.list("field").iter().map(field).collect::<Result<_>>()?,
             routes: routes(top.list("route"))?,
+            revision: RevisionSpec::parse(&top)?,
+            pins: top.list("pin").iter().map(pin).collect::<Result<_>>()?,
+            erasures: top
+                .list("erase")
+                .iter()
+                .map(erasure)
+                .collect::<Result<_>>()?,
             layers: layers.into_iter().map(layer).collect::<Result<_>>()?,
         })
     }
@@ -167,4 +177,18 @@ fn routes(tables: &[Value]) -> Result<Vec<Spanned<RouteSpec>>> {
         routes.push(Spanned::new(route, table.origin.clone()));
     }
     Ok(routes)
+}
+
+fn pin(table: &Value) -> Result<Spanned<PinSpec>> {
+    let pin = PinSpec::parse(table.table(&names(Setting::of_pin()))?)?;
+    Ok(Spanned::new(pin, table.origin.clone()))
+}
+
+fn erasure(table: &Value) -> Result<Spanned<Erasure>> {
+    let keys = table.table(&names(Setting::of_erasure()))?;
+    let erasure = Erasure {
+        spec: ErasureSpec::parse(keys)?,
+        shapes: AreaSpec::parse(keys)?,
+    };
+    Ok(Spanned::new(erasure, table.origin.clone()))
 }

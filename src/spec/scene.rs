@@ -11,13 +11,15 @@ use super::colourway::{Colourway, swap};
 use super::declare::options;
 use super::field::{Field, FieldSpec};
 use super::kind::{
-    AxesKind, BackgroundKind, CanvasSide, Choice, ColourwayKind, DestinationKind, File, LENGTH,
-    LengthKind, Name, Number, Pixels, Region, SeedKind, SeedsKind, SwapKind, Switch, TilesKind,
+    Assignment, AxesKind, BackgroundKind, CanvasSide, Choice, ColourwayKind, DestinationKind, File,
+    LENGTH, LengthKind, Name, Number, Pixels, Region, SeedKind, SeedsKind, SwapKind, Switch,
+    TilesKind,
 };
 use super::layer::{Layer, LayerSpec};
 use super::length::Length;
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
+use super::revision::{Erasure, Pin, PinSpec};
 use super::route::{Route, RouteSpec};
 use super::setting::Takes::{Many, NoFlag, Nothing, One, Optional};
 use super::setting::{Group, Setting};
@@ -33,6 +35,7 @@ use crate::limits;
 #[derive(Clone, Debug, Default)]
 pub struct SceneSpec {
     pub canvas: CanvasSpec,
+    pub revision: RevisionSpec,
     pub picture: PictureSpec,
     pub output: OutputSpec,
     /// At least one.
@@ -41,6 +44,8 @@ pub struct SceneSpec {
     pub zones: Vec<Spanned<AreaSpec>>,
     pub routes: Vec<Spanned<RouteSpec>>,
     pub fields: Vec<Spanned<FieldSpec>>,
+    pub pins: Vec<Spanned<PinSpec>>,
+    pub erasures: Vec<Spanned<Erasure>>,
 }
 
 /// Describes a [`Scene`](crate::Scene), with a method for each key of a scene file.
@@ -115,6 +120,22 @@ impl SceneBuilder {
         self
     }
 
+    /// Adds a sprite by hand, once all layers are placed.
+    #[must_use]
+    pub fn pin(mut self, pin: Pin) -> Self {
+        let origin = self.origin("pin");
+        self.spec.pins.push(Spanned::new(pin.spec, origin));
+        self
+    }
+
+    /// Takes sprites out, once all layers are placed.
+    #[must_use]
+    pub fn erase(mut self, erasure: Erasure) -> Self {
+        let origin = self.origin("erase");
+        self.spec.erasures.push(Spanned::new(erasure, origin));
+        self
+    }
+
     /// Takes sprites, masks, regions, the background and the map from here, in place of the disk.
     /// See [`MemoryAssets`](crate::MemoryAssets). Outputs and `keep` stay on the disk.
     #[must_use]
@@ -142,33 +163,27 @@ impl SceneBuilder {
             }
         }
         let layers = spec.layers.into_iter().map(LayerSpec::checked);
-        let routes = spec.routes.into_iter();
-        let routes = routes.map(|route| Ok(Spanned::new(route.value.checked()?, route.origin)));
         let spec = SceneSpec {
             canvas: spec.canvas.checked()?,
             picture: spec.picture.checked()?,
             output: spec.output.checked()?,
             layers: layers.collect::<Result<_>>()?,
-            obstacles: checked_areas(spec.obstacles)?,
-            zones: checked_areas(spec.zones)?,
-            routes: routes.collect::<Result<_>>()?,
-            fields: checked_fields(spec.fields)?,
+            obstacles: all_checked(spec.obstacles, AreaSpec::checked)?,
+            zones: all_checked(spec.zones, AreaSpec::checked)?,
+            routes: all_checked(spec.routes, RouteSpec::checked)?,
+            fields: all_checked(spec.fields, FieldSpec::checked)?,
+            revision: spec.revision.checked()?,
+            pins: all_checked(spec.pins, PinSpec::checked)?,
+            erasures: all_checked(spec.erasures, Erasure::checked)?,
         };
         Ok((spec, assets.map(Reads::over).unwrap_or_default()))
     }
 }
 
-fn checked_areas(areas: Vec<Spanned<AreaSpec>>) -> Result<Vec<Spanned<AreaSpec>>> {
-    areas
+fn all_checked<T>(tables: Vec<Spanned<T>>, check: fn(T) -> Result<T>) -> Result<Vec<Spanned<T>>> {
+    tables
         .into_iter()
-        .map(|area| Ok(Spanned::new(area.value.checked()?, area.origin)))
-        .collect()
-}
-
-fn checked_fields(fields: Vec<Spanned<FieldSpec>>) -> Result<Vec<Spanned<FieldSpec>>> {
-    fields
-        .into_iter()
-        .map(|field| Ok(Spanned::new(field.value.checked()?, field.origin)))
+        .map(|table| Ok(Spanned::new(check(table.value)?, table.origin)))
         .collect()
 }
 
@@ -222,6 +237,60 @@ options! {
         keep: Single<PathBuf> = File,
             key "keep", flag One("FILE"),
             fn(file: impl AsRef<Path>) => file.as_ref().into();
+    }
+}
+
+const SWAP: Assignment<Region> = Assignment {
+    key: "swap",
+    example: "daisy=poppy",
+    value: Region,
+};
+const RESIZE: Assignment<Number> = Assignment {
+    key: "resize",
+    example: "peony=1.2",
+    value: Number(limits::RESIZING),
+};
+
+options! {
+    /// What becomes of the layout that is kept.
+    pub struct RevisionSpec in SceneBuilder(spec.revision);
+
+    Revising {
+        /// Place this layer anew, around all that is kept and its own pinned sprites
+        redo: Repeated<String> = Name,
+            key "redo", flag Many("LAYER"),
+            fn(layer: impl Into<String>);
+
+        /// Add and redo sprites only here; `freed` is what the kept layout's regions forbade and
+        /// today's allow
+        only: Repeated<String> = Region,
+            key "only", flag Many("REGION"),
+            fn(region: impl Into<String>);
+
+        /// What was deleted or dropped stays gone, in later runs too
+        no_refill: Single<bool> = Switch,
+            key "no-refill", flag Nothing,
+            fn(on: bool);
+
+        /// Nudge a sprite that breaks a rule, and its neighbours, before any is dropped
+        settle: Single<bool> = Switch,
+            key "settle", flag Nothing,
+            fn(on: bool);
+
+        /// Give kept sprites another sprite's art, or an image's, in the same place, turn and size
+        swap: Repeated<(String, String)> = SWAP,
+            key "swap", flag Many("OLD=NEW"),
+            fn(old: impl Into<String>, new: impl Into<String>) => (old.into(), new.into());
+
+        /// Make kept sprites of this name or layer F times as large as they were placed
+        resize: Repeated<(String, f64)> = RESIZE,
+            key "resize", flag Many("NAME=F"),
+            fn(name: impl Into<String>, factor: impl Into<f64>) => (name.into(), factor.into());
+
+        /// Hold pinned sprites to no rule but that they overlap no other
+        trust_pins: Single<bool> = Switch,
+            key "trust-pins", flag Nothing,
+            fn(on: bool);
     }
 }
 

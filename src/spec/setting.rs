@@ -32,6 +32,8 @@ pub enum Group {
     Variation,
     /// Following lines and surfaces, and meeting edges.
     Lines,
+    /// What becomes of a layout that is kept.
+    Revising,
     /// How the layout is drawn.
     Picture,
     /// What is written.
@@ -40,6 +42,10 @@ pub enum Group {
     Area,
     /// The keys of a route.
     Route,
+    /// The keys of a pin.
+    Pin,
+    /// The keys of an erasure.
+    Erase,
     /// The keys of a field.
     Field,
 }
@@ -88,6 +94,9 @@ impl Group {
             Self::Output => "Output",
             Self::Area => "Obstacles and zones",
             Self::Route => "Routes",
+            Self::Revising => "Revising, with --keep",
+            Self::Pin => "Pins",
+            Self::Erase => "Erasures",
             Self::Field => "Fields",
         }
     }

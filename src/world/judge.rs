@@ -7,7 +7,7 @@ use super::hash::Discs;
 use super::index::{Group, PlacementIndex};
 use super::probe::{AreaQuestion, Probe, Scope};
 use super::route::RouteGuard;
-use super::rules::{Along, Rule, Subject, Violation};
+use super::rules::{Along, Rule, Subject, Violation, binding};
 use super::spacing::SpacedPoints;
 use super::terrain::{Landing, Terrain};
 use crate::geometry::{Body, Point, Rect};
@@ -164,6 +164,7 @@ impl World<'_> {
     ) -> bool {
         let subject = Subject::new(&self.index, placement);
         let mut rules = self.rules(placement.layer).iter();
+        let mut test = |violation| binding(&subject, violation).is_some_and(&mut test);
         rules.any(|rule| rule.any_violation(&subject, &is_counted, &mut test))
     }
 }

@@ -19,7 +19,8 @@ pub use judge::World;
 pub use probe::{Probe, Scope};
 pub use route::{Cause, Closure, RouteGuard, Trail, Wayside, lane};
 pub use rules::{
-    Along, Barrier, BarrierKind, Near, NearTarget, Neighbour, Rule, Subject, Tuck, Violation,
+    Along, Barrier, BarrierKind, Confined, Near, NearTarget, Neighbour, Rule, Subject, Tuck,
+    Violation,
 };
 pub use terrain::{FOOTING, Face, Landing, Ledge, Levelling, Slopes, Terrain};
 pub use zone_count::ZoneCount;

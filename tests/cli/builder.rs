@@ -216,6 +216,7 @@ const EVERY_KEY: &str = "
     [[layer]]
     name = 'packed'
     strategy = 'packed'
+    seed = 'again'
     each = 2
     grow = true
     effort = 0.1
@@ -350,6 +351,7 @@ fn every_method() -> SceneBuilder {
         .layer(
             Layer::new("packed")
                 .strategy(Strategy::Packed)
+                .seed("again")
                 .each(2)
                 .grow(true)
                 .effort(0.1),

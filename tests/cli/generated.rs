@@ -74,6 +74,8 @@ fn the_schema_of_scenes_is_current() {
         ("obstacle", table(Setting::of_obstacle())),
         ("zone", table(Setting::of_zone())),
         ("route", table(Setting::of_route())),
+        ("pin", table(Setting::of_pin())),
+        ("erase", table(Setting::of_erasure())),
         ("field", table(Setting::of_field())),
     ] {
         scene["properties"][section] = json!({"type": "array", "items": items});

@@ -162,7 +162,7 @@ fn a_full_layer_takes_more_once_its_settings_change() {
         ));
         let report = run
             .exits(0)
-            .says("kept sprites keep their place, scale, turn and tint")
+            .says("kept sprites keep their place, scale and turn")
             .json();
         assert!(report["layers"][0]["added"].as_u64() > Some(40), "{report}");
     }

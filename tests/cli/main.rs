@@ -31,6 +31,7 @@ mod random_scenes;
 mod regions;
 mod released;
 mod repeats;
+mod revising;
 mod routes;
 mod scenes;
 mod schema;

@@ -53,12 +53,16 @@ impl Build {
     }
 }
 
-/// Warnings are for people, and a release may do its work in fewer steps.
+/// Warnings and messages are for people, 1.0 nudged nothing, and a release may do its work in fewer steps.
 /// 1.0 gave a wrong coverage under a mask.
 fn remove_what_may_change(report: &mut Value, has_mask: bool) {
     report["warnings"].take();
+    for fault in report["faults"].as_array_mut().into_iter().flatten() {
+        fault["message"].take();
+    }
     for layer in report["layers"].as_array_mut().into_iter().flatten() {
         layer["stats"].take();
+        layer["nudged"].take();
         if has_mask {
             layer["coverage"].take();
         }

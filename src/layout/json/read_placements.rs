@@ -7,12 +7,13 @@ use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::error::Result;
 use crate::geometry::{Point, Pose, Rect};
-use crate::layout::{Layout, Placement, Setup, Tag};
+use crate::layout::{Hold, Layout, Placement, Setup, Tag};
 use crate::limits;
 
 /// The members that a placement must have, and then those that it may have.
-const KEYS: [&str; 11] = [
-    "layer", "sprite", "x", "y", "rotation", "scale", "flip_x", "flip_y", "tint", "zones", "pinned",
+const KEYS: [&str; 12] = [
+    "layer", "sprite", "x", "y", "rotation", "scale", "flip_x", "flip_y", "tint", "zones",
+    "pinned", "free",
 ];
 const REQUIRED_KEYS: usize = 4;
 
@@ -44,12 +45,16 @@ impl<'a> Placements<'a> {
             layer: 0,
             sprite: 0,
             tint: Tint::NONE,
-            pinned: false,
+            hold: Hold::Loose,
         };
         let mut is_given = [false; KEYS.len()];
         let mut unknown = String::new();
         cursor.members(|key, value| {
-            let Some(known) = KEYS.iter().position(|known| *known == key) else {
+            let known = KEYS.iter().position(|known| *known == key);
+            // Older layouts may have a `free` of the user's own.
+            let known =
+                known.filter(|_| key != "free" || value.is_at("true") || value.is_at("false"));
+            let Some(known) = known else {
                 push_member(&mut unknown, &key, value.raw()?);
                 return Ok(());
             };
@@ -72,8 +77,14 @@ impl<'a> Placements<'a> {
                 "tint" => new.tint = read_tint(value)?,
                 "zones" => self.read_tags(index, value)?,
                 _ => {
-                    debug_assert_eq!(key, "pinned");
-                    new.pinned = value.flag()?;
+                    let hold = if key == "free" {
+                        Hold::Free
+                    } else {
+                        Hold::Pinned
+                    };
+                    if value.flag()? {
+                        new.hold = new.hold.max(hold);
+                    }
                 }
             }
             Ok(())

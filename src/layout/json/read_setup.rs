@@ -15,8 +15,8 @@ use crate::error::{Result, unknown};
 use crate::files::{composed, paths};
 use crate::geometry::{Point, Side};
 use crate::layout::{
-    Along, Area, Axes, Background, Canvas, Colourway, Expectation, Filter, Ground, Layer, Near,
-    Picture, Repeat, Route, Setup, Stack, Strategy, Surface, Swap, Tuck, Waypoint,
+    Along, Area, Axes, Background, Canvas, Colourway, Expectation, Filter, Ground, History, Layer,
+    Near, Picture, Repeat, Route, Setup, Stack, Strategy, Surface, Swap, Tuck, Waypoint,
 };
 use crate::limits;
 
@@ -40,6 +40,7 @@ pub fn read_setup(
     let mut layer_names = BTreeSet::new();
     let mut area_names = BTreeSet::new();
     let setup = Setup {
+        confinements: BTreeMap::new(),
         seed: fields.or_default("seed", |value| Ok(value.string()?.into()))?,
         canvas: fields.required("canvas", |value| {
             reader.object(value, "/canvas", |_, fields| canvas(fields))
@@ -279,6 +280,7 @@ impl<'a> Reader<'a, '_> {
             into: fields.optional("into", Cursor::name)?,
             above: fields.optional("above", Cursor::name)?,
             recipe: fields.or_default("recipe", Cursor::name)?,
+            history: fields.or_default("revisions", history)?,
             same_gap: fields.or_default("same_gap", Cursor::length)?,
             gap_to: fields.or_default("gap_to", |value| self.gaps(value))?,
             inside: fields.or_default("inside", |value| self.references(value, Target::Region))?,
@@ -487,6 +489,14 @@ fn swap(value: &mut Cursor) -> Result<Swap> {
         [old, new] => Ok(Swap { old, new }),
         _ => Err(start.mistake("expected two colours, the old one first")),
     }
+}
+
+fn history(value: &mut Cursor) -> Result<History> {
+    let start = *value;
+    let history = serde_json::from_str(value.raw()?).ok();
+    history.filter(History::is_sound).ok_or_else(|| {
+        start.mistake("this record of revisions is damaged; delete it to have beans forget them")
+    })
 }
 
 fn filter(value: &mut Cursor) -> Result<Filter> {

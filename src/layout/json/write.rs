@@ -96,7 +96,8 @@ impl<'a> Lines<'a> {
                 push_tint(&mut out, placement.tint);
             }
             self.push_zones(&mut out, take_tags_of(index, &mut tags));
-            push_if(&mut out, placement.pinned, ", \"pinned\": true");
+            push_if(&mut out, placement.is_pinned(), ", \"pinned\": true");
+            push_if(&mut out, placement.is_free(), ", \"free\": true");
             if let [(owner, members), rest @ ..] = unknown
                 && *owner as usize == index
             {

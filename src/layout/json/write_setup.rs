@@ -9,8 +9,8 @@ use crate::assets::{Cutout, Frame, Sprite};
 use crate::files::paths;
 use crate::geometry::{Collider, Point, Side};
 use crate::layout::{
-    Area, Axes, Background, Colourway, Expectation, Filter, Layer, Layout, Repeat, Route, Setup,
-    Stack, Strategy, Surface, Swap, Waypoint, name_of,
+    Area, Axes, Background, Colourway, Expectation, Filter, Layer, Layout, Placement, Repeat,
+    Route, Stack, Strategy, Surface, Swap, Waypoint, name_of,
 };
 
 /// The indented members that come before `placements`.
@@ -19,7 +19,7 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
     let writer = Writer { layout, folder };
     let mut members = Members::default();
     members.add("format", quoted(FORMAT));
-    members.add("version", version(setup));
+    members.add("version", version(layout));
     members.add("seed", quoted(&setup.seed));
     members.add("canvas", writer.canvas());
     members.add("picture", writer.picture());
@@ -39,11 +39,9 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
     format!("  {known}{unknown}")
 }
 
-/// The oldest version whose readers take this setup as it is meant.
-fn version(setup: &Setup) -> u64 {
-    if setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain()) {
-        return 2;
-    }
+/// The oldest version whose readers take this layout as it is meant.
+fn version(layout: &Layout) -> u64 {
+    let setup = &layout.setup;
     let is_packed = setup
         .layers
         .iter()
@@ -53,7 +51,9 @@ fn version(setup: &Setup) -> u64 {
     let is_for_print = setup.canvas.repeat != Repeat::Straight
         || setup.picture.bleed > 0.0
         || !setup.picture.recolour.is_empty();
-    if is_packed || has_lines || has_routes || is_for_print {
+    let has_free = layout.placements.iter().any(Placement::is_free);
+    let has_cutouts = setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain());
+    if is_packed || has_lines || has_routes || is_for_print || has_free || has_cutouts {
         2
     } else {
         1
@@ -273,6 +273,9 @@ impl Writer<'_> {
         members.add_some("above", layer.above.as_deref().map(quoted));
         if !layer.recipe.is_empty() {
             members.add("recipe", quoted(&layer.recipe));
+        }
+        if !layer.history.is_empty() {
+            members.add("revisions", serde_json::json!(layer.history));
         }
         self.object(&path, members)
     }

@@ -90,7 +90,7 @@ impl LayerRun<'_> {
             return all;
         }
         let open = strategy::open_spots(world, self.request(None), spacing);
-        ((self.kept.len() + open.len()) as u64).max(1)
+        ((self.kept.len() + open.len()) as u64 - self.pins()).max(1)
     }
 
     fn expected_coverage(&self) -> f64 {

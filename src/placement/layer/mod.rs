@@ -3,6 +3,8 @@
 mod estimate;
 mod lanes;
 mod report;
+mod revised;
+mod squeeze;
 mod state;
 
 use state::LayerRun;
@@ -11,33 +13,43 @@ use super::dealing;
 use super::plan::Plan;
 use super::report::LayerReport;
 use super::suggest::passing_count;
-use super::threshold::required;
+use super::terms::Terms;
+use super::threshold::{count_met_by, required};
 use crate::error::Result;
 use crate::layout::Strategy;
 use crate::monitor::{Event, Monitor};
 use crate::world::World;
 
-/// Adds a layer's sprites to the world. `earlier_count` is what an earlier layout asked for, if it
-/// was kept whole and under the same rules.
+/// Adds a layer's sprites to the world.
 pub fn place_layer(
     world: &mut World,
     index: u16,
     plan: &Plan,
-    earlier_count: Option<u64>,
+    terms: Terms,
     monitor: &mut Monitor,
 ) -> Result<LayerReport> {
     monitor.check_cancelled()?;
-    let mut run = LayerRun::new(world, index, plan, monitor.cancel.clone());
+    let mut run = LayerRun::new(
+        world,
+        index,
+        plan,
+        terms.is_rerolled,
+        monitor.cancel.clone(),
+    );
     let layer = run.layer.name.as_str();
-    let count = run.count(world);
+    let asked = run.asked(world, terms, monitor);
+    let count = asked.map(|asked| run.aim(asked, terms));
     let expected = run.estimate(world, count, monitor)?;
     run.expected = expected;
     let most = run.most_that_fit(world).min(count.unwrap_or(u64::MAX));
     world.index.reserve(Some(index), most as usize);
 
     let first_new = world.placements().len();
-    let is_finished = earlier_count == Some(count.unwrap_or(run.kept.len() as u64));
-    let enough = if is_finished { 0 } else { u64::MAX };
+    let enough = if run.is_finished(world, asked, terms) {
+        0
+    } else {
+        u64::MAX
+    };
     let work = run.generate(world, count, enough, &mut |placed| {
         monitor.report(Event::Progress {
             layer,
@@ -46,6 +58,9 @@ pub fn place_layer(
         });
     });
     monitor.check_cancelled()?;
+    if let Some(count) = count.filter(|_| terms.makes_room && enough > 0) {
+        run.squeeze_in(world, count);
+    }
     dealing::deal(
         world,
         run.request(count),
@@ -53,8 +68,14 @@ pub fn place_layer(
         run.grown.unwrap_or(1.0),
     );
 
-    let mut report = run.report(world, count, work);
-    if let Some(count) = count {
+    let mut report = run.report(world, asked, work);
+    let is_revised =
+        terms.ceiling.is_some() || !run.layer.history.is_empty() || run.is_confined(world);
+    if is_revised {
+        let met = report.placed.saturating_add(report.forgone);
+        let is_short = asked.is_some() && report.placed < report.required;
+        report.suggested_count = is_short.then(|| count_met_by(met, plan.min_ratio));
+    } else if let Some(count) = count {
         if report.placed < report.required {
             report.suggested_count = Some(suggest_count(
                 &mut run,
@@ -80,11 +101,7 @@ fn suggest_count(
     placed: u64,
 ) -> u64 {
     let ratio = run.plan.min_ratio;
-    let counts = (placed as f64 / ratio) as u64..;
-    let met_by_placed = counts
-        .take_while(|&count| required(count, ratio) <= placed)
-        .last();
-    let guess = met_by_placed.unwrap_or(placed);
+    let guess = count_met_by(placed, ratio);
     if run.layer.strategy == Strategy::Random && run.quotas.len() == 1 {
         // These throws do not depend on the count, so a lower count places the same sprites.
         return guess;

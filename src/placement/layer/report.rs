@@ -68,8 +68,8 @@ impl LayerRun<'_> {
                 .support
                 .shape_measure(shape, placement.pose.scale);
         }
-        let placed = placed_of.iter().sum();
-        let requested = count.unwrap_or(placed);
+        let placed: u64 = placed_of.iter().sum();
+        let requested = count.unwrap_or(placed - self.pins());
 
         let parts = share_out(&mut self.quotas, self.plan, requested, &[]);
         let sprites = self.plan.members.iter().zip(parts).map(|(member, part)| {
@@ -91,11 +91,19 @@ impl LayerRun<'_> {
             .fold(0.0, f64::max);
         // Where no number was asked for, one sprite is enough to pass.
         let is_stated = matches!(self.plan.amount, Amount::Count(_) | Amount::Coverage(_));
+        let required = required(if is_stated { requested } else { 1 }, self.plan.min_ratio);
+        let excused = self.layer.history.excused();
         LayerReport {
             name: self.layer.name.clone(),
             requested,
-            required: required(if is_stated { requested } else { 1 }, self.plan.min_ratio),
+            required: required.saturating_sub(excused),
             placed,
+            pins: self.pins(),
+            forgone: if self.plan.amount.is_counted() {
+                excused
+            } else {
+                0
+            },
             coverage: rounded(self.coverage(world, covered), 1e6),
             grown: self.grown,
             sprites: sprites.collect(),

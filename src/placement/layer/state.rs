@@ -39,9 +39,21 @@ pub struct LayerRun<'r> {
 }
 
 impl<'r> LayerRun<'r> {
-    pub fn new<'w: 'r>(world: &mut World<'w>, index: u16, plan: &'r Plan, cancel: Cancel) -> Self {
+    pub fn new<'w: 'r>(
+        world: &mut World<'w>,
+        index: u16,
+        plan: &'r Plan,
+        is_rerolled: bool,
+        cancel: Cancel,
+    ) -> Self {
         let layer = &world.setup.layers[usize::from(index)];
-        let stream = Stream::new(&[&world.setup.seed, &layer.name]);
+        let mut stream = Stream::new(&[&world.setup.seed, &layer.name]);
+        if let Some(seed) = &plan.seed {
+            stream = stream.branch("seed").branch(seed);
+        }
+        if is_rerolled {
+            stream = stream.branch("redone");
+        }
         let mut quotas = Quota::all_for(world, index, plan, &stream);
         let largest_scales = quotas
             .iter()

@@ -6,7 +6,7 @@ use super::choices::{Choices, added_turn};
 use crate::colour::Tint;
 use crate::field::Field;
 use crate::geometry::{Axes, Body, Circle, Point, Pose, ring_edges};
-use crate::layout::Placement;
+use crate::layout::{Hold, Placement};
 use crate::placement::plan::{Member, Plan, Span};
 use crate::placement::stream::Stream;
 use crate::placement::variant::Variant;
@@ -111,7 +111,7 @@ impl<'p> Quota<'p> {
             layer: self.layer,
             sprite: self.sprite,
             tint: self.tints[variant.tint(self.tints.len())],
-            pinned: false,
+            hold: Hold::Loose,
         }
     }
 

@@ -66,7 +66,8 @@ impl<'r> Request<'r> {
         let size = self.plan.variation.patches?;
         let setup = world.setup;
         let name = &setup.layers[usize::from(self.domain.layer)].name;
-        Some(Stands::new(&setup.seed, name, size, world.index.topology))
+        let seed = setup.seed.clone() + self.plan.seed.as_deref().unwrap_or_default();
+        Some(Stands::new(&seed, name, size, world.index.topology))
     }
 
     /// Lets candidates ask for a spacing of about this much, from kept sprites too.

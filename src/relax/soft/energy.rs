@@ -133,7 +133,10 @@ impl<'e, 's> Energy<'e, 's> {
     fn scale_torques(&self, terms: &mut [[f32; VARIABLES]]) {
         let turning = self.system.model.turning;
         for (particle, [_, _, turn]) in self.system.moving().iter().zip(terms) {
-            if *turn != 0.0 && turning.allows(particle.pose().rotation, -f64::from(*turn)) {
+            if *turn != 0.0
+                && !particle.is_rigid
+                && turning.allows(particle.pose().rotation, -f64::from(*turn))
+            {
                 *turn /= lever(particle) as f32;
             } else {
                 *turn = 0.0;
@@ -220,7 +223,7 @@ fn advance(particle: &mut Particle, step: [f32; VARIABLES], turning: Turning) ->
     let offset = Point::new(x, y);
     particle.move_to(particle.center() + offset);
     match turning {
-        Turning::Between(least, most) if turn != 0.0 => {
+        Turning::Between(least, most) if turn != 0.0 && !particle.is_rigid => {
             let radians = turn / lever(particle);
             let degrees = particle.pose().rotation + radians.to_degrees();
             particle.turn_to(degrees.clamp(least, most));

@@ -13,6 +13,10 @@ pub struct Particle<'f> {
     transform: Transform,
     /// The least distance that moving particles keep from it; minus infinity if they may overlap it.
     pub gap: f64,
+    /// Where several layers move at once, the least distance that it keeps from any other.
+    pub least_gap: f32,
+    /// Whether it keeps its turn, although the model lets others turn.
+    pub is_rigid: bool,
     /// Whether it is a part of the container, from which they keep only a part of the padding.
     pub is_wall: bool,
     /// A distance that it keeps from all others, on top of the padding.
@@ -36,6 +40,8 @@ impl<'f> Particle<'f> {
             pose,
             transform: pose.transform(Point::ZERO),
             gap: 0.0,
+            least_gap: 0.0,
+            is_rigid: false,
             is_wall: false,
             halo: 0.0,
             picture: u32::MAX,

@@ -12,7 +12,7 @@ use crate::geometry::{Collider, Point, Pose, Posed, Rect, Region, Shape};
 use crate::layout::Placement;
 use crate::limits;
 use crate::monitor::Cancel;
-use crate::world::{Barrier, BarrierKind, Discs, Group, Near, NearTarget, Rule, World};
+use crate::world::{Barrier, BarrierKind, Confined, Discs, Group, Near, NearTarget, Rule, World};
 
 /// Cells of a sampled distance along one unit.
 const CELLS_PER_UNIT: f64 = 10.0;
@@ -22,6 +22,9 @@ const FARTHEST: f64 = 4.0;
 const BEYOND: f64 = 1.01;
 /// The search for a distance starts within this many units.
 const FIRST_REACH: f64 = 0.5;
+
+/// In units: a sprite with its pivot this near to freed land most likely touches it.
+const FRINGE: f64 = 0.4;
 
 /// In units: about how far apart the rows of a packing are.
 const ROW_PITCH: f64 = 1.7;
@@ -101,6 +104,7 @@ impl<'s> Surroundings<'s> {
                         distance: self.sampled(|point| overhang.depth(point)),
                     });
                 }
+                Rule::Confined(confined) => fences.push(self.fence_within(confined)),
                 Rule::ClearOf(rule) if rule.layer != self.layer => cleared_layers.push(rule.layer),
                 _ => {}
             }
@@ -249,6 +253,32 @@ impl<'s> Surroundings<'s> {
             }
         });
         groups.collect()
+    }
+
+    fn fence_within(&self, confined: &'s Confined) -> Fence<'s> {
+        let unit = self.extent.unit;
+        let farthest = self.farthest();
+        let distance = self.sampled(move |point| {
+            let depth_in = |region| -distance_to(region, point, unit, farthest);
+            let freed = &confined.freed;
+            let in_open = match &confined.open {
+                Some(open) if !freed.is_unbounded() => {
+                    let barriers = freed.barriers.iter();
+                    let in_barriers = barriers.map(|one| depth_in(&one.region) + one.gap);
+                    let past_walls = freed.walls.map(|walls| -walls.depth(point));
+                    let in_freed = in_barriers
+                        .chain(past_walls)
+                        .map(|depth| depth + FRINGE * unit);
+                    in_freed.fold(depth_in(open), f64::max)
+                }
+                _ => farthest,
+            };
+            in_open.min(-depth_in(&confined.closed))
+        });
+        Fence {
+            point: FencedPoint::Pivot,
+            distance,
+        }
     }
 
     fn fence_near(&self, near: &'s Near) -> Fence<'s> {

@@ -113,7 +113,13 @@ impl<'s> System<'s> {
                 ..padding
             };
         }
-        let padded = other.gap + self.padding + moving.halo + other.halo;
+        let least_gap = f64::from(moving.least_gap);
+        let gap = if (0.0..least_gap).contains(&other.gap) {
+            least_gap
+        } else {
+            other.gap
+        };
+        let padded = gap + self.padding + moving.halo + other.halo;
         let same_gap = moving.same_gap.max(other.same_gap);
         if same_gap > 0.0 && moving.picture == other.picture && same_gap + self.tolerance > padded {
             return Distance {

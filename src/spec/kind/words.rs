@@ -185,6 +185,30 @@ impl Kind for SeedKind {
     }
 }
 
+/// Any text. Only the scene's seed is printed, so only that may be picked at random.
+pub struct LayerSeed;
+
+impl Kind for LayerSeed {
+    type Value = String;
+
+    fn parse(&self, raw: &Value) -> Result<String> {
+        raw.text().map(String::from)
+    }
+
+    fn check(&self, seed: String, origin: &Origin) -> Result<String> {
+        match Seed::new(&seed) {
+            Seed::Text(text) => Ok(composed(&text)),
+            Seed::Random => {
+                Err(origin.error("only the scene's seed can be random; give any other text"))
+            }
+        }
+    }
+
+    fn schema(&self) -> Json {
+        SeedKind.schema()
+    }
+}
+
 /// An opaque colour, written as in CSS.
 pub struct TintKind;
 

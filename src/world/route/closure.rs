@@ -44,7 +44,7 @@ impl Closure {
             let trail = Trail::on(&course, &[]);
             return Some(Self::new(&course, &[], &trail, unreached, Cause::Map));
         }
-        let pins = those(placements, |id| placements[id].pinned);
+        let pins = those(placements, |id| placements[id].is_pinned());
         let cause = match course.open(&pins) {
             Ok(_) => Cause::Sprites,
             Err(_) => Cause::Pins,
@@ -187,7 +187,7 @@ impl Inquiry<'_> {
     /// Puts the suspects back one by one, and gives those that would close the route. None if it is
     /// closed without them too.
     fn refused_among(&self, mut suspects: Vec<usize>, gone: &[usize]) -> Option<Vec<usize>> {
-        let is_pinned = |id: usize| self.placements[id].pinned;
+        let is_pinned = |id: usize| self.placements[id].is_pinned();
         suspects.retain(|&id| (self.blames_pins || !is_pinned(id)) && !gone.contains(&id));
         suspects.sort_by_key(|&id| !is_pinned(id));
         let mut is_absent = vec![false; self.placements.len()];

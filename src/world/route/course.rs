@@ -303,7 +303,7 @@ impl Course<'_> {
 }
 
 fn hold(placement: &Placement) -> Hold {
-    if placement.pinned {
+    if placement.is_pinned() {
         Hold::Pinned
     } else {
         Hold::Loose

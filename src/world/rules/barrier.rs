@@ -4,7 +4,7 @@
 
 use super::subject::Subject;
 use crate::geometry::{Collider, Point, Posed, Rect, Region, merge};
-use crate::layout::{Layer, Setup};
+use crate::layout::{Area, Layer, Setup};
 use crate::world::probe::{AreaQuestion, Scope};
 
 #[derive(Debug)]
@@ -27,7 +27,28 @@ pub enum BarrierKind {
 }
 
 impl Barrier {
-    pub fn new(setup: &Setup, layer: &Layer, kind: BarrierKind, name: &str, gap: f64) -> Self {
+    pub fn all_for(setup: &Setup, layer: &Layer) -> Vec<Self> {
+        let mut barriers = Vec::new();
+        if !layer.inside.is_empty() {
+            barriers.push(Self::outside(setup, layer));
+        }
+        for Area { name, .. } in &setup.obstacles {
+            if let Some(gap) = layer.gap_to_obstacle(name) {
+                barriers.push(Self::new(setup, layer, BarrierKind::Obstacle, name, gap));
+            }
+        }
+        for (kind, names) in [
+            (BarrierKind::Avoided, &layer.avoid),
+            (BarrierKind::Cleared, &layer.clear_of),
+        ] {
+            for name in names.iter().filter(|name| setup.area_named(name).is_some()) {
+                barriers.push(Self::new(setup, layer, kind, name, 0.0));
+            }
+        }
+        barriers
+    }
+
+    fn new(setup: &Setup, layer: &Layer, kind: BarrierKind, name: &str, gap: f64) -> Self {
         Self {
             kind,
             name: name.into(),

@@ -19,7 +19,7 @@ pub struct Neighbour {
 
 impl Neighbour {
     #[inline(always)]
-    fn is_too_close_to(&self, subject: &Subject) -> bool {
+    pub(super) fn is_too_close_to(&self, subject: &Subject) -> bool {
         let own = subject.index.collider_of(self.id).shifted(self.shift);
         subject.collider.closer_than(&own, self.gap)
     }

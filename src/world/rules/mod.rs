@@ -6,6 +6,8 @@
 mod along;
 mod barrier;
 mod clear_of;
+mod confined;
+mod free;
 mod gap;
 mod near;
 mod overhang;
@@ -18,6 +20,8 @@ mod walls;
 
 pub use along::Along;
 pub use barrier::{Barrier, BarrierKind};
+pub use confined::Confined;
+pub use free::binding;
 pub use gap::Neighbour;
 pub use near::{Near, NearTarget};
 pub use rule::{Rule, Violation};

@@ -1,8 +1,9 @@
 //! The rules of a layer, and the ways in which they are broken.
 
 use super::along::Along;
-use super::barrier::{Barrier, BarrierKind};
+use super::barrier::Barrier;
 use super::clear_of::ClearOf;
+use super::confined::Confined;
 use super::gap::{Gap, Neighbour, SameGap};
 use super::near::{Near, NearTarget};
 use super::overhang::Overhang;
@@ -35,6 +36,7 @@ pub enum Rule {
     ClearOf(ClearOf),
     Tuck(Tuck),
     TuckGap(TuckGap),
+    Confined(Box<Confined>),
 }
 
 /// One way in which a placement breaks the rule of the same name.
@@ -52,6 +54,7 @@ pub enum Violation<'w> {
     Overhang(&'w Overhang),
     ClearOf(Neighbour),
     Tuck(&'w Tuck),
+    Confined,
 }
 
 impl Violation<'_> {
@@ -88,25 +91,11 @@ impl Rule {
         if let Some(along) = &layer.along {
             rules.push(Self::Along(Along::new(setup, layer, along)));
         }
-        if !layer.inside.is_empty() {
-            rules.push(Self::Barrier(Barrier::outside(setup, layer)));
-        }
-        let barrier = |kind, name, gap| Self::Barrier(Barrier::new(setup, layer, kind, name, gap));
-        for area in &setup.obstacles {
-            if let Some(gap) = layer.gap_to_obstacle(&area.name) {
-                rules.push(barrier(BarrierKind::Obstacle, &area.name, gap));
-            }
-        }
-        for area in layer.avoid.iter().filter_map(|name| setup.area_named(name)) {
-            rules.push(barrier(BarrierKind::Avoided, &area.name, 0.0));
-        }
-        for area in layer
-            .clear_of
-            .iter()
-            .filter_map(|name| setup.area_named(name))
-        {
-            rules.push(barrier(BarrierKind::Cleared, &area.name, 0.0));
-        }
+        rules.extend(
+            Barrier::all_for(setup, layer)
+                .into_iter()
+                .map(Self::Barrier),
+        );
         rules.extend(Self::between_layers(setup, layer));
         if setup.layers.iter().any(|layer| layer.same_gap > 0.0) {
             rules.push(Self::SameGap(SameGap {
@@ -131,6 +120,9 @@ impl Rule {
         if let Some(ground) = &layer.ground {
             let shapes = setup.shapes_for(layer, &ground.region);
             rules.push(Self::Ground(Terrain::new(&shapes, topology, ground)));
+        }
+        if let Some(confinement) = setup.confinements.get(&layer.name) {
+            rules.push(Self::Confined(Box::new(Confined::new(setup, confinement))));
         }
         rules
     }
@@ -180,6 +172,7 @@ impl Rule {
             | Self::Barrier(_)
             | Self::OwnRepeat(_)
             | Self::Snap(_)
+            | Self::Confined(_)
             | Self::Ground(_) => 0.0,
         }
     }
@@ -256,6 +249,7 @@ impl Rule {
                 .is_broken_by(subject)
                 .then_some(Violation::Overhang(rule)),
             Self::Tuck(rule) => rule.is_broken_by(subject).then_some(Violation::Tuck(rule)),
+            Self::Confined(rule) => rule.is_broken_by(subject).then_some(Violation::Confined),
         }
     }
 
@@ -269,6 +263,7 @@ impl Rule {
             Self::Near(rule) => rule.rules_out(index, question),
             Self::Along(rule) => rule.rules_out(question),
             Self::Overhang(rule) => rule.rules_out(question),
+            Self::Confined(rule) => rule.rules_out(question),
             Self::ClearOf(rule) => rule.rules_out(index, question),
             Self::Tuck(_) | Self::TuckGap(_) => false,
             Self::OwnRepeat(_) | Self::Snap(_) | Self::Ground(_) => false,
@@ -280,7 +275,7 @@ impl Rule {
         match self {
             Self::Gap(rule) => scope >= rule.scope_for(layer),
             Self::Barrier(rule) => scope >= rule.scope(),
-            Self::SameGap(_) => scope == Scope::Everything,
+            Self::SameGap(_) | Self::Confined(_) => scope == Scope::Everything,
             Self::Near(_) | Self::Along(_) | Self::Overhang(_) => true,
             Self::ClearOf(rule) => scope >= rule.scope_for(layer),
             Self::Tuck(_) | Self::TuckGap(_) => false,

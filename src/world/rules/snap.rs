@@ -36,6 +36,6 @@ impl Snap {
         let offsets = self.bindings.iter().map(|&bound| to_multiple.times(bound));
         let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
         let is_off = offset.x.abs() > ROUNDING_ERROR || offset.y.abs() > ROUNDING_ERROR;
-        (is_off && !placement.pinned).then_some(offset)
+        (is_off && !placement.is_pinned()).then_some(offset)
     }
 }

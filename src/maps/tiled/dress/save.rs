@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::ids::Ids;
 use super::layers::Layers;
 use super::splice::Additions;
-use super::sprites::Sprites;
+use super::sprites::{Sprites, recorded_indices};
 use super::stacking::Stacking;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
@@ -59,6 +59,14 @@ pub fn save(
         None => background(layout, output, reads, sink)?,
     };
 
+    let kept_dressings = kept_map.as_ref().map(|kept| kept.focused(&names));
+    let kept_sprites = kept_dressings
+        .as_ref()
+        .map(Map::sprites)
+        .unwrap_or_default();
+    let indices = recorded_indices(layout, &kept_sprites, request.former_poses);
+    drop(kept_sprites);
+
     let copied = source.checksums_of_others(&names, folder)?;
     let mut map = match request.overwritten(output) {
         Ok(Some(old)) => source.with_others_of(&old, &names)?,
@@ -75,8 +83,10 @@ pub fn save(
         let focused = map.focused(&[name]);
         // The background and the scene's shapes go with the first dressing.
         let background = background.take();
-        let tiles = Tiles::new(layout, &files, background.as_ref(), &focused);
-        if tiles.first_gid + tiles.count() > Gid::LAST.into() {
+        let kept = other_kept.as_ref().unwrap_or(&replaced).as_ref();
+        let kept_tileset = kept.map(|kept| &kept.tileset);
+        let tiles = Tiles::new(layout, &files, background.as_ref(), kept_tileset, &focused);
+        if tiles.end_gid() > Gid::LAST.into() {
             let reason = "its tilesets leave no tile ids free for the sprites";
             return Err(Error::content(source.path(), reason));
         }
@@ -88,7 +98,8 @@ pub fn save(
             map: &focused,
             tiles: &tiles,
             replaced: replaced.as_ref(),
-            kept: other_kept.as_ref().unwrap_or(&replaced).as_ref(),
+            kept,
+            indices: &indices,
             copied: &copied,
             has_shapes: index == 0,
         };
@@ -154,6 +165,8 @@ struct Dressing<'a> {
     replaced: Option<&'a HandEdits<'a>>,
     /// That of the map that `--keep` names.
     kept: Option<&'a HandEdits<'a>>,
+    /// The index that each placement is recorded with.
+    indices: &'a [u32],
     /// The checksums of the other dressings of the map that `--map` names.
     copied: &'a BTreeMap<String, u32>,
     has_shapes: bool,
@@ -185,7 +198,14 @@ impl Dressing<'_> {
                 layers.of_shapes(BACKGROUND, objects, &mut object_ids),
             )
         });
-        let sprites = Sprites::new(self.layout, self.map.dressing(), self.kept, &mut object_ids);
+        let sprites = Sprites::new(
+            self.layout,
+            self.map.dressing(),
+            self.kept,
+            self.request.former_poses,
+            self.indices,
+            &mut object_ids,
+        );
         let mut elements = BTreeMap::from_iter(background);
         self.refuse_lost_edits(&sprites, &layers)?;
         let members = sprites.members(self.tiles, self.map.origin(), layers.offset(SPRITES));
@@ -266,7 +286,7 @@ impl Dressing<'_> {
         if self.verifies_map_of_1_0() {
             return Ok(records);
         }
-        let mut baseline = Baseline::of(self.layout);
+        let mut baseline = Baseline::of(self.layout, self.indices);
         if !is_in_place {
             baseline.source = Some(self.map.source_sums(root, self.folder)?);
             baseline.copied = self.copied.clone();
@@ -276,6 +296,7 @@ impl Dressing<'_> {
         }
         let sources = self.request.sources.cloned().unwrap_or_default();
         baseline.rules = Some(Rules::of(self.layout, &sources));
+        baseline.regions = sources.shapes_in(&self.layout.setup);
         if !stacking.is_by_hand {
             baseline.stacking = Some(self.map.stacking_checksum(&stacking.slots));
         }

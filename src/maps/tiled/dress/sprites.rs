@@ -11,19 +11,25 @@ use crate::geometry::{Point, Pose};
 use crate::layout::Layout;
 use crate::maps::tiled::document::{property, short};
 use crate::maps::tiled::edits::{HandEdits, KeptSprite};
-use crate::maps::tiled::generated::{Baseline, Record, TileBox, shapes, shifted};
+use crate::maps::tiled::generated::{Baseline, Record, SpriteObject, TileBox, shapes, shifted};
 use crate::maps::tiled::model::Gid;
-use crate::maps::tiled::model::marks::{MARK, PINNED, ZONES};
+use crate::maps::tiled::model::marks::{FREE, MARK, PINNED, ZONES};
 use crate::render::{Appearance, appearances};
 
 /// Poses are matched to this many steps in a unit, since shifting one may change its last digits.
 const MATCHING_STEPS: f64 = 1e5;
+/// The baseline has a number for every index, so they are given out anew past this many for each
+/// sprite, and this many more.
+const SPARSEST_INDICES: usize = 8;
+const SPARE_INDICES: usize = 10_000;
 
 /// The objects of the sprites' layer, from the back.
 pub struct Sprites<'a> {
     layout: &'a Layout,
     kept: &'a [KeptSprite<'a>],
     objects: Vec<Object>,
+    /// The index that each placement is recorded with.
+    indices: &'a [u32],
 }
 
 struct Object {
@@ -42,12 +48,42 @@ fn identity(layer: &str, is_seam_copy: bool, pose: Pose) -> Identity<'_> {
     (layer, is_seam_copy, steps, [pose.flip_x, pose.flip_y])
 }
 
+/// The index that each placement is recorded with. One that is `kept` has the index that it had, as
+/// far as their order allows, so that its text stays as it is when others go.
+pub fn recorded_indices(
+    layout: &Layout,
+    kept: &[SpriteObject],
+    former_poses: Option<&BTreeMap<u32, Pose>>,
+) -> Vec<u32> {
+    let most = SPARSEST_INDICES * kept.len() + SPARE_INDICES;
+    let mut earlier = BTreeMap::new();
+    for object in kept {
+        if let Some(record) = object.record.filter(|record| record.index as usize <= most) {
+            earlier.insert(
+                identity(&object.sprite.layer, false, object.pose),
+                record.index,
+            );
+        }
+    }
+    let mut indices: Vec<u32> = Vec::new();
+    for (position, placement) in (0..).zip(&layout.placements) {
+        let former = former_poses.and_then(|poses| poses.get(&position));
+        let layer = &layout.setup.layer(placement).name;
+        let had = earlier.remove(&identity(layer, false, *former.unwrap_or(&placement.pose)));
+        let next = indices.last().map_or(0, |last| last + 1);
+        indices.push(had.unwrap_or(0).max(next));
+    }
+    indices
+}
+
 impl<'a> Sprites<'a> {
     /// Those that go `into` this layer of the map.
     pub fn new(
         layout: &'a Layout,
         into: &str,
         edits: Option<&'a HandEdits>,
+        former_poses: Option<&BTreeMap<u32, Pose>>,
+        indices: &'a [u32],
         ids: &mut Ids,
     ) -> Self {
         let kept = edits.map_or(&[][..], |edits| &edits.sprites);
@@ -62,13 +98,13 @@ impl<'a> Sprites<'a> {
             if layout.setup.layer(placement).map_layer() != into {
                 continue;
             }
+            let former = former_poses.and_then(|poses| poses.get(&appearance.index));
+            let mut pose = *former.unwrap_or(&placement.pose);
             // A placement that was dragged across a seam still has its pose from outside the
             // canvas.
-            let pose = if appearance.is_copy() {
-                appearance.pose(layout)
-            } else {
-                placement.pose
-            };
+            if appearance.is_copy() {
+                pose.at = pose.at + (appearance.pose(layout).at - placement.pose.at);
+            }
             let identity = identity(
                 &layout.setup.layer(placement).name,
                 appearance.is_copy(),
@@ -86,6 +122,7 @@ impl<'a> Sprites<'a> {
             objects = order::restore(objects, |object| object.earlier);
         }
         Self {
+            indices,
             layout,
             kept,
             objects,
@@ -146,14 +183,17 @@ impl<'a> Sprites<'a> {
         let pose = shifted(appearance.pose(self.layout), origin);
         let (tile, shown) = tiles.of(placement);
         let record = Record {
-            index: appearance.index,
+            index: self.indices[appearance.index as usize],
             tile,
             pose,
             is_seam_copy: appearance.is_copy(),
         };
         let mut properties = vec![property(MARK, record.to_string())];
-        if placement.pinned {
+        if placement.is_pinned() {
             properties.push(property(PINNED, true));
+        }
+        if placement.is_free() {
+            properties.push(property(FREE, true));
         }
         let zones = Baseline::zone_list(self.layout, appearance.index);
         if !zones.is_empty() {

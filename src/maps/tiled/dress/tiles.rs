@@ -1,6 +1,6 @@
 //! Sprites as the tiles of an image collection.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -21,8 +21,8 @@ use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE, TileKey, 
 pub struct Tiles<'a> {
     /// That of its dressing.
     name: &'a str,
-    /// By id. That of the background image is the last.
-    tiles: Vec<Tile<'a>>,
+    /// By id.
+    tiles: BTreeMap<u32, Tile<'a>>,
     ids: BTreeMap<(u16, u16, Tint), u32>,
     pub first_gid: u64,
 }
@@ -35,10 +35,13 @@ struct Tile<'a> {
 
 impl<'a> Tiles<'a> {
     /// Those of the dressing that `map` has in focus.
+    /// A tile keeps the id that it has in the `kept` tileset, so that the objects which show it stay
+    /// as they are.
     pub fn new(
         layout: &'a Layout,
         files: &'a SpriteFiles,
         background: Option<&'a SpriteFile>,
+        kept: Option<&KeptTileset>,
         map: &'a Map,
     ) -> Self {
         let name = map.dressing();
@@ -68,31 +71,33 @@ impl<'a> Tiles<'a> {
         if let Some(file) = background {
             tiles.push(Tile { file, sprite: None });
         }
-        let ids = examples.into_keys().zip(0..).collect();
+        let ids = stable_ids(&tiles, kept);
         Self {
             name,
-            first_gid: map.first_gid_for(tiles.len() as u64),
-            tiles,
-            ids,
+            first_gid: map.first_gid_for(ids.iter().max().map_or(0, |&last| u64::from(last) + 1)),
+            ids: examples.into_keys().zip(ids.iter().copied()).collect(),
+            tiles: ids.into_iter().zip(tiles).collect(),
         }
     }
 
-    pub fn count(&self) -> u64 {
-        self.tiles.len() as u64
+    /// The first gid past its own.
+    pub fn end_gid(&self) -> u64 {
+        let last = self.tiles.last_key_value();
+        self.first_gid + last.map_or(0, |(&id, _)| u64::from(id) + 1)
     }
 
     /// The id of the tile of one of the layout's placements, and what that tile stands for.
     pub fn of(&self, placement: &Placement) -> (u32, &TileSprite) {
         let id = self.ids[&variant(placement)];
-        let shown = self.tiles[id as usize].shown();
+        let shown = self.tiles[&id].shown();
         (id, shown.expect("only the background's tile has no sprite"))
     }
 
     /// The background as an object, since an image layer cannot be stretched over the canvas.
     pub fn background(&self, (width, height): (u32, u32)) -> Option<Value> {
-        let id = self.tiles.iter().position(|tile| tile.sprite.is_none())?;
+        let (&id, _) = self.tiles.iter().find(|(_, tile)| tile.sprite.is_none())?;
         Some(json!({
-            "gid": self.first_gid + id as u64,
+            "gid": self.first_gid + u64::from(id),
             "x": 0,
             "y": height,
             "width": width,
@@ -102,7 +107,7 @@ impl<'a> Tiles<'a> {
     }
 
     pub fn add_to(&self, baseline: &mut Baseline) -> Result<()> {
-        for tile in &self.tiles {
+        for tile in self.tiles.values() {
             baseline
                 .pictures
                 .insert(picture_checksum(tile.shown(), Path::new(&tile.file.path)));
@@ -117,19 +122,16 @@ impl<'a> Tiles<'a> {
 
     /// Names an edit to the kept tileset that these tiles have no place for.
     pub fn lost_edit(&self, kept: &KeptTileset) -> Option<String> {
-        let tiles: BTreeMap<_, _> = (0..)
-            .zip(&self.tiles)
-            .map(|(id, tile)| (tile.key(), (id, tile)))
-            .collect();
+        let tiles: BTreeMap<_, _> = self.tiles.values().map(|tile| (tile.key(), tile)).collect();
         kept.tiles.iter().find_map(|(key, old)| {
             let loss = match tiles.get(key) {
                 None if !old.custom.is_empty() => {
                     "was edited by hand, but no sprite uses it any more"
                 }
-                Some((_, tile)) if !tile.fits(old) => {
+                Some(tile) if !tile.fits(old) => {
                     "has collision shapes of yours, but its picture changes size"
                 }
-                new if kept.needs_same_ids && new.is_none_or(|&(id, _)| id != old.id) => {
+                None if kept.needs_same_ids => {
                     "would lose its id, which an animation or a terrain may use"
                 }
                 _ => return None,
@@ -148,7 +150,7 @@ impl<'a> Tiles<'a> {
         files_folder: &'a Path,
         folder: &'a Path,
     ) -> Element<'a> {
-        let files = self.tiles.iter().map(|tile| tile.file);
+        let files = self.tiles.values().map(|tile| tile.file);
         let mut properties = vec![property(MARK, "tiles")];
         properties.extend((self.name != MARK).then(|| property(INTO, self.name)));
         let mut fields = json!({
@@ -156,7 +158,7 @@ impl<'a> Tiles<'a> {
             "name": self.name,
             "tilewidth": files.clone().map(|file| file.width).max().unwrap_or(1),
             "tileheight": files.map(|file| file.height).max().unwrap_or(1),
-            "tilecount": self.count(),
+            "tilecount": self.tiles.len(),
             "columns": 0,
             "margin": 0,
             "spacing": 0,
@@ -166,7 +168,7 @@ impl<'a> Tiles<'a> {
         if let Some(kept) = kept {
             fields = kept.custom.apply(fields);
         }
-        let tiles = self.tiles.iter().enumerate().map(move |(id, tile)| {
+        let tiles = self.tiles.iter().map(move |(&id, tile)| {
             let fields = tile.fields(id, &files_folder.join(&tile.file.path), folder);
             match kept.and_then(|kept| kept.tiles.get(&tile.key())) {
                 Some(old) if tile.fits(old) => old.custom.apply(fields),
@@ -196,7 +198,7 @@ impl Tile<'_> {
         old.drawn_on.is_none_or(|drawn_on| drawn_on == size)
     }
 
-    fn fields(&self, id: usize, image: &Path, folder: &Path) -> Value {
+    fn fields(&self, id: u32, image: &Path, folder: &Path) -> Value {
         let picture = json!({
             "id": id,
             "image": links::relative(folder, image),
@@ -215,6 +217,28 @@ impl Tile<'_> {
         fields["objectgroup"] = shapes::collision(sprite, self.file.width.into());
         fields
     }
+}
+
+/// The id of each tile: the one that it had, or else one past all that were in use.
+fn stable_ids(tiles: &[Tile], kept: Option<&KeptTileset>) -> Vec<u32> {
+    let earlier = kept.into_iter().flat_map(|kept| kept.tiles.values());
+    let mut next = earlier
+        .map(|tile| tile.id.saturating_add(1))
+        .max()
+        .unwrap_or(0);
+    // Two tilesets may have been succeeded, each with its own ids.
+    let mut taken = BTreeSet::new();
+    let mut ids = Vec::new();
+    for tile in tiles {
+        match kept.and_then(|kept| kept.tiles.get(&tile.key())) {
+            Some(old) if taken.insert(old.id) => ids.push(old.id),
+            _ => {
+                ids.push(next);
+                next = next.saturating_add(1);
+            }
+        }
+    }
+    ids
 }
 
 /// What placements that share a tile have in common.

@@ -8,7 +8,7 @@ use crate::maps::edit::Survival;
 use crate::maps::tiled::compare::plain_text;
 use crate::maps::tiled::document::{Node, whole};
 use crate::maps::tiled::generated::{Record, SpriteObject, TileBox};
-use crate::maps::tiled::model::marks::{COUNT, MARK, PINNED, SPRITES, TileSprite, ZONES};
+use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, TileSprite, ZONES};
 
 /// A box whose size is further than this fraction from that of its pose was stretched unevenly.
 const STRETCH_TOLERANCE: f64 = 1e-3;
@@ -118,7 +118,7 @@ impl<'m> Findings<'m> {
         let expected = Expected {
             settings: &[("name", name), ("class", class)],
             variable: &["id", "gid", "x", "y", "width", "height", "rotation"],
-            properties: &[MARK, PINNED, ZONES],
+            properties: &[MARK, PINNED, FREE, ZONES],
             parts: &[],
         };
         self.inspect(

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Record;
 use crate::error::Result;
+use crate::geometry::Collider;
 use crate::layout::{Layout, Stack};
 use crate::maps::rules::Rules;
 use crate::maps::tiled::compare::{Facts, checksum};
@@ -50,6 +51,9 @@ pub struct Baseline {
     /// The indices of the pinned placements.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub pins: BTreeSet<u32>,
+    /// Those of them that the scene pins.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub scene_pins: BTreeSet<u32>,
     /// Each different list of zones that a sprite has.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     zone_lists: Vec<String>,
@@ -61,6 +65,9 @@ pub struct Baseline {
     pub renewed_zones: BTreeSet<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules: Option<Rules>,
+    /// The shapes that those rules took from the map, as they were then. They show what is `freed`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub regions: BTreeMap<String, Vec<Collider>>,
 }
 
 /// The checksums of a map's user part.
@@ -72,8 +79,8 @@ pub struct SourceSums {
 }
 
 impl Baseline {
-    /// The part that a layout alone decides.
-    pub fn of(layout: &Layout) -> Self {
+    /// The part that a layout alone decides. `indices` are those that its placements are recorded with.
+    pub fn of(layout: &Layout, indices: &[u32]) -> Self {
         let mut baseline = Self::default();
         let layers = &layout.setup.layers;
         for layer in layers.iter().filter(|layer| layer.stack == Stack::Placed) {
@@ -99,17 +106,20 @@ impl Baseline {
             }
         }
         let mut numbers = BTreeMap::new();
-        for (index, placement) in (0..).zip(&layout.placements) {
-            if placement.pinned {
+        for ((position, placement), &index) in (0..).zip(&layout.placements).zip(indices) {
+            if placement.is_pinned() {
                 baseline.pins.insert(index);
             }
+            if layout.setup.is_scene_pin(placement) {
+                baseline.scene_pins.insert(index);
+            }
             if !layout.tags.is_empty() {
-                let list = Self::zone_list(layout, index);
+                let list = Self::zone_list(layout, position);
                 let number = numbers.entry(list).or_insert_with_key(|list| {
                     baseline.zone_lists.push(list.clone());
                     baseline.zone_lists.len() as u32 - 1
                 });
-                baseline.zones.push(*number);
+                baseline.zones.resize(index as usize + 1, *number);
             }
         }
         baseline

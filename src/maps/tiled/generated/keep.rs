@@ -11,6 +11,7 @@ use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::layout::{Layer, Layout, Placement, Setup};
+use crate::maps::rules::Rules;
 use crate::maps::tiled::model::Map;
 use crate::maps::tiled::model::marks::{INTO, RULES};
 
@@ -23,14 +24,39 @@ pub fn read_dressed(map: &Map, setup: &Setup) -> Result<Layout> {
         ));
     }
     let map = &map.focused(&setup.map_layers());
-    // Under other rules, it is known to have only the layers and sprites that are in use.
-    let setup = unchanged(map, setup).unwrap_or_else(|| Setup {
+    let stored = former_setup(map);
+    // Of an older map under other rules, only the layers and sprites that are in use are known.
+    let same = unchanged(map, setup, stored.as_ref());
+    let setup = same.or(stored).unwrap_or_else(|| Setup {
         layers: Vec::new(),
         sprites: Vec::new(),
         zones: Vec::new(),
         ..setup.clone()
     });
     with_sprites(map, setup)
+}
+
+/// The setup that the map was dressed under, with the regions that it had then.
+fn former_setup(map: &Map) -> Option<Setup> {
+    let baseline = map.baseline()?;
+    let mut setup = Rules::setup(Some(&baseline.rules?), map.path(), map.size()).ok()?;
+    let mut regions = baseline.regions;
+    let areas = setup.obstacles.iter_mut().chain(&mut setup.zones);
+    for area in areas.chain(&mut setup.areas) {
+        area.shapes
+            .splice(..0, regions.remove(&area.name).unwrap_or_default());
+    }
+    for object in map.sprites() {
+        let mut sprites = setup.sprites.iter_mut();
+        if let Some(sprite) = sprites.find(|sprite| sprite.name == object.sprite.sprite)
+            && sprite.image.is_none()
+        {
+            sprite.image = object.sprite.source.as_deref().map(paths::absolute);
+        }
+    }
+    // Only `unchanged` can tell that nothing has changed, so this must not pass for the same.
+    setup.seed.push('+');
+    Some(setup)
 }
 
 /// The layout of the sprites in focus. `setup` gains the layers and sprites that it lacks.
@@ -61,7 +87,7 @@ pub(super) fn with_sprites(map: &Map, mut setup: Setup) -> Result<Layout> {
             layer,
             sprite,
             tint: Tint(tile.tint),
-            pinned: object.pinned,
+            hold: object.hold(),
         });
     }
     let baseline = map.baseline().unwrap_or_default();
@@ -93,8 +119,8 @@ fn note_deletions(layout: &mut Layout, map: &Map, baseline: &Baseline) {
     }
 }
 
-/// A checksum of the rules, and then each layer's requested count. A map holds no rules, but from
-/// this a later run can tell that they are its own, and so that a full layer is best left as it is.
+/// A checksum of the rules, and then each layer's requested count. From this a later run
+/// can tell that they are its own, and so that a full layer is best left as it is.
 pub fn rules_summary(setup: &Setup) -> String {
     let mut rules = setup.rules();
     for sprite in &mut rules.sprites {
@@ -113,13 +139,26 @@ pub fn rules_summary(setup: &Setup) -> String {
     )
 }
 
-/// `setup` with the counts that were asked for, if the map was dressed under its rules and its
-/// sprites are as they were left.
-fn unchanged(map: &Map, setup: &Setup) -> Option<Setup> {
+/// `setup` with the counts, recipes and histories of then, if the map was dressed under its rules
+/// and its sprites are as they were left.
+fn unchanged(map: &Map, setup: &Setup, stored: Option<&Setup>) -> Option<Setup> {
     let summary = map.record(RULES).filter(|_| !map.was_rearranged())?;
     let mut setup = setup.clone();
     for (layer, count) in setup.layers.iter_mut().zip(summary.split(' ').skip(1)) {
         layer.requested = count.parse().ok()?;
+    }
+    if let Some(stored) = stored {
+        for (layer, stored) in setup.layers.iter_mut().zip(&stored.layers) {
+            layer.recipe.clone_from(&stored.recipe);
+            layer.history.clone_from(&stored.history);
+        }
+        let layers = &setup.layers;
+        let borrowed = stored.sprites.iter().filter(|sprite| {
+            layers
+                .iter()
+                .any(|layer| layer.history.borrowed.contains(&sprite.name))
+        });
+        setup.sprites.extend(borrowed.cloned());
     }
     (rules_summary(&setup) == summary).then_some(setup)
 }

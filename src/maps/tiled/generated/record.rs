@@ -16,7 +16,7 @@ const SEAM_COPY: u8 = 4;
 /// What an object was written for.
 #[derive(Clone, Copy)]
 pub struct Record {
-    /// Of the placement, in the layout's list.
+    /// Rises along the layout's list of placements. It skips those that have gone since an earlier run.
     pub index: u32,
     pub tile: u32,
     /// In the map's pixels.

@@ -1,8 +1,11 @@
 //! The sprites on a dressed map, as they now stand.
 
+use std::collections::BTreeSet;
+
 use super::record::{Record, shifted};
 use crate::geometry::{Collider, Point, Pose, merge, rounded};
-use crate::maps::tiled::model::marks::{COUNT, MARK, PINNED, SPRITES, TileSprite};
+use crate::layout::Hold;
+use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, TileSprite};
 use crate::maps::tiled::model::{Layer, Map, Object, TileRef};
 use crate::maps::tiled::regions::Affine;
 
@@ -46,6 +49,14 @@ impl<'m> SpriteObject<'m> {
             record,
             is_moved,
         })
+    }
+
+    pub fn hold(&self) -> Hold {
+        match self.object.properties.get(FREE) {
+            _ if !self.pinned => Hold::Loose,
+            Some("true") => Hold::Free,
+            _ => Hold::Pinned,
+        }
     }
 
     /// Whether it only repeats another across a seam.
@@ -108,8 +119,13 @@ impl Map {
         counts.sum()
     }
 
+    /// Whether any sprite was pinned by hand. A scene's own pins come back with the scene.
     pub fn has_pins(&self) -> bool {
-        self.sprite_objects().any(|sprite| sprite.pinned)
+        let of_scene = self.baseline().unwrap_or_default().scene_pins;
+        self.sprite_objects().any(|sprite| {
+            let record = sprite.record.filter(|_| !sprite.is_moved);
+            sprite.pinned && !record.is_some_and(|record| of_scene.contains(&record.index))
+        })
     }
 
     /// The sprites in the order of placing, and then those added by hand.
@@ -118,7 +134,15 @@ impl Map {
             .sprite_objects()
             .filter(|sprite| !sprite.is_seam_copy())
             .collect();
-        sprites.sort_by_key(|sprite| sprite.record.map_or(u32::MAX, |record| record.index));
+        let intact = sprites.iter().filter(|sprite| !sprite.is_moved);
+        let intact: BTreeSet<u32> = intact
+            .filter_map(|sprite| Some(sprite.record?.index))
+            .collect();
+        sprites.sort_by_key(|sprite| match sprite.record {
+            // A copy that was made by hand has the record of its original.
+            Some(record) if !(sprite.is_moved && intact.contains(&record.index)) => record.index,
+            _ => u32::MAX,
+        });
         sprites
     }
 

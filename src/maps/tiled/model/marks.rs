@@ -35,6 +35,8 @@ pub const RULES: &str = "beans.rules";
 pub const SOURCE: &str = "beans.source";
 /// Set on a sprite that must stay where it is. Users may set or clear it.
 pub const PINNED: &str = "pinned";
+/// Set on a pinned sprite that is held to no rule but that it overlaps no other.
+pub const FREE: &str = "beans.free";
 /// The zones that a sprite touches, one to a line.
 pub const ZONES: &str = "zones";
 
