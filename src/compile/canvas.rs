@@ -24,7 +24,7 @@ pub fn canvas(
     let behind = picture
         .background
         .get()
-        .map(|given| background(given, reads));
+        .map(|given| background(given, map.map(Map::path), reads));
     let background_size = match behind.transpose()? {
         Some(Background::Image(path)) => Some(read_image(&path, reads)?.dimensions()),
         _ => None,
@@ -89,16 +89,17 @@ pub fn default_picture(spec: &CanvasSpec, canvas: &Canvas) -> Picture {
     }
 }
 
-/// `base`, with what the spec gives in place of its own.
+/// `base`, with what the spec gives in place of its own. `map` is the one that the sprites are on.
 pub fn picture(
     spec: &PictureSpec,
     base: Picture,
     canvas: &Canvas,
+    map: Option<&Path>,
     reads: &Reads,
 ) -> Result<Picture> {
     let mut picture = page::apply(spec, base, canvas)?;
     if let Some(given) = spec.background.get() {
-        picture.background = background(given, reads)?;
+        picture.background = background(given, map, reads)?;
     }
     if let Some(filter) = spec.filter.value() {
         picture.filter = filter.resolve();
@@ -107,7 +108,7 @@ pub fn picture(
         picture.recolour = swaps(spec.recolour.items())?;
     }
     if spec.colourway.is_given() {
-        picture.colourways = colourways(spec.colourway.values(), reads)?;
+        picture.colourways = colourways(spec.colourway.values(), map, reads)?;
     }
     Ok(picture)
 }
@@ -122,6 +123,7 @@ fn swaps(given: &[Spanned<Swap>]) -> Result<Vec<Swap>> {
 
 fn colourways<'s>(
     given: impl Iterator<Item = &'s spec::Colourway>,
+    map: Option<&Path>,
     reads: &Reads,
 ) -> Result<Vec<Colourway>> {
     let mut names = BTreeSet::new();
@@ -135,7 +137,7 @@ fn colourways<'s>(
         let behind = colourway
             .background
             .as_ref()
-            .map(|given| background(given, reads));
+            .map(|given| background(given, map, reads));
         colourways.push(Colourway {
             name: name.value.clone(),
             background: behind.transpose()?,
@@ -145,10 +147,21 @@ fn colourways<'s>(
     Ok(colourways)
 }
 
-fn background(given: &Spanned<spec::Background>, reads: &Reads) -> Result<Background> {
+fn background(
+    given: &Spanned<spec::Background>,
+    map: Option<&Path>,
+    reads: &Reads,
+) -> Result<Background> {
     match &given.value {
         spec::Background::Transparent => Ok(Background::Transparent),
         spec::Background::Colour(rgba) => Ok(Background::Colour(Colour(*rgba))),
+        spec::Background::Map => {
+            match map {
+                Some(path) => Ok(Background::Map(paths::absolute(path))),
+                None => Err(given
+                    .error("there is no map to draw; place with --map, or render a dressed map")),
+            }
+        }
         spec::Background::Image(written) => background_image(written, &given.origin, reads),
     }
 }

@@ -253,7 +253,8 @@ impl<'r> Fields<'r> {
         });
         let shapes = match found? {
             Found::Area(area) => area.shapes.clone(),
-            Found::Selection(shapes) => shapes,
+            Found::Selection(_, shapes) => shapes,
+            Found::Missing(_) => Vec::new(),
             Found::Field(field) => self.region(&field, setup)?,
             Found::Image(stencil) => {
                 let whole = Rect::new(Point::ZERO, canvas);

@@ -118,7 +118,13 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     let map = map.transpose()?;
     let canvas = canvas::canvas(&spec.canvas, &spec.picture, map.as_ref(), &reads)?;
     let default_picture = canvas::default_picture(&spec.canvas, &canvas);
-    let picture = picture(&spec.picture, default_picture, &canvas, &reads)?;
+    let picture = picture(
+        &spec.picture,
+        default_picture,
+        &canvas,
+        map.as_ref().map(Map::path),
+        &reads,
+    )?;
     let mut setup = Setup {
         seed: number.map_or_else(|| seed(spec.canvas.seed.value()), |seed| seed.to_string()),
         canvas,
@@ -315,6 +321,10 @@ fn add_layers<'r>(
         plan.alignment = alignment;
         variation::add(&mut plan, spec, index, setup, &mut regions.fields, reads)?;
         variation::warn_of_nothing_to_deal(&plan, &layer, warnings);
+        if regions.leave_no_place_for(&layer) {
+            plan.amount = Amount::Count(0);
+            regions.note_empty(&layer);
+        }
         layer.recipe = plan.recipe();
         setup.layers[index] = layer;
         plans.push(plan);

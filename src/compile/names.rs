@@ -1,5 +1,6 @@
 //! Names of layers, areas and sprites.
 
+use super::lookup::OPTIONAL;
 use crate::error::{Result, unknown};
 use crate::spec::Origin;
 
@@ -20,5 +21,18 @@ pub fn one_of(name: &str, origin: &Origin, kind: &str, known: &[&str]) -> Result
         Ok(name.into())
     } else {
         Err(origin.error(unknown(kind, name, known.iter().copied())))
+    }
+}
+
+/// As [`one_of`], but none for a name with a `?` after it that is not known without that.
+pub fn optional_one_of(
+    name: &str,
+    origin: &Origin,
+    kind: &str,
+    known: &[&str],
+) -> Result<Option<String>> {
+    match name.strip_suffix(OPTIONAL) {
+        Some(bare) if !known.contains(&name) => Ok(known.contains(&bare).then(|| bare.into())),
+        _ => one_of(name, origin, kind, known).map(Some),
     }
 }

@@ -1,17 +1,17 @@
 //! The regions that layers name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::areas::is_taken;
 use super::fields::Fields;
-use super::lookup::{Found, look_up};
+use super::lookup::{Found, OPTIONAL, look_up};
 use super::names::unique;
 use super::shapes;
 use crate::assets::Stencil;
 use crate::error::Result;
 use crate::files::{Reads, composed};
 use crate::geometry::{Collider, Point, Rect, Region, Shape, Transform, bytes_to_merge, merge};
-use crate::layout::{Area, Setup};
+use crate::layout::{Area, Layer, Setup};
 use crate::limits;
 use crate::maps::{Map, Sources};
 use crate::spec::Spanned;
@@ -25,6 +25,10 @@ pub struct Regions<'r> {
     pub fields: Fields<'r>,
     /// Which areas are parts of the map.
     sources: &'r mut Sources,
+    /// The areas that were asked for without a `?`.
+    required: BTreeSet<String>,
+    /// The empty areas that stand for optional regions, and the layers that those leave empty.
+    missing: BTreeSet<String>,
     /// About the images.
     pub warnings: Vec<String>,
 }
@@ -42,6 +46,8 @@ impl<'r> Regions<'r> {
             images: BTreeMap::new(),
             fields,
             sources,
+            required: BTreeSet::new(),
+            missing: BTreeSet::new(),
             warnings: Vec::new(),
         }
     }
@@ -49,14 +55,52 @@ impl<'r> Regions<'r> {
     /// The name of the area that `region` stands for: a zone or an obstacle, a selection from the
     /// map, an image, or the upper half of a field.
     pub fn find(&mut self, region: &Spanned<String>, setup: &mut Setup) -> Result<String> {
+        let area = self.area_of(region, setup)?;
+        if !region.value.ends_with(OPTIONAL) {
+            self.required.insert(area.clone());
+        }
+        if let Some(source) = self.sources.areas.get_mut(&area) {
+            source.is_optional = !self.required.contains(&area);
+        }
+        Ok(area)
+    }
+
+    /// Whether this area stands for an optional region that is not there.
+    pub fn is_missing(&self, area: &str) -> bool {
+        self.missing.contains(area)
+    }
+
+    /// Whether all that would hold the layer's sprites is missing, so that it is to stay empty.
+    pub fn leave_no_place_for(&self, layer: &Layer) -> bool {
+        let near = layer.near.iter().map(|near| &near.to);
+        let ground = layer.ground.iter().map(|ground| &ground.region);
+        let along = layer.along.iter().map(|along| &along.region);
+        let tuck = layer.tuck.iter().map(|tuck| &tuck.under);
+        let mut hosts = near.chain(ground).chain(along).chain(tuck);
+        hosts.any(|host| self.is_missing(host))
+            || !layer.inside.is_empty() && layer.inside.iter().all(|area| self.is_missing(area))
+    }
+
+    /// Has the layers that grow beside this one stay empty too.
+    pub fn note_empty(&mut self, layer: &Layer) {
+        self.missing.insert(layer.name.clone());
+    }
+
+    fn area_of(&mut self, region: &Spanned<String>, setup: &mut Setup) -> Result<String> {
         let name = composed(&region.value);
         let found = look_up(region, setup, self.map, self.reads);
         let shapes = match found.map_err(|error| self.fields.explain_region(region, error))? {
-            Found::Area(_) => return Ok(name),
-            Found::Selection(shapes) => {
+            Found::Area(area) => return Ok(area.name.clone()),
+            Found::Selection(selector, shapes) => {
                 let count = shapes.len();
-                let area = add_area(setup, &name, shapes);
-                self.sources.add(&area, name, count);
+                let area = add_area(setup, &selector, shapes);
+                self.sources.add(&area, selector, count);
+                return Ok(area);
+            }
+            Found::Missing(selector) => {
+                let area = add_area(setup, &name, Vec::new());
+                self.sources.add(&area, selector, 0);
+                self.missing.insert(area.clone());
                 return Ok(area);
             }
             Found::Field(field) => self.fields.region(&field, setup)?,

@@ -1,6 +1,6 @@
 //! The routes that a scene lists.
 
-use super::names::one_of;
+use super::names::optional_one_of;
 use super::regions::Regions;
 use crate::error::{Result, nearest, unknown};
 use crate::files::composed;
@@ -58,7 +58,10 @@ fn route(
     known.extend(setup.obstacles.iter().map(|area| area.name.as_str()));
     let mut ignore = Vec::new();
     for given in spec.value.ignore.items() {
-        let name = one_of(&given.value, &given.origin, "layer or obstacle", &known)?;
+        let Some(name) = optional_one_of(&given.value, &given.origin, "layer or obstacle", &known)?
+        else {
+            continue;
+        };
         if blocked_by.contains(&name) {
             return Err(given.error(format!("`{name}` is in blocked-by too")));
         }

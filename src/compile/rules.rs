@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::names::one_of;
+use super::names::optional_one_of;
 use super::regions::{Cover, Regions, cover};
 use crate::error::{Result, nearest, unknown};
 use crate::files::composed;
@@ -41,7 +41,7 @@ pub fn rules(
         avoid: find_all(&spec.avoid, setup, regions)?,
         ..Layer::default()
     };
-    warn_of_pointless_regions(spec, &layer, setup, warnings);
+    warn_of_pointless_regions(spec, &layer, setup, regions, warnings);
     if let Some(given) = spec.near.get() {
         layer.near = Some(near(&given.value, index, setup, regions)?);
     }
@@ -66,12 +66,13 @@ fn exceptions(spec: &LayerSpec, setup: &Setup) -> Result<(Vec<String>, BTreeMap<
 
     let mut ignore = Vec::new();
     for name in spec.ignore.items() {
-        ignore.push(one_of(&name.value, &name.origin, KIND, &known)?);
+        ignore.extend(optional_one_of(&name.value, &name.origin, KIND, &known)?);
     }
     let mut gap_to = BTreeMap::new();
     for entry in spec.gap_to.items() {
-        let name = one_of(&entry.value.name, &entry.origin, KIND, &known)?;
-        gap_to.insert(name, entry.value.gap);
+        if let Some(name) = optional_one_of(&entry.value.name, &entry.origin, KIND, &known)? {
+            gap_to.insert(name, entry.value.gap);
+        }
     }
     Ok((ignore, gap_to))
 }
@@ -106,6 +107,7 @@ fn warn_of_pointless_regions(
     spec: &LayerSpec,
     layer: &Layer,
     setup: &Setup,
+    regions: &Regions,
     warnings: &mut Vec<String>,
 ) {
     let name = &layer.name;
@@ -116,6 +118,7 @@ fn warn_of_pointless_regions(
     };
     for (written, area) in spec.inside.values().zip(&layer.inside) {
         match cover(setup, area) {
+            _ if regions.is_missing(area) => {}
             Cover::Everything => warn("inside", written, "everything", "all"),
             // Beside other regions, an empty one takes nothing from their union.
             Cover::Nothing if layer.inside.len() == 1 => warn("inside", written, "nothing", "none"),
@@ -124,6 +127,7 @@ fn warn_of_pointless_regions(
     }
     for (written, area) in spec.avoid.values().zip(&layer.avoid) {
         match cover(setup, area) {
+            _ if regions.is_missing(area) => {}
             Cover::Everything => warn("avoid", written, "nothing", "all"),
             Cover::Nothing => warn("avoid", written, "everything", "none"),
             Cover::Part => {}

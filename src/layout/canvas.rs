@@ -113,6 +113,8 @@ pub enum Background {
     Colour(Colour),
     /// An absolute path. The image is stretched over the canvas.
     Image(PathBuf),
+    /// An absolute path. The sprites are drawn among the layers of this map.
+    Map(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! The layout of a dressed map, which several scenes may have had a part in.
 
-use super::{Area, Layer, Layout, MapObject, OnMap, Placement, Setup};
+use std::path::Path;
+
+use super::{Area, Background, Layer, Layout, MapObject, OnMap, Placement, Setup};
 
 impl Layout {
     /// The scenes of one map as one picture. Each is still judged by its own rules alone.
@@ -53,6 +55,14 @@ impl Layout {
     /// The editor's id of the placement at `index`.
     pub(crate) fn object_id(&self, index: usize) -> Option<u32> {
         self.objects().get(index).map(|object| object.id)
+    }
+
+    /// The map that it was read from, or else the one that it is drawn on.
+    pub(crate) fn map_path(&self) -> Option<&Path> {
+        match (&self.on_map, &self.setup.picture.background) {
+            (Some(OnMap { path, .. }), _) | (None, Background::Map(path)) => Some(path),
+            _ => None,
+        }
     }
 
     /// Whether it was read from a dressed map.

@@ -86,9 +86,11 @@ impl Rules {
             setup.sprites.push(sprite);
         }
         setup.picture.colourways.clear();
-        if let Background::Image(_) = setup.picture.background {
-            setup.picture.background = Background::Transparent;
-        }
+        setup.picture.background = match setup.picture.background {
+            Background::Image(_) => Background::Transparent,
+            Background::Map(_) => Background::Map("itself".into()),
+            plain => plain,
+        };
         let areas = setup.obstacles.iter_mut().chain(&mut setup.zones);
         for area in areas.chain(&mut setup.areas) {
             let from_map = sources.areas.get(&area.name);

@@ -58,7 +58,7 @@ impl Backdrop {
         let tile = setup.page().tile_pixels();
         let size = (tile.x as u32, tile.y as u32);
         let image = match &picture.background {
-            Background::Transparent => return Ok(Self::Plain(TRANSPARENT)),
+            Background::Transparent | Background::Map(_) => return Ok(Self::Plain(TRANSPARENT)),
             Background::Colour(colour) => return Ok(Self::Plain(colour.0)),
             Background::Image(path) => read_picture(path, reads)?,
         };

@@ -13,6 +13,7 @@ mod pen;
 mod pixel;
 mod recolour;
 mod resample;
+pub mod scenery;
 mod shading;
 mod sheet;
 mod stamp;
@@ -42,6 +43,8 @@ use crate::geometry::{Point, Rect, Transform};
 use crate::layout::{Filter, Layout, Placement, Setup};
 use backdrop::Backdrop;
 use overlay::Overlay;
+use pixel::{Paint, paint};
+use scenery::{Piece, Scenery, draw_shape};
 use stamp::{Sampling, Stamp};
 use tiling::Tiling;
 
@@ -74,6 +77,8 @@ pub struct Renderer<'a> {
     tiling: Tiling,
     /// What shows in each band of the tiling's drawn part, from back to front.
     bands: Vec<Vec<Appearance>>,
+    /// With the indices of its pieces that show in each of those bands.
+    scenery: Option<(Scenery, Vec<Vec<usize>>)>,
 }
 
 impl<'a> Renderer<'a> {
@@ -90,6 +95,7 @@ impl<'a> Renderer<'a> {
             tiling,
             field: None,
             bands: Vec::new(),
+            scenery: None,
         };
         renderer.stamps = renderer.prepare_stamps(reads)?;
         renderer.borders = renderer.art.borders(reads)?;
@@ -111,6 +117,24 @@ impl<'a> Renderer<'a> {
         self.backdrop.is_opaque()
     }
 
+    /// Draws the sprites among the layers of a map, where `scenery` has a place for them.
+    pub fn among(mut self, scenery: Scenery) -> Self {
+        let (width, _) = self.tiling.drawn_size();
+        let band_height = Band::height(width) as usize;
+        let mut bands = vec![Vec::new(); self.bands.len()];
+        for (index, piece) in scenery.pieces.iter().enumerate() {
+            let (first, last) = piece.bounds(self.view()).map_or((0, usize::MAX), |bounds| {
+                (bounds.min.y as usize, bounds.max.y as usize)
+            });
+            let touched = bands.iter_mut().take(last / band_height + 1);
+            touched
+                .skip(first / band_height)
+                .for_each(|band| band.push(index));
+        }
+        self.scenery = Some((scenery, bands));
+        self
+    }
+
     /// Draws one of the picture's [`Band::rows`].
     pub fn draw(&self, rows: Range<u32>) -> Band {
         self.tiling.band(rows, |rows| self.draw_once(rows))
@@ -123,14 +147,16 @@ impl<'a> Renderer<'a> {
             rows.start / Band::height(width),
             (rows.end - 1) / Band::height(width)
         );
-        let appearances = &self.bands[(rows.start / Band::height(width)) as usize];
-        let showing = appearances.iter().map(|appearance| self.posed(appearance));
+        let number = (rows.start / Band::height(width)) as usize;
+        let appearances = self.bands[number].iter();
+        let showing = appearances.map(|appearance| self.posed(appearance));
         let mut band = self.backdrop.band(width, rows);
-        for (placement, transform) in showing.clone() {
-            self.draw_border(&mut band, placement, transform);
-            let (variant, sampling, tint) = self.stamp_for(placement);
-            let transform = self.art.pixel_transform(placement, transform);
-            self.stamps[&variant][&sampling].draw(&mut band, transform, tint);
+        if let Some((scenery, bands)) = &self.scenery {
+            for &index in &bands[number] {
+                self.draw_piece(&mut band, scenery, index, showing.clone());
+            }
+        } else {
+            self.draw_sprites(&mut band, showing.clone(), Paint::ONE);
         }
         if let Some(field) = &self.field {
             let corner = self.tiling.canvas_corner;
@@ -144,7 +170,7 @@ impl<'a> Renderer<'a> {
         band
     }
 
-    fn draw_border(&self, band: &mut Band, placement: &Placement, transform: Transform) {
+    fn draw_border(&self, band: &mut Band, placement: &Placement, transform: Transform, shade: Paint) {
         let sprite = self.layout.setup.sprite(placement);
         if let Some(outline) =
             BorderKey::of(placement, sprite).and_then(|key| self.borders.get(&key))
@@ -153,9 +179,56 @@ impl<'a> Renderer<'a> {
                 band,
                 sprite.rect(),
                 transform,
-                Tint::NONE,
+                shade,
                 |transform, size| outline.draw(transform, size),
             );
+        }
+    }
+
+    fn draw_piece(
+        &self,
+        band: &mut Band,
+        scenery: &Scenery,
+        index: usize,
+        showing: impl Iterator<Item = (&'a Placement, Transform)>,
+    ) {
+        let setup = &self.layout.setup;
+        match &scenery.pieces[index] {
+            Piece::Tile(tile) => {
+                let image = &scenery.images[tile.image];
+                tile.draw(band, image, self.view(), setup.picture.filter);
+            }
+            Piece::Shape(shape, colour) => draw_shape(band, shape, *colour, self.view()),
+            Piece::Sprites(into, colour) => {
+                let own = showing.filter(|(one, _)| setup.layer(one).map_layer() == into);
+                self.draw_sprites(band, own, paint(colour.0));
+            }
+        }
+    }
+
+    /// Their pixels are multiplied by `shade`.
+    fn draw_sprites(
+        &self,
+        band: &mut Band,
+        sprites: impl Iterator<Item = (&'a Placement, Transform)>,
+        shade: Paint,
+    ) {
+        for (placement, transform) in sprites {
+            self.draw_border(band, placement, transform, shade);
+            let (variant, sampling, tint) = self.stamp_for(placement);
+            let transform = self.art.pixel_transform(placement, transform);
+            self.stamps[&variant][&sampling].draw(band, transform, tint, shade);
+        }
+    }
+
+    /// Takes the canvas to the picture.
+    fn view(&self) -> Transform {
+        let origin = self.to_picture(Point::ZERO);
+        Transform {
+            x_axis: self.to_picture(Point::new(1.0, 0.0)) - origin,
+            y_axis: self.to_picture(Point::new(0.0, 1.0)) - origin,
+            origin,
+            scale: self.layout.setup.picture.zoom,
         }
     }
 

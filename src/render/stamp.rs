@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::pixel::{Pixel, blend, paint, tinting};
+use super::pixel::{Paint, Pixel, blend, paint, tinting};
 use super::texture::Texture;
 use super::{Band, vector};
 use crate::assets::Motif;
@@ -62,14 +62,15 @@ impl Stamp {
         }
     }
 
-    /// Draws the art where `transform` takes it.
-    pub fn draw(&self, band: &mut Band, transform: Transform, tint: Tint) {
+    /// Draws the art where `transform` takes it, multiplied by `tint` and by `shade`.
+    pub fn draw(&self, band: &mut Band, transform: Transform, tint: Tint, shade: Paint) {
+        let tinting = tinting(tint) * shade;
         match self {
-            Self::Nearest(art) => draw_nearest(art, band, transform, tint),
-            Self::Smooth(texture) => texture.draw(band, transform, tint),
+            Self::Nearest(art) => draw_nearest(art, band, transform, tinting),
+            Self::Smooth(texture) => texture.draw(band, transform, tinting),
             Self::Vector(motif, density) => {
                 let transform = transform.prescaled(*density);
-                vector::paint(band, motif.rect(), transform, tint, |transform, size| {
+                vector::paint(band, motif.rect(), transform, tinting, |transform, size| {
                     motif.draw(transform, size)
                 });
             }
@@ -77,13 +78,12 @@ impl Stamp {
     }
 }
 
-fn draw_nearest(art: &RgbaImage, band: &mut Band, transform: Transform, tint: Tint) {
+fn draw_nearest(art: &RgbaImage, band: &mut Band, transform: Transform, shade: Paint) {
     /// A centre on the border of two pixels must always take the same one, whatever the rounding.
     const NUDGE: Point = Point::new(1e-6, 1e-6);
     let (width, height) = art.dimensions();
     let source: &[Pixel] = art.as_raw().as_chunks().0;
-    let tinting = tinting(tint);
-    let is_untinted = tint == Tint::NONE;
+    let is_untinted = shade == tinting(Tint::NONE);
     let rect = Rect::new(Point::ZERO, Point::new(width.into(), height.into()));
     band.cover(rect, transform.shifted(NUDGE), |pixels, mut at, step| {
         for pixel in pixels {
@@ -92,7 +92,7 @@ fn draw_nearest(art: &RgbaImage, band: &mut Band, transform: Transform, tint: Ti
             match source[y as usize * width as usize + x as usize] {
                 [.., 0] => {}
                 over @ [.., 255] if is_untinted => *pixel = over,
-                over => blend(pixel, paint(over) * tinting),
+                over => blend(pixel, paint(over) * shade),
             }
             at = at + step;
         }

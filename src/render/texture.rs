@@ -8,9 +8,8 @@ use wide::bytemuck::cast;
 use wide::{f32x4, f32x8, i32x8, u16x8};
 
 use super::Band;
-use super::pixel::{Paint, Pixel, blend, tinting};
+use super::pixel::{Paint, Pixel, blend};
 use super::resample::{Taps, averages, row};
-use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Transform};
 
@@ -69,7 +68,7 @@ impl Texture {
     }
 
     /// Draws the art where `of_art` takes it.
-    pub fn draw(&self, band: &mut Band, of_art: Transform, tint: Tint) {
+    pub fn draw(&self, band: &mut Band, of_art: Transform, tinting: Paint) {
         let transform = Transform {
             origin: of_art.apply(self.origin),
             ..of_art.prescaled(self.pitch)
@@ -78,7 +77,7 @@ impl Texture {
         let Rect { min, max } = self.edges;
         let across = Axis::new(min.x, max.x, self.last.x, magnification);
         let down = Axis::new(min.y, max.y, self.last.y, magnification);
-        let tinting = tinting(tint) / FULL;
+        let tinting = tinting / FULL;
         let rect = Rect::new(Point::ZERO, self.last);
         let mut samples = [[Paint::ZERO; LANES]; RUN / LANES];
         band.cover(rect, transform, |pixels, first, step| {

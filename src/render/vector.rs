@@ -3,8 +3,7 @@
 use tiny_skia::Pixmap;
 
 use super::Band;
-use super::pixel::{Paint, blend, tinting};
-use crate::colour::Tint;
+use super::pixel::{Paint, blend};
 use crate::geometry::{Point, Rect, Transform};
 
 /// Lays over the band what `draw` makes of a transform and a size. The art lies within `rect`,
@@ -13,7 +12,7 @@ pub fn paint(
     band: &mut Band,
     rect: Rect,
     transform: Transform,
-    tint: Tint,
+    tinting: Paint,
     draw: impl FnOnce(Transform, (u32, u32)) -> Option<Pixmap>,
 ) {
     // Where a curve is cut changes its smoothing a little, so a part of a band is drawn as all of it.
@@ -32,7 +31,7 @@ pub fn paint(
     let Some(pixmap) = draw(transform.shifted(-corner), (width as u32, height as u32)) else {
         return;
     };
-    let tinting = tinting(tint) / 255.0;
+    let tinting = tinting / 255.0;
     let drawn: &[[u8; 4]] = pixmap.data().as_chunks().0;
     for (y, row) in band.between(corner.y, corner.y + height) {
         let source = &drawn[(y - corner.y) as usize * width as usize..][..width as usize];

@@ -25,13 +25,14 @@ impl Scene {
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let reads = Reads::default();
         let text = reads.text(path.as_ref(), limits::SCENE_BYTES)?;
-        compile(&SceneSpec::from_toml(text, options)?, reads)
+        compile(&SceneSpec::from_toml(text, options, &reads)?, reads)
     }
 
     /// The scene that this TOML describes. Its paths are relative to the current folder.
     pub fn from_toml(toml: &str, options: &Options) -> Result<Self> {
         let text = Text::decode(Path::new("scene"), toml.into());
-        compile(&SceneSpec::from_toml(text, options)?, Reads::default())
+        let reads = Reads::default();
+        compile(&SceneSpec::from_toml(text, options, &reads)?, reads)
     }
 
     /// The seed that gives this layout again.

@@ -14,7 +14,7 @@ use crate::export::{csv, godot, pdf, svg, unused_sprites};
 use crate::field::Field;
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Colourway, Layout, Setup};
-use crate::maps::{Request, Syntax, dress, is_tiled_file};
+use crate::maps::{Request, Syntax, dress, is_tiled_file, scenery};
 use crate::render::{Mark, Renderer};
 use crate::spec;
 
@@ -126,6 +126,11 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
                 "it is a file of Tiled's, which a layout would destroy; choose another name";
             return Err(Error::refused(output, reason));
         }
+        let shows_map = matches!(setup.picture.background, Background::Map(_));
+        if shows_map && matches!(format, Format::Svg | Format::Pdf) {
+            let reason = "`--background map` is drawn only in pixels, as in a PNG; pass --background none";
+            return Err(Error::refused(output, reason));
+        }
         if format == Format::Pdf {
             pdf::check_size(setup)?;
         }
@@ -151,6 +156,16 @@ pub fn check_cut_lines(setup: &Setup, cut_lines: bool) -> Result<()> {
     Ok(())
 }
 
+/// The layout's picture, among the layers of its map if that is its background.
+pub fn renderer<'a>(layout: &'a Layout, options: &Options, reads: &Reads) -> Result<Renderer<'a>> {
+    let renderer = Renderer::new(layout, options.debug, options.marks, reads)?;
+    let renderer = renderer.showing(options.field);
+    match &layout.setup.picture.background {
+        Background::Map(path) => Ok(renderer.among(scenery(layout, path, &options.maps, reads)?)),
+        _ => Ok(renderer),
+    }
+}
+
 /// Gives `sink` each output, in the format that its extension names. Returns the warnings.
 pub fn save(
     layout: &Layout,
@@ -174,8 +189,7 @@ pub fn save(
         let format = Format::of(output)?;
         match format {
             Format::Raster(format) => {
-                let renderer = Renderer::new(layout, options.debug, options.marks, reads)?;
-                let renderer = renderer.showing(options.field);
+                let renderer = renderer(layout, options, reads)?;
                 let raster = Raster::of_layout(&layout.setup, &renderer, options.compression);
                 sink.file(output, |out| format.write(&raster, out))?;
                 if format == RasterFormat::Jpeg && !raster.is_opaque {

@@ -11,7 +11,7 @@ use crate::compile::{self, Outputs, Scene};
 use crate::error::{Error, Result};
 use crate::files::{Reads, Sink, paths};
 use crate::inspect::{Fault, fault_shapes};
-use crate::layout::{Layout, Picture};
+use crate::layout::{Background, Layout, Picture};
 use crate::maps::{Request, guard};
 use crate::render::{Mark, route_marks};
 use crate::spec::{Options, OutputSpec, PictureSpec};
@@ -136,7 +136,13 @@ impl Layout {
     fn picture_with(&self, options: &Options) -> Result<Picture> {
         let spec = PictureSpec::from_options(options)?;
         let saved = self.setup.picture.clone();
-        compile::picture(&spec, saved, &self.setup.canvas, &self.art.reads())
+        compile::picture(
+            &spec,
+            saved,
+            &self.setup.canvas,
+            self.map_path(),
+            &self.art.reads(),
+        )
     }
 
     /// Draws the layout to a PNG file, with these faults from [`Layout::check`] marked in red.
@@ -154,8 +160,21 @@ impl Layout {
             marks: &marks,
             ..output::Options::default()
         };
+        // Faults on a map are best seen on it.
+        let mut layout = Cow::Borrowed(self);
+        if let Some(map) = self.map_path()
+            && self.setup.picture.background == Background::Transparent
+        {
+            layout.to_mut().setup.picture.background = Background::Map(map.into());
+        }
         let mut sink = Sink::default();
-        output::save(self, &[path.into()], &options, &self.art.reads(), &mut sink)?;
+        output::save(
+            &layout,
+            &[path.into()],
+            &options,
+            &self.art.reads(),
+            &mut sink,
+        )?;
         sink.commit()?;
         Ok(())
     }

@@ -12,6 +12,7 @@ mod declare;
 mod field;
 mod field_values;
 mod flags;
+mod include;
 mod kind;
 mod layer;
 mod length;

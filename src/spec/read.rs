@@ -12,7 +12,7 @@ use super::route::RouteSpec;
 use super::scene::{CanvasSpec, OutputSpec, PictureSpec, RevisionSpec, SceneSpec};
 use super::setting::Setting;
 use crate::error::Result;
-use crate::files::Text;
+use crate::files::{Reads, Text};
 use crate::limits;
 
 /// The tables of a scene, beside its options.
@@ -27,8 +27,8 @@ impl SceneSpec {
     }
 
     /// The scene in a TOML file, with `options` in place of what it says.
-    pub fn from_toml(text: Text, options: &Options) -> Result<Self> {
-        Self::parse(super::toml::parse(text)?, &options.to_table()?)
+    pub fn from_toml(text: Text, options: &Options, reads: &Reads) -> Result<Self> {
+        Self::parse(super::include::parse(text, reads)?, &options.to_table()?)
     }
 
     /// Flags are merged in before parsing, so a value that one replaces need not be valid.
@@ -88,6 +88,7 @@ fn layer_tables(file: &Table, flags: &Table) -> Result<Vec<Table>> {
     let layer_keys = names(Setting::of_layer());
     let mut top_keys = names(Setting::of_scene());
     top_keys.extend(SECTIONS);
+    top_keys.push(super::include::KEY);
     if let Some(key) = file.key_among(&without(&layer_keys, &top_keys)) {
         return Err(key.error("this is an option of a layer; put it after a [[layer]] line"));
     }

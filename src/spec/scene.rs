@@ -299,9 +299,9 @@ options! {
     pub struct PictureSpec in SceneBuilder(spec.picture);
 
     Picture {
-        /// What lies behind the sprites
+        /// What lies behind the sprites; `map` draws the map's layers under and over them
         background: Single<Background> = BackgroundKind,
-            key "background", flag One("COLOUR|IMAGE"), default "transparent",
+            key "background", flag One("COLOUR|IMAGE|map"), default "transparent",
             fn(background: Background);
 
         /// Draw the same layout at another resolution

@@ -92,6 +92,8 @@ pub enum Background {
     Colour([u8; 4]),
     /// An image, stretched over the canvas.
     Image(PathBuf),
+    /// The layers of the map, under and over the sprites as its editor shows them.
+    Map,
 }
 
 /// An image that shows the shape of an obstacle or a zone. A name alone converts to one.

@@ -80,6 +80,10 @@ fn the_schema_of_scenes_is_current() {
     ] {
         scene["properties"][section] = json!({"type": "array", "items": items});
     }
+    scene["properties"]["include"] = json!({
+        "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
+        "description": "Scene files whose keys and layers come first; this one's override them by name",
+    });
     let mut schema =
         json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": "A beans scene"});
     let members = schema.as_object_mut().unwrap();

@@ -174,3 +174,67 @@ fn selected_tiles_lie_where_tiled_draws_them() {
         );
     }
 }
+
+/// Layers under and over ours, of every kind and with every way to show them.
+const SHOWN: &str = r##"<map orientation="orthogonal" renderorder="left-up" width="6" height="4" tilewidth="40" tileheight="40" nextlayerid="9" nextobjectid="9">
+ <tileset firstgid="1" name="land" tilewidth="40" tileheight="40" tilecount="2" columns="2">
+  <image source="tiles.png" width="80" height="40"/>
+  <tile id="1"><animation><frame tileid="0" duration="9"/><frame tileid="1" duration="9"/></animation></tile>
+ </tileset>
+ <tileset firstgid="3" name="trees" tilewidth="64" tileheight="96" columns="0">
+  <tileoffset x="-6" y="3"/><tile id="0"><image source="art/tree.png"/></tile>
+ </tileset>
+ <layer id="1" name="floor" width="6" height="4"><data encoding="csv">
+  1,2,2147483649,1073741825,536870913,2684354561,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,0,1,1</data></layer>
+ <layer id="2" name="hidden" width="6" height="4" visible="0"><data encoding="csv">
+  3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3</data></layer>
+ <group id="3" name="high" opacity="0.8">
+  <layer id="4" name="wood" width="6" height="4" tintcolor="#ffa080"><data encoding="csv">
+   0,0,0,0,0,0,0,0,0,0,0,0,0,3,3,0,0,0,0,3,0,0,0,0</data></layer>
+  <objectgroup id="5" name="props">
+   <object id="1" gid="3" x="150" y="130"/><object id="2" gid="2147483651" x="160" y="110"/>
+  </objectgroup>
+ </group>
+ <imagelayer id="6" name="mist" opacity="0.25"><image source="art/ring.png"/></imagelayer>
+</map>"##;
+
+#[test]
+#[ignore = "needs tmxrasterizer"]
+fn a_map_as_the_background_is_drawn_as_tiled_draws_it() {
+    let folder = Folder::with_art();
+    folder.paint("tiles.png", 80, 40, |x, y| {
+        [3 * x as u8, 6 * y as u8, 90, 255]
+    });
+    let layer = "[[layer]]\nsprites = 'art/bush.png'\ncount = 5\n";
+    folder.write(
+        "back.toml",
+        format!("{layer}into = 'back'\nabove = 'floor'"),
+    );
+    folder.write(
+        "front.toml",
+        format!("seed = 1\n{layer}into = 'front'\nabove = 'wood'"),
+    );
+    let stretched = SHOWN.replace(
+        r#"x="150""#,
+        r#"width="90" height="50" rotation="-20" x="150""#,
+    );
+    for (map, is_filtered) in [(SHOWN, false), (&stretched, true)] {
+        folder.write("level.tmx", map);
+        for scene in ["back", "front"] {
+            let outputs = "--background map -o level.tmx -o placed.png";
+            folder
+                .run(&format!("place {scene}.toml --map level.tmx {outputs}"))
+                .exits(0);
+        }
+        folder
+            .run("render level.tmx --background map -o rendered.png")
+            .exits(0);
+        let theirs = rasterize(&folder, "level.tmx");
+        for ours in ["placed.png", "rendered.png"] {
+            let off = difference(&folder.picture(ours), &theirs);
+            assert_within_filtering(&off);
+            let most = off.iter().max().unwrap();
+            assert!(is_filtered || *most <= 4, "{ours}: {most}");
+        }
+    }
+}

@@ -72,7 +72,7 @@ impl<'a> Drawing<'a> {
             .collect();
         let background = match &layout.setup.picture.background {
             Background::Image(path) => Some(embed_file(path, output, reads)?),
-            Background::Transparent | Background::Colour(_) => None,
+            Background::Transparent | Background::Colour(_) | Background::Map(_) => None,
         };
         Ok(Self {
             layout,

@@ -200,6 +200,9 @@ impl<'a> Reader<'a, '_> {
         if let Some(background) = self.background(fields)? {
             picture.background = background;
         }
+        if let Some(map) = fields.optional("background_map", |value| self.file(value))? {
+            picture.background = Background::Map(map);
+        }
         if let Some(zoom) = fields.optional("zoom", |value| value.number(POSITIVE))? {
             picture.zoom = zoom;
         }

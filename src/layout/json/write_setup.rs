@@ -51,9 +51,16 @@ fn version(layout: &Layout) -> u64 {
     let is_for_print = setup.canvas.repeat != Repeat::Straight
         || setup.picture.bleed > 0.0
         || !setup.picture.recolour.is_empty();
-    let has_free = layout.placements.iter().any(Placement::is_free);
-    let has_cutouts = setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain());
-    if is_packed || has_lines || has_routes || is_for_print || has_free || has_cutouts {
+    let needs_2 = [
+        is_packed,
+        has_lines,
+        has_routes,
+        is_for_print,
+        layout.placements.iter().any(Placement::is_free),
+        setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain()),
+        matches!(setup.picture.background, Background::Map(_)),
+    ];
+    if needs_2.contains(&true) {
         2
     } else {
         1
@@ -145,6 +152,7 @@ impl Writer<'_> {
             Background::Transparent => {}
             Background::Colour(colour) => members.add("background", quoted(&colour.to_string())),
             Background::Image(path) => members.add("background_image", self.file(path)),
+            Background::Map(path) => members.add("background_map", self.file(path)),
         }
     }
 

@@ -6,10 +6,12 @@
 //! 4. `compare`: whether two trees say the same, however they are spelled;
 //! 5. `generated`: the form of the layers that beans adds, and their sprites read back;
 //! 6. `edits`: what was done by hand to a dressed map;
-//! 7. `dress`: writing a map.
+//! 7. `dress`: writing a map;
+//! 8. `draw`: what a map shows.
 
 mod compare;
 mod document;
+mod draw;
 pub mod dress;
 mod edits;
 mod generated;
@@ -20,6 +22,7 @@ mod regions;
 mod tests;
 
 pub use document::Syntax;
+pub use draw::scenery;
 pub use generated::{read_dressed, read_scenes};
 pub use model::Map;
 pub use recognise::is_tiled_file;

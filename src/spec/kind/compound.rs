@@ -130,7 +130,7 @@ impl Kind for PivotKind {
     }
 }
 
-/// `none`, a colour, or else the path of an image.
+/// `none`, `map`, a colour, or else the path of an image.
 pub struct BackgroundKind;
 
 impl Kind for BackgroundKind {
@@ -140,6 +140,9 @@ impl Kind for BackgroundKind {
         let text = raw.text()?;
         if text.eq_ignore_ascii_case("none") {
             return Ok(Background::Transparent);
+        }
+        if text.eq_ignore_ascii_case("map") {
+            return Ok(Background::Map);
         }
         Ok(match text.trim().parse() {
             Ok(Colour(rgba)) => Background::Colour(rgba),
@@ -151,7 +154,7 @@ impl Kind for BackgroundKind {
         match background {
             Background::Colour([.., 0]) => Ok(Background::Transparent),
             Background::Image(path) => File.check(path, origin).map(Background::Image),
-            Background::Transparent | Background::Colour(_) => Ok(background),
+            Background::Transparent | Background::Colour(_) | Background::Map => Ok(background),
         }
     }
 

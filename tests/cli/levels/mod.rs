@@ -2,6 +2,8 @@
 
 mod judging;
 mod layers;
+mod pictures;
+mod recipes;
 
 use std::ops::Range;
 

@@ -12,4 +12,5 @@ mod stacking;
 mod tiles;
 
 pub use mend::mend;
+pub(super) use save::empty_layers;
 pub use save::save;

@@ -1,7 +1,7 @@
 //! Putting a dressed map together.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::export::names::plain_name;
 use crate::export::sprite_files::{SpriteFiles, background};
 use crate::files::{Reads, Sink, paths};
-use crate::layout::{Background, Layout};
+use crate::layout::{Background, Layout, Setup};
 use crate::maps::request::Request;
 use crate::maps::rules::Rules;
 use crate::maps::tiled::compare::Facts;
@@ -40,6 +40,56 @@ pub fn save(
     reads: &Reads,
     sink: &mut Sink,
 ) -> Result<()> {
+    dress(
+        layout,
+        output,
+        syntax,
+        request,
+        reads,
+        sink,
+        |edits, sink| sink.file(output, |out| edits.write(out)),
+    )
+}
+
+/// The request's map with the layers that dressing gives it, but with no sprites on them.
+pub fn empty_layers(setup: &Setup, map: &Map, request: &Request, reads: &Reads) -> Result<Map> {
+    let mut outputs = request.files.iter();
+    let output = outputs.find(|output| Syntax::of_map_named(output) == Some(map.syntax()));
+    let output = output.filter(|_| request.map.is_some());
+    let output = output.map_or(map.path(), PathBuf::as_path);
+    let request = Request {
+        map: Some(map),
+        force: true,
+        ..*request
+    };
+    let path = if request.dresses(output) {
+        map.path()
+    } else {
+        output
+    };
+    let layout = Layout::new(setup.clone(), Vec::new());
+    let unwritten = &mut Sink::comparing();
+    dress(
+        &layout,
+        output,
+        map.syntax(),
+        &request,
+        reads,
+        unwritten,
+        |edits, _| Map::parse(edits.into_text(path), &map.files),
+    )
+}
+
+/// Gives `sink` the sprites' files, and then `finish` the map.
+fn dress<T>(
+    layout: &Layout,
+    output: &Path,
+    syntax: Syntax,
+    request: &Request,
+    reads: &Reads,
+    sink: &mut Sink,
+    finish: impl FnOnce(Edits, &mut Sink) -> Result<T>,
+) -> Result<T> {
     let blank = blank_map(layout, output, syntax)?;
     let names = layout.setup.map_layers();
     let source = &request.map.unwrap_or(&blank).with_layers_claimed(&names)?;
@@ -104,11 +154,11 @@ pub fn save(
             has_shapes: index == 0,
         };
         if index + 1 == names.len() {
-            return dressing.write(|edits| sink.file(output, |out| edits.write(out)));
+            return dressing.write(|edits| finish(edits, sink));
         }
         map = dressing.write(|edits| Map::parse(edits.into_text(path), &source.files))?;
     }
-    Ok(())
+    unreachable!("a setup has at least one layer of the map to go into")
 }
 
 /// What tells the files of these dressings from those of another scene in the same folder.

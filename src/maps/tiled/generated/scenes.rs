@@ -93,6 +93,9 @@ fn find_art(map: &Map, setup: &mut Setup) {
         let source = sources.get(&sprite.name).copied().flatten();
         sprite.image = source.map(paths::absolute);
     }
+    if let Background::Map(path) = &mut setup.picture.background {
+        *path = paths::absolute(map.path());
+    }
     let background = map.layer_with_role(BACKGROUND).and_then(|layer| {
         let tile = layer.objects().first()?.tile.as_ref()?;
         tile.tileset.picture(tile.id)?.0.path.as_deref()

@@ -9,7 +9,7 @@ use super::{Gid, Image, Properties, Shape};
 use crate::error::Result;
 use crate::files::Reads;
 use crate::geometry::{Point, Rect};
-use crate::maps::tiled::document::Node;
+use crate::maps::tiled::document::{Node, whole};
 
 /// The tilesets of one file, by their first gid.
 #[derive(Debug, Default)]
@@ -49,6 +49,8 @@ pub struct Tile {
     /// In the pixels of its picture.
     pub collision: Vec<Shape>,
     pub terrains: Vec<Patch>,
+    /// The tile that its animation starts with.
+    pub first_frame: Option<u32>,
     /// Only a generated tile has one.
     pub sprite: Option<TileSprite>,
     /// In a collection: its image, and the part of it that is shown.
@@ -138,6 +140,9 @@ impl Tile {
             self.sprite = TileSprite::read(node);
         }
         self.class = node.class().or(self.class.take());
+        if let Some(frame) = node.child("frame") {
+            self.first_frame = frame.get("tileid").and_then(whole);
+        }
         for group in node.all("objectgroup") {
             for object in group.all("object") {
                 self.collision.push(read_shape(object)?);
@@ -147,11 +152,11 @@ impl Tile {
             let image = Image::read(source)?;
             let corner = node.point("x", "y", Point::ZERO)?;
             // A generated tile's collision shapes were drawn for the size that it stores.
-            let whole = match self.sprite {
+            let full = match self.sprite {
                 Some(_) => source.point("width", "height", Point::ZERO)?,
                 None => image.size(source, reads)?,
             };
-            let size = node.point("width", "height", whole)?;
+            let size = node.point("width", "height", full)?;
             self.image = Some((image, Rect::new(corner, corner + size)));
         }
         Ok(())

@@ -1,9 +1,11 @@
 //! The things on a map's layers, whichever kind they are.
 
+use std::ops::Range;
+
 use super::Affine;
 use crate::geometry::{Point, Rect};
 use crate::maps::tiled::model::{
-    Classes, Content, Gid, Image, Layer, Map, Object, Properties, Shape, Tile,
+    Classes, Content, Gid, Image, Layer, Map, Object, Properties, Shape, Tile, Tileset,
 };
 
 /// A cell that is not empty, an object, or the image of an image layer.
@@ -12,6 +14,8 @@ pub struct Item<'m> {
     pub object: Option<&'m Object>,
     /// What its tileset says about its tile.
     pub tile: Option<&'m Tile>,
+    /// The tileset of its tile, and the id there.
+    pub in_tileset: Option<(&'m Tileset, u32)>,
     pub source: Source<'m>,
     /// Takes the pixels of its picture, or else the coordinates of its layer, to the canvas.
     pub to_canvas: Affine,
@@ -65,6 +69,33 @@ impl<'m> Item<'m> {
         patches.map(|patch| patch.terrain.as_str())
     }
 
+    /// The image that holds its tile's picture, and where.
+    pub fn picture(&self) -> Option<(&'m Image, Rect)> {
+        let (tileset, id) = self.in_tileset?;
+        tileset.picture(id)
+    }
+
+    /// Where its picture, of this size, is drawn: once, unless it is on an image layer that repeats.
+    pub fn repeats(&self, size: Point, canvas: Point) -> impl Iterator<Item = Affine> + use<> {
+        let first = self.to_canvas;
+        let mut columns = 0..1;
+        let mut rows = 0..1;
+        if let Content::Image { repeats, .. } = self.layer.content {
+            if repeats[0] {
+                columns = steps_across(first.origin.x, size.x, canvas.x);
+            }
+            if repeats[1] {
+                rows = steps_across(first.origin.y, size.y, canvas.y);
+            }
+        }
+        rows.flat_map(move |row| {
+            columns.clone().map(move |column| Affine {
+                origin: first.origin + Point::new(column as f64, row as f64).times(size),
+                ..first
+            })
+        })
+    }
+
     /// The size of its tile's picture; zero if it has no tile.
     pub fn tile_size(&self) -> Point {
         match self.source {
@@ -76,7 +107,10 @@ impl<'m> Item<'m> {
 }
 
 impl Map {
-    pub(super) fn items<'m>(&'m self, layer: &'m Layer) -> Box<dyn Iterator<Item = Item<'m>> + 'm> {
+    pub(in crate::maps) fn items<'m>(
+        &'m self,
+        layer: &'m Layer,
+    ) -> Box<dyn Iterator<Item = Item<'m>> + 'm> {
         match &layer.content {
             Content::Cells(_) => Box::new(
                 layer
@@ -90,6 +124,7 @@ impl Map {
                 layer,
                 object: None,
                 tile: None,
+                in_tileset: None,
                 source: Source::Picture(image, None),
                 to_canvas: self.layer_to_canvas(layer),
             })),
@@ -119,6 +154,7 @@ impl Map {
             layer,
             object: None,
             tile: tileset.tiles.get(&id),
+            in_tileset: Some((tileset, id)),
             source: Source::Box(natural),
             to_canvas: Affine::of_tile(tileset, gid, natural, drawn, corner),
         })
@@ -129,11 +165,13 @@ impl Map {
             layer,
             object: Some(object),
             tile: None,
+            in_tileset: None,
             source: Source::Shape(&object.shape),
             to_canvas: self.layer_to_canvas(layer),
         };
         if let Some(tile) = &object.tile {
             item.tile = tile.details();
+            item.in_tileset = Some((&tile.tileset, tile.id));
             item.source = match tile.tileset.picture(tile.id) {
                 Some((image, part)) => Source::Picture(image, Some(part)),
                 None => Source::Box(self.cell_size),
@@ -143,4 +181,9 @@ impl Map {
         }
         item
     }
+}
+
+/// The repeats that lie between 0 and `end`, of a stretch from `start` that is `length` long.
+fn steps_across(start: f64, length: f64, end: f64) -> Range<i64> {
+    (-start / length).floor() as i64..((end - start) / length).ceil() as i64
 }

@@ -10,3 +10,5 @@ mod union;
 mod warnings;
 
 pub use affine::Affine;
+pub use items::{Item, Source};
+pub use trace::decode;

@@ -1,15 +1,12 @@
 //! The region that some items cover.
 
-use std::ops::Range;
-
-use super::Affine;
 use super::items::{Item, Source};
 use super::trace::Tracer;
 use super::union::Union;
 use crate::error::{Error, Result};
 use crate::geometry::{Collider, Point, Rect};
 use crate::limits;
-use crate::maps::tiled::model::{Content, Image, Map};
+use crate::maps::tiled::model::{Image, Map};
 
 /// Which shapes an item stands for.
 #[derive(Clone, Copy)]
@@ -18,6 +15,8 @@ pub enum Aspect<'a> {
     Body,
     /// Only a tile's collision shapes.
     Collision,
+    /// As `Body`, but a cell too counts by its collision shapes, else by its solid pixels.
+    Solid,
     /// The parts of a tile that have this terrain.
     Terrain(&'a str),
 }
@@ -53,7 +52,14 @@ struct RegionBuilder<'m> {
 impl<'m> RegionBuilder<'m> {
     fn add_item(&mut self, item: &Item<'m>, aspect: Aspect) -> Result<()> {
         let to_canvas = item.to_canvas;
-        match (aspect, item.source) {
+        let (aspect, source) = match (aspect, item.picture()) {
+            (Aspect::Solid, Some((image, part))) => {
+                (Aspect::Body, Source::Picture(image, Some(part)))
+            }
+            (Aspect::Solid, None) => (Aspect::Body, item.source),
+            _ => (aspect, item.source),
+        };
+        match (aspect, source) {
             (Aspect::Terrain(terrain), _) => self.add(terrain_shapes(item, terrain)),
             (Aspect::Body, Source::Shape(shape)) => self.add(to_canvas.shape(shape)),
             (Aspect::Body, Source::Box(size)) => {
@@ -77,8 +83,14 @@ impl<'m> RegionBuilder<'m> {
         part: Option<Rect>,
     ) -> Result<()> {
         let traced = self.tracer.trace(self.map, image, part)?;
-        for to_canvas in repeats(item, traced.size, self.map.extent.size()) {
-            add_within_limits(&mut self.union, to_canvas.rings(&traced.rings), self.map)?;
+        for to_canvas in item.repeats(traced.size, self.map.extent.size()) {
+            // Boxes join their neighbours at once, which leaves far less to merge.
+            let shape = if traced.is_whole && item.object.is_none() && item.in_tileset.is_some() {
+                to_canvas.rect(Rect::new(Point::ZERO, traced.size))
+            } else {
+                to_canvas.rings(&traced.rings)
+            };
+            add_within_limits(&mut self.union, shape, self.map)?;
         }
         Ok(())
     }
@@ -115,30 +127,4 @@ fn terrain_shapes(item: &Item, terrain: &str) -> Vec<Collider> {
         .collect();
     shapes.sort_by(|a, b| a.bounds().min.x.total_cmp(&b.bounds().min.x));
     shapes
-}
-
-/// Where a picture of this size is drawn: once, unless it is on an image layer that repeats.
-fn repeats(item: &Item, size: Point, canvas: Point) -> impl Iterator<Item = Affine> + use<> {
-    let first = item.to_canvas;
-    let mut columns = 0..1;
-    let mut rows = 0..1;
-    if let Content::Image { repeats, .. } = item.layer.content {
-        if repeats[0] {
-            columns = steps_across(first.origin.x, size.x, canvas.x);
-        }
-        if repeats[1] {
-            rows = steps_across(first.origin.y, size.y, canvas.y);
-        }
-    }
-    rows.flat_map(move |row| {
-        columns.clone().map(move |column| Affine {
-            origin: first.origin + Point::new(column as f64, row as f64).times(size),
-            ..first
-        })
-    })
-}
-
-/// The repeats that lie between 0 and `end`, of a stretch from `start` that is `length` long.
-fn steps_across(start: f64, length: f64, end: f64) -> Range<i64> {
-    (-start / length).floor() as i64..((end - start) / length).ceil() as i64
 }

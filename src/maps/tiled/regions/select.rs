@@ -176,7 +176,7 @@ impl Map {
     /// should also run on a map that happens to have none.
     fn defines(&self, subject: Subject) -> bool {
         match subject {
-            Subject::Layer(_) => self.layers_of(subject).next().is_some(),
+            Subject::Layer(_) | Subject::Solid(_) => self.layers_of(subject).next().is_some(),
             Subject::Terrain(name) => {
                 let tiles = self.tilesets.0.values().flat_map(|set| set.tiles.values());
                 let mut patches = tiles.flat_map(|tile| &tile.terrains);
@@ -207,7 +207,7 @@ impl Map {
     /// The layers on which a subject's items may be.
     fn layers_of(&self, subject: Subject) -> impl Iterator<Item = &Layer> {
         self.user_layers().filter(move |layer| match subject {
-            Subject::Layer(name) | Subject::Collision(name) => {
+            Subject::Layer(name) | Subject::Collision(name) | Subject::Solid(name) => {
                 self.lineage(layer).any(|layer| self.is_named(layer, name))
             }
             _ => true,
@@ -217,7 +217,7 @@ impl Map {
     /// Whether an item on one of the subject's layers belongs to it.
     fn is_of(&self, item: &Item, subject: Subject) -> bool {
         match subject {
-            Subject::Anything | Subject::Layer(_) => true,
+            Subject::Anything | Subject::Layer(_) | Subject::Solid(_) => true,
             Subject::Object(name) => item
                 .object
                 .is_some_and(|object| object.given_name() == Some(name)),

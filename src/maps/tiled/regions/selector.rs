@@ -19,6 +19,7 @@ pub enum Subject<'s> {
     Class(&'s str),
     Terrain(&'s str),
     Collision(&'s str),
+    Solid(&'s str),
 }
 
 /// `[property]` or `[property=value]`.
@@ -48,6 +49,7 @@ impl<'s> Selector<'s> {
         match self.subject {
             Subject::Terrain(name) => Aspect::Terrain(name),
             Subject::Collision(_) => Aspect::Collision,
+            Subject::Solid(_) => Aspect::Solid,
             _ => Aspect::Body,
         }
     }
@@ -85,6 +87,7 @@ fn prefixed(head: &str) -> Option<Subject<'_>> {
         "class" | "type" => Some(Subject::Class(name)),
         "terrain" => Some(Subject::Terrain(name)),
         "collision" => Some(Subject::Collision(name)),
+        "solid" => Some(Subject::Solid(name)),
         _ => None,
     }
 }

@@ -22,6 +22,8 @@ pub struct Tracer<'m> {
 pub struct Traced {
     pub rings: Vec<Ring>,
     pub size: Point,
+    /// Whether every pixel is opaque.
+    pub is_whole: bool,
 }
 
 impl<'m> Tracer<'m> {
@@ -43,12 +45,15 @@ impl<'m> Tracer<'m> {
         self.decoded = Some((image, pixels));
         Ok(entry.insert(Traced {
             rings: assets::trace_solid(&picture),
+            is_whole: picture.dimensions() == (width, height)
+                && picture.pixels().all(|pixel| pixel[3] == u8::MAX),
             size: Point::new(width.into(), height.into()),
         }))
     }
 }
 
-fn decode(map: &Map, image: &Image) -> Result<RgbaImage> {
+/// The pixels of an image, without those of its transparent colour.
+pub fn decode(map: &Map, image: &Image) -> Result<RgbaImage> {
     let Some(path) = &image.path else {
         let reason = "an image is embedded in the map; save it as a file of its own";
         return Err(Error::content(map.path(), reason));
