@@ -7,7 +7,7 @@ use crate::assets::Sprite;
 use crate::error::Result;
 use crate::layout::{Layer, Setup};
 use crate::monitor::{Cancel, Monitor};
-use crate::placement::{self, Plan};
+use crate::placement::{self, Placing, Plan, Revision};
 
 const MOST_TRIALS: usize = 6;
 /// Trials that agree to within this fraction have settled.
@@ -50,9 +50,10 @@ pub fn trial(
         ..plan
     });
     let cancel = Cancel::new();
-    let (_, reports) = placement::place(
+    let Placing { reports, .. } = placement::place(
         &setup,
         &plans,
+        &Revision::default(),
         None,
         &mut Monitor::new(&mut |_| (), &cancel),
     )?;

@@ -170,18 +170,20 @@ impl<'a> Renderer<'a> {
         band
     }
 
-    fn draw_border(&self, band: &mut Band, placement: &Placement, transform: Transform, shade: Paint) {
+    fn draw_border(
+        &self,
+        band: &mut Band,
+        placement: &Placement,
+        transform: Transform,
+        shade: Paint,
+    ) {
         let sprite = self.layout.setup.sprite(placement);
         if let Some(outline) =
             BorderKey::of(placement, sprite).and_then(|key| self.borders.get(&key))
         {
-            vector::paint(
-                band,
-                sprite.rect(),
-                transform,
-                shade,
-                |transform, size| outline.draw(transform, size),
-            );
+            vector::paint(band, sprite.rect(), transform, shade, |transform, size| {
+                outline.draw(transform, size)
+            });
         }
     }
 

@@ -128,7 +128,8 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
         }
         let shows_map = matches!(setup.picture.background, Background::Map(_));
         if shows_map && matches!(format, Format::Svg | Format::Pdf) {
-            let reason = "`--background map` is drawn only in pixels, as in a PNG; pass --background none";
+            let reason =
+                "`--background map` is drawn only in pixels, as in a PNG; pass --background none";
             return Err(Error::refused(output, reason));
         }
         if format == Format::Pdf {

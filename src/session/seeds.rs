@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::export::raster::Raster;
 use crate::export::sprite_files::refuse_input;
 use crate::layout::{Picture, Setup};
-use crate::render::{Renderer, Sheet, picture_size, route_marks};
+use crate::render::{Sheet, picture_size, route_marks};
 
 impl Scene {
     /// The seeds that `seeds` asks for. The scene itself has the first, and of the outputs those
@@ -112,8 +112,14 @@ impl<'s> ContactSheet<'s> {
             } else {
                 Vec::new()
             };
-            let renderer = Renderer::new(&layout, debug, &marks, &scene.reads)?;
-            let renderer = renderer.showing(scene.outputs.field.as_ref());
+            let options = output::Options {
+                debug,
+                marks: &marks,
+                field: scene.outputs.field.as_ref(),
+                maps: scene.map_request(),
+                ..output::Options::default()
+            };
+            let renderer = output::renderer(&layout, &options, &scene.reads)?;
             let draw = |rows| renderer.draw(rows);
             sheet.put(index as u32, &setup.seed, outcome.report.ok, draw);
         }

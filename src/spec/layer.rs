@@ -6,8 +6,8 @@ use super::choices::{Axes, Lattice, Order, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
     AxesKind, BorderKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, IntervalKind,
-    LENGTH, LayerSeed, Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap, SpritesKind,
-    Switch, TintKind, TuckKind, Whole,
+    LENGTH, LayerSeed, Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap,
+    SpritesKind, Switch, TintKind, TuckKind, Whole,
 };
 use super::origin::{Origin, Spanned};
 use super::raw::Table;

@@ -147,7 +147,7 @@ impl Page<'_> {
     fn draw_background(&mut self, reads: &Reads) -> Result<()> {
         let setup = &self.layout.setup;
         match &setup.picture.background {
-            Background::Transparent => {}
+            Background::Transparent | Background::Map(_) => {}
             &Background::Colour(Colour([rgb @ .., alpha])) => self.stream.apart(|stream| {
                 self.file.set_opacity(stream, f32::from(alpha) / 255.0);
                 stream.set_fill(Tint(rgb));

@@ -60,11 +60,7 @@ fn version(layout: &Layout) -> u64 {
         setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain()),
         matches!(setup.picture.background, Background::Map(_)),
     ];
-    if needs_2.contains(&true) {
-        2
-    } else {
-        1
-    }
+    if needs_2.contains(&true) { 2 } else { 1 }
 }
 
 /// The members of an object, each as `"key": value`.
