@@ -21,9 +21,9 @@ def strategies(bench):
 
 
 def density(bench):
-    # The densest parts have twice the mean coverage, so more than this could not follow the field.
+    # The densest parts would have twice the mean coverage, so at 30% they are full.
     noise = "--density noise:400"
-    for coverage in (0.1, 0.2):
+    for coverage in (0.1, 0.3):
         plain, varied = bench.race(bench.circles(MILLION, coverage), bench.circles(MILLION, coverage, more_flags=noise))
         yield costs_at_most(f"1M circles, {coverage:.0%} coverage, `{noise}`", varied, "without", plain, 2)
 

@@ -60,7 +60,7 @@ impl Steps {
     }
 
     /// The farthest that rounding both coordinates moves a point.
-    pub fn rounding(self) -> f64 {
+    pub fn most_rounding(self) -> f64 {
         self.step * HALF_DIAGONAL
     }
 

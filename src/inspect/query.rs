@@ -249,7 +249,8 @@ impl<'a> Query<'a> {
         let mut probes = Vec::new();
         for tile in self.tiles_around(bounds.grown(reach))? {
             let probe = shape.posed(Transform::IDENTITY.shifted(-tile));
-            let disc = Discs::unsure(bounds.center() - tile, bounds.size().length() / 2.0 + reach);
+            let disc =
+                Discs::outer_only(bounds.center() - tile, bounds.size().length() / 2.0 + reach);
             for (id, sprite) in self.sprites_near(&|_| vec![disc]) {
                 if sprite.closer_than(&probe, reach) {
                     ids.insert(id);
@@ -322,7 +323,7 @@ fn discs_along(sweep: &Sweep, radius: f64, cell: f64) -> Vec<Discs> {
     let half = sweep.length() / pieces / 2.0;
     let centers = (0..pieces as u32).map(|piece| sweep.at(half * f64::from(2 * piece + 1)));
     centers
-        .map(|center| Discs::unsure(center, half + radius))
+        .map(|center| Discs::outer_only(center, half + radius))
         .collect()
 }
 

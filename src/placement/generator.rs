@@ -41,7 +41,8 @@ impl Batch {
         }
     }
 
-    pub const fn neighbouring(len: u32, covered_radius: Option<f64>) -> Self {
+    /// Throws that land beside each other, and so are judged one after another.
+    pub const fn adjacent(len: u32, covered_radius: Option<f64>) -> Self {
         Self {
             len,
             covered_radius,
@@ -55,7 +56,8 @@ impl Batch {
 pub struct Candidate {
     pub placement: Placement,
     pub throw: Throw,
-    /// It is refused if an accepted throw of the layer is nearer than this to its own.
+    /// It is refused if an accepted throw of the layer is nearer than this to its own. This and the
+    /// density have 32 bits, since a batch holds very many candidates.
     pub spacing: f32,
     /// The density where it lands, as far as its generator went by that.
     pub density: f32,

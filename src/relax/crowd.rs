@@ -42,7 +42,7 @@ fn crowd_around(mover: &Mover, offenders: &[u32], layer: u16) -> Vec<u32> {
             let Discs { center, outer, .. } = index.collider_of(id).discs();
             index.any(
                 Group::Layer(layer),
-                Discs::unsure(center, CROWD_RADII * outer),
+                Discs::outer_only(center, CROWD_RADII * outer),
                 &mut 0,
                 |other, _| {
                     is_near[other as usize] = true;

@@ -129,7 +129,7 @@ fn targets_around<'w>(
             let mut found = Vec::new();
             world.index.any(
                 Group::Layer(layer),
-                Discs::unsure(center, reach),
+                Discs::outer_only(center, reach),
                 &mut 0,
                 |id, shift| {
                     found.push(world.index.collider_of(id).shape().shifted(shift));

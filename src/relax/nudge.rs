@@ -147,7 +147,7 @@ impl Nudger<'_, '_> {
                 .map(|other| self.mover.diameter(other) / 2.0)
                 .fold(outer, f64::max);
             nearby[id as usize] = radius.max(nearby[id as usize]);
-            let search = Discs::unsure(center, NEIGHBOURHOOD * outer + GIVING_WAY * radius);
+            let search = Discs::outer_only(center, NEIGHBOURHOOD * outer + GIVING_WAY * radius);
             for layer in 0..index.setup.layers.len() as u16 {
                 index.any(Group::Layer(layer), search, &mut 0, |other, _| {
                     nearby[other as usize] = radius.max(nearby[other as usize]);
@@ -254,7 +254,7 @@ impl Nudger<'_, '_> {
             for layer in 0..index.setup.layers.len() as u16 {
                 index.any(
                     Group::Layer(layer),
-                    Discs::unsure(center, radii * outer),
+                    Discs::outer_only(center, radii * outer),
                     &mut 0,
                     |other, _| {
                         found.insert(other);
@@ -449,7 +449,7 @@ fn dependants(mover: &Mover, id: u32) -> Vec<u32> {
             _ => None,
         });
         for reach in reaches {
-            let search = Discs::unsure(center, outer + reach);
+            let search = Discs::outer_only(center, outer + reach);
             world
                 .index
                 .any(Group::Layer(layer), search, &mut 0, |other, _| {

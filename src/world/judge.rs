@@ -184,7 +184,7 @@ impl World<'_> {
     /// one's, and its collider too.
     pub fn has_kin_within(&self, placement: &Placement, distance: f64) -> bool {
         let pivot = self.index.topology.home(placement.pose.at);
-        let discs = Discs::unsure(self.collider(placement).discs().center, distance);
+        let discs = Discs::outer_only(self.collider(placement).discs().center, distance);
         let layer = Group::Layer(placement.layer);
         self.index.any(layer, discs, &mut 0, |id, _| {
             let other = &self.placements()[id as usize];
@@ -272,11 +272,11 @@ impl World<'_> {
 /// Spacing out the layer that is being placed.
 impl World<'_> {
     /// Starts to remember points, which will be about `spacing` apart.
-    pub fn start_spacing(&mut self, spacing: f64) {
+    pub fn start_spacing_index(&mut self, spacing: f64) {
         self.spaced = Some(SpacedPoints::new(&self.index, spacing));
     }
 
-    pub fn stop_spacing(&mut self) {
+    pub fn drop_spacing_index(&mut self) {
         self.spaced = None;
     }
 

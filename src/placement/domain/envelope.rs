@@ -27,7 +27,7 @@ impl Envelope {
         // Rounding moves every pose alike if the pivot is always at the same offset from the point.
         let is_drift_known = center == pivot || quota.has_one_pose();
         let mut drift = Point::ZERO;
-        let mut uncertainty = steps.rounding();
+        let mut uncertainty = steps.most_rounding();
         if is_drift_known {
             let offset = world
                 .setup

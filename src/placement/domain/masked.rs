@@ -80,6 +80,11 @@ impl<'a> Domain<'a> {
         layer.gap_to_layer(layer)
     }
 
+    /// False if the layer ignores itself.
+    pub fn forbids_overlap(&self) -> bool {
+        self.own_gap().is_some()
+    }
+
     /// The measure that a sprite occupies with this gap, averaged over the layer's quotas.
     pub fn mean_occupied(&self, world: &World, quotas: &[Quota], gap: f64) -> f64 {
         let each = quotas
@@ -190,8 +195,8 @@ impl Domain<'_> {
     pub fn covered_radius(&self, quota: &Quota) -> Option<f64> {
         // Rounding may move it twice: onto the steps, and again across a seam.
         let roundings = if self.canvas.repeats() { 2.0 } else { 1.0 };
-        let radius =
-            quota.inscribed.radius * quota.scales.span().low - self.steps.rounding() * roundings;
+        let radius = quota.inscribed.radius * quota.scales.span().low
+            - self.steps.most_rounding() * roundings;
         self.support.keeps_distances().then_some(radius)
     }
 
@@ -217,7 +222,7 @@ impl Domain<'_> {
 
     /// Whether a candidate of this variant survives thinning where the density is this.
     #[inline]
-    pub fn lets_through(&self, density: f64, variant: Variant) -> bool {
+    pub fn survives_thinning(&self, density: f64, variant: Variant) -> bool {
         density >= 1.0 || variant.mask_threshold() * self.mask.map_or(1.0, Field::peak) < density
     }
 }

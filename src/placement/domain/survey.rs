@@ -23,6 +23,12 @@ pub struct Survey {
     pub points: Option<Vec<Point>>,
 }
 
+impl Survey {
+    pub fn is_all_open(&self) -> bool {
+        self.points.is_none()
+    }
+}
+
 /// A point of the canvas that is open to the layer.
 #[derive(Clone, Copy, Debug)]
 pub struct Spot {
@@ -43,7 +49,7 @@ impl Domain<'_> {
         }
         let mut points = Vec::new();
         let measure = self.sample(world, scope, reach, |point, density, variant| {
-            if self.lets_through(density, variant) {
+            if self.survives_thinning(density, variant) {
                 points.push(point);
             }
         });

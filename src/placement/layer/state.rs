@@ -203,7 +203,7 @@ impl<'r> LayerRun<'r> {
             progress,
         );
         world.stop_guarding();
-        world.stop_spacing();
+        world.drop_spacing_index();
         drop(generator);
         self.grown = grown;
         work

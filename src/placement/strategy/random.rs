@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::request::Request;
 use super::spacing::{DARKEST_GREY, Spacing, SpacingRule};
-use super::steering::{Patience, is_steered, steered};
+use super::steering::{ImportanceSampling, Patience, is_steered, steered};
 use super::then::Then;
 use crate::geometry::Rect;
 use crate::placement::domain::{Domain, Envelope, OpenCell, OpenCells};
@@ -42,7 +42,11 @@ const AFTER_STEERING: u64 = 1 << 48;
 /// Throws at the request's domain, steered as the layer asks.
 pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generator + 'r> {
     let darts = DartThrowing::following_mask(world, request, request.domain.clone());
-    darts.steered(world)
+    let darts = darts.steered(world);
+    match ImportanceSampling::new(world, request) {
+        Some(sampling) => Box::new(Then::new(request, sampling, darts)),
+        None => darts,
+    }
 }
 
 pub struct DartThrowing<'r> {
@@ -290,7 +294,7 @@ impl Generator for DartThrowing<'_> {
             .domain
             .pose(world, quota, quota.inscribed.center, throw);
         let is_let_through = if thrower.is_thinned {
-            self.domain.lets_through(density, throw.variant)
+            self.domain.survives_thinning(density, throw.variant)
         } else {
             density > 0.0
         };

@@ -25,7 +25,7 @@ pub fn trial_fill(
         request.cancel,
         &mut |_| (),
     );
-    world.stop_spacing();
+    world.drop_spacing_index();
     world.index.split_off(first_new)
 }
 

@@ -71,12 +71,12 @@ impl<'r> Request<'r> {
     }
 
     /// Lets candidates ask for a spacing of about this much, from kept sprites too.
-    pub fn start_spacing(&self, world: &mut World, spacing: f64) {
+    pub fn start_spacing_index(&self, world: &mut World, spacing: f64) {
         let kept = world.placements_of(self.domain.layer);
         let centers: Vec<Point> = kept
             .map(|placement| world.collider(placement).discs().center)
             .collect();
-        world.start_spacing(spacing);
+        world.start_spacing_index(spacing);
         for center in centers {
             world.add_spaced_point(center);
         }

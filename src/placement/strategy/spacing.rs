@@ -42,7 +42,7 @@ impl SpacingRule {
         if is_stratified(request) {
             return Self::None;
         }
-        request.start_spacing(world, DARK_SPACING * request.mean_occupied(world).sqrt());
+        request.start_spacing_index(world, DARK_SPACING * request.mean_occupied(world).sqrt());
         Self::ByMask
     }
 

@@ -53,7 +53,7 @@ impl Neighbours {
                     }
                     class += 1;
                 }
-                hashes[class].insert(id, Discs::unsure(center, radius));
+                hashes[class].insert(id, Discs::outer_only(center, radius));
             }
         }
         Self {
@@ -85,7 +85,7 @@ impl Neighbours {
                     .topology
                     .crosses_into(Rect::around(point, reach + hash.greatest_outer()), shift)
                 {
-                    hash.any(Discs::unsure(local, reach), &mut 0, |id| {
+                    hash.any(Discs::outer_only(local, reach), &mut 0, |id| {
                         test(id as usize);
                         false
                     });

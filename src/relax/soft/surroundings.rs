@@ -348,7 +348,7 @@ fn distance_to_layer(world: &World, layer: u16, point: Point, farthest: f64) -> 
     let mut least = farthest;
     world.index.any(
         Group::Layer(layer),
-        Discs::unsure(point, farthest),
+        Discs::outer_only(point, farthest),
         &mut 0,
         |id, shift| {
             let collider = world.index.collider_of(id).shifted(shift);
@@ -366,7 +366,7 @@ fn distance_to_layer(world: &World, layer: u16, point: Point, farthest: f64) -> 
 /// The signed distance to a layer's art, up to `farthest`.
 fn distance_to_art(world: &World, layer: u16, point: Point, farthest: f64) -> f64 {
     let index = &world.index;
-    let search = Discs::unsure(point, farthest + index.farthest_art(layer));
+    let search = Discs::outer_only(point, farthest + index.farthest_art(layer));
     let mut least = farthest;
     index.any(Group::Layer(layer), search, &mut 0, |id, shift| {
         let Posed { shape, transform } = index.art_of(id).shifted(shift);

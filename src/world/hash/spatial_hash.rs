@@ -42,7 +42,7 @@ impl Discs {
     }
 
     /// A search that is sure of nothing, and so hands every entry within `outer` to its test.
-    pub fn unsure(center: Point, outer: f64) -> Self {
+    pub fn outer_only(center: Point, outer: f64) -> Self {
         Self {
             center,
             inner: f64::NEG_INFINITY,

@@ -37,7 +37,7 @@ proptest! {
             hash.retain_clear(query.inner, &mut left, |query| query.center);
             prop_assert!(left.len() == 1 || !expected.is_empty());
             let mut found = Vec::new();
-            hash.any(Discs::unsure(query.center, query.outer), &mut 0, |id| {
+            hash.any(Discs::outer_only(query.center, query.outer), &mut 0, |id| {
                 found.extend(overlaps(id).then_some(id));
                 false
             });

@@ -218,7 +218,7 @@ impl Parts {
             let area = Rect::around(point, reach + hash.greatest_outer());
             for (tile, &shift) in (0..).zip(&self.shifts) {
                 if self.topology.crosses_into(area, shift) {
-                    hash.any(Discs::unsure(point - shift, reach), &mut 0, |id| {
+                    hash.any(Discs::outer_only(point - shift, reach), &mut 0, |id| {
                         visit(id, tile);
                         false
                     });

@@ -23,7 +23,7 @@ impl Along {
             lines: setup.lines_of(&along.region),
             offset: along.offset,
             side: along.side,
-            tolerance: Steps::of(layer.snap).rounding() + CHORD_ERROR,
+            tolerance: Steps::of(layer.snap).most_rounding() + CHORD_ERROR,
         }
     }
 

@@ -22,7 +22,7 @@ impl ClearOf {
         let index = subject.index;
         let own_reach = index.art_reach(subject.placement).max(subject.discs.outer);
         let reach = own_reach + index.farthest_art(self.layer);
-        let search = Discs::unsure(subject.discs.center, reach);
+        let search = Discs::outer_only(subject.discs.center, reach);
         let art = subject.art();
         index.any(Group::Layer(self.layer), search, &mut 0, |id, shift| {
             is_counted(id)
@@ -40,7 +40,7 @@ impl ClearOf {
             return false;
         }
         let distance = question.blocking_distance(0.0);
-        let search = Discs::unsure(
+        let search = Discs::outer_only(
             question.center,
             distance.max(0.0) + index.farthest_art(self.layer),
         );

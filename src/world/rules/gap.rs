@@ -56,7 +56,8 @@ impl Gap {
         )
     }
 
-    /// Whether `test` holds for a neighbour that is too close, among those that are counted.
+    /// Whether `test` holds for a neighbour that is too close. `is_counted` picks neighbours by
+    /// their ids, which lets a caller leave out the sprite itself, or list each pair once.
     #[inline(always)]
     pub fn any_too_close(
         &self,
@@ -64,19 +65,24 @@ impl Gap {
         is_counted: impl Fn(u32) -> bool,
         mut test: impl FnMut(Neighbour) -> bool,
     ) -> bool {
-        let search = Discs::unsure(subject.discs.center, subject.discs.outer + self.gap);
-        subject
-            .index
-            .any(Group::Layer(self.to_layer), search, &mut 0, |id, shift| {
+        let search = Discs::outer_only(subject.discs.center, subject.discs.outer + self.gap);
+        let uncounted_tests = &mut 0;
+        subject.index.any(
+            Group::Layer(self.to_layer),
+            search,
+            uncounted_tests,
+            |id, shift| {
                 let neighbour = Neighbour {
                     id,
                     shift,
                     gap: self.gap,
                 };
                 is_counted(id) && neighbour.is_too_close_to(subject) && test(neighbour)
-            })
+            },
+        )
     }
 
+    /// Whether one placed sprite blocks the whole of the question's area, so that no throw need go there.
     #[inline]
     pub fn rules_out(&self, index: &PlacementIndex, question: &AreaQuestion) -> bool {
         let distance = question.blocking_distance(self.gap);
@@ -113,7 +119,7 @@ impl SameGap {
     ) -> bool {
         let index = subject.index;
         let reach = subject.discs.outer + index.widest_same_gap();
-        let search = Discs::unsure(subject.discs.center, reach);
+        let search = Discs::outer_only(subject.discs.center, reach);
         index.any(
             Group::CopiesOf(subject.placement.sprite),
             search,
@@ -128,6 +134,7 @@ impl SameGap {
     }
 
     pub fn rules_out(&self, index: &PlacementIndex, question: &AreaQuestion) -> bool {
+        // A question about a mere point has no picture to be a copy of.
         let Some(sprite) = question.probe.sprite else {
             return false;
         };

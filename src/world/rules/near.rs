@@ -27,6 +27,7 @@ impl Near {
     pub fn new(setup: &Setup, layer: &Layer, near: &layout::Near) -> Option<Self> {
         let target = match setup.layer_named(&near.to) {
             Some(layer) => NearTarget::Layer(layer as u16),
+            // For a layer that overhangs, a region goes on past the edge of the canvas.
             None => NearTarget::Region(setup.region_for(layer, &setup.area_named(&near.to)?.name)),
         };
         Some(Self {
@@ -43,19 +44,22 @@ impl Near {
     }
 
     fn is_near_layer(&self, subject: &Subject, layer: u16) -> bool {
+        // What reaches the inner disc is surely near, and what misses the outer one surely not.
         let search = Discs {
             center: subject.discs.center,
             inner: subject.discs.inner + self.within,
             outer: subject.discs.outer + self.within + SEARCH_MARGIN,
         };
+        let uncounted_tests = &mut 0;
         subject
             .index
-            .any(Group::Layer(layer), search, &mut 0, |id, shift| {
+            .any(Group::Layer(layer), search, uncounted_tests, |id, shift| {
                 let other = subject.index.collider_of(id).shape().shifted(shift);
                 subject.collider.shape().within(&other, self.within)
             })
     }
 
+    /// Whether the whole of the question's area is too far away, so that no throw need go there.
     pub fn rules_out(&self, index: &PlacementIndex, question: &AreaQuestion) -> bool {
         let distance = question.farthest_distance(self.within);
         match &self.target {

@@ -38,7 +38,7 @@ impl Tuck {
         Some(Self {
             under: setup.layer_named(&tuck.under)? as u16,
             share: tuck.share,
-            rounding: Steps::of(layer.snap).rounding(),
+            rounding: Steps::of(layer.snap).most_rounding(),
         })
     }
 
@@ -57,7 +57,7 @@ impl Tuck {
 
     pub fn is_broken_by(&self, subject: &Subject) -> bool {
         let stem = self.stem(subject.sprite(), &subject.collider.transform);
-        let search = Discs::unsure(stem.neck, self.tolerance(&stem));
+        let search = Discs::outer_only(stem.neck, self.tolerance(&stem));
         let index = subject.index;
         !index.any(Group::Layer(self.under), search, &mut 0, |id, shift| {
             self.is_under(&stem, &index.collider_of(id).shifted(shift))
@@ -71,7 +71,7 @@ impl Tuck {
         let mut reach = subject.discs.outer;
         let mut moves = Vec::new();
         for _ in 0..MOST_DOUBLINGS {
-            let search = Discs::unsure(stem.neck, reach);
+            let search = Discs::outer_only(stem.neck, reach);
             index.any(Group::Layer(self.under), search, &mut 0, |id, shift| {
                 moves.push(self.move_to(&stem, &index.collider_of(id).shifted(shift)));
                 false
@@ -140,7 +140,7 @@ impl TuckGap {
     ) -> bool {
         let index = subject.index;
         let gap = self.gap;
-        let search = Discs::unsure(subject.discs.center, subject.discs.outer + gap);
+        let search = Discs::outer_only(subject.discs.center, subject.discs.outer + gap);
         index.any(Group::Layer(self.to_layer), search, &mut 0, |id, shift| {
             let other = index.collider_of(id).shifted(shift);
             let (sprite, tucked, host) = if self.to_layer == self.tuck.under {

@@ -25,7 +25,7 @@ const OPEN_VARIETY: f64 = 1.5;
 const REGION_VARIETY: f64 = 0.4;
 /// An ellipse's long axis is up to this fraction longer than a circle's radius.
 const MOST_STRETCH: f64 = 0.3;
-/// A cluster with a fixed radius starts at this fraction of it.
+/// With `cluster-radius`, throws start within this fraction of it, and widen out to it.
 const FIXED_START: f64 = 0.9;
 /// A cluster's weight makes up for lost throws only down to this rate of hits.
 const LEAST_HIT_RATE: f64 = 0.02;
@@ -71,7 +71,8 @@ pub struct Clusters {
 
 impl Clusters {
     /// They are laid out as if there were no obstacles, which then move only those that they cover.
-    /// So an added obstacle leaves the others as they were.
+    /// So an added obstacle leaves the others as they were. The layer's *region* is where it may go
+    /// but for obstacles and other sprites, and its *free area* is what those leave: see [`Scope`].
     pub fn new(world: &World, request: Request) -> Self {
         let domain = request.domain;
         let reach = request.largest().diameter / 2.0;
@@ -79,6 +80,7 @@ impl Clusters {
         let occupied = request.mean_occupied(world);
         let sprites = sprites_to_hold(request, &region, occupied);
 
+        // The name only seeds the stream, and layouts depend on it.
         let mut stream = request.stream.branch("groves");
         let mut centers = Centers::new(&*domain.support);
         for _ in 0..cluster_count(request, sprites) {
@@ -97,7 +99,7 @@ impl Clusters {
                 axes,
                 weight,
             };
-            if region.points.is_some() {
+            if !region.is_all_open() {
                 // One that loses throws over a shore or to a dark mask is given that many more.
                 let hit_rate = cluster
                     .mean_of(|point| domain.open_density(world, Scope::Region, reach, point));
@@ -128,7 +130,7 @@ impl Clusters {
 fn sprites_to_hold(request: Request, region: &Survey, occupied: f64) -> f64 {
     let domain = request.domain;
     let mut sprites = request.count.map_or(f64::MAX, |count| count as f64);
-    if domain.own_gap().is_some() {
+    if domain.forbids_overlap() {
         // However small they are, sprites stand on different positions.
         let positions = region.measure / domain.support.position_measure(domain.steps.step());
         sprites = sprites
@@ -163,6 +165,7 @@ fn weights(
     let mut weights = match region.points.as_deref() {
         Some(points) if !points.is_empty() && count <= MOST_COMPARED => {
             if request.plan.clusters.is_none() {
+                // On an area, this is the side of the square that each centre has to itself.
                 let usual_distance = request
                     .domain
                     .support
@@ -173,10 +176,10 @@ fn weights(
         }
         _ => vec![1.0; count],
     };
-    let variety = if region.points.is_some() {
-        REGION_VARIETY
-    } else {
+    let variety = if region.is_all_open() {
         OPEN_VARIETY
+    } else {
+        REGION_VARIETY
     };
     for weight in &mut weights {
         *weight *= 1.0 + variety * (stream.fraction() - 0.5);

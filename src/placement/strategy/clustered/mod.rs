@@ -132,6 +132,7 @@ impl Generator for Clustered<'_> {
         for (index, bits) in indices.zip(throws) {
             let area = 1.0 + widening * (next as f64 + f64::from(index));
             let point = self.point(bits.place, area);
+            // Past the end of a line there is no place. One off the canvas is refused by the rules.
             if extent.contains(point) {
                 out.push(Throw {
                     point,
@@ -149,7 +150,7 @@ impl Generator for Clustered<'_> {
             .pose(world, quota, quota.inscribed.center, throw);
         let spacing = self.spacings[index].at(density);
         self.domain
-            .lets_through(density, throw.variant)
+            .survives_thinning(density, throw.variant)
             .then_some(Candidate {
                 placement,
                 throw,

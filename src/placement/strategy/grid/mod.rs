@@ -225,7 +225,7 @@ impl Generator for Grid<'_> {
                 });
             }
         }
-        Batch::neighbouring(self.batch.len() as u32, None)
+        Batch::adjacent(self.batch.len() as u32, None)
     }
 
     fn throw(&self, _: usize, indices: Range<u32>, out: &mut Vec<Throw>) {

@@ -169,7 +169,7 @@ impl<'s> Scanner<'s> {
             self.largest_anchor,
             throw,
         );
-        let is_let_through = domain.lets_through(density, variant);
+        let is_let_through = domain.survives_thinning(density, variant);
         if is_let_through && self.world.admits(&placement, &mut 0) {
             scan.open.push(point);
             return;

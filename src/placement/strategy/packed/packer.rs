@@ -109,7 +109,7 @@ impl<'p> Packer<'p> {
 
     /// False if the layer's sprites may overlap, and are only spread.
     pub fn must_fit(&self) -> bool {
-        self.request.domain.own_gap().is_some()
+        self.request.domain.forbids_overlap()
     }
 
     /// Adds sprites in the widest holes, or takes out the most pressed. Kinds stay in their ratio.

@@ -27,7 +27,7 @@ const DIRECTION_STEP: f64 = ARC / DIRECTIONS as f64;
 const DISTANCES: usize = 8;
 /// Ways to turn the fan of directions within one of its steps.
 const FAN_TURNS: usize = 64;
-/// A try lies this much beyond a spacing, which is held in fewer digits.
+/// A try lies this much beyond a spacing, which loses digits by being held in 32 bits.
 const SPACING_MARGIN: f64 = 1.001;
 /// Where a field picks the scale, a try's distance is worked out this often, each time for the
 /// scale where it last led, and for a sprite this much larger.
@@ -82,7 +82,7 @@ pub struct AdvancingFront<'r> {
     /// Nearest first.
     tries: Vec<Try>,
     fan_turns: Vec<Point>,
-    /// For each quota.
+    /// For each quota, which is one sprite in one band of scales.
     sizes: Vec<Size>,
 }
 
@@ -189,10 +189,10 @@ impl Generator for AdvancingFront<'_> {
         }
         let tries_left = front.parents.len() * self.tries.len() - front.tried;
         // The throw's point is rounded too, before the sprite is posed.
-        let covered = domain
+        let surely_covered = domain
             .covered_radius(&self.request.quotas[index])
-            .map(|radius| radius - domain.steps.rounding());
-        Batch::neighbouring(tries_left.min(most as usize) as u32, covered)
+            .map(|radius| radius - domain.steps.most_rounding());
+        Batch::adjacent(tries_left.min(most as usize) as u32, surely_covered)
     }
 
     fn throw(&self, quota_index: usize, indices: Range<u32>, out: &mut Vec<Throw>) {
@@ -203,7 +203,7 @@ impl Generator for AdvancingFront<'_> {
         let quota = &self.request.quotas[quota_index];
         let size = self.sizes[quota_index];
         let gap = self.request.gap();
-        let rounding = self.request.domain.steps.rounding();
+        let rounding = self.request.domain.steps.most_rounding();
         let (rounds, scale_margin) = if quota.is_scaled_by_field() {
             (SCALING_ROUNDS, SCALING_MARGIN)
         } else {
@@ -246,7 +246,7 @@ impl Generator for AdvancingFront<'_> {
         throw.point = throw.point.map(|value| domain.steps.round(value));
         let (placement, density) = domain.pose(world, quota, quota.inscribed.center, throw);
         let mut spacing = self.sizes[index].spacing.at(density);
-        // Its parent's spacing counts if that is less, or nothing could grow into a darker grey.
+        // Its parent's spacing counts if that is less, or nothing could grow to where a mask is sparser.
         if parent.spacing > 0.0 {
             spacing = spacing.min(parent.spacing);
         }

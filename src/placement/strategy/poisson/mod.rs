@@ -1,7 +1,8 @@
 //! The `poisson` strategy: an even spread, by Poisson-disk sampling.
 //!
 //! A count is met by throws that keep their distance. A fill, or a count that throws could not
-//! reach, is grown outward from one sprite instead.
+//! reach, is grown outward from one sprite instead. That least distance between two throws is their
+//! *spacing*; it comes on top of what colliders need.
 
 mod advancing_front;
 
@@ -37,6 +38,7 @@ const MOST_ADJUSTMENT: f64 = 1.2;
 const GRID_JITTER: f64 = 0.4;
 
 pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generator + 'r> {
+    // Along a line, two throws are not as far apart as their sprites will be.
     if !request.domain.support.keeps_distances() {
         let grid = Grid::for_support(world, request, Lattice::Square, GRID_JITTER);
         return Box::new(Then::new(
@@ -52,10 +54,10 @@ pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generat
     };
     let area_each = request.free_measure / count.max(1) as f64;
     let hexagonal = (area_each * 2.0 / 3f64.sqrt()).sqrt();
-    let would_jam = request.domain.own_gap().is_some()
+    let would_jam = request.domain.forbids_overlap()
         && request.mean_occupied(world) > JAMMING_COVERAGE * area_each;
-    let has_kept = request.wanted() != count;
-    if would_jam && !has_kept {
+    let starts_empty = request.wanted() == count;
+    if would_jam && starts_empty {
         let grown = Replay::new(request, loosest_packing(world, request, hexagonal));
         return Box::new(Then::new(
             request,
@@ -63,7 +65,7 @@ pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generat
             darts(world, request, SpacingRule::None),
         ));
     }
-    request.start_spacing(world, hexagonal);
+    request.start_spacing_index(world, hexagonal);
     let spacing = THROWN_SPACING * hexagonal;
     if gathers_kinds(world, request) {
         return darts(world, request, SpacingRule::EvenInStands(spacing)).steered(world);
@@ -99,7 +101,7 @@ fn grow(world: &mut World, request: Request, hexagonal: f64, spacing: f64) -> Ve
         count: None,
         ..request
     };
-    fill.start_spacing(world, hexagonal);
+    fill.start_spacing_index(world, hexagonal);
     let front = AdvancingFront::new(world, fill, darts(world, fill, SpacingRule::Even(spacing)));
     let mut front = steered(world, fill, front, Patience::Endless);
     trial_fill(world, fill, &mut front)

@@ -2,6 +2,8 @@
 //! in stands, or keep from their own kind. What only steers never costs a count: plain throws make
 //! up for what a steered generator cannot place.
 
+mod alias;
+mod importance;
 mod kinds;
 mod sieve;
 mod strata;
@@ -9,6 +11,7 @@ mod strata;
 use kinds::{Picky, Preference};
 use strata::Stratified;
 
+pub use importance::ImportanceSampling;
 pub use kinds::{gathers_kinds, is_picky, room_in_stands};
 pub use strata::{Patience, is_stratified};
 

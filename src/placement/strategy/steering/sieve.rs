@@ -75,6 +75,23 @@ impl Sieve {
             .copied()
     }
 
+    /// Row by row.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub fn cell_area(&self) -> f64 {
+        (self.cells_per_pixel * self.cells_per_pixel).recip()
+    }
+
+    /// The point that lies these fractions of the way across and down a cell.
+    #[inline]
+    pub fn point_in(&self, cell: u32, fractions: Point) -> Point {
+        let columns = self.columns as u32;
+        let corner = Point::new((cell % columns).into(), (cell / columns).into());
+        self.frame.min + (corner + fractions) / self.cells_per_pixel
+    }
+
     fn is_fine_enough(&self, request: Request) -> bool {
         let mut total = 0.0;
         let mut misjudged = 0.0;

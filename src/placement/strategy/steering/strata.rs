@@ -213,7 +213,7 @@ impl<'r, G> Stratified<'r, G> {
         let domain = self.request.domain;
         cell.most >= self.open_densities.start
             && cell.least < self.open_densities.end
-            && domain.lets_through(cell.most.into(), throw.variant)
+            && domain.survives_thinning(cell.most.into(), throw.variant)
     }
 
     fn review(&mut self, used: u32, fitted: usize) {
