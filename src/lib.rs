@@ -60,7 +60,7 @@ pub use inspect::{
 };
 pub use layout::{Layout, Paper, Placed};
 pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
-pub use session::{ContactSheet, Outcome, Report, Saved};
+pub use session::{ContactSheet, Outcome, Recipe, Report, Saved};
 pub use spec::{
     Area, AreaImage, Axes, Background, Colourway, Compression, Erasure, Expectation, Field, Filter,
     Interval, Lattice, Layer, Length, Noise, Options, Order, Pin, Radial, Repeat, Route,

@@ -52,6 +52,8 @@ pub const RESIZING: std::ops::RangeInclusive<f64> = 0.01..=100.0;
 
 /// Routes in a scene or a layout. Each keeps its own record of all that blocks it.
 pub const ROUTES: usize = 100;
+/// Of one layer, for one parent in a group.
+pub const CHILDREN: u32 = 1000;
 
 /// Refuses a picture that is too large to draw.
 pub fn check_picture(width: u64, height: u64) -> Result<()> {

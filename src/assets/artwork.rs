@@ -79,7 +79,8 @@ impl<'p> ArtFile<'p> {
             .iter()
             .filter(|sprite| sprite.cutout.island.is_some());
         if !sprites.iter().any(|sprite| sprite.cutout.is_vector()) {
-            let image = keyed_picture(path, key, reads)?;
+            let make = |reads: &Reads| keyed_picture(path, key, reads);
+            let image = reads.once(format_args!("picture {path:?} {key:?}"), make)?;
             let islands = split
                 .next()
                 .map(|_| Islands::find(&alpha_of(&image), key.is_some()));

@@ -53,7 +53,7 @@ impl Cut {
 }
 
 /// A layer's settings that say how its files are taken apart.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cutting {
     /// For plain images.
     pub grid: Option<CellGrid>,

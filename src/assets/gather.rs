@@ -14,7 +14,7 @@ use crate::error::{Error, Result, unknown};
 use crate::files::Reads;
 
 /// The sprites of an input, in an order that is the same everywhere.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Gathered {
     pub sources: Vec<Source>,
     pub warnings: Vec<String>,

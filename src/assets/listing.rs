@@ -25,8 +25,12 @@ pub(super) fn entries(folder: &Path, reads: &Reads) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+pub fn is_pattern(text: &str) -> bool {
+    text.contains(WILDCARDS)
+}
+
 /// The paths that fit a pattern, each once.
-pub(super) fn expand(folder: &Path, pattern: &str, reads: &Reads) -> Result<Vec<PathBuf>> {
+pub fn expand(folder: &Path, pattern: &str, reads: &Reads) -> Result<Vec<PathBuf>> {
     let pattern = pattern.replace('\\', "/");
     let first_wildcard = pattern.find(WILDCARDS).unwrap_or(0);
     let (start, rest) = match pattern[..first_wildcard].rfind('/') {

@@ -20,7 +20,7 @@ pub struct Source {
     /// The place among its layer's sprites at which it was first listed.
     pub rank: usize,
     /// The pivot that its sheet gives, in pixels.
-    pub(super) pivot: Option<Point>,
+    pub pivot: Option<Point>,
     pub(super) art: Art,
     /// The `_col` picture, which collides in place of the art.
     pub(super) stand_in: Option<Art>,

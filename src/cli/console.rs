@@ -1,5 +1,6 @@
 //! Printing: people read stderr, and programs read stdout.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
@@ -7,27 +8,42 @@ use anstyle::{AnsiColor, Style};
 use beans::{Error, Layout, Result};
 
 #[derive(Clone, Copy)]
-pub struct Console {
+pub struct Console<'c> {
     pub is_quiet: bool,
+    /// Takes what is meant for stderr, so that runs side by side do not mix their lines.
+    pub transcript: Option<&'c RefCell<String>>,
 }
 
-impl Console {
+impl Console<'_> {
     /// A line of the summary.
     pub fn say(self, line: impl Display) {
         if !self.is_quiet {
-            tell("", Style::new(), line);
+            self.tell("", Style::new(), line);
         }
     }
 
     pub fn warn(self, warning: impl Display) {
         if !self.is_quiet {
-            tell("warning: ", AnsiColor::Yellow.on_default().bold(), warning);
+            self.tell("warning: ", AnsiColor::Yellow.on_default().bold(), warning);
         }
     }
 
     /// Why the exit code is not 0. It is printed even when quiet.
     pub fn error(self, error: impl Display) {
-        tell("error: ", AnsiColor::Red.on_default().bold(), error);
+        self.tell("error: ", AnsiColor::Red.on_default().bold(), error);
+    }
+
+    fn tell(self, label: &str, style: Style, message: impl Display) {
+        self.pass_on(&format!("{style}{label}{style:#}{}\n", printable(message)));
+    }
+
+    /// Whole lines, as from a transcript.
+    pub fn pass_on(self, lines: &str) {
+        match self.transcript {
+            Some(transcript) => transcript.borrow_mut().push_str(lines),
+            // If stderr is closed, there is nobody left to tell.
+            None => drop(anstream::stderr().write_all(lines.as_bytes())),
+        }
     }
 
     /// Writes to stdout. A reader that has gone away, as `head` does, is no error.
@@ -89,10 +105,4 @@ pub fn printable(message: impl Display) -> String {
     message
         .to_string()
         .replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
-}
-
-fn tell(label: &str, style: Style, message: impl Display) {
-    let message = printable(message);
-    // If stderr is closed, there is nobody left to tell.
-    writeln!(anstream::stderr(), "{style}{label}{style:#}{message}").ok();
 }

@@ -1,6 +1,7 @@
 //! The commands, one to a file. This is the only code that prints.
 
 mod advice;
+mod batch;
 mod check;
 mod completions;
 mod console;
@@ -8,6 +9,7 @@ mod exit;
 mod fix;
 mod flags;
 mod init;
+mod outcome;
 mod place;
 mod progress;
 mod query;
@@ -68,6 +70,7 @@ pub fn command() -> Command {
 pub fn run(matches: &ArgMatches) -> Exit {
     let console = Console {
         is_quiet: matches.get_flag("quiet"),
+        transcript: None,
     };
     let Some((name, matches)) = matches.subcommand() else {
         return Exit::BadInput;

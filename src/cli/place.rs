@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use beans::{Error, Outcome, Result, Scene};
+use beans::{Error, Recipe, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::console::Console;
 use super::exit::Exit;
-use super::progress::Progress;
-use super::{flags, seeds, summary};
+use super::{batch, flags, outcome};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,41 +36,27 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     refuse_stray_values(matches, &inputs)?;
     let scene_file = scene_file(&inputs)?;
     let mut options = flags::options(matches);
-    let scene = if let Some(file) = scene_file {
-        Scene::open(file, &options)?
+    let recipe = if let Some(file) = scene_file {
+        Recipe::open(file, &options)?
     } else {
         for input in &inputs {
             options = options.set("sprites", input);
         }
-        Scene::new(&options)?
+        Recipe::new(&options)?
     };
-    let wants_report = flags::wants_report(matches, scene.wants_stdout())?;
-    scene.check_outputs()?;
-    if scene.is_seed_random() {
-        console.say(format_args!("seed: {}", scene.seed()));
-    }
-    if let Some(summary) = scene.map_summary() {
-        console.say(summary);
-    }
-    if let Some(seeds) = scene.seeds() {
-        return seeds::run(&scene, seeds, scene_file.is_some(), wants_report, console);
-    }
-
-    let outcome = place(&scene, console)?;
-    summary::tell(&outcome.report, &scene, scene_file.is_some(), console);
-    let saved = scene.save(&outcome)?;
-    console.saved(&saved, &outcome.layout)?;
-    if let Some(stale) = &saved.stale {
-        summary::tell_stale(stale, console);
-    } else if !outcome.report.ok && saved.written.is_empty() && !saved.wants_stdout {
-        console.withheld();
-    }
-
-    let (ok, report) = summary::report(&outcome, scene.seed(), &saved);
-    if wants_report {
+    let is_scene = scene_file.is_some();
+    let (exit, report) = if recipe.maps().is_empty() {
+        let scene = recipe.into_scene()?;
+        flags::wants_report(matches, scene.wants_stdout())?;
+        let (ok, report) = outcome::place(&scene, is_scene, console)?;
+        (Exit::met(ok), report)
+    } else {
+        batch::run(&recipe, is_scene, console)
+    };
+    if matches.contains_id("report") {
         console.report(&report)?;
     }
-    Ok(Exit::met(ok))
+    Ok(exit)
 }
 
 /// The input that is a scene, if there is one.
@@ -94,6 +79,12 @@ fn scene_file<'i>(inputs: &[&'i String]) -> Result<Option<&'i Path>> {
 fn refuse_stray_values(matches: &ArgMatches, inputs: &[&String]) -> Result<()> {
     let indices = matches.indices_of("inputs").into_iter().flatten();
     for (input, index) in inputs.iter().zip(indices) {
+        if follows_flag(matches, index, "map")
+            && (input.ends_with(".tmx") || input.ends_with(".tmj"))
+        {
+            let reason = "put a pattern of maps in quotes, so that the shell leaves it alone";
+            return Err(Error::option("map", reason));
+        }
         if input.contains(['.', '/', '\\', '*', '?']) || Path::new(input).exists() {
             continue;
         }
@@ -115,9 +106,4 @@ fn refuse_stray_values(matches: &ArgMatches, inputs: &[&String]) -> Result<()> {
 fn follows_flag(matches: &ArgMatches, index: usize, name: &str) -> bool {
     let mut values = matches.indices_of(name).into_iter().flatten();
     values.any(|value| value + 1 == index)
-}
-
-fn place(scene: &Scene, console: Console) -> Result<Outcome> {
-    let mut progress = Progress::new(console);
-    scene.place_with(|event| progress.show(event))
 }

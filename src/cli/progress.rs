@@ -14,15 +14,15 @@ const MANY_EVENTS: u32 = 4096;
 const EVENTS_PER_UPDATE: u32 = 64;
 
 /// Shows a run's events. The bar goes when this is dropped.
-pub struct Progress {
-    console: Console,
+pub struct Progress<'c> {
+    console: Console<'c>,
     start: Instant,
     events: u32,
     bar: Option<ProgressBar>,
 }
 
-impl Progress {
-    pub fn new(console: Console) -> Self {
+impl<'c> Progress<'c> {
+    pub fn new(console: Console<'c>) -> Self {
         Self {
             console,
             start: Instant::now(),
@@ -54,7 +54,7 @@ impl Progress {
         self.events = self.events.wrapping_add(1);
         let is_due = (self.events < MANY_EVENTS || self.events.is_multiple_of(EVENTS_PER_UPDATE))
             && self.start.elapsed() > DELAY;
-        if is_due && !self.console.is_quiet {
+        if is_due && !self.console.is_quiet && self.console.transcript.is_none() {
             let bar = self.bar.get_or_insert_with(new_bar);
             bar.set_length(expected.max(placed));
             bar.set_message(layer.escape_debug().to_string());
@@ -69,7 +69,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Progress<'_> {
     fn drop(&mut self) {
         self.clear();
     }

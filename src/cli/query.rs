@@ -77,35 +77,44 @@ fn numbers(text: &str, form: &str) -> Result<Vec<f64>, String> {
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let layout = Layout::open(flags::layout_path(matches))?;
+    let mut layout = Layout::open(flags::layout_path(matches))?;
+    let blockers = matches.get_many::<String>("blocked-by").unwrap_or_default();
+    for name in blockers.clone() {
+        layout.select_from_map(name)?;
+    }
     let mut query = layout.query();
     for name in matches.get_many::<String>("ignore").into_iter().flatten() {
         query.ignore(name)?;
     }
-    for name in matches
-        .get_many::<String>("blocked-by")
-        .into_iter()
-        .flatten()
-    {
+    for name in blockers {
         query.blocked_by(name)?;
     }
     let radius = matches.get_one("radius").copied().unwrap_or(0.0);
     let question = |name| matches.get_one::<Vec<f64>>(name).map(Vec::as_slice);
+    let mut crossed = Vec::new();
     let hits = if let Some(&[x, y]) = question("point") {
         query.point(Point::new(x, y), radius)?
     } else if let Some(&[x, y, width, height]) = question("rect") {
         query.rect(Point::new(x, y), Point::new(x + width, y + height))?
     } else if let Some(&[x1, y1, x2, y2]) = question("ray") {
-        query.ray(Point::new(x1, y1), Point::new(x2, y2), radius)?
+        let (from, to) = (Point::new(x1, y1), Point::new(x2, y2));
+        crossed = query.avoided_along(from, to, radius)?;
+        query.ray(from, to, radius)?
     } else {
         return Ok(Exit::BadInput);
     };
+    let warnings = crossed.iter().map(|name| {
+        format!("the ray crosses `{name}`, which sprites avoid; if that is in the way too, pass --blocked-by \"{name}\"")
+    });
+    let warnings: Vec<String> = warnings.collect();
+    warnings.iter().for_each(|warning| console.warn(warning));
     let solid: Vec<&Hit> = hits.iter().filter(|hit| hit.kind != Target::Zone).collect();
     let blocker = solid.first().filter(|_| matches.get_flag("expect-clear"));
     if matches.contains_id("report") {
         console.report(&Report {
             ok: blocker.is_none(),
             hits: &hits,
+            warnings: &warnings,
         })?;
     } else {
         console.print(|out| {
@@ -118,6 +127,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
             "not clear: {} is in the way",
             subject(blocker)
         )),
+        (None, 0) if !crossed.is_empty() => console.say("clear of sprites and obstacles"),
         (None, 0) => console.say("clear"),
         (None, count) => console.say(counted(count, "hit")),
     }
@@ -156,4 +166,6 @@ fn line(hit: &Hit) -> String {
 struct Report<'a> {
     ok: bool,
     hits: &'a [Hit<'a>],
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    warnings: &'a [String],
 }

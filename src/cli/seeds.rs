@@ -4,21 +4,20 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use beans::{ContactSheet, Event, Result, Scene};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::console::Console;
-use super::exit::Exit;
 use super::progress::Progress;
 use super::summary;
 
-/// Places and writes each seed as a run of its own would, and then the contact sheets.
+/// Places and writes each seed as a run of its own would, and then the contact sheets. Returns
+/// whether all are ok, and the report.
 pub fn run(
     first: &Scene,
     seeds: RangeInclusive<u64>,
     is_scene: bool,
-    wants_report: bool,
     console: Console,
-) -> Result<Exit> {
+) -> Result<(bool, Value)> {
     let mut sheet = ContactSheet::new(first)?;
     // Most warnings hold for every seed, and are given once.
     let mut warned = BTreeSet::new();
@@ -59,8 +58,5 @@ pub fn run(
         summary::tell_stale(&stale, console);
         all_ok &= stale.is_empty();
     }
-    if wants_report {
-        console.report(&json!({"ok": all_ok, "seeds": reports}))?;
-    }
-    Ok(Exit::met(all_ok))
+    Ok((all_ok, json!({"ok": all_ok, "seeds": reports})))
 }

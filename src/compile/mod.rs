@@ -1,8 +1,10 @@
 //! From a spec and its assets to a checked scene. Placement never sees a path or a missing default.
 
 mod areas;
+mod batch;
 mod canvas;
 mod dressed;
+mod engine;
 mod fields;
 mod grid;
 mod growth;
@@ -30,10 +32,12 @@ use std::ops::RangeInclusive;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 
+pub use batch::maps;
 pub use canvas::picture;
 pub use dressed::read_dressed;
 use fields::Fields;
 pub use outputs::Outputs;
+use placeholders::{MAP, filled};
 use regions::Regions;
 use revision::Reviser;
 use sprites::SpriteTable;
@@ -104,6 +108,11 @@ impl Scene {
 
 pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let first_seed = spec.canvas.seeds.value().map(|seeds| *seeds.start());
+    let reads = if first_seed.is_some() {
+        reads.remembering()
+    } else {
+        reads
+    };
     compile_with_seed(spec, first_seed, reads)
 }
 
@@ -114,7 +123,15 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         None => DEFAULT_OUTPUTS,
     };
     let mut outputs = Outputs::new(&spec.output, &default_outputs)?;
-    let map = spec.canvas.map.get().map(|file| read_map(file, &reads));
+    let mut warnings = Vec::new();
+    let map_file = batch::only_map(spec, &reads, &mut warnings)?;
+    let stem = map_file.map(|file| batch::stem(&file.value));
+    if let Some(stem) = &stem {
+        for file in &mut outputs.files {
+            *file = filled(file, MAP, stem)?;
+        }
+    }
+    let map = map_file.map(|file| read_map(file, &reads));
     let map = map.transpose()?;
     let canvas = canvas::canvas(&spec.canvas, &spec.picture, map.as_ref(), &reads)?;
     let default_picture = canvas::default_picture(&spec.canvas, &canvas);
@@ -126,7 +143,10 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         &reads,
     )?;
     let mut setup = Setup {
-        seed: number.map_or_else(|| seed(spec.canvas.seed.value()), |seed| seed.to_string()),
+        seed: number.map_or_else(
+            || seed(spec.canvas.seed.value(), stem.as_deref()),
+            |seed| seed.to_string(),
+        ),
         canvas,
         picture,
         sprites: Vec::new(),
@@ -144,7 +164,6 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         .as_ref()
         .map(|map| map::add_areas(map, &mut setup, &mut sources));
     let map_summary = map_summary.transpose()?;
-    let mut warnings = Vec::new();
     areas::add(spec, &mut setup, &reads, &mut warnings)?;
 
     let fields = Fields::new(&spec.fields, &setup, map.as_ref(), &reads)?;
@@ -196,7 +215,11 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     if !setup.picture.colourways.is_empty() && !shows_colourways {
         warnings.push("no output has {colourway} in its name, so no colourway is drawn".into());
     }
-    let keep = spec.canvas.keep.get().map(kept_file);
+    let keep = spec
+        .canvas
+        .keep
+        .get()
+        .map(|file| kept_file(file, stem.as_deref()));
     let mut scene = Scene {
         setup,
         plans,
@@ -249,16 +272,16 @@ fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {
 }
 
 /// What is kept was an output, so it is on the disk wherever the art is.
-fn kept_file(file: &Spanned<PathBuf>) -> Result<PathBuf> {
+fn kept_file(file: &Spanned<PathBuf>, map: Option<&str>) -> Result<PathBuf> {
     let disk = Reads::default();
-    let path = file.path(&disk);
+    let path = filled(&file.path(&disk), MAP, map.unwrap_or(MAP))?;
     disk.existing(&path).map_err(|error| file.blame(error))
 }
 
-fn seed(given: Option<Seed>) -> String {
+fn seed(given: Option<Seed>, map: Option<&str>) -> String {
     match given {
         None => "0".into(),
-        Some(Seed::Text(text)) => composed(&text),
+        Some(Seed::Text(text)) => composed(&text.replace(MAP, map.unwrap_or(MAP))),
         Some(Seed::Random) => (RandomState::new().hash_one(0) % RANDOM_SEEDS).to_string(),
     }
 }
@@ -317,6 +340,14 @@ fn add_layers<'r>(
             1.0
         };
         let members = sprites.add_layer(&sources, spec, &layer.name, Some(growth))?;
+        engine::add_properties(spec, &mut layer)?;
+        engine::add_instances(
+            spec,
+            &mut layer,
+            (&members, &sprites.sprites),
+            reads,
+            warnings,
+        )?;
         let mut plan = plan::plan(spec, &layer, members, setup, reads, warnings)?;
         plan.alignment = alignment;
         variation::add(&mut plan, spec, index, setup, &mut regions.fields, reads)?;

@@ -1,9 +1,10 @@
-//! `{seed}` and `{colourway}` in the names of outputs.
+//! `{map}`, `{seed}` and `{colourway}` in the names of outputs.
 
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
+pub const MAP: &str = "{map}";
 pub const SEED: &str = "{seed}";
 pub const COLOURWAY: &str = "{colourway}";
 

@@ -11,7 +11,7 @@ use crate::files::Reads;
 use crate::layout::{Layer, Setup, Strategy};
 use crate::limits;
 use crate::placement::{Amount, Member, Plan, Span, Variation};
-use crate::spec::{Axes, Interval, Lattice, LayerSpec, Origin};
+use crate::spec::{self, Axes, Interval, Lattice, LayerSpec, Origin};
 
 const DEFAULT_COVERAGE: f64 = 0.25;
 const DEFAULT_MIN_RATIO: f64 = 0.9;
@@ -34,10 +34,11 @@ pub fn plan(
     warnings: &mut Vec<String>,
 ) -> Result<Plan> {
     warn_of_unused_options(spec, layer, warnings);
+    let amount = amount(spec, layer, &members)?;
     let plan = Plan {
         seed: spec.seed.value(),
-        amount: amount(spec, layer, &members)?,
-        min_ratio: spec.min_ratio.or(DEFAULT_MIN_RATIO),
+        amount,
+        min_ratio: min_ratio(spec, amount)?,
         scale: scale(spec, &members)?,
         arrangement: grid::arrangement(spec, layer, &members)?,
         members,
@@ -64,6 +65,14 @@ pub fn plan(
 
 fn amount(spec: &LayerSpec, layer: &Layer, members: &[Member]) -> Result<Amount> {
     const ONLY_ONE: &str = "give only one of count, coverage and fill";
+    if spec
+        .near
+        .get()
+        .is_some_and(|near| near.value.each.is_some())
+    {
+        check_children(spec)?;
+        return Ok(Amount::PerParent);
+    }
     if let Some(count) = grid::count(spec)? {
         return Ok(Amount::Count(count));
     }
@@ -112,6 +121,50 @@ fn amount(spec: &LayerSpec, layer: &Layer, members: &[Member]) -> Result<Amount>
         (None, None, Some(_)) => Ok(Amount::Fill),
         (_, _, Some(fill)) => Err(fill.error(ONLY_ONE)),
         (Some(_), Some(coverage), None) => Err(coverage.error(ONLY_ONE)),
+    }
+}
+
+fn min_ratio(spec: &LayerSpec, amount: Amount) -> Result<f64> {
+    let exact = spec.exact.get().filter(|exact| exact.value);
+    match (amount, exact) {
+        // Their groups are whole, and the leading layer has the threshold.
+        (Amount::PerParent, _) => Ok(0.0),
+        (_, None) => Ok(spec.min_ratio.or(DEFAULT_MIN_RATIO)),
+        (_, Some(exact)) if spec.min_ratio.or(1.0) < 1.0 => {
+            Err(exact.error("give only one of exact and min-ratio"))
+        }
+        (Amount::Count(_) | Amount::Coverage(_), Some(_)) => Ok(1.0),
+        (_, Some(exact)) => {
+            Err(exact.error("this needs a number of sprites; give count, each or coverage"))
+        }
+    }
+}
+
+/// Refuses the options that have no meaning for sprites which are thrown around their parents.
+fn check_children(spec: &LayerSpec) -> Result<()> {
+    let amounts = [
+        spec.count.origin(),
+        spec.coverage.origin(),
+        spec.each.origin(),
+        spec.spacing.origin(),
+        spec.rows.origin(),
+        spec.columns.origin(),
+        spec.fill.origin().filter(|_| spec.fill.is_on()),
+    ];
+    if let Some(amount) = amounts.into_iter().flatten().next() {
+        return Err(amount.error("give only one of this and the `each` of `near`"));
+    }
+    let patterns = [
+        spec.strategy
+            .origin()
+            .filter(|_| spec.strategy.value() != Some(spec::Strategy::Random)),
+        spec.patches.origin(),
+        spec.tuck.origin(),
+        spec.mix.origin().filter(|_| spec.mix.is_on()),
+    ];
+    match patterns.into_iter().flatten().next() {
+        Some(pattern) => Err(pattern.error("this does not go with the `each` of `near`, which throws sprites at random around their parents")),
+        None => Ok(()),
     }
 }
 

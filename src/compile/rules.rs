@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::lookup::OPTIONAL;
 use super::names::optional_one_of;
 use super::regions::{Cover, Regions, cover};
 use crate::error::{Result, nearest, unknown};
 use crate::files::composed;
 use crate::layout::{Layer, Near, Setup};
-use crate::spec::{self, LayerSpec, Repeated, Strategy};
+use crate::spec::{self, LayerSpec, Repeated, Spanned, Strategy};
 
 /// The rules of the setup's layer at `index`, which so far has only its name.
 pub fn rules(
@@ -35,17 +36,30 @@ pub fn rules(
         strategy: spec.strategy.or(default_strategy).resolve(),
         gap: spec.gap.or(0.0),
         z: spec.z.or(0.0),
+        is_exact: spec.exact.is_on(),
+        margin: spec.margin.value(),
         snap: spec.snap.or(default_snap),
         same_gap: spec.same_gap.or(0.0),
         inside: find_all(&spec.inside, setup, regions)?,
         avoid: find_all(&spec.avoid, setup, regions)?,
         ..Layer::default()
     };
+    if let Some(margin) = spec.margin.get() {
+        if setup.canvas_of(&layer).interior().area() <= 0.0 {
+            return Err(margin.error(format!("{} leaves nothing of the canvas", margin.value)));
+        }
+        if spec.overhang.is_on() {
+            return Err(margin.error("give only one of margin and overhang"));
+        }
+    }
     warn_of_pointless_regions(spec, &layer, setup, regions, warnings);
     if let Some(given) = spec.near.get() {
         layer.near = Some(near(&given.value, index, setup, regions)?);
     }
-    (layer.ignore, layer.gap_to) = exceptions(spec, setup)?;
+    // Children are as exact as their groups are whole.
+    layer.is_exact &= layer.near.as_ref().is_none_or(|near| near.each.is_none());
+    layer.ignore = ignored(spec, setup)?;
+    layer.gap_to = gaps(spec, setup, regions)?;
     Ok(layer)
 }
 
@@ -58,23 +72,55 @@ fn find_all(
     given.map(|region| regions.find(region, setup)).collect()
 }
 
-/// The layers and obstacles that a layer may overlap, and those that it has a special gap to.
-fn exceptions(spec: &LayerSpec, setup: &Setup) -> Result<(Vec<String>, BTreeMap<String, f64>)> {
-    const KIND: &str = "layer or obstacle";
-    let mut known: Vec<&str> = setup.layers.iter().map(|layer| &*layer.name).collect();
-    known.extend(setup.obstacles.iter().map(|area| area.name.as_str()));
+fn layers_and_obstacles(setup: &Setup) -> Vec<&str> {
+    let layers = setup.layers.iter().map(|layer| layer.name.as_str());
+    layers
+        .chain(setup.obstacles.iter().map(|area| area.name.as_str()))
+        .collect()
+}
 
+/// The layers and obstacles that a layer may overlap.
+fn ignored(spec: &LayerSpec, setup: &Setup) -> Result<Vec<String>> {
+    let known = layers_and_obstacles(setup);
     let mut ignore = Vec::new();
     for name in spec.ignore.items() {
-        ignore.extend(optional_one_of(&name.value, &name.origin, KIND, &known)?);
+        ignore.extend(optional_one_of(
+            &name.value,
+            &name.origin,
+            "layer or obstacle",
+            &known,
+        )?);
     }
-    let mut gap_to = BTreeMap::new();
+    Ok(ignore)
+}
+
+/// The layers and regions that a layer has a gap of its own to.
+fn gaps(
+    spec: &LayerSpec,
+    setup: &mut Setup,
+    regions: &mut Regions,
+) -> Result<BTreeMap<String, f64>> {
+    let mut gaps = BTreeMap::new();
     for entry in spec.gap_to.items() {
-        if let Some(name) = optional_one_of(&entry.value.name, &entry.origin, KIND, &known)? {
-            gap_to.insert(name, entry.value.gap);
-        }
+        let written = entry.value.name.as_str();
+        let bare = written.strip_suffix(OPTIONAL).unwrap_or(written);
+        let known = layers_and_obstacles(setup);
+        let name = match [written, bare]
+            .into_iter()
+            .find(|name| known.contains(name))
+        {
+            Some(name) => name.into(),
+            None => {
+                let misspelt =
+                    nearest(bare, known).map(|meant| unknown("layer or obstacle", bare, [meant]));
+                let region = Spanned::new(written.into(), entry.origin.clone());
+                let found = regions.find(&region, setup);
+                found.map_err(|error| misspelt.map_or(error, |reason| entry.error(reason)))?
+            }
+        };
+        gaps.insert(name, entry.value.gap);
     }
-    Ok((ignore, gap_to))
+    Ok(gaps)
 }
 
 fn near(
@@ -98,8 +144,22 @@ fn near(
             }
         })?,
     };
-    let within = given.within;
-    Ok(Near { to, within })
+    if let Some(each) = &given.each
+        && setup.layer_named(&to).is_none()
+    {
+        return Err(each.error(format!(
+            "`{to}` is a region, but only sprites of a layer have groups"
+        )));
+    }
+    let each = given
+        .each
+        .as_ref()
+        .map(|each| [each.value.low as u32, each.value.high as u32]);
+    Ok(Near {
+        to,
+        within: given.within,
+        each,
+    })
 }
 
 /// Warns of each `inside` and `avoid` that leaves the layer all of the canvas, or none of it.

@@ -171,8 +171,13 @@ impl<'r> SpriteTable<'r> {
         let mut sources = BTreeMap::new();
         for given in spec.sprites.items() {
             let folder = given.origin.folder();
-            let found = gather(&given.value.input, folder, cutting, &skip, self.reads)
-                .map_err(|error| given.blame(error))?;
+            let input = &given.value.input;
+            let others = &self.other_images;
+            let key = format_args!("sources {input:?} {folder:?} {cutting:?} {others:?}");
+            let found = self
+                .reads
+                .once(key, |reads| gather(input, folder, cutting, &skip, reads));
+            let found = found.map_err(|error| given.blame(error))?;
             warnings.extend(found.warnings);
             for mut source in found.sources {
                 source.weight = given.value.weight.unwrap_or(source.weight);
@@ -249,7 +254,16 @@ impl<'r> SpriteTable<'r> {
                 };
                 source.fit_with_border(&fitting, border)?
             }
-            None => source.fit(&fitting)?,
+            None => {
+                let Source {
+                    name, image, frame, ..
+                } = source;
+                let (cutout, pivot) = (source.cutout(), source.pivot);
+                let key = format_args!(
+                    "fitted {name:?} {image:?} {frame:?} {cutout:?} {pivot:?} {fitting:?}"
+                );
+                self.reads.once(key, |_| source.fit(&fitting))?
+            }
         };
         Ok(Weighed {
             weight: source.weight,
@@ -331,6 +345,9 @@ fn other_images(scene: &SceneSpec, reads: &Reads) -> BTreeSet<PathBuf> {
         let regions = regions.chain(layer.along.get()).chain(layer.align.get());
         for region in regions.chain(layer.ground.get()).chain(near) {
             images.push(region.path(reads));
+        }
+        for entry in layer.gap_to.items() {
+            images.push(entry.origin.resolve(&entry.value.name, reads));
         }
         if let Some(mask) = layer.mask.get() {
             images.push(mask.path(reads));

@@ -4,6 +4,7 @@ mod assets;
 mod compare;
 mod escape;
 mod flush;
+mod memo;
 pub mod paths;
 mod reads;
 mod scratch;

@@ -139,6 +139,20 @@ pub(super) fn shared_parts(a: &Path, b: &Path) -> usize {
     pairs.take_while(|(a, b)| a == b).count()
 }
 
+/// Whether it counts from the top of a Godot project, and so is the same from anywhere.
+pub fn is_in_godot_project(path: &Path) -> bool {
+    path.to_str().is_some_and(|text| text.starts_with("res://"))
+}
+
+/// [`relative`], for a path that may be [in a Godot project](is_in_godot_project).
+pub fn godot_relative(folder: &Path, target: &Path) -> String {
+    if is_in_godot_project(target) {
+        target.to_string_lossy().into()
+    } else {
+        relative(folder, target)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::assets::{AssetKind, Assets, Disk};
+use super::memo::Memo;
 use super::paths;
 use super::text::{Text, composed};
 use crate::error::{Error, Result};
@@ -19,6 +20,8 @@ pub struct Reads {
     recorded: Mutex<BTreeSet<PathBuf>>,
     /// Kept, since a large folder is asked about once for each of its files.
     listings: Mutex<BTreeMap<PathBuf, Option<Listing>>>,
+    /// Shared with its copies, if it remembers what is made from files.
+    memo: Option<Arc<Memo>>,
 }
 
 /// The names in a folder, under their [`folded`] form.
@@ -36,6 +39,7 @@ impl Clone for Reads {
     fn clone(&self) -> Self {
         Self {
             recorded: Mutex::new(self.recorded().clone()),
+            memo: self.memo.clone(),
             ..Self::over(self.assets.clone())
         }
     }
@@ -54,6 +58,7 @@ impl Reads {
             assets,
             recorded: Mutex::default(),
             listings: Mutex::default(),
+            memo: None,
         }
     }
 
@@ -117,6 +122,38 @@ impl Reads {
         self.assets
             .list(&self.asset_path(folder))
             .map_err(|error| unreadable(folder, error))
+    }
+}
+
+/// Making things once.
+impl Reads {
+    /// From now on, it and its copies take files to stay as they are.
+    pub fn remembering(mut self) -> Self {
+        self.memo.get_or_insert_default();
+        self
+    }
+
+    /// What `make` gives. `key` must tell it from anything else that is made.
+    pub fn once<T: Clone + Send + Sync + 'static>(
+        &self,
+        key: fmt::Arguments,
+        make: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let Some(memo) = &self.memo else {
+            return make(self);
+        };
+        let key = key.to_string();
+        let (value, files) = match memo.get(&key) {
+            Some(made) => made,
+            None => {
+                let own = Self::over(self.assets.clone());
+                let made = (make(&own)?, own.recorded().clone());
+                memo.insert(key, made.clone());
+                made
+            }
+        };
+        self.recorded().extend(files);
+        Ok(value)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::counts::count_faults;
+use super::counts::{count_faults, group_faults};
 use super::fault::Fault;
 use super::routes::route_faults;
 use crate::layout::{Layout, Placement, Setup, Tag};
@@ -15,7 +15,7 @@ const MOST_FAULTS: usize = 1_000_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Checked {
-    /// Thresholds, zone expectations and routes first, then by placement. Each pair is listed once.
+    /// Thresholds, zone expectations and routes first, then by placement, then groups. Each pair is listed once.
     pub faults: Vec<Fault>,
     /// False if the search was given up at a million faults.
     pub is_complete: bool,
@@ -68,6 +68,7 @@ impl Layout {
                 .par_iter()
                 .map(|(id, violation)| Fault::describe(&world, *id, violation)),
         );
+        faults.extend(group_faults(self, &faults));
         Checked {
             faults,
             is_complete,

@@ -1,7 +1,9 @@
-//! The rules that are about numbers of sprites: thresholds, and what zones expect.
+//! The rules that are about numbers of sprites: thresholds, groups, and what zones expect.
+
+use std::collections::BTreeSet;
 
 use super::fault::{Fault, FaultKind};
-use crate::layout::{Expectation, Layout, Setup, Tag};
+use crate::layout::{Expectation, Flaw, Kinship, Layout, Setup, Tag};
 use crate::world::ZoneCount;
 
 /// `tags` are the true ones, which those saved in the layout may not be.
@@ -20,6 +22,18 @@ pub fn count_faults(layout: &Layout, tags: &[Tag]) -> Vec<Fault> {
                 layer.required - count,
                 message,
             ));
+        } else if layer.is_exact && count > layer.requested {
+            let message = format!(
+                "layer `{}` has {count}, but is to have exactly {}",
+                layer.name, layer.requested
+            );
+            let excess = count - layer.requested;
+            faults.push(Fault::of_count(
+                FaultKind::Exact,
+                &layer.name,
+                excess,
+                message,
+            ));
         }
     }
     let zone_counts = ZoneCount::all(setup, &layout.placements, tags);
@@ -29,6 +43,34 @@ pub fn count_faults(layout: &Layout, tags: &[Tag]) -> Vec<Fault> {
             .filter_map(|counted| unmet_expectation(setup, counted)),
     );
     faults
+}
+
+/// A child that is out of every parent's reach is among the `others` already.
+pub fn group_faults(layout: &Layout, others: &[Fault]) -> Vec<Fault> {
+    let name_of = |layer: u16| &layout.setup.layers[usize::from(layer)].name;
+    let far = others.iter().filter(|fault| fault.kind == FaultKind::Near);
+    let far: BTreeSet<usize> = far.map(|fault| fault.placements[0]).collect();
+    let flaws = Kinship::of(&layout.setup, &layout.placements).flaws;
+    let faults = flaws.into_iter().filter_map(|flaw| match flaw {
+        Flaw::Lack { parent, has, rule } => {
+            let name = name_of(rule.layer);
+            let lack = format!(
+                "has {has} of `{name}` in its group, but needs {}",
+                rule.fewest
+            );
+            Some(Fault::of_group(layout, parent, name, &lack))
+        }
+        Flaw::Orphan { child, rule } if !far.contains(&(child as usize)) => {
+            let name = name_of(rule.parent);
+            let excess = format!(
+                "is one too many: each of `{name}` takes at most {}",
+                rule.most
+            );
+            Some(Fault::of_group(layout, child, name, &excess))
+        }
+        Flaw::Orphan { .. } => None,
+    });
+    faults.collect()
 }
 
 fn unmet_expectation(setup: &Setup, counted: &ZoneCount) -> Option<Fault> {

@@ -48,7 +48,7 @@ pub enum FaultKind {
     OffCanvas,
     /// A collider is in an obstacle, or within its gap.
     Obstacle,
-    /// A collider is in a region that its layer avoids.
+    /// A collider is in a region that its layer avoids, or within its gap to one.
     Avoid,
     /// A collider is not wholly inside its layer's regions.
     Inside,
@@ -72,6 +72,10 @@ pub enum FaultKind {
     ClearOf,
     /// A sprite is not tucked under one of the layer that it belongs to.
     Tuck,
+    /// A parent has too few children, or a child is one too many.
+    Group,
+    /// An exact layer has more placements than it asks for.
+    Exact,
 }
 
 impl fmt::Display for Fault {
@@ -114,6 +118,20 @@ impl Fault {
         }
     }
 
+    /// `predicate` is the sentence without its subject, and `name` the other layer.
+    pub(super) fn of_group(layout: &Layout, id: u32, name: &str, predicate: &str) -> Self {
+        let subject = subject(&layout.setup, &layout.placements, id as usize);
+        Self {
+            kind: FaultKind::Group,
+            placements: vec![id as usize],
+            objects: None,
+            name: Some(name.into()),
+            amount: None,
+            point: None,
+            message: format!("{subject} {predicate}"),
+        }
+    }
+
     pub(super) fn of_route(name: &str, closure: Closure, message: String) -> Self {
         Self {
             kind: FaultKind::Route,
@@ -149,7 +167,7 @@ impl Fault {
             mending_move(world, placement, violation).map(|offset| shortened(offset.length()));
         let wording = Wording {
             layer: world.setup.layer(placement),
-            has_margin: world.setup.canvas.margin > 0.0,
+            has_margin: world.setup.canvas_of(world.setup.layer(placement)).margin > 0.0,
             by: amount
                 .map(|amount| format!(" by {amount} px"))
                 .unwrap_or_default(),
@@ -272,6 +290,10 @@ impl<'w> Wording<'w> {
                 format!("is {apart} px from obstacle `{name}`, but its gap is {gap}"),
             ),
             BarrierKind::Obstacle => (FaultKind::Obstacle, format!("is in obstacle `{name}`{by}")),
+            BarrierKind::Avoided if *apart > 0.0 => (
+                FaultKind::Avoid,
+                format!("is {apart} px from `{name}`, but its gap is {gap}"),
+            ),
             BarrierKind::Avoided => (
                 FaultKind::Avoid,
                 format!("is in `{name}`{by}, which its layer avoids"),

@@ -6,6 +6,8 @@
 //! That is exact and moves little, but is slow in a crowd. So once it is stuck, or its budget is
 //! spent, the crowd is eased as soft particles, and exact pushing only finishes that off.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use super::check::Checked;
@@ -13,7 +15,7 @@ use super::reopen::{Mended, reopen};
 use crate::geometry::rounded;
 use crate::layout::{Hold, Layout, Placement};
 use crate::monitor::Event;
-use crate::relax::{Budget, Mover, ease_crowd, push_apart};
+use crate::relax::{Budget, Mover, carry_children, ease_crowd, push_apart};
 use crate::world::World;
 
 /// Rounds without progress after which pushing is given up.
@@ -94,12 +96,24 @@ impl Layout {
     }
 
     fn fix_reporting(&self, options: &FixOptions, progress: &mut dyn FnMut(usize)) -> Fixed {
+        let mut start = Cow::Borrowed(self);
+        if self.setup.has_groups() {
+            carry_children(
+                &self.setup,
+                &mut start.to_mut().placements,
+                &self.dragged_from,
+            );
+        }
+        let mut mended = reopen(&start, options.drop, &mut |layout| {
+            layout.mend(options, progress)
+        });
+        if options.drop {
+            mended.drop_broken_groups(&self.setup);
+        }
         let Mended {
             placements,
             origins: kept,
-        } = reopen(self, options.drop, &mut |layout| {
-            layout.mend(options, progress)
-        });
+        } = mended;
         let moved = kept
             .iter()
             .zip(&placements)

@@ -24,6 +24,8 @@ pub struct Query<'a> {
     objects: &'a [MapObject],
     layers: Vec<u16>,
     areas: Vec<NamedRegion<'a>>,
+    /// The regions that layers avoid or that block routes, and that were not asked about.
+    avoided: BTreeSet<&'a str>,
 }
 
 /// An obstacle or a zone.
@@ -105,7 +107,17 @@ impl Layout {
                 });
             }
         }
+        let mut avoided = BTreeSet::new();
+        for Layout { setup, .. } in self.scenes() {
+            let of_layers = setup.layers.iter().flat_map(|layer| &layer.avoid);
+            let of_routes = setup.routes.iter().flat_map(|route| &route.blocked_by);
+            avoided.extend(of_layers.chain(of_routes).map(String::as_str));
+        }
+        for obstacle in &setup.obstacles {
+            avoided.remove(obstacle.name.as_str());
+        }
         Query {
+            avoided,
             world: World::holding(setup, self.placements.clone()),
             objects: self.objects(),
             layers: (0..setup.layers.len() as u16).collect(),
@@ -126,6 +138,7 @@ impl<'a> Query<'a> {
             .obstacles
             .iter()
             .chain(&setup.zones)
+            .chain(&setup.areas)
             .map(|area| area.name.as_str());
         let known = setup
             .layers
@@ -141,6 +154,7 @@ impl<'a> Query<'a> {
         self.layers
             .retain(|&layer| setup.layers[usize::from(layer)].name != name);
         self.areas.retain(|area| area.name != name);
+        self.avoided.remove(name.as_str());
         Ok(())
     }
 
@@ -158,6 +172,7 @@ impl<'a> Query<'a> {
             return Err(Error::option("blocked-by", reason));
         };
         self.areas.retain(|other| other.name != name);
+        self.avoided.remove(name.as_str());
         let first_zone = self
             .areas
             .partition_point(|other| other.kind == Target::Obstacle);
@@ -241,6 +256,29 @@ impl<'a> Query<'a> {
                 .total_cmp(&b.distance.unwrap_or(0.0))
         });
         Ok(hits)
+    }
+
+    /// The regions on the way of a [`ray`](Self::ray) that layers avoid, such as a lake. They are
+    /// no hits unless the query is [`blocked_by`](Self::blocked_by) them.
+    ///
+    /// # Errors
+    /// As for a ray.
+    pub fn avoided_along(&self, from: Point, to: Point, radius: f64) -> Result<Vec<&'a str>> {
+        check_numbers("ray", [from, to], radius)?;
+        let sweep = Sweep::new(from, to, radius);
+        let tiles = self.tiles_around(sweep.bounds())?;
+        let is_crossed = |name: &&str| {
+            let shapes = self
+                .world
+                .setup
+                .area_named(name)
+                .map_or(&[][..], |area| &area.shapes);
+            let region = Region::new(shapes, &[Point::ZERO]);
+            tiles
+                .iter()
+                .any(|&tile| !sweep.shifted(-tile).through_region(&region).is_empty())
+        };
+        Ok(self.avoided.iter().copied().filter(is_crossed).collect())
     }
 
     fn overlapping(&self, shape: &Shape, reach: f64) -> Result<Vec<Hit<'a>>> {

@@ -90,6 +90,7 @@ impl Setup {
             stack: layer.stack,
             overhang: layer.overhang,
             into: layer.into.clone(),
+            properties: layer.properties.clone(),
             ..Layer::default()
         }));
         self.sprites.extend_from_slice(&other.sprites);

@@ -1,9 +1,13 @@
 //! The rules that a layout stores: layers, and the named areas that they refer to.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use super::history::History;
 use crate::geometry::{Collider, Side};
+
+/// What a game is told of each sprite of a layer. A value is text, a number or a switch.
+pub type Properties = BTreeMap<String, serde_json::Value>;
 
 /// One layer's threshold and hard rules. Names refer to layers and areas of the same layout.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,19 +16,23 @@ pub struct Layer {
     pub strategy: Strategy,
     pub requested: u64,
     pub required: u64,
+    /// Whether it must hold just what it requests, pins included.
+    pub is_exact: bool,
     /// How many sprites were deleted from it since it was placed, which `keep` is to make up.
     pub missing: u64,
     /// How many deleted sprites `keep` has made up so far. Each run picks other spots by it.
     pub replaced: u64,
     pub gap: f64,
     pub z: f64,
+    /// In place of the canvas's.
+    pub margin: Option<f64>,
     /// Layers and obstacles that it may overlap.
     pub ignore: Vec<String>,
     /// Positions are multiples of this, unless it is zero or they are pinned. On a ground it binds only x.
     pub snap: f64,
     /// The least distance between copies of one image; zero is off.
     pub same_gap: f64,
-    /// Gaps to single layers and obstacles, in place of the usual one.
+    /// Gaps to single layers and obstacles, in place of the usual one, and to other areas.
     pub gap_to: BTreeMap<String, f64>,
     /// Areas whose union holds each whole collider.
     pub inside: Vec<String>,
@@ -43,6 +51,9 @@ pub struct Layer {
     pub into: Option<String>,
     /// The layer of that map which a new one goes above.
     pub above: Option<String>,
+    pub properties: Properties,
+    /// By a sprite's name, the Godot scene that stands in for it: an absolute path, or one in `res://`.
+    pub instances: BTreeMap<String, PathBuf>,
     /// A checksum of the settings that shaped the layer but are not rules, so that `keep` can tell if they change.
     pub recipe: String,
     pub history: History,
@@ -63,6 +74,15 @@ impl Layer {
             .chain(self.ground.iter().map(|ground| &ground.region))
             .chain(self.along.iter().map(|along| &along.region))
             .chain(&self.clear_of)
+    }
+
+    /// The sprites that its threshold falls by.
+    pub fn excused(&self) -> u64 {
+        if self.is_exact {
+            0
+        } else {
+            self.history.excused()
+        }
     }
 
     /// The least distance to a sprite of `other`, which may be this layer; none if they may overlap.
@@ -149,6 +169,8 @@ pub struct Near {
     /// An earlier layer or an area.
     pub to: String,
     pub within: f64,
+    /// The fewest and the most that each sprite of that layer has, if the two form groups.
+    pub each: Option<[u32; 2]>,
 }
 
 /// Every sprite stands on, hangs from or clings to a surface of `region`.

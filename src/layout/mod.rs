@@ -7,6 +7,7 @@ mod confinement;
 mod history;
 mod joined;
 mod json;
+mod kinship;
 mod layer;
 mod on_map;
 mod page;
@@ -20,7 +21,10 @@ pub use canvas::{Background, Canvas, Colourway, Filter, Picture, Swap};
 pub use confinement::{Confinement, FormerRules, Opening};
 pub use history::{Erased, History};
 pub use json::push_number;
-pub use layer::{Along, Area, Expectation, Ground, Layer, Near, Stack, Strategy, Surface, Tuck};
+pub use kinship::{Flaw, Kinship, Parentage};
+pub use layer::{
+    Along, Area, Expectation, Ground, Layer, Near, Properties, Stack, Strategy, Surface, Tuck,
+};
 pub use on_map::{MapObject, OnMap};
 pub use page::Page;
 pub use paper::Paper;
@@ -46,6 +50,8 @@ pub struct Layout {
     pub(crate) saved_len: u64,
     pub(crate) art: ArtSource,
     pub(crate) on_map: Option<OnMap>,
+    /// By the index of each placement that was dragged in an editor, where it was before.
+    pub(crate) dragged_from: BTreeMap<u32, Point>,
     /// If several scenes dressed that map, the layout of each. Their placements follow each other.
     joined: Vec<Layout>,
     unknown: json::Unknown,
@@ -168,12 +174,37 @@ impl Setup {
             layer.replaced = 0;
             layer.into = None;
             layer.above = None;
+            layer.properties.clear();
+            layer.instances.clear();
             let borrowed = std::mem::take(&mut layer.history).borrowed;
             rules
                 .sprites
                 .retain(|sprite| !borrowed.contains(&sprite.name));
         }
         rules
+    }
+
+    /// The canvas with a layer's own margin.
+    pub fn canvas_of(&self, layer: &Layer) -> Canvas {
+        Canvas {
+            margin: layer.margin.unwrap_or(self.canvas.margin),
+            ..self.canvas
+        }
+    }
+
+    /// The areas that a layer avoids or keeps a gap to, other than obstacles, each with that gap.
+    pub fn avoided_by<'l>(&self, layer: &'l Layer) -> Vec<(&'l String, f64)> {
+        let is_plain_area = |name: &String| {
+            let mut areas = self.zones.iter().chain(&self.areas);
+            self.layer_named(name).is_none() && areas.any(|area| area.name == *name)
+        };
+        let gaps = layer.gap_to.iter().filter(|(name, _)| is_plain_area(name));
+        let mut avoided: Vec<_> = gaps.map(|(name, &gap)| (name, gap)).collect();
+        let others: Vec<_> = (layer.avoid.iter())
+            .filter(|name| avoided.iter().all(|(gapped, _)| gapped != name))
+            .collect();
+        avoided.splice(..0, others.into_iter().map(|name| (name, 0.0)));
+        avoided
     }
 
     pub fn layer_named(&self, name: &str) -> Option<usize> {
@@ -300,6 +331,7 @@ impl Layout {
             saved_len: placements.len() as u64,
             art: ArtSource::default(),
             on_map: None,
+            dragged_from: BTreeMap::new(),
             joined: Vec::new(),
             setup,
             placements,

@@ -1,6 +1,6 @@
 //! What users of the library see of a layout.
 
-use super::{Layout, Placement};
+use super::{Kinship, Layout, Placement, Properties};
 use crate::colour::Tint;
 
 /// One sprite of a [`Layout`].
@@ -33,6 +33,8 @@ pub struct Placed<'a> {
     pub pinned: bool,
     /// Whether it is pinned, and held to no rule but that it overlaps no other sprite.
     pub free: bool,
+    /// The `properties` of its layer.
+    pub properties: &'a Properties,
 }
 
 impl Layout {
@@ -51,6 +53,13 @@ impl Layout {
             .map(|placement| self.view(index, placement))
     }
 
+    /// For each of [`Layout::placements`], the index of its parent, if it is a child in a group.
+    pub fn parents(&self) -> Vec<Option<usize>> {
+        let kinship = Kinship::of(&self.setup, &self.placements);
+        let ids = 0..self.placements.len() as u32;
+        ids.map(|id| Some(kinship.parent(id)? as usize)).collect()
+    }
+
     fn view(&self, index: usize, placement: &Placement) -> Placed<'_> {
         let pose = placement.pose;
         let tint = placement.tint;
@@ -67,6 +76,7 @@ impl Layout {
             zones: self.zones_of(index).collect(),
             pinned: placement.is_pinned(),
             free: placement.is_free(),
+            properties: &self.setup.layer(placement).properties,
         }
     }
 }

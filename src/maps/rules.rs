@@ -85,6 +85,10 @@ impl Rules {
             sprite.image = None;
             setup.sprites.push(sprite);
         }
+        setup
+            .layers
+            .iter_mut()
+            .for_each(|layer| layer.instances.clear());
         setup.picture.colourways.clear();
         setup.picture.background = match setup.picture.background {
             Background::Image(_) => Background::Transparent,

@@ -5,6 +5,7 @@ mod dealing;
 mod deck;
 mod domain;
 mod generator;
+mod groups;
 mod helper;
 mod layer;
 mod plan;

@@ -3,6 +3,7 @@
 use flate2::Crc;
 
 use super::alignment::Alignment;
+use super::stream::Stream;
 use crate::colour::Tint;
 use crate::field::{Field, Tinting};
 use crate::geometry::{Axes, Point, Steps};
@@ -51,6 +52,18 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// What all of a layer's random choices branch from.
+    pub(super) fn stream(&self, setup: &Setup, layer: &Layer, is_rerolled: bool) -> Stream {
+        let mut stream = Stream::new(&[&setup.seed, &layer.name]);
+        if let Some(seed) = &self.seed {
+            stream = stream.branch("seed").branch(seed);
+        }
+        if is_rerolled {
+            stream = stream.branch("redone");
+        }
+        stream
+    }
+
     /// Whether a sprite may take any turn in its range, with nothing added that it would lose.
     pub fn turns_freely(&self) -> bool {
         let is_whole_circle = self.rotate.high - self.rotate.low >= 360.0;
@@ -218,12 +231,14 @@ pub enum Amount {
     Fill,
     /// One for each open spot, of spots this far apart along a line. One sprite is enough to pass.
     Spacing(f64),
+    /// As many as its parents are to have.
+    PerParent,
 }
 
 impl Amount {
     /// Whether it comes to a number that does not depend on which spots are taken.
     pub fn is_counted(self) -> bool {
-        !matches!(self, Self::Fill | Self::Spacing(_))
+        !matches!(self, Self::Fill | Self::Spacing(_) | Self::PerParent)
     }
 }
 

@@ -38,6 +38,21 @@ pub struct LayerReport {
     pub changes: Option<Changes>,
 }
 
+impl LayerReport {
+    /// Takes the counts of a later pass over the same layer, which only made up for losses.
+    pub(super) fn follow_with(&mut self, later: Self) {
+        let suggested_count = later
+            .suggested_count
+            .map(|count| count.min(self.suggested_count.unwrap_or(count)));
+        *self = Self {
+            grown: self.grown,
+            stats: self.stats,
+            suggested_count,
+            ..later
+        };
+    }
+}
+
 /// How one sprite of a layer came out.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

@@ -1,5 +1,8 @@
 //! Placing a whole scene.
 
+use std::collections::BTreeMap;
+
+use super::groups::place_groups;
 use super::layer::place_layer;
 use super::plan::Plan;
 use super::report::LayerReport;
@@ -8,7 +11,7 @@ use super::stacking::list_in_line_order;
 use super::terms::Terms;
 use crate::error::Result;
 use crate::layout::{Layout, Setup};
-use crate::monitor::Monitor;
+use crate::monitor::{Cancel, Monitor};
 use crate::world::World;
 
 pub struct Placing {
@@ -38,14 +41,13 @@ pub fn place(
         terms = revise::terms(&mut kept, earlier, revision, monitor);
         kept.setup.confinements = revise::confinements(&kept, earlier, revision);
     }
-    let mut reports = place_layers(&mut kept, terms, monitor)?;
+    let reports = place_layers(&mut kept, terms, |_| true, monitor)?;
+    let mut reports: Vec<LayerReport> = reports.into_values().collect();
     kept.setup.confinements.clear();
 
     let mut unrevised = None;
     if let Some(earlier) = &earlier {
-        kept.draft
-            .origins
-            .resize(kept.draft.placements.len(), Draft::NEW);
+        kept.draft.note_new();
         revise::recognise_redone(&mut kept.draft, &kept.setup, earlier, revision);
     } else if revision.touches_up() {
         kept.draft.origins = (0..kept.draft.placements.len() as u32).collect();
@@ -54,8 +56,12 @@ pub fn place(
             kept.draft.placements.clone(),
         ));
     }
+    let placed: Vec<u64> = reports.iter().map(|report| report.placed).collect();
     if revision.touches_up() {
         revise::touch_up(&mut kept, revision, earlier.as_ref(), &mut reports, monitor);
+    }
+    if earlier.is_some() || revision.touches_up() {
+        make_up(&mut kept, revision, &placed, &mut reports, monitor.cancel)?;
     }
     revise::close_books(&mut kept, &reports, revision);
 
@@ -66,25 +72,89 @@ pub fn place(
     Ok(placing)
 }
 
-/// Adds each layer's new sprites to the draft's placements.
+/// Adds the new sprites of the layers that are `wanted` to the draft's placements. Children are
+/// placed with their parents, ahead of the layers in between.
 fn place_layers(
     kept: &mut Kept,
-    terms: Vec<Terms>,
+    mut terms: Vec<Terms>,
+    is_wanted: impl Fn(u16) -> bool,
     monitor: &mut Monitor,
-) -> Result<Vec<LayerReport>> {
-    let placements = std::mem::take(&mut kept.draft.placements);
-    let kept_len = placements.len();
-    let mut world = World::holding(&kept.setup, placements);
-    let mut reports = Vec::new();
-    for ((index, plan), mut terms) in (0..).zip(&kept.plans).zip(terms) {
-        if world.placements().len() > kept_len {
-            terms.finished_at = None;
+) -> Result<BTreeMap<u16, LayerReport>> {
+    let kept_len = kept.draft.placements.len();
+    let parents: Vec<u16> = kept.setup.parentages().map(|rule| rule.parent).collect();
+    let mut layers: Vec<u16> = (0..kept.plans.len() as u16).collect();
+    layers.retain(|&layer| is_wanted(layer) && kept.setup.parentage(layer).is_none());
+    let mut reports = BTreeMap::new();
+    for stretch in layers.chunk_by(|a, b| !parents.contains(a) && !parents.contains(b)) {
+        if parents.contains(&stretch[0]) {
+            if kept.draft.placements.len() != kept_len {
+                terms[usize::from(stretch[0])].finished_at = None;
+            }
+            reports.extend(place_groups(kept, stretch[0], &terms, monitor)?);
+            continue;
         }
-        let plan = plan.measured(&kept.setup, world.placements());
-        reports.push(place_layer(&mut world, index, &plan, terms, monitor)?);
+        let placements = std::mem::take(&mut kept.draft.placements);
+        let mut world = World::holding(&kept.setup, placements);
+        for &index in stretch {
+            let mut terms = terms[usize::from(index)];
+            if world.placements().len() != kept_len {
+                terms.finished_at = None;
+            }
+            let plan = kept.plans[usize::from(index)].measured(&kept.setup, world.placements());
+            reports.insert(
+                index,
+                place_layer(&mut world, index, &plan, terms, monitor)?,
+            );
+        }
+        kept.draft.placements = world.index.into_placements();
     }
-    kept.draft.placements = world.index.into_placements();
     Ok(reports)
+}
+
+/// Makes groups whole and exact layers exact again. Each layer had `placed` sprites before its
+/// pins and erasures.
+fn make_up(
+    kept: &mut Kept,
+    revision: &Revision,
+    placed: &[u64],
+    reports: &mut [LayerReport],
+    cancel: &Cancel,
+) -> Result<()> {
+    let mut layers: Vec<u16> = kept.setup.parentages().map(|rule| rule.parent).collect();
+    let all = (0..).zip(&kept.setup.layers).take(reports.len());
+    layers.extend(all.filter_map(|(index, layer)| layer.is_exact.then_some(index)));
+    if layers.is_empty() {
+        return Ok(());
+    }
+    revise::drop_surplus(kept, reports);
+    let mut terms = Vec::new();
+    for (index, report) in reports.iter().enumerate() {
+        let taken = placed[index].saturating_sub(kept.draft.count_of(index as u16));
+        let owed = if kept.setup.layers[index].is_exact {
+            taken
+        } else {
+            0
+        };
+        let count = kept.plans[index]
+            .amount
+            .is_counted()
+            .then_some(report.requested);
+        terms.push(Terms::making_up(count, owed));
+    }
+    kept.setup.confinements = revise::erased_areas(&kept.setup, revision);
+    let is_wanted = |layer| layers.contains(&layer);
+    let made_up = place_layers(
+        kept,
+        terms,
+        is_wanted,
+        &mut Monitor::new(&mut |_| (), cancel),
+    )?;
+    kept.setup.confinements.clear();
+    kept.draft.note_new();
+    for (index, report) in made_up {
+        reports[usize::from(index)].follow_with(report);
+    }
+    Ok(())
 }
 
 fn finish(kept: Kept, earlier: Option<Layout>, mut reports: Vec<LayerReport>) -> Placing {

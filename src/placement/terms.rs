@@ -15,6 +15,8 @@ pub struct Terms {
     pub is_rerolled: bool,
     /// Whether kept sprites may be nudged to make room for new ones.
     pub makes_room: bool,
+    /// Whether what has gone is to stay gone.
+    pub forgoes_refill: bool,
 }
 
 /// A layer gains at most what it is `owed`, and what its count has risen by.
@@ -26,6 +28,18 @@ pub struct Ceiling {
 }
 
 impl Terms {
+    /// For a layer that was placed once and came to this `count`, and now gains at most `owed`.
+    pub fn making_up(count: Option<u64>, owed: u64) -> Self {
+        Self {
+            count,
+            ceiling: Some(Ceiling {
+                owed,
+                former_count: None,
+            }),
+            ..Self::default()
+        }
+    }
+
     /// The most sprites that a layer with this count may gain.
     pub fn most_added(&self, count: Option<u64>) -> u64 {
         let Some(Ceiling { owed, former_count }) = self.ceiling else {

@@ -71,7 +71,7 @@ fn soft_moves(mover: &Mover, layer: u16, crowd: &[u32]) -> Vec<Point> {
     }
     let unit = radii().sum::<f64>() / crowd.len() as f64;
     let extent = Extent {
-        frame: world.setup.canvas.interior(),
+        frame: world.setup.canvas_of(rules).interior(),
         unit,
         largest_diameter: 2.0 * radii().fold(0.0, f64::max),
     };

@@ -70,6 +70,7 @@ fn groups(setup: &Setup, layers: BTreeSet<u16>) -> Vec<Vec<u16>> {
 fn have_one_container(a: &Layer, b: &Layer) -> bool {
     [a, b].iter().all(|layer| layer.gap_to.is_empty())
         && a.gap_to_layer(b).is_some()
+        && a.margin == b.margin
         && a.regions().eq(b.regions())
         && (&a.inside, &a.near, &a.ignore, a.overhang)
             == (&b.inside, &b.near, &b.ignore, b.overhang)
@@ -80,8 +81,9 @@ fn eased(mover: &Mover, group: &[u16], members: &[Jostled], cancel: &Cancel) -> 
     let world = &mover.world;
     let radii = || members.iter().map(|one| mover.diameter(one.id) / 2.0);
     let unit = radii().sum::<f64>() / members.len() as f64;
+    let layer = &world.setup.layers[usize::from(group[0])];
     let extent = Extent {
-        frame: world.setup.canvas.interior(),
+        frame: world.setup.canvas_of(layer).interior(),
         unit,
         largest_diameter: 2.0 * radii().fold(0.0, f64::max),
     };

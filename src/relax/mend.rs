@@ -39,7 +39,7 @@ pub fn mending_move(world: &World, placement: &Placement, violation: &Violation)
             shape.way_out(&shape_of(world, other), other.gap)
         }
         Violation::Walls { bounds } => {
-            let walls = world.setup.canvas.walls();
+            let walls = world.setup.canvas_of(world.setup.layer(placement)).walls();
             let allowed_moves = Rect::new(walls.min - bounds.min, walls.max - bounds.max);
             Some(allowed_moves.nearest(Point::ZERO))
         }

@@ -1,6 +1,7 @@
 //! Moving sprites until they keep their rules. Nothing here is timed, or depends on threads.
 
 mod budget;
+mod carry;
 mod crowd;
 mod jostle;
 mod mend;
@@ -10,6 +11,7 @@ mod project;
 pub mod soft;
 
 pub use budget::Budget;
+pub use carry::carry_children;
 pub use crowd::ease_crowd;
 pub use mend::{clearance, mending_move};
 pub use mover::Mover;

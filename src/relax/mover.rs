@@ -140,7 +140,10 @@ impl<'a> Mover<'a> {
         if !self.can_move(id) || self.keeps_own_rules(&placement) {
             return None;
         }
-        let canvas = &self.world.setup.canvas;
+        let canvas = self
+            .world
+            .setup
+            .canvas_of(self.world.setup.layer(&placement));
         let found = self.deflected(id, placement).or_else(|| {
             let start = canvas
                 .interior()

@@ -3,12 +3,14 @@
 mod fidelity;
 mod open;
 mod output;
+mod recipe;
 mod revised;
 mod run;
 mod save;
 mod seeds;
 mod shadows;
 
+pub use recipe::Recipe;
 pub use run::{Outcome, Report};
 pub use save::Saved;
 pub use seeds::ContactSheet;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::compile::{Scene, compile, read_dressed};
 use crate::error::Result;
-use crate::files::{Reads, Text};
-use crate::layout::Layout;
+use crate::files::{Reads, Text, composed};
+use crate::layout::{Area, Layout};
 use crate::limits;
 use crate::maps::{Map, Syntax};
 use crate::spec::{Options, SceneBuilder, SceneSpec};
@@ -92,5 +92,24 @@ impl Layout {
             Some(_) => read_dressed(&Map::read(path, &disk)?),
             None => Self::read(path, &disk),
         }
+    }
+
+    /// On a dressed map, makes what this selects there a region that a query can name.
+    #[doc(hidden)]
+    pub fn select_from_map(&mut self, selector: &str) -> Result<()> {
+        let name = composed(selector);
+        if let Some(on_map) = self
+            .on_map
+            .as_ref()
+            .filter(|_| self.setup.area_named(&name).is_none())
+            && let Some(shapes) = Map::read(&on_map.path, &Reads::default())?.select(&name)?
+        {
+            self.setup.areas.push(Area {
+                name,
+                shapes,
+                expect: Vec::new(),
+            });
+        }
+        Ok(())
     }
 }

@@ -114,6 +114,7 @@ pub fn explain_pins(
         if has_pin {
             fault.advise(match fault.kind {
                 FaultKind::Overlap => "no two sprites may overlap, so move or delete one",
+                FaultKind::Group => "move it to where its group has room, or pass --trust-pins",
                 FaultKind::Route => "move or delete it, or narrow the route",
                 _ => "to let it stand, pass --trust-pins",
             });

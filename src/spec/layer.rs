@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::choices::{Axes, Lattice, Order, Side, Stack, Strategy, Surface};
 use super::declare::options;
 use super::kind::{
-    AxesKind, BorderKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, IntervalKind,
-    LENGTH, LayerSeed, Name, NearKind, Number, PivotKind, Pixels, Region, SPRITE_COUNT, Snap,
-    SpritesKind, Switch, TintKind, TuckKind, Whole,
+    AxesKind, BorderKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, INSTANCE,
+    Instance, IntervalKind, LENGTH, LayerSeed, Name, NearKind, Number, PROPERTY, PivotKind, Pixels,
+    Property, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind, TuckKind, Whole,
 };
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
@@ -24,8 +24,8 @@ use crate::limits;
 /// One layer of a [`SceneBuilder`](crate::SceneBuilder), with a method for each key of a
 /// `[[layer]]`.
 ///
-/// `sprites`, `tint`, `inside`, `avoid`, `surface`, `clear_of`, `ignore` and `gap_to` add a value
-/// with each call. The others replace theirs. A misspelt option does not compile:
+/// `sprites`, `tint`, `inside`, `avoid`, `surface`, `clear_of`, `ignore`, `gap_to`, `properties` and
+/// `instance` add a value with each call. The others replace theirs. A misspelt option does not compile:
 ///
 /// ```compile_fail,E0599
 /// beans::Layer::new("trees").cuont(120);
@@ -40,6 +40,25 @@ impl Layer {
     pub fn new(name: impl Into<String>) -> Self {
         let spec = LayerSpec::default();
         Self { spec }.name(name)
+    }
+
+    /// In place of a count: this many, or a range, [`near`](Self::near) each sprite of an earlier
+    /// layer. They form groups, which are placed whole or not at all.
+    #[must_use]
+    pub fn near_each(
+        mut self,
+        parents: impl Into<String>,
+        within: impl Into<f64>,
+        each: impl Into<Interval>,
+    ) -> Self {
+        let origin = self.origin("near");
+        let near = Near {
+            to: Spanned::new(parents.into(), origin.clone()),
+            within: within.into(),
+            each: Some(Spanned::new(each.into(), origin.clone())),
+        };
+        self.spec.near.set(near, origin);
+        self
     }
 
     fn origin(&self, key: &str) -> Origin {
@@ -99,6 +118,11 @@ options! {
         min_ratio: Single<f64> = FRACTION,
             key "min-ratio", flag One("F"), default "0.9",
             fn(fraction: impl Into<f64>);
+
+        /// The layer holds exactly its count, pins included, or the run and `check` fail
+        exact: Single<bool> = Switch,
+            key "exact", flag Nothing,
+            fn(on: bool);
 
         /// Least distance to other colliders and to obstacles
         gap: Single<f64> = LENGTH,
@@ -393,6 +417,21 @@ options! {
             key "z", flag NoFlag, default "0",
             fn(z: impl Into<f64>);
 
+        /// Its own empty border
+        margin: Single<f64> = LENGTH,
+            key "margin", flag NoFlag, default "the scene's",
+            fn(pixels: impl Into<f64>);
+
+        /// Text, numbers and switches that each sprite passes on to the game
+        properties: Repeated<Property> = PROPERTY,
+            key "properties", flag NoFlag,
+            fn(name: impl Into<String>, value: impl Into<serde_json::Value>) => (name.into(), value.into());
+
+        /// In a Godot scene, the scene of your own that stands in for a sprite
+        instance: Repeated<Instance> = INSTANCE,
+            key "instance", flag NoFlag,
+            fn(sprite: impl Into<String>, scene: impl AsRef<Path>) => (sprite.into(), scene.as_ref().into());
+
         /// In a map, the object layer that its sprites go into
         into: Single<String> = Name,
             key "into", flag NoFlag, default "beans",
@@ -408,18 +447,20 @@ options! {
             key "ignore", flag NoFlag,
             fn(name: impl Into<String>);
 
-        /// The least distance to one layer or obstacle, in place of `gap`
+        /// The least distance to one layer or region, in place of `gap`
         gap_to: Repeated<GapTo> = GapToKind,
             key "gap-to", flag NoFlag,
             fn(name: impl Into<String>, pixels: impl Into<f64>)
                 => GapTo { name: name.into(), gap: pixels.into() };
 
-        /// Stay within this distance of an earlier layer or a region, edge to edge
+        /// Stay within this distance of an earlier layer or a region, edge to edge; with `each`,
+        /// that many for each sprite of the layer
         near: Single<Near> = NearKind,
             key "near", flag NoFlag,
             fn(to: impl Into<String>, within: impl Into<f64>) => Near {
                 to: Spanned::new(to.into(), Origin::flag("near")),
                 within: within.into(),
+                each: None,
             };
     }
 }

@@ -35,6 +35,7 @@ pub use colourway::Colourway;
 pub use field::{Field, FieldSpec};
 pub use field_values::{Distance, Noise, Radial};
 pub use flags::Options;
+pub use kind::is_reserved;
 pub use layer::{Layer, LayerSpec};
 pub use length::Length;
 pub use origin::{Origin, Spanned};

@@ -11,10 +11,12 @@ pub struct Value {
     pub origin: Origin,
 }
 
-/// Numbers and switches are text here, since that is all that a flag has.
+/// Any option takes text for a number or a switch, since that is all that a flag has.
 #[derive(Clone, Debug)]
 pub enum Data {
     Text(String),
+    /// What a scene has without quotes.
+    Literal(String),
     List(Vec<Value>),
     Table(Table),
 }
@@ -44,7 +46,7 @@ impl Value {
 
     pub fn text(&self) -> Result<&str> {
         match &self.data {
-            Data::Text(text) => Ok(text),
+            Data::Text(text) | Data::Literal(text) => Ok(text),
             Data::List(_) => Err(self.error("expected one value, not a list")),
             Data::Table(_) => Err(self.error("expected one value, not a table")),
         }

@@ -228,9 +228,10 @@ options! {
             key "repeat", flag One("straight|half-drop|brick"),
             fn(repeat: Repeat);
 
-        /// A Tiled map that gives the canvas, obstacles and zones
-        map: Single<PathBuf> = File,
-            key "map", flag One("FILE"),
+        /// A Tiled map that gives the canvas, obstacles and zones; with `{map}` in the name of every
+        /// output, a pattern of maps makes one run for each
+        map: Repeated<PathBuf> = File,
+            key "map", flag Many("FILE"),
             fn(file: impl AsRef<Path>) => file.as_ref().into();
 
         /// Keep what is still valid of an earlier layout or dressed map; place only what is missing

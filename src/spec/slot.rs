@@ -79,6 +79,15 @@ impl<T> Default for Repeated<T> {
     }
 }
 
+impl<T> From<Spanned<T>> for Repeated<T> {
+    fn from(only: Spanned<T>) -> Self {
+        Self {
+            origin: Some(only.origin.clone()),
+            items: vec![only],
+        }
+    }
+}
+
 impl<T> Repeated<T> {
     pub fn items(&self) -> &[Spanned<T>] {
         &self.items

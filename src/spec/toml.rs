@@ -64,12 +64,12 @@ fn convert_value(value: &toml::Spanned<DeValue>, key: &str, text: &Arc<Text>) ->
     let data = match value.get_ref() {
         DeValue::String(string) => Data::Text(string.to_string()),
         DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix()) {
-            Ok(decimal) => Data::Text(decimal.to_string()),
-            Err(_) => Data::Text(number.to_string()),
+            Ok(decimal) => Data::Literal(decimal.to_string()),
+            Err(_) => Data::Literal(number.to_string()),
         },
-        DeValue::Float(number) => Data::Text(number.as_str().into()),
-        DeValue::Boolean(switch) => Data::Text(switch.to_string()),
-        DeValue::Datetime(date) => Data::Text(date.to_string()),
+        DeValue::Float(number) => Data::Literal(number.as_str().into()),
+        DeValue::Boolean(switch) => Data::Literal(switch.to_string()),
+        DeValue::Datetime(date) => Data::Literal(date.to_string()),
         DeValue::Array(items) => {
             let items = items.iter().map(|item| convert_value(item, key, text));
             Data::List(items.collect())

@@ -214,6 +214,8 @@ pub struct Near {
     /// An earlier layer or a region.
     pub to: Spanned<String>,
     pub within: f64,
+    /// How many each sprite of that layer gets.
+    pub each: Option<Spanned<Interval>>,
 }
 
 #[derive(Clone, Debug)]
@@ -225,7 +227,7 @@ pub struct Tuck {
 
 #[derive(Clone, Debug)]
 pub struct GapTo {
-    /// A layer or an obstacle.
+    /// A layer or a region.
     pub name: String,
     pub gap: f64,
 }

@@ -1,6 +1,6 @@
 //! The scenes in `examples/`, whose outputs are the README's gallery.
 
-use crate::support::{Folder, repo};
+use crate::support::{Folder, Run, binary, repo};
 
 /// Runs an example in a scratch copy, and expects its committed outputs.
 fn is_current(name: &str, scene: &str) {
@@ -64,4 +64,20 @@ fn the_cave_is_current() {
 #[test]
 fn the_wreath_is_current() {
     is_current("wreath", "scene");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_camps_pass_their_own_gate() {
+    let folder = Folder::new();
+    folder.copy(&repo("examples/camps"), "camps");
+    folder.copy(&repo("examples/village/art"), "village/art");
+    let script = format!(
+        "beans() {{ \"$BEANS\" \"$@\"; }}\n{}",
+        folder.text("camps/ci.sh")
+    );
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args(["-c", &script]).env("BEANS", binary());
+    let run = Run::of(shell.current_dir(folder.path("camps"))).exits(0);
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
 }

@@ -399,3 +399,16 @@ fn the_recipes_in_the_manual_run() {
         folder.run("check a.json").exits(0);
     }
 }
+
+#[test]
+fn very_many_circles_follow_their_density() {
+    let layout = Folder::new()
+        .place("--count 100000 --size 2 --width 1400 --height 1400 --density linear:0 --exact");
+    let mut bands = [0.0; 5];
+    for (x, _) in crate::support::positions(&layout) {
+        bands[(x / 280.0) as usize] += 1.0;
+    }
+    for (count, due) in bands.into_iter().zip([4e3, 12e3, 20e3, 28e3, 36e3]) {
+        assert!((0.95..1.05).contains(&(count / due)), "{bands:?}");
+    }
+}

@@ -148,7 +148,13 @@ impl<'v> Digester<'v> {
                 let content = node(section);
                 self.open = Open::Resource { id, content };
             }
-            _ => self.open = Open::Node(node(section)),
+            _ => {
+                let mut node = node(section);
+                if let Some(scene) = node.attributes.get_mut("instance") {
+                    *scene = self.normalised(scene);
+                }
+                self.open = Open::Node(node);
+            }
         }
     }
 

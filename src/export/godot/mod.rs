@@ -14,7 +14,7 @@ use std::path::Path;
 use super::names::plain_name;
 use super::sprite_files::{self, SpriteFiles};
 use crate::error::{Error, Result};
-use crate::files::{Reads, Sink};
+use crate::files::{Reads, Sink, paths};
 use crate::layout::Layout;
 use digest::Digester;
 use existing::Existing;
@@ -30,7 +30,13 @@ pub fn save(
 ) -> Result<()> {
     let files = SpriteFiles::new(layout, output, reads, sink)?;
     let background = sprite_files::background(layout, output, reads, sink)?;
-    let scene = Scene::new(layout, &files, background.as_ref(), bodies)?;
+    let scene = Scene::new(
+        layout,
+        &files,
+        background.as_ref(),
+        bodies,
+        paths::folder(output),
+    )?;
     let mut identity = Identity {
         name: plain_name(&output.file_stem().unwrap_or_default().to_string_lossy()),
         uid: None,

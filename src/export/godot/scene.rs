@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::digest::CHECKSUMS_KEY;
 use super::shapes::{CollisionNode, ShapeResources, write_collision};
 use super::syntax::{
-    BACKGROUND, OBSTACLES, Quoted, ROOT, Vector, ZONES, write_node, write_polygon,
+    BACKGROUND, OBSTACLES, Quoted, ROOT, Vector, ZONES, write_node, write_polygon, write_properties,
 };
 use crate::error::Result;
 use crate::export::names::{UniqueNames, plain_name};
 use crate::export::sprite_files::{SpriteFile, SpriteFiles};
+use crate::files::paths;
 use crate::geometry::{Point, Pose, Rect};
-use crate::layout::{Area, Background, Canvas, Filter, Layout, Stack};
+use crate::layout::{Area, Background, Canvas, Filter, Layout, Placement, Setup, Stack};
 use crate::render::{Appearance, appearances, depths};
 
 /// Godot's `z_index` goes no further, less one step for the background.
@@ -36,6 +38,8 @@ pub struct Scene<'a> {
     background: Option<&'a SpriteFile>,
     /// The resource id of each file.
     textures: BTreeMap<&'a str, usize>,
+    /// The resource id and the written path of each scene that stands in for a sprite.
+    instances: BTreeMap<&'a Path, (usize, String)>,
     shapes: ShapeResources,
     /// The collider of each sprite; empty unless sprites are bodies.
     colliders: Vec<Vec<CollisionNode>>,
@@ -55,10 +59,26 @@ impl<'a> Scene<'a> {
         files: &'a SpriteFiles<'a>,
         background: Option<&'a SpriteFile>,
         bodies: bool,
+        folder: &Path,
     ) -> Result<Self> {
         let setup = &layout.setup;
         let mut textures = BTreeMap::new();
-        let in_use = layout.placements.iter().map(|placed| files.of(placed));
+        let mut instances = BTreeMap::new();
+        for scene in layout
+            .placements
+            .iter()
+            .filter_map(|placed| instance_of(setup, placed))
+        {
+            let id = instances.len() + 1;
+            instances
+                .entry(scene)
+                .or_insert_with(|| (id, paths::godot_relative(folder, scene)));
+        }
+        let drawn = layout
+            .placements
+            .iter()
+            .filter(|placed| instance_of(setup, placed).is_none());
+        let in_use = drawn.map(|placed| files.of(placed));
         for file in in_use.chain(background) {
             let id = textures.len() + 1;
             textures.entry(file.path.as_str()).or_insert(id);
@@ -75,6 +95,7 @@ impl<'a> Scene<'a> {
             files,
             background,
             textures,
+            instances,
             colliders,
             obstacles: area_nodes(&setup.obstacles, &setup.canvas, &mut shapes)?,
             zones: area_nodes(&setup.zones, &setup.canvas, &mut shapes)?,
@@ -94,6 +115,13 @@ impl<'a> Scene<'a> {
             writeln!(
                 out,
                 r#"[ext_resource type="Texture2D" path={path} id="{id}"]"#
+            )?;
+        }
+        for (id, path) in self.instances.values() {
+            let path = Quoted(path);
+            writeln!(
+                out,
+                r#"[ext_resource type="PackedScene" path={path} id="scene{id}"]"#
             )?;
         }
         self.shapes.write(out)?;
@@ -203,6 +231,16 @@ impl<'a> Scene<'a> {
         let sprite = self.layout.setup.sprite(placement);
         let file = self.files.of(placement);
         let mut pose = appearance.pose(self.layout);
+        if let Some(scene) = instance_of(&self.layout.setup, placement) {
+            let (name, parent) = (Quoted(name), Quoted(parent));
+            let (id, _) = self.instances[scene];
+            writeln!(
+                out,
+                "\n[node name={name} parent={parent} instance=ExtResource(\"scene{id}\")]"
+            )?;
+            write_pose(pose, out)?;
+            return self.write_metadata(appearance, out);
+        }
         // Pixels of the file to one of the sprite.
         let density = f64::from(file.width) / f64::from(sprite.width);
 
@@ -232,6 +270,8 @@ impl<'a> Scene<'a> {
             let zones = zones.join(", ");
             writeln!(out, "metadata/zones = PackedStringArray({zones})")?;
         }
+        let layer = self.layout.setup.layer(appearance.placement(self.layout));
+        write_properties(&layer.properties, out)?;
         Ok(())
     }
 
@@ -247,6 +287,13 @@ impl<'a> Scene<'a> {
         writeln!(out, "centered = false")?;
         writeln!(out, "offset = {}", Vector(-pivot))
     }
+}
+
+fn instance_of<'s>(setup: &'s Setup, placement: &Placement) -> Option<&'s Path> {
+    let instances = &setup.layer(placement).instances;
+    instances
+        .get(&setup.sprite(placement).name)
+        .map(PathBuf::as_path)
 }
 
 fn is_z_index(z: f64) -> bool {

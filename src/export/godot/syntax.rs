@@ -1,9 +1,11 @@
 //! Values and nodes as a scene file spells them.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use crate::geometry::{Point, rounded};
+use crate::layout::Properties;
 
 /// The path of the root, and the names of those of its children that are not layers.
 pub const ROOT: &str = ".";
@@ -25,6 +27,23 @@ pub fn write_polygon(ring: &[Point], out: &mut dyn Write) -> io::Result<()> {
         .map(|coordinate| single(coordinate).to_string())
         .collect();
     writeln!(out, "polygon = PackedVector2Array({})", numbers.join(", "))
+}
+
+/// Metadata of the node that was started last. Godot takes only identifiers for its names.
+pub fn write_properties(properties: &Properties, out: &mut dyn Write) -> io::Result<()> {
+    let mut taken = BTreeSet::new();
+    for (name, value) in properties {
+        let mut name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+        while name.starts_with(|first: char| first.is_ascii_digit()) || !taken.insert(name.clone())
+        {
+            name.insert(0, '_');
+        }
+        match value.as_str() {
+            Some(text) => writeln!(out, "metadata/{name} = {}", Quoted(text))?,
+            None => writeln!(out, "metadata/{name} = {value}")?,
+        }
+    }
+    Ok(())
 }
 
 /// In single precision, as Godot will hold it, and without the noise of arithmetic around zero.

@@ -219,6 +219,10 @@ impl<'a> Drawing<'a> {
         write_transform(appearance.pose(self.layout), sprite.pivot, out)?;
         write!(out, r#"" data-layer="{}""#, Escaped(&layer.name))?;
         write!(out, r#" data-sprite="{}""#, Escaped(&sprite.name))?;
+        if !layer.properties.is_empty() {
+            let properties = serde_json::json!(layer.properties).to_string();
+            write!(out, r#" data-properties="{}""#, Escaped(&properties))?;
+        }
         match border {
             Some(border) => writeln!(
                 out,

@@ -62,6 +62,19 @@ impl<'a> Fields<'a> {
         Ok(self.optional(key, read)?.unwrap_or_default())
     }
 
+    /// For a key that users' own fields may have had first: one that does not read stays theirs.
+    pub fn if_ours<T>(
+        &mut self,
+        key: &str,
+        read: impl FnOnce(&mut Cursor<'a>) -> Option<T>,
+    ) -> Option<T> {
+        let index = self.members.iter().position(|(other, _)| other == key)?;
+        let mut cursor = self.members[index].1;
+        let value = read(&mut cursor)?;
+        self.members.remove(index);
+        Some(value)
+    }
+
     pub fn required<T>(
         &mut self,
         key: &str,

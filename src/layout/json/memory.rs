@@ -64,7 +64,7 @@ impl Setup {
             let near = layer.near.iter().map(|near| &near.to);
             let names = merged_names(layer)
                 .flatten()
-                .chain(&layer.avoid)
+                .chain(self.avoided_by(layer).into_iter().map(|(name, _)| name))
                 .chain(&layer.clear_of)
                 .chain(near);
             bytes += obstacles + self.areas_named(names).map(bytes_of).sum::<u64>();

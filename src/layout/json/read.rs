@@ -30,11 +30,15 @@ impl Layout {
             return Err(cursor.mistake("expected the end of the file"));
         }
         check_format(&mut fields, &text.path)?;
-        fields.required("version", check_version)?;
+        let version = fields.required("version", check_version)?;
 
         let mut unknown = Unknown::default();
-        let (setup, saved_counts) =
-            read_setup(&mut fields, paths::folder(&text.path), &mut unknown)?;
+        let (setup, saved_counts) = read_setup(
+            &mut fields,
+            version,
+            paths::folder(&text.path),
+            &mut unknown,
+        )?;
         let placements = placements?;
         fields.required("placements", |_already_read| Ok(()))?;
         fields.keep_rest("", &mut unknown)?;
@@ -86,7 +90,7 @@ fn check_format(fields: &mut Fields, path: &Path) -> Result<()> {
     Err(Error::content(path, reason))
 }
 
-fn check_version(value: &mut Cursor) -> Result<()> {
+fn check_version(value: &mut Cursor) -> Result<u64> {
     let start = *value;
     let version = value.whole(1.0..=f64::from(u32::MAX))? as u64;
     if version > VERSION {
@@ -95,5 +99,5 @@ fn check_version(value: &mut Cursor) -> Result<()> {
              this one reads version {VERSION}, so upgrade it"
         )));
     }
-    Ok(())
+    Ok(version)
 }

@@ -2,7 +2,7 @@
 
 use super::cursor::{COORDINATE, Cursor, POSITIVE};
 use super::names::Names;
-use super::unknown::{Unknown, push_member};
+use super::unknown::{Unknown, member, properties_member, push_member};
 use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::error::Result;
@@ -146,9 +146,11 @@ impl<'a> Placements<'a> {
             placement.sprite = sprites[usize::from(placement.sprite)];
         }
         self.resolve_tags(&setup);
+        self.forget_derived(&setup);
         unknown.placements = self.unknown;
         let mut layout = Layout {
             on_map: None,
+            dragged_from: Default::default(),
             joined: Vec::new(),
             art: Default::default(),
             saved_len: saved_counts.iter().sum(),
@@ -159,6 +161,27 @@ impl<'a> Placements<'a> {
         };
         layout.note_losses(saved_counts);
         Ok(layout)
+    }
+
+    /// Leaves out the members that are worked out anew on writing. Properties that were changed stay.
+    fn forget_derived(&mut self, setup: &Setup) {
+        let layers = setup.layers.iter();
+        let passed_on: Vec<_> = layers
+            .map(|layer| properties_member(&layer.properties))
+            .collect();
+        self.unknown.retain_mut(|(index, members)| {
+            let layer = self.list[*index as usize].layer;
+            if !passed_on[usize::from(layer)].is_empty() {
+                *members = members.replacen(&passed_on[usize::from(layer)], "", 1);
+            }
+            if let Some(parent) = setup
+                .parentage(layer)
+                .and_then(|_| member(members, "parent"))
+            {
+                *members = members.replacen(&parent, "", 1);
+            }
+            !members.is_empty()
+        });
     }
 
     /// Tags follow from geometry, so one that names a deleted zone is merely stale, and is dropped.

@@ -16,7 +16,8 @@ use crate::files::{composed, paths};
 use crate::geometry::{Point, Side};
 use crate::layout::{
     Along, Area, Axes, Background, Canvas, Colourway, Expectation, Filter, Ground, History, Layer,
-    Near, Picture, Repeat, Route, Setup, Stack, Strategy, Surface, Swap, Tuck, Waypoint,
+    Near, Picture, Properties, Repeat, Route, Setup, Stack, Strategy, Surface, Swap, Tuck,
+    Waypoint,
 };
 use crate::limits;
 
@@ -27,10 +28,12 @@ const LEAST_AREA: f64 = 1e-9;
 /// Also gives what each layer says that it has placed.
 pub fn read_setup(
     fields: &mut Fields,
+    version: u64,
     folder: &Path,
     unknown: &mut Unknown,
 ) -> Result<(Setup, Vec<u64>)> {
     let mut reader = Reader {
+        version,
         folder,
         unknown,
         references: Vec::new(),
@@ -92,6 +95,7 @@ impl Reference<'_> {
 }
 
 struct Reader<'a, 'r> {
+    version: u64,
     /// What the paths of images are relative to.
     folder: &'r Path,
     unknown: &'r mut Unknown,
@@ -274,6 +278,14 @@ impl<'a> Reader<'a, '_> {
             strategy: fields.or_default("strategy", strategy)?,
             requested: fields.or_default("requested", count)?,
             required: fields.or_default("required", count)?,
+            is_exact: self
+                .since_2(fields, "exact", Cursor::flag)?
+                .unwrap_or(false),
+            margin: self.since_2(fields, "margin", Cursor::length)?,
+            properties: fields.if_ours("properties", properties).unwrap_or_default(),
+            instances: fields
+                .if_ours("instance", |value| self.instances(value))
+                .unwrap_or_default(),
             missing: fields.or_default("missing", count)?,
             replaced: fields.or_default("replaced", count)?,
             gap: fields.or_default("gap", Cursor::length)?,
@@ -301,6 +313,31 @@ impl<'a> Reader<'a, '_> {
                 .or_default("clear_of", |value| self.references(value, Target::Either))?,
             stack: fields.or_default("stack", |value| value.choice("stack", &Stack::NAMED))?,
         })
+    }
+
+    /// A member whose key, in a layout of version 1, can only be the user's own.
+    fn since_2<T>(
+        &self,
+        fields: &mut Fields<'a>,
+        key: &str,
+        read: impl FnOnce(&mut Cursor<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.version < 2 {
+            Ok(None)
+        } else {
+            fields.optional(key, read)
+        }
+    }
+
+    fn instances(&self, value: &mut Cursor) -> Option<BTreeMap<String, PathBuf>> {
+        let mut scenes: BTreeMap<String, PathBuf> = serde_json::from_str(value.raw().ok()?).ok()?;
+        for scene in scenes
+            .values_mut()
+            .filter(|scene| !paths::is_in_godot_project(scene))
+        {
+            *scene = paths::absolute(&paths::resolve(self.folder, scene.to_str()?));
+        }
+        (!scenes.is_empty()).then_some(scenes)
     }
 
     /// The ground of the layer that has these fields.
@@ -363,6 +400,7 @@ impl<'a> Reader<'a, '_> {
         Ok(Near {
             to: fields.required("to", |value| self.reference(value, Target::Either))?,
             within: fields.required("within", Cursor::length)?,
+            each: self.since_2(fields, "each", each)?,
         })
     }
 
@@ -484,6 +522,21 @@ fn offset(value: &mut Cursor) -> Result<[f64; 2]> {
         [least, most] if least <= most => Ok([least, most]),
         _ => Err(start.mistake("expected two lengths, the lesser first")),
     }
+}
+
+fn each(value: &mut Cursor) -> Result<[u32; 2]> {
+    let start = *value;
+    match value.list(|item| item.whole(0.0..=limits::CHILDREN.into()))?[..] {
+        [fewest, most] if fewest <= most => Ok([fewest as u32, most as u32]),
+        _ => Err(start.mistake("expected two counts, the lesser first")),
+    }
+}
+
+fn properties(value: &mut Cursor) -> Option<Properties> {
+    let properties: Properties = serde_json::from_str(value.raw().ok()?).ok()?;
+    let is_plain =
+        |value: &serde_json::Value| value.is_string() || value.is_number() || value.is_boolean();
+    (!properties.is_empty() && properties.values().all(is_plain)).then_some(properties)
 }
 
 fn swap(value: &mut Cursor) -> Result<Swap> {

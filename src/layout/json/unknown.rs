@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::value::RawValue;
+
 use super::quoted;
+use crate::layout::Properties;
 
 /// Each value is JSON ready to follow an object's known members, such as `, "loot": 3`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,4 +54,24 @@ pub fn push_member(members: &mut String, key: &str, value: &str) {
         }
         is_escaped = character == '\\' && !is_escaped;
     }
+}
+
+/// The one of these members that has this key, as it stands among them.
+pub fn member(members: &str, key: &str) -> Option<String> {
+    let object = format!("{{{}}}", members.strip_prefix(',')?);
+    let values: BTreeMap<String, &RawValue> = serde_json::from_str(&object).ok()?;
+    Some(format!(", {}: {}", quoted(key), values.get(key)?.get()))
+}
+
+/// The member by which a layer passes on its properties; empty if it has none.
+pub fn properties_member(properties: &Properties) -> String {
+    let mut member = String::new();
+    if !properties.is_empty() {
+        push_member(
+            &mut member,
+            "properties",
+            &serde_json::json!(properties).to_string(),
+        );
+    }
+    member
 }

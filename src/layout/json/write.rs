@@ -5,10 +5,11 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::unknown::{member, properties_member};
 use super::write_setup::setup_members;
 use super::{push_number, quoted};
 use crate::colour::Tint;
-use crate::layout::{Layout, Placement, Tag};
+use crate::layout::{Kinship, Layout, Placement, Tag};
 
 /// Placements that one thread formats at a time. Their text should still be in the cache when it is
 /// written.
@@ -36,6 +37,9 @@ struct Lines<'a> {
     /// For each sprite, what follows that, up to the value of `x`.
     sprites: Vec<String>,
     zones: Vec<String>,
+    /// For each layer, the member that holds its properties.
+    properties: Vec<String>,
+    kinship: Kinship,
 }
 
 impl<'a> Lines<'a> {
@@ -54,6 +58,10 @@ impl<'a> Lines<'a> {
                 .map(|sprite| format!(", \"sprite\": {}, \"x\": ", quoted(&sprite.name)))
                 .collect(),
             zones: setup.zones.iter().map(|zone| quoted(&zone.name)).collect(),
+            properties: (setup.layers.iter())
+                .map(|layer| properties_member(&layer.properties))
+                .collect(),
+            kinship: Kinship::of(setup, &layout.placements),
         }
     }
 
@@ -98,12 +106,20 @@ impl<'a> Lines<'a> {
             self.push_zones(&mut out, take_tags_of(index, &mut tags));
             push_if(&mut out, placement.is_pinned(), ", \"pinned\": true");
             push_if(&mut out, placement.is_free(), ", \"free\": true");
+            if let Some(parent) = self.kinship.parent(index as u32) {
+                push_after(&mut out, ", \"parent\": ", parent.into());
+            }
+            let mut properties = self.properties[usize::from(placement.layer)].as_str();
             if let [(owner, members), rest @ ..] = unknown
                 && *owner as usize == index
             {
                 out.extend_from_slice(members.as_bytes());
                 unknown = rest;
+                if !properties.is_empty() && member(members, "properties").is_some() {
+                    properties = "";
+                }
             }
+            push_if(&mut out, !properties.is_empty(), properties);
             out.push(b'}');
         }
         *text = out;

@@ -10,7 +10,7 @@ use crate::files::paths;
 use crate::geometry::{Collider, Point, Side};
 use crate::layout::{
     Area, Axes, Background, Colourway, Expectation, Filter, Layer, Layout, Placement, Repeat,
-    Route, Stack, Strategy, Surface, Swap, Waypoint, name_of,
+    Route, Setup, Stack, Strategy, Surface, Swap, Waypoint, name_of,
 };
 
 /// The indented members that come before `placements`.
@@ -56,11 +56,23 @@ fn version(layout: &Layout) -> u64 {
         has_lines,
         has_routes,
         is_for_print,
+        setup
+            .layers
+            .iter()
+            .any(|layer| has_level_rules(setup, layer)),
         layout.placements.iter().any(Placement::is_free),
         setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain()),
         matches!(setup.picture.background, Background::Map(_)),
     ];
     if needs_2.contains(&true) { 2 } else { 1 }
+}
+
+fn has_level_rules(setup: &Setup, layer: &Layer) -> bool {
+    let mut avoided = setup.avoided_by(layer).into_iter();
+    layer.is_exact
+        || layer.margin.is_some()
+        || layer.near.as_ref().is_some_and(|near| near.each.is_some())
+        || avoided.any(|(name, _)| layer.gap_to.contains_key(name))
 }
 
 /// The members of an object, each as `"key": value`.
@@ -234,6 +246,7 @@ impl Writer<'_> {
         members.add("requested", layer.requested);
         members.add("required", layer.required);
         members.add("placed", placed);
+        members.add_some("exact", layer.is_exact.then_some(true));
         if layer.missing > 0 {
             members.add("missing", layer.missing);
         }
@@ -242,6 +255,7 @@ impl Writer<'_> {
         }
         members.add("gap", layer.gap);
         members.add("z", layer.z);
+        members.add_some("margin", layer.margin);
         members.add("ignore", names(&layer.ignore));
         if layer.snap > 0.0 {
             members.add("snap", layer.snap);
@@ -266,6 +280,11 @@ impl Writer<'_> {
             let mut own = Members::default();
             own.add("to", quoted(&near.to));
             own.add("within", near.within);
+            own.add_some(
+                "each",
+                near.each
+                    .map(|[fewest, most]| format!("[{fewest}, {most}]")),
+            );
             members.add("near", self.object(&format!("{path}/near"), own));
         }
         if let Some(ground) = &layer.ground {
@@ -275,6 +294,7 @@ impl Writer<'_> {
         self.add_lines_and_edges(layer, &path, &mut members);
         members.add_some("into", layer.into.as_deref().map(quoted));
         members.add_some("above", layer.above.as_deref().map(quoted));
+        self.add_what_engines_get(layer, &path, &mut members);
         if !layer.recipe.is_empty() {
             members.add("recipe", quoted(&layer.recipe));
         }
@@ -282,6 +302,26 @@ impl Writer<'_> {
             members.add("revisions", serde_json::json!(layer.history));
         }
         self.object(&path, members)
+    }
+
+    fn add_what_engines_get(&self, layer: &Layer, path: &str, members: &mut Members) {
+        if !layer.properties.is_empty() {
+            let mut own = Members::default();
+            for (name, value) in &layer.properties {
+                own.add(name, value);
+            }
+            members.add(
+                "properties",
+                self.object(&format!("{path}/properties"), own),
+            );
+        }
+        if !layer.instances.is_empty() {
+            let mut own = Members::default();
+            for (sprite, scene) in &layer.instances {
+                own.add(sprite, quoted(&paths::godot_relative(self.folder, scene)));
+            }
+            members.add("instance", self.object(&format!("{path}/instance"), own));
+        }
     }
 
     fn add_lines_and_edges(&self, layer: &Layer, path: &str, members: &mut Members) {

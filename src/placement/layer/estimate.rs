@@ -29,6 +29,7 @@ impl LayerRun<'_> {
             Amount::Coverage(coverage) => Some(self.count_covering(world, coverage, 0.0).max(1)),
             Amount::Unstated(coverage) => Some(self.default_count(world, coverage)),
             Amount::Fill => None,
+            Amount::PerParent => Some(self.kept.len() as u64 - self.pins()),
             Amount::Spacing(spacing) => Some(self.count_of_spots(world, spacing)),
         }
     }

@@ -92,7 +92,7 @@ impl LayerRun<'_> {
         // Where no number was asked for, one sprite is enough to pass.
         let is_stated = matches!(self.plan.amount, Amount::Count(_) | Amount::Coverage(_));
         let required = required(if is_stated { requested } else { 1 }, self.plan.min_ratio);
-        let excused = self.layer.history.excused();
+        let excused = self.layer.excused();
         LayerReport {
             name: self.layer.name.clone(),
             requested,

@@ -9,8 +9,11 @@ use crate::world::World;
 const NOTABLE_RISE: f64 = 1.15;
 
 impl LayerRun<'_> {
-    /// The scene's pins that it has kept. They come on top of its count.
+    /// The scene's pins that it has kept. They come on top of its count, unless that is exact.
     pub fn pins(&self) -> u64 {
+        if self.layer.is_exact {
+            return 0;
+        }
         self.layer.history.pins.len() as u64
     }
 
@@ -36,7 +39,7 @@ impl LayerRun<'_> {
     /// How many it is to have, kept ones included, if it asks for this many.
     pub fn aim(&self, asked: u64, terms: Terms) -> u64 {
         let mut aim = asked.saturating_add(self.pins());
-        if self.plan.amount.is_counted() {
+        if self.plan.amount.is_counted() && !self.layer.is_exact {
             aim = aim.saturating_sub(self.layer.history.gone());
         }
         let kept = self.kept.len() as u64;

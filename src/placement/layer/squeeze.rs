@@ -2,7 +2,7 @@
 
 use super::state::LayerRun;
 use crate::geometry::Point;
-use crate::layout::Placement;
+use crate::layout::{Kinship, Placement};
 use crate::placement::generator::Throw;
 use crate::placement::quota::{Quota, share_out};
 use crate::placement::stream::Stream;
@@ -103,11 +103,12 @@ impl LayerRun<'_> {
     }
 }
 
-/// A nudge may have stranded a sprite farther off, or closed a route.
+/// A nudge may have stranded a sprite farther off, parted a group or closed a route.
 fn is_legal(world: &World, placements: &[Placement]) -> bool {
     let setup = world.setup;
     let mover = Mover::new(World::holding(setup, placements.to_vec()));
     let mut routes = setup.routes.iter();
     mover.offenders().is_empty()
-        && routes.all(|route| Closure::of(setup, route, placements).is_none())
+        && Kinship::of(setup, placements).flaws.is_empty()
+        && routes.all(|route| Closure::is_open(setup, route, placements))
 }

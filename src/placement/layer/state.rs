@@ -47,13 +47,7 @@ impl<'r> LayerRun<'r> {
         cancel: Cancel,
     ) -> Self {
         let layer = &world.setup.layers[usize::from(index)];
-        let mut stream = Stream::new(&[&world.setup.seed, &layer.name]);
-        if let Some(seed) = &plan.seed {
-            stream = stream.branch("seed").branch(seed);
-        }
-        if is_rerolled {
-            stream = stream.branch("redone");
-        }
+        let stream = plan.stream(world.setup, layer, is_rerolled);
         let mut quotas = Quota::all_for(world, index, plan, &stream);
         let largest_scales = quotas
             .iter()

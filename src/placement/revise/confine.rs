@@ -18,6 +18,8 @@ pub fn confinements(
     let mut confinements = BTreeMap::new();
     for (index, layer) in (0..kept.plans.len() as u16).zip(&kept.setup.layers) {
         let open = match &revision.only {
+            // Children go where their parents are.
+            _ if kept.setup.parentage(index).is_some() => None,
             Some(only) => Some(Opening {
                 shapes: only.shapes.clone(),
                 former: (only.has_freed)
@@ -141,7 +143,17 @@ pub fn former_rules(then: &Setup, now: &Setup, layer: &Layer) -> Option<FormerRu
         .ground
         .take_if(|ground| layer.ground.as_ref() == Some(ground) && is_same(&ground.region));
 
+    let avoided_now = now.avoided_by(layer);
+    let still_avoided: Vec<String> = (then.avoided_by(&former).into_iter())
+        .filter(|avoided| avoided_now.contains(avoided) && is_same(avoided.0))
+        .map(|(name, _)| name.clone())
+        .collect();
+    former
+        .gap_to
+        .retain(|name, _| !still_avoided.contains(name));
+
     let mut names: Vec<&String> = former.regions().collect();
+    names.extend(then.avoided_by(&former).into_iter().map(|(name, _)| name));
     names.sort();
     names.dedup();
     let areas: Vec<Area> = names
@@ -149,9 +161,10 @@ pub fn former_rules(then: &Setup, now: &Setup, layer: &Layer) -> Option<FormerRu
         .filter_map(|name| then.area_named(name))
         .cloned()
         .collect();
+    let former_walls = then.canvas_of(&former).walls();
     let has_same_walls =
-        then.canvas.walls() == now.canvas.walls() && former.overhang == layer.overhang;
-    let walls = (!has_same_walls).then(|| then.canvas.walls());
+        former_walls == now.canvas_of(layer).walls() && former.overhang == layer.overhang;
+    let walls = (!has_same_walls).then_some(former_walls);
     (!obstacles.is_empty() || !areas.is_empty() || walls.is_some()).then_some(FormerRules {
         layer: former,
         obstacles,

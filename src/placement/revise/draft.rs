@@ -1,5 +1,7 @@
 //! The placements of a revision, each with the one that it was before.
 
+use std::collections::BTreeSet;
+
 use crate::geometry::Point;
 use crate::layout::Placement;
 use crate::placement::stream::Stream;
@@ -32,6 +34,15 @@ impl Draft {
         }
         self.placements.truncate(len);
         self.origins.truncate(len);
+    }
+
+    pub fn remove(&mut self, indices: &BTreeSet<u32>) {
+        self.retain(|index, _| !indices.contains(&(index as u32)));
+    }
+
+    /// Gives an origin to the placements that were added without one.
+    pub fn note_new(&mut self) {
+        self.origins.resize(self.placements.len(), Self::NEW);
     }
 
     pub fn count_of(&self, layer: u16) -> u64 {

@@ -1,25 +1,39 @@
 //! Taking out the sprites in a region, or a share of them. Nothing moves.
 
+use std::collections::BTreeSet;
+
 use super::draft::{Draft, luck};
 use super::request::Erasure;
 use super::sift::{Losses, sift};
 use crate::geometry::Region;
-use crate::layout::{Erased, Layer, Setup};
+use crate::layout::{Erased, Kinship, Layer, Setup};
 use crate::placement::stream::Stream;
 
-/// Each layer's history notes what it has lost. Pinned sprites stay.
+/// Each layer's history notes what it has lost. A group goes as one, and one with a pinned sprite stays.
 pub fn erase(setup: &mut Setup, draft: &mut Draft, erasure: &Erasure) {
     let topology = setup.canvas.topology();
     let region = Region::new(&erasure.shapes, &topology.shifts());
     let mut within: Vec<Vec<usize>> = vec![Vec::new(); setup.layers.len()];
-    for (index, placement) in draft.placements.iter().enumerate() {
-        if !placement.is_pinned() && region.reaches(topology.home(placement.pose.at), 0.0) {
-            within[usize::from(placement.layer)].push(index);
+    let kinship = Kinship::of(setup, &draft.placements);
+    let mut layers: BTreeSet<u16> = BTreeSet::new();
+    for &layer in &erasure.layers {
+        layers.extend([layer, setup.leader_of(layer)]);
+    }
+    let mut leaders = BTreeSet::new();
+    for (id, placement) in (0..).zip(&draft.placements) {
+        if erasure.layers.contains(&placement.layer)
+            && region.reaches(topology.home(placement.pose.at), 0.0)
+            && let Some(group) = kinship.loose_group(id, &draft.placements)
+        {
+            leaders.insert(group[0] as usize);
         }
+    }
+    for index in leaders {
+        within[usize::from(draft.placements[index].layer)].push(index);
     }
     let stream = Stream::new(&[&setup.seed, "erase"]);
     let mut goes = vec![false; draft.placements.len()];
-    for &layer in &erasure.layers {
+    for layer in layers {
         let mut own = std::mem::take(&mut within[usize::from(layer)]);
         let erased = record(&mut setup.layers[usize::from(layer)], erasure);
         let count =
@@ -29,7 +43,9 @@ pub fn erase(setup: &mut Setup, draft: &mut Draft, erasure: &Erasure) {
             own.sort_by_cached_key(|&index| luck(&stream, &draft.placements[index]).word());
         }
         for &index in &own[..count] {
-            goes[index] = true;
+            for member in kinship.family(index as u32) {
+                goes[member as usize] = true;
+            }
         }
         erased.share = erased.share.max(erasure.share);
         erased.count = erased.count.saturating_add(count as u64);

@@ -13,9 +13,10 @@ use super::swap::{self, Swapper};
 use super::{pins, resize};
 use crate::error::Result;
 use crate::geometry::Region;
-use crate::layout::{History, Hold, Layer, Layout, Placement, Setup};
+use crate::layout::{History, Hold, Kinship, Layer, Layout, Placement, Setup};
 use crate::monitor::Monitor;
 use crate::placement::plan::{Plan, rounded_scale};
+use crate::relax::carry_children;
 
 /// What stays of an earlier layout, and the scene as the revision leaves it.
 pub struct Kept {
@@ -63,6 +64,18 @@ impl Kept {
         })
     }
 
+    /// Takes these placements out of the draft, and with them whatever stood by one.
+    pub fn remove(&mut self, ids: &BTreeSet<u32>) {
+        if ids.is_empty() {
+            return;
+        }
+        self.draft.remove(ids);
+        // Only new sprites are confined.
+        let confinements = std::mem::take(&mut self.setup.confinements);
+        sift(&self.setup, &mut self.draft, &mut self.losses);
+        self.setup.confinements = confinements;
+    }
+
     pub fn of(
         earlier: &Layout,
         scene: &Setup,
@@ -93,6 +106,12 @@ impl Kept {
             altered,
             ..
         } = &mut keeper.kept;
+        if setup.has_groups() {
+            let origins = (0..).zip(&draft.origins);
+            let dragged =
+                origins.filter_map(|(id, origin)| Some((id, *earlier.dragged_from.get(origin)?)));
+            carry_children(setup, &mut draft.placements, &dragged.collect());
+        }
         if revision.settles {
             settle(setup, plans, draft, altered, losses, monitor.cancel);
             monitor.check_cancelled()?;
@@ -177,9 +196,7 @@ impl<'k> Keeper<'k> {
         let layers: Vec<_> = formers
             .map(|former| self.kept.setup.layer_named(&former.name))
             .collect();
-        let shifts = self.scene.canvas.topology().shifts();
-        let only = self.revision.only.as_ref();
-        let only = only.map(|only| Region::new(&only.shapes, &shifts));
+        let redone = self.redone(&layers);
         let mut heirs = BTreeMap::new();
         for (origin, old) in (0u32..).zip(&earlier.placements) {
             // Only a pinned sprite may use what was added for pins.
@@ -195,10 +212,7 @@ impl<'k> Keeper<'k> {
                 pins::keep_if_unchanged(setup, draft, pins, layer, earlier, origin);
                 continue;
             }
-            let is_within = only
-                .as_ref()
-                .is_none_or(|only| only.reaches(old.pose.at, 0.0));
-            if is_within && !old.is_pinned() && self.revision.redone.contains(&layer) {
+            if redone.contains(&origin) {
                 self.kept.losses.add(layer, Cause::Redone);
                 continue;
             }
@@ -214,6 +228,34 @@ impl<'k> Keeper<'k> {
             let placement = self.inherited(old, layer, heir);
             self.kept.draft.push(placement, origin);
         }
+    }
+
+    /// The earlier placements that are to be placed anew, each with all that descend from it.
+    /// `layers` has today's index of each earlier layer.
+    fn redone(&self, layers: &[Option<usize>]) -> BTreeSet<u32> {
+        if self.revision.redone.is_empty() {
+            return BTreeSet::new();
+        }
+        let placements = &self.earlier.placements;
+        let shifts = self.scene.canvas.topology().shifts();
+        let only = self.revision.only.as_ref();
+        let only = only.map(|only| Region::new(&only.shapes, &shifts));
+        let is_named = |old: &Placement| {
+            let layer = layers[usize::from(old.layer)];
+            layer.is_some_and(|layer| self.revision.redone.contains(&(layer as u16)))
+                && only
+                    .as_ref()
+                    .is_none_or(|only| only.reaches(old.pose.at, 0.0))
+        };
+        let kinship = Kinship::of(&self.earlier.setup, placements);
+        let named = (0..).zip(placements).filter(|(_, old)| is_named(old));
+        let families = named.map(|(origin, _)| kinship.family(origin));
+        let loose = families.filter(|family| {
+            family
+                .iter()
+                .all(|&one| !placements[one as usize].is_pinned())
+        });
+        loose.flatten().collect()
     }
 
     fn inherited(&self, old: &Placement, layer: u16, heir: Heir) -> Placement {

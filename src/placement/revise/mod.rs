@@ -4,7 +4,7 @@
 //! |---|---|
 //! | before placing | `keep` takes the earlier sprites through `succession`, `swap`, `resize`, `settle`, `sift` and `retint` |
 //! | while placing | `refill` says how many each layer may gain, and `confine` where |
-//! | afterwards | `erase`, then `pins`; `account` and `advice` say what it all came to |
+//! | afterwards | `erase`, then `pins`, then `exact`; `account` and `advice` say what it all came to |
 //!
 //! Each layer's [`History`](crate::layout::History) makes every step idempotent, since a scene may
 //! keep its own output.
@@ -14,6 +14,7 @@ mod advice;
 mod confine;
 mod draft;
 mod erase;
+mod exact;
 mod keep;
 mod names;
 mod pins;
@@ -30,6 +31,7 @@ mod touch_up;
 pub use account::{Lineage, recognise_redone, warnings};
 pub use confine::confinements;
 pub use draft::Draft;
+pub use exact::{drop_surplus, erased_areas};
 pub use keep::Kept;
 pub use refill::{close_books, terms};
 pub use request::{Erasure, Only, Pin, Revision, Swap};

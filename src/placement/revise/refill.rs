@@ -100,6 +100,7 @@ impl Refiller<'_> {
             is_rerolled: self.revision.redone.contains(&self.index)
                 && self.kept.draft.count_of(self.index) == 0,
             makes_room: self.makes_room(),
+            forgoes_refill: self.revision.forgoes_refill,
         }
     }
 
@@ -130,7 +131,7 @@ impl Refiller<'_> {
     fn keeps_its_count(&self) -> bool {
         let (now, then) = (&self.kept.setup, &self.earlier.setup);
         match self.amount() {
-            Amount::Count(_) | Amount::Fill => false,
+            Amount::Count(_) | Amount::Fill | Amount::PerParent => false,
             Amount::Spacing(_) => self.kept.is_unchanged && is_revised(then),
             Amount::Coverage(coverage) | Amount::Unstated(coverage) => {
                 let has_lost = then.layers.iter().any(|layer| layer.missing > 0);
@@ -253,6 +254,6 @@ pub fn close_books(kept: &mut Kept, reports: &[LayerReport], revision: &Revision
 fn coverage_of(plan: &Plan) -> Option<f64> {
     match plan.amount {
         Amount::Coverage(coverage) | Amount::Unstated(coverage) => Some(coverage),
-        Amount::Count(_) | Amount::Fill | Amount::Spacing(_) => None,
+        Amount::Count(_) | Amount::Fill | Amount::Spacing(_) | Amount::PerParent => None,
     }
 }

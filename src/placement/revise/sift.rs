@@ -1,9 +1,9 @@
 //! Dropping the sprites that break a rule, and saying why each went.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::Draft;
-use crate::layout::{Placement, Setup};
+use crate::layout::{Flaw, Kinship, Placement, Setup};
 use crate::world::{Closure, NearTarget, Violation, World};
 
 /// Why a sprite was dropped.
@@ -91,8 +91,8 @@ impl Cause {
 /// Leaves the sprites that are pinned or keep every rule.
 pub fn sift(setup: &Setup, draft: &mut Draft, losses: &mut Losses) {
     drop_invalid(setup, draft, losses);
-    // What is dropped for a route may have been all that others were near.
-    while drop_closing(setup, draft, losses) {
+    // What is dropped for a group or a route may have been all that others were near.
+    while drop_orphans(setup, draft, losses) || drop_closing(setup, draft, losses) {
         drop_invalid(setup, draft, losses);
     }
 }
@@ -123,6 +123,21 @@ fn drop_invalid(setup: &Setup, draft: &mut Draft, losses: &mut Losses) {
         }
     }
     draft.retain(|index, _| stays[index]);
+}
+
+/// Drops the children that no parent has room for. Returns whether there were any.
+fn drop_orphans(setup: &Setup, draft: &mut Draft, losses: &mut Losses) -> bool {
+    let mut orphans = BTreeSet::new();
+    for flaw in Kinship::of(setup, &draft.placements).flaws {
+        if let Flaw::Orphan { child, rule } = flaw
+            && !draft.placements[child as usize].is_pinned()
+        {
+            losses.add(rule.layer, Cause::Stranded(rule.parent));
+            orphans.insert(child);
+        }
+    }
+    draft.remove(&orphans);
+    !orphans.is_empty()
 }
 
 /// Drops the few that close a route. Returns whether there were any.

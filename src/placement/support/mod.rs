@@ -51,7 +51,7 @@ pub fn for_layer(world: &World, index: u16, plan: &Plan, quotas: &[Quota]) -> Ar
 
 /// The part of the plane that a layer may use. With an overhang, it is all from which art can show.
 fn interior(world: &World, layer: &Layer, quotas: &[Quota]) -> Rect {
-    let canvas = &world.setup.canvas;
+    let canvas = world.setup.canvas_of(layer);
     if !layer.overhang {
         return canvas.interior();
     }

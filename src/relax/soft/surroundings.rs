@@ -88,7 +88,10 @@ impl<'s> Surroundings<'s> {
         cancel: &'m Cancel,
     ) -> Model<'m> {
         let mut fences = Vec::new();
-        let mut walls = self.world.setup.canvas.walls();
+        let setup = self.world.setup;
+        let mut walls = setup
+            .canvas_of(&setup.layers[usize::from(self.layer)])
+            .walls();
         let mut cleared_layers = Vec::new();
         for rule in self.world.rules(self.layer) {
             match rule {

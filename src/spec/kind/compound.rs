@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::numbers::{FRACTION, LENGTH, Number, SPRITE_COUNT, Whole};
+use super::numbers::{FRACTION, IntervalKind, LENGTH, Number, SPRITE_COUNT, Whole};
 use super::protocol::{Kind, table_schema};
 use super::words::{Choice, File, Name, Region, string_schema};
 use crate::assets::Pivot;
@@ -165,26 +165,40 @@ impl Kind for BackgroundKind {
 
 pub struct NearKind;
 
+const CHILDREN: IntervalKind<Number> = IntervalKind(Number(0.0..=limits::CHILDREN as f64));
+
 impl Kind for NearKind {
     type Value = Near;
 
     fn parse(&self, raw: &Value) -> Result<Near> {
-        let table = raw.table(&["to", "within"])?;
+        let table = raw.table(&["to", "within", "each"])?;
         Ok(Near {
             to: Region.read(table.require("to")?)?,
             within: LENGTH.required(table, "within")?,
+            each: table
+                .get("each")
+                .map(|raw| CHILDREN.read(raw))
+                .transpose()?,
         })
     }
 
     fn check(&self, near: Near, origin: &Origin) -> Result<Near> {
+        let each = near.each.map(|each| CHILDREN.checked(each)).transpose()?;
+        if let Some(each) = &each
+            && each.value.low.fract() + each.value.high.fract() != 0.0
+        {
+            return Err(each.error("this takes whole numbers, such as 2 or \"1..3\""));
+        }
         Ok(Near {
+            each,
             to: Region.checked(near.to)?,
             within: LENGTH.check(near.within, origin)?,
         })
     }
 
     fn schema(&self) -> Json {
-        let properties = json!({"to": Region.schema(), "within": LENGTH.schema()});
+        let properties =
+            json!({"to": Region.schema(), "within": LENGTH.schema(), "each": CHILDREN.schema()});
         table_schema(&["to", "within"], properties)
     }
 }

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod compound;
+mod entries;
 mod fields;
 mod numbers;
 mod page;
@@ -15,6 +16,7 @@ pub use compound::{
     BackgroundKind, BorderKind, CellKind, ExpectationKind, GapToKind, NearKind, PivotKind,
     SpritesKind, TuckKind,
 };
+pub use entries::{INSTANCE, Instance, PROPERTY, Property, is_reserved};
 pub use fields::{DistanceKind, FEATURE_SIZE, LevelsKind, LinearKind, NoiseKind, RadialKind};
 pub use numbers::{
     COORDINATE, FRACTION, IntervalKind, LENGTH, Number, Pixels, SPRITE_COUNT, Snap, Whole,

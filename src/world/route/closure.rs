@@ -36,6 +36,11 @@ pub enum Cause {
 }
 
 impl Closure {
+    /// Quicker than [`Closure::of`], where it does not matter why.
+    pub fn is_open(setup: &Setup, route: &Route, placements: &[Placement]) -> bool {
+        Course::new(setup, route).open(placements).is_ok()
+    }
+
     /// None if the route is open.
     pub fn of(setup: &Setup, route: &Route, placements: &[Placement]) -> Option<Self> {
         let course = Course::new(setup, route);

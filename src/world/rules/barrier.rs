@@ -37,12 +37,15 @@ impl Barrier {
                 barriers.push(Self::new(setup, layer, BarrierKind::Obstacle, name, gap));
             }
         }
-        for (kind, names) in [
-            (BarrierKind::Avoided, &layer.avoid),
-            (BarrierKind::Cleared, &layer.clear_of),
-        ] {
-            for name in names.iter().filter(|name| setup.area_named(name).is_some()) {
-                barriers.push(Self::new(setup, layer, kind, name, 0.0));
+        let avoided = setup.avoided_by(layer).into_iter();
+        let avoided = avoided.map(|(name, gap)| (BarrierKind::Avoided, name, gap));
+        let cleared = layer
+            .clear_of
+            .iter()
+            .map(|name| (BarrierKind::Cleared, name, 0.0));
+        for (kind, name, gap) in avoided.chain(cleared) {
+            if setup.area_named(name).is_some() {
+                barriers.push(Self::new(setup, layer, kind, name, gap));
             }
         }
         barriers

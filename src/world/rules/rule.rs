@@ -86,7 +86,7 @@ impl Rule {
         rules.push(if layer.overhang {
             Self::Overhang(Overhang::new(topology))
         } else {
-            Self::Walls(Walls(setup.canvas.walls()))
+            Self::Walls(Walls(setup.canvas_of(layer).walls()))
         });
         if let Some(along) = &layer.along {
             rules.push(Self::Along(Along::new(setup, layer, along)));

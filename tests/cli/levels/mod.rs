@@ -1,9 +1,12 @@
 //! A game's levels: judging and mending dressed maps, several layers in one, and many maps at once.
 
+mod batches;
+mod groups;
 mod judging;
 mod layers;
 mod pictures;
 mod recipes;
+mod stocking;
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Routes: a way through that placing leaves, `check` holds, and `fix` and `--keep` restore.
 
 mod editing;
-mod erosion;
+pub mod erosion;
 mod placing;
 mod verdicts;
 

@@ -33,6 +33,7 @@ pub fn property(name: &str, value: impl Into<Value>) -> Value {
     let value = value.into();
     let kind = match value {
         Value::Bool(_) => "bool",
+        Value::Number(_) if value.is_f64() => "float",
         Value::Number(_) => "int",
         _ => "string",
     };

@@ -167,10 +167,7 @@ impl<'a> Sprites<'a> {
         offset: Point,
     ) -> impl Iterator<Item = Value> {
         self.objects.iter().map(move |object| {
-            let fields = shapes::numbered(
-                object.id,
-                self.fields(object.appearance, tiles, origin, offset),
-            );
+            let fields = shapes::numbered(object.id, self.fields(object, tiles, origin, offset));
             match object.earlier {
                 Some(index) => self.kept[index].custom.apply(fields),
                 None => fields,
@@ -178,7 +175,8 @@ impl<'a> Sprites<'a> {
         })
     }
 
-    fn fields(&self, appearance: Appearance, tiles: &Tiles, origin: Point, offset: Point) -> Value {
+    fn fields(&self, object: &Object, tiles: &Tiles, origin: Point, offset: Point) -> Value {
+        let appearance = object.appearance;
         let placement = appearance.placement(self.layout);
         let pose = shifted(appearance.pose(self.layout), origin);
         let (tile, shown) = tiles.of(placement);
@@ -198,6 +196,12 @@ impl<'a> Sprites<'a> {
         let zones = Baseline::zone_list(self.layout, appearance.index);
         if !zones.is_empty() {
             properties.push(property(ZONES, zones));
+        }
+        let own = object.earlier.map(|index| &self.kept[index].own_properties);
+        for (name, value) in &self.layout.setup.layer(placement).properties {
+            if own.is_none_or(|own| !own.contains(name)) {
+                properties.push(property(name, value.clone()));
+            }
         }
         let TileBox { at, size, rotation } = TileBox::new(shown, &pose);
         json!({

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::Custom;
 use super::findings::{Expected, Findings, UNDO};
+use crate::layout::Properties;
 use crate::maps::edit::Survival;
 use crate::maps::tiled::compare::plain_text;
-use crate::maps::tiled::document::{Node, whole};
+use crate::maps::tiled::document::{Node, property, whole};
 use crate::maps::tiled::generated::{Record, SpriteObject, TileBox};
 use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, TileSprite, ZONES};
 
@@ -17,6 +20,8 @@ const STRETCH_TOLERANCE: f64 = 1e-3;
 pub struct KeptSprite<'m> {
     pub object: SpriteObject<'m>,
     pub custom: Custom,
+    /// The properties that the user has set or removed, which its layer's do not replace.
+    pub own_properties: BTreeSet<String>,
     /// Whether a property of some other object points at it.
     pub is_referenced: bool,
 }
@@ -28,6 +33,10 @@ impl<'m> Findings<'m> {
             return Vec::new();
         };
         let referenced = referenced_ids(root);
+        let stored_layers = self
+            .map
+            .stored_setup()
+            .map_or_else(Vec::new, |setup| setup.layers);
         let nodes = root
             .at(layer.start)
             .into_iter()
@@ -61,12 +70,18 @@ impl<'m> Findings<'m> {
             if is_referenced {
                 self.note(Survival::Kept, format!("a property refers to object {id}"));
             }
-            let mut custom = self.fields(&object, node);
+            let stored = stored_layers
+                .iter()
+                .find(|layer| layer.name == written_sprite(&object).layer);
+            let given = stored.map(|layer| &layer.properties);
+            let (intact, own_properties) = self.passed_on(&object, node, given);
+            let mut custom = self.fields(&object, node, &intact);
             self.pose(&object, node, &mut custom);
             self.computed_properties(&object);
             sprites.push(KeptSprite {
                 object,
                 custom,
+                own_properties,
                 is_referenced,
             });
         }
@@ -104,7 +119,38 @@ impl<'m> Findings<'m> {
         !is_as_written
     }
 
-    fn fields(&mut self, object: &SpriteObject, node: &Node) -> Custom {
+    /// Of the properties that its layer has `given` an object, those that are intact; and the names
+    /// of all others that it has, or has lost.
+    fn passed_on<'p>(
+        &mut self,
+        object: &SpriteObject,
+        node: &Node,
+        given: Option<&'p Properties>,
+    ) -> (Vec<&'p str>, BTreeSet<String>) {
+        let mut own: BTreeSet<String> = node.all("property").filter_map(Node::name).collect();
+        let mut intact = Vec::new();
+        for (name, value) in given.into_iter().flatten() {
+            match node.property(name) {
+                Some(found) if has_value(found, value) => {
+                    own.remove(name);
+                    intact.push(name.as_str());
+                }
+                None if object.record.is_some() => {
+                    own.insert(name.clone());
+                    let id = object.object.id;
+                    self.note(
+                        Survival::Kept,
+                        format!("object {id} has lost the property `{name}`"),
+                    );
+                }
+                _ => {}
+            }
+        }
+        own.retain(|name| ![MARK, PINNED, FREE, ZONES].contains(&name.as_str()));
+        (intact, own)
+    }
+
+    fn fields(&mut self, object: &SpriteObject, node: &Node, passed_on: &[&str]) -> Custom {
         let written = written_sprite(object);
         let mut name = written.sprite.as_str();
         let mut class = written.layer.as_str();
@@ -118,7 +164,7 @@ impl<'m> Findings<'m> {
         let expected = Expected {
             settings: &[("name", name), ("class", class)],
             variable: &["id", "gid", "x", "y", "width", "height", "rotation"],
-            properties: &[MARK, PINNED, FREE, ZONES],
+            properties: &[&[MARK, PINNED, FREE, ZONES], passed_on].concat(),
             parts: &[],
         };
         self.inspect(
@@ -170,6 +216,17 @@ impl<'m> Findings<'m> {
             );
         }
     }
+}
+
+/// Whether a property has the type and the value that it was written with.
+fn has_value(found: &Node, value: &Value) -> bool {
+    let text = found.get("value").unwrap_or(&found.text);
+    property("", value.clone())["type"] == found.get("type").unwrap_or("string")
+        && match value {
+            Value::String(own) => plain_text(own) == plain_text(text),
+            Value::Number(own) => text.parse().ok() == own.as_f64(),
+            _ => text.parse().ok() == value.as_bool(),
+        }
 }
 
 /// The sprite that an object was written for. The user may have given it another tile since.

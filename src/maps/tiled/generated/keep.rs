@@ -64,7 +64,11 @@ pub(super) fn with_sprites(map: &Map, mut setup: Setup) -> Result<Layout> {
     let mut layers = NameIndex::new(&mut setup.layers, |layer| &layer.name);
     let mut sprites = NameIndex::new(&mut setup.sprites, |sprite| &sprite.name);
     let mut placements = Vec::new();
+    let mut dragged_from = BTreeMap::new();
     for object in map.sprites() {
+        if let Some(record) = object.record.filter(|_| object.is_moved) {
+            dragged_from.insert(placements.len() as u32, record.pose.at - map.origin());
+        }
         let tile = object.sprite;
         let layer = layers.index(&tile.layer, || Layer {
             into: object.tile.tileset.properties.get(INTO).map(String::from),
@@ -96,6 +100,7 @@ pub(super) fn with_sprites(map: &Map, mut setup: Setup) -> Result<Layout> {
         layers.index(name, || empty_layer(name))?;
     }
     let mut layout = Layout::new(setup, placements);
+    layout.dragged_from = dragged_from;
     note_deletions(&mut layout, map, &baseline);
     Ok(layout)
 }

@@ -57,6 +57,7 @@ fn read_scene(map: &Map, rules: Option<Rules>) -> Result<Dressed> {
         if replaced.contains(layer.map_layer()) {
             layer.requested = 0;
             layer.required = 0;
+            layer.is_exact = false;
         }
     }
     let sprites = map.sprites();
