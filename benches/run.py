@@ -11,13 +11,14 @@ from pathlib import Path
 import against_itself
 import against_peers
 import cells
+import levels
 import packing
 import printing
 import programs
 from measure import Bench, Failure
 from table import HEADINGS, Row, markdown
 
-CASES = against_peers.CASES | against_itself.CASES | packing.CASES | printing.CASES
+CASES = against_peers.CASES | against_itself.CASES | packing.CASES | printing.CASES | levels.CASES
 # Not run by default, since it builds beans five times.
 CELLS = "cells"
 

@@ -28,18 +28,35 @@ const GLOSS: Vector = [1.0, 0.98, 0.95];
 /// A colour from 0 to 1, or a direction with z toward the viewer.
 type Vector = [f64; 3];
 
+/// Of the finite differences that give the slope.
+const STEP: f64 = 1e-4;
+
 /// The bean on a square of `side` pixels, with straight alpha.
 pub fn draw(coat: Tint, side: u32) -> RgbaImage {
-    /// Of the finite differences that give the slope.
-    const STEP: f64 = 1e-4;
     let coat = coat.0.map(|channel| f64::from(channel) / 255.0);
+    paint(side, |normal, x, y| shade(coat, normal, x, y))
+}
+
+/// Its alpha alone, on black.
+pub fn silhouette(side: u32) -> RgbaImage {
+    paint(side, |_, _, _| [0.0; 3])
+}
+
+/// `colour` gets the normal and the point.
+fn paint(side: u32, colour: impl Fn(Vector, f64, f64) -> Vector) -> RgbaImage {
     let pixel = 2.0 / f64::from(side);
+    let coordinate = |index: u32| (f64::from(index) + 0.5) * pixel - 1.0;
+    let sections = (0..side)
+        .map(coordinate)
+        .map(|x| [x, x + STEP].map(Section::at));
+    let sections: Vec<_> = sections.collect();
     RgbaImage::from_fn(side, side, |column, row| {
-        let [x, y] = [column, row].map(|index| (f64::from(index) + 0.5) * pixel - 1.0);
-        let depth = depth_at(x, y);
+        let [x, y] = [column, row].map(coordinate);
+        let [here, next] = sections[column as usize];
+        let depth = here.depth(y);
         let slope = [
-            (depth - depth_at(x + STEP, y)) / STEP,
-            (depth - depth_at(x, y + STEP)) / STEP,
+            (depth - next.depth(y)) / STEP,
+            (depth - here.depth(y + STEP)) / STEP,
         ];
         // The distance to the outline, to first order.
         let inside = depth / (slope[0] * slope[0] + slope[1] * slope[1]).sqrt();
@@ -48,18 +65,35 @@ pub fn draw(coat: Tint, side: u32) -> RgbaImage {
             return Rgba([0; 4]);
         }
         let normal = unit([slope[0] * 0.27, slope[1] * 0.27, depth.max(0.0).sqrt()]);
-        let [red, green, blue] = shade(coat, normal, x, y);
+        let [red, green, blue] = colour(normal, x, y);
         Rgba([red, green, blue, alpha].map(|channel| (channel * 255.0 + 0.5) as u8))
     })
 }
 
-/// One along the spine, zero on its outline and negative outside: an oval, bent and dented.
-fn depth_at(x: f64, y: f64) -> f64 {
-    let dent = libm::exp(-6.0 * x * x);
-    let spine = 0.07 - 0.17 * x * x + 0.085 * dent;
-    let across = (y - spine) / (0.62 - 0.1 * dent + 0.04 * x);
-    let along = x * x / (0.97 * 0.97);
-    1.0 - along * (0.5 + 0.5 * along) - across * across
+/// An upright cut through the bean, which is an oval, bent and dented.
+#[derive(Clone, Copy)]
+struct Section {
+    spine: f64,
+    half_height: f64,
+    depth_at_spine: f64,
+}
+
+impl Section {
+    fn at(x: f64) -> Self {
+        let dent = libm::exp(-6.0 * x * x);
+        let along = x * x / (0.97 * 0.97);
+        Self {
+            spine: 0.07 - 0.17 * x * x + 0.085 * dent,
+            half_height: 0.62 - 0.1 * dent + 0.04 * x,
+            depth_at_spine: 1.0 - along * (0.5 + 0.5 * along),
+        }
+    }
+
+    /// One at the bean's centre, zero on its outline and negative outside.
+    fn depth(self, y: f64) -> f64 {
+        let across = (y - self.spine) / self.half_height;
+        self.depth_at_spine - across * across
+    }
 }
 
 fn shade(coat: Vector, normal: Vector, x: f64, y: f64) -> Vector {

@@ -6,7 +6,6 @@ use super::shadow::Shadow;
 use super::silhouette::Silhouette;
 use super::solid::{solid, solid_of};
 use super::{Border, Cutout, Frame, Source, Sprite, bean};
-use crate::colour::Tint;
 use crate::error::{Error, Result};
 use crate::geometry::{Collider, ColliderKind, Mask, Point, Rect, Ring, rounded, trace_outline};
 
@@ -238,7 +237,7 @@ impl Source {
 /// The built-in bean. It is drawn at any size, so its shape is taken from a large drawing.
 pub fn fit_bean(fitting: &Fitting) -> Fitted {
     let size = f64::from(bean::SIZE);
-    let drawing = bean::draw(Tint::NONE, bean::SIZE * BEAN_MAGNIFICATION);
+    let drawing = bean::silhouette(bean::SIZE * BEAN_MAGNIFICATION);
     let solid = solid_of(&drawing, fitting.alpha_threshold);
     let body = fitting.colliding(solid.clone());
     let is_whole = body.covers(&solid);

@@ -121,6 +121,15 @@ fn listed(kind: &str, areas: &[Area]) -> String {
 /// behind its ground goes behind those too, if they hold nothing else.
 pub fn allow_standing(layer: &mut Layer, setup: &Setup) {
     let Some(ground) = &layer.ground else { return };
+    // These are wholly the ground's, and on a slope a sprite sinks into that.
+    if let Some(tiles) = ground.region.strip_prefix("solid:") {
+        for name in [format!("collision:{tiles}"), tiles.into()] {
+            let is_obstacle = setup.obstacles.iter().any(|area| area.name == name);
+            if is_obstacle && !layer.ignore.contains(&name) {
+                layer.ignore.push(name);
+            }
+        }
+    }
     if layer.gap == 0.0 && !ground.is_behind {
         return;
     }

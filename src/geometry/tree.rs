@@ -68,6 +68,7 @@ impl<T> BoxTree<T> {
     }
 
     /// Whether `test` holds for an item. It sees all that meet `area`, and some near them.
+    #[inline(always)]
     pub fn any<'a>(&'a self, area: Rect, test: impl FnMut(&'a T) -> bool) -> bool {
         self.any_where(|group| group.meets(area), test)
     }
@@ -86,6 +87,7 @@ impl<T> BoxTree<T> {
     }
 
     /// Whether `test` holds for an item of the groups whose bounds `enter` accepts.
+    #[inline(always)]
     pub fn any_where<'a>(
         &'a self,
         mut enter: impl FnMut(Rect) -> bool,

@@ -146,6 +146,7 @@ impl Setup {
     }
 
     /// Takes the placement's image to the canvas.
+    #[inline]
     pub fn transform(&self, placement: &Placement) -> Transform {
         placement.pose.transform(self.sprite(placement).pivot)
     }

@@ -105,17 +105,30 @@ impl Tile {
             is_smooth: filter == Filter::Smooth && !is_copy,
         };
         let colour = paint(self.colour.0);
+        let is_tinted = self.colour.0[..3] != [u8::MAX; 3];
         let size = self.part.size();
         let bounds = self.bounds(view).shifted(NUDGE);
         for (y, row) in band.between(bounds.min.y, bounds.max.y) {
             for x in centred(bounds.min.x, bounds.max.x, row.len()) {
                 let at = to_part(Point::new(x as f64 + 0.5, y) - origin);
                 if (0.0..size.x).contains(&at.x) && (0.0..size.y).contains(&at.y) {
-                    blend(&mut row[x], sampler.sample(at) * colour);
+                    let sample = sampler.sample(at);
+                    let sample = if is_tinted {
+                        over_white(sample)
+                    } else {
+                        sample
+                    };
+                    blend(&mut row[x], sample * colour);
                 }
             }
         }
     }
+}
+
+/// The colour that it has on white, with its own alpha. Tiled tints that, so edges come out lighter.
+fn over_white(sample: Paint) -> Paint {
+    let [.., alpha] = sample.to_array();
+    (sample + (1.0 - alpha)) * alpha
 }
 
 /// Reads one part of an image, and never its neighbours in a sheet.

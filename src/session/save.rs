@@ -103,6 +103,7 @@ impl Layout {
             files: vec![path.as_ref().into()],
             ..Outputs::default()
         };
+        let outputs = outputs.named_for(&self.setup)?;
         write_outputs(
             self,
             &outputs,

@@ -185,6 +185,14 @@ const EVERY_KEY: &str = "
     count = 4
     size = 4
     near = { to = 'rocks', within = 15 }
+    exact = true
+    margin = 5
+    properties = { soft = true, depth = 2 }
+    instance = { bean = 'res://moss.tscn' }
+    [[layer]]
+    name = 'mites'
+    size = 1
+    near = { to = 'moss', within = 3, each = [1, 2] }
     [[layer]]
     name = 'posts'
     sprites = 'art/pebbles.png'
@@ -343,8 +351,14 @@ fn every_method() -> SceneBuilder {
                 .above("floor")
                 .count(4)
                 .size(4)
-                .near("rocks", 15),
+                .near("rocks", 15)
+                .exact(true)
+                .margin(5)
+                .properties("soft", true)
+                .properties("depth", 2)
+                .instance("bean", "res://moss.tscn"),
         )
+        .layer(Layer::new("mites").size(1).near_each("moss", 3, 1..=2))
         .layer(posts)
         .layer(ivy.count(1).size(4))
         .layer(Layer::new("leaves").tuck("posts", 0.25).count(2).size(3))

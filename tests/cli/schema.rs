@@ -67,7 +67,7 @@ fn the_schema_of_scenes_takes_the_starter_and_refuses_mistakes() {
     for (right, wrong) in [
         ("count =", "cuont ="),
         ("\"poisson\"", "\"even\""),
-        (", width = 420", ""),
+        ("width = 44, ", ""),
         ("= 960", "= 'wide'"),
     ] {
         assert!(

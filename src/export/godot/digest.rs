@@ -150,8 +150,10 @@ impl<'v> Digester<'v> {
             }
             _ => {
                 let mut node = node(section);
-                if let Some(scene) = node.attributes.get_mut("instance") {
-                    *scene = self.normalised(scene);
+                if let Some(id) = node.attributes.get_mut("instance")
+                    && let Some(scene) = self.resources.get(&format!("ExtResource {id}"))
+                {
+                    id.clone_from(scene);
                 }
                 self.open = Open::Node(node);
             }

@@ -12,7 +12,7 @@ pub enum Statement<'a> {
 
 pub struct Section<'a> {
     pub kind: &'a str,
-    /// Each key, and the first token of its value.
+    /// Each key, and the first token of its value, or the id of the resource that it names.
     pub attributes: Vec<(&'a str, Token<'a>)>,
 }
 
@@ -34,8 +34,11 @@ impl<'a> Statement<'a> {
         let kind = tokens.next().map_or("", Token::raw);
         let mut attributes = Vec::new();
         while let Some(key) = tokens.next() {
-            let value = tokens.next().unwrap_or(Token::Word(""));
-            attributes.push((key.raw(), value));
+            let value = match tokens.next() {
+                Some(Token::Word("ExtResource")) => tokens.next(),
+                value => value,
+            };
+            attributes.push((key.raw(), value.unwrap_or(Token::Word(""))));
         }
         Self::Section(Section { kind, attributes })
     }

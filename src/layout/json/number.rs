@@ -19,6 +19,10 @@ const ASCII: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// Appends the shortest decimal that reads back as `value`, with no exponent and no `.0`.
 pub fn push_number(out: &mut Vec<u8>, value: f64) {
+    // Most scales are 1, and many turns 0.
+    if value == 0.0 || value == 1.0 {
+        return out.push(b'0' + value as u8);
+    }
     let size = value.abs();
     let millionths = (size * MILLION as f64 + 0.5) as i64;
     if size >= NINE_DIGITS || millionths as f64 / MILLION as f64 != size {

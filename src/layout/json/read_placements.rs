@@ -17,6 +17,20 @@ const KEYS: [&str; 12] = [
 ];
 const REQUIRED_KEYS: usize = 4;
 
+/// In [`KEYS`]. The usual ones are matched without a call to compare them.
+#[inline(always)]
+fn position_of(key: &str) -> Option<usize> {
+    match key {
+        "layer" => Some(0),
+        "sprite" => Some(1),
+        "x" => Some(2),
+        "y" => Some(3),
+        "rotation" => Some(4),
+        "scale" => Some(5),
+        _ => KEYS.iter().position(|known| *known == key),
+    }
+}
+
 /// Placements and tags whose indices count names in the order that they were first met.
 #[derive(Default)]
 pub struct Placements<'a> {
@@ -50,7 +64,7 @@ impl<'a> Placements<'a> {
         let mut is_given = [false; KEYS.len()];
         let mut unknown = String::new();
         cursor.members(|key, value| {
-            let known = KEYS.iter().position(|known| *known == key);
+            let known = position_of(&key);
             // Older layouts may have a `free` of the user's own.
             let known =
                 known.filter(|_| key != "free" || value.is_at("true") || value.is_at("false"));

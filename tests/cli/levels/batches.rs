@@ -1,6 +1,6 @@
 //! Many maps in one command.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{level, with_level};
 use crate::routes::erosion::Reach;
@@ -122,16 +122,19 @@ const GAME: &str = "
 ";
 
 /// A moat with an island in it, and a second lake.
-fn lakes(number: u32) -> String {
+fn lakes(number: u32) -> [(u32, u32, u32, u32); 5] {
     let (x, y) = (60 + 9 * number, 20 + 7 * (number * 3 % 10));
-    let boxes = [
+    [
         (x, y, 90, 12),
         (x, y + 78, 90, 12),
         (x, y, 12, 90),
         (x + 78, y, 12, 90),
         (10 + number, 120, 30, 50),
-    ];
-    let boxes = boxes.map(|(x, y, width, height)| {
+    ]
+}
+
+fn map_with_lakes(number: u32) -> String {
+    let boxes = lakes(number).map(|(x, y, width, height)| {
         format!(r#"<object x="{x}" y="{y}" width="{width}" height="{height}"/>"#)
     });
     format!(
@@ -148,11 +151,14 @@ fn on_maps_with_islands_every_camp_is_whole_and_nothing_is_cut_off() {
     let folder = Folder::new();
     folder.write("game.toml", GAME);
     for number in 0..10 {
-        folder.write(&format!("maps/{number}.tmx"), lakes(number));
+        folder.write(&format!("maps/{number}.tmx"), map_with_lakes(number));
     }
     folder.run("place game.toml --seeds 1..4").exits(0);
     for (number, seed) in (0..10).flat_map(|number| (1..=4).map(move |seed| (number, seed))) {
-        let layout = folder.json(&format!("out/{number}-{seed}.json"));
+        let mut layout = folder.json(&format!("out/{number}-{seed}.json"));
+        let boxes = lakes(number)
+            .map(|(x, y, width, height)| json!({"min": [x, y], "max": [x + width, y + height]}));
+        layout["obstacles"] = json!([{"shapes": boxes}]);
         let of_layer = |name: &str| -> Vec<&Value> {
             placements(&layout)
                 .iter()
@@ -179,4 +185,21 @@ fn on_maps_with_islands_every_camp_is_whole_and_nothing_is_cut_off() {
             );
         }
     }
+}
+
+#[test]
+fn the_library_gives_a_scene_for_each_map() -> beans::Result<()> {
+    let folder = Folder::new();
+    folder.write("game.toml", GAME);
+    for number in 0..2 {
+        folder.write(&format!("maps/{number}.tmx"), map_with_lakes(number));
+    }
+    let recipe = beans::Recipe::open(folder.path("game.toml"), &beans::Options::new())?;
+    assert_eq!(
+        recipe.maps(),
+        ["maps/0.tmx", "maps/1.tmx"].map(|map| folder.path(map))
+    );
+    let layout = recipe.scene_for(&recipe.maps()[1])?.place()?.layout;
+    assert_eq!(layout.parents()[..4], [None, Some(0), Some(0), None]);
+    Ok(())
 }
