@@ -18,11 +18,38 @@ const NINE_DIGITS: f64 = 1e8;
 const ASCII: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// Appends the shortest decimal that reads back as `value`, with no exponent and no `.0`.
+#[inline]
 pub fn push_number(out: &mut Vec<u8>, value: f64) {
-    // Most scales are 1, and many turns 0.
-    if value == 0.0 || value == 1.0 {
-        return out.push(b'0' + value as u8);
+    let hundredths = (value * 100.0 + 0.5) as i64;
+    if (0..NINE_DIGITS as i64).contains(&hundredths) && hundredths as f64 / 100.0 == value {
+        push_hundredths(out, hundredths as u64);
+    } else {
+        push_any(out, value);
     }
+}
+
+/// Nearly every number of a layout. Its last two digits of eight follow the point.
+#[inline(always)]
+fn push_hundredths(out: &mut Vec<u8>, hundredths: u64) {
+    const WHOLE_DIGITS: u32 = 6;
+    let digits = eight_digits(hundredths);
+    let leading_zeros = (digits.trailing_zeros() / u8::BITS).min(WHOLE_DIGITS - 1);
+    push_bytes(
+        out,
+        (digits | ASCII) >> (u8::BITS * leading_zeros),
+        WHOLE_DIGITS - leading_zeros,
+    );
+
+    let fraction = digits >> (u8::BITS * WHOLE_DIGITS);
+    let length = 2 * u32::from(fraction != 0) + u32::from(fraction >> u8::BITS != 0);
+    push_bytes(
+        out,
+        (fraction | ASCII) << u8::BITS | u64::from(b'.'),
+        length,
+    );
+}
+
+fn push_any(out: &mut Vec<u8>, value: f64) {
     let size = value.abs();
     let millionths = (size * MILLION as f64 + 0.5) as i64;
     if size >= NINE_DIGITS || millionths as f64 / MILLION as f64 != size {
@@ -49,6 +76,7 @@ pub fn push_number(out: &mut Vec<u8>, value: f64) {
 
 /// The digits of a number, one to a byte. It is split into two lanes of four digits, four of two,
 /// and eight of one; a multiplication and a shift divide all lanes at once.
+#[inline(always)]
 fn eight_digits(number: u64) -> u64 {
     /// 2^20 / 100 and 2^10 / 10, rounded up: exact for four digits and for two.
     const HUNDREDTH: u64 = 10_486;
@@ -66,6 +94,7 @@ fn eight_digits(number: u64) -> u64 {
 }
 
 /// Appends the lowest `count` bytes. Copying all eight and giving some back is the faster way.
+#[inline(always)]
 fn push_bytes(out: &mut Vec<u8>, bytes: u64, count: u32) {
     let end = out.len() + count as usize;
     out.extend_from_slice(&bytes.to_le_bytes());

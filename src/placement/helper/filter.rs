@@ -113,20 +113,20 @@ impl<'f, 'w> Filter<'f, 'w> {
     ) -> Option<Throw> {
         let layer = self.quotas[quota].layer;
         let chunks = self.map_clear_throws(generator, quota, batch, |world, throws, pair_tests| {
-            let mut candidates = Vec::with_capacity(throws.len());
-            candidates.extend(
-                throws
-                    .into_iter()
-                    .filter_map(|throw| generator.candidate(world, quota, throw)),
-            );
             // Otherwise the search for clear throws has just read these cells.
             if batch.covered_radius.is_none() {
-                world
-                    .index
-                    .prefetch_for_search(layer, candidates.iter().map(|one| one.throw.point));
+                let points = throws.iter().map(|throw| throw.point);
+                world.index.prefetch_for_search(layer, points);
             }
-            candidates.retain(|candidate| fits(world, candidate, pair_tests));
-            candidates
+            let mut admitted = Vec::with_capacity(throws.len());
+            for throw in throws {
+                if let Some(candidate) = generator.candidate(world, quota, throw)
+                    && fits(world, &candidate, pair_tests)
+                {
+                    admitted.push(candidate);
+                }
+            }
+            admitted
         });
         let admitted = chunks.iter().map(Vec::len).sum();
         let mut recent = RecentCells::new(self.world, &self.quotas[quota], admitted);
@@ -211,7 +211,7 @@ impl<'f, 'w> Filter<'f, 'w> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn fits(world: &World, candidate: &Candidate, pair_tests: &mut u64) -> bool {
     !world.has_spaced_point_within(candidate.throw.point, candidate.spacing.into())
         && world.admits(&candidate.placement, pair_tests)

@@ -104,7 +104,7 @@ impl SpatialHash {
         self.entries.try_reserve_exact(more).ok();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, id: u32, discs: Discs) {
         debug_assert!(id != REMOVED && discs.inner <= discs.outer + 1e-6);
         self.least_inner = self.least_inner.min(discs.inner);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::footprint::anchor;
 use super::lattice::{Lattices, Sites};
 use crate::geometry::{Point, Rect};
@@ -118,7 +120,7 @@ impl<'s> Scanner<'s> {
             self.scan_block(&mut scan, 0..grid.columns, 0..grid.rows);
         }
         scan.open
-            .sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+            .par_sort_unstable_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
         scan
     }
 
