@@ -97,7 +97,7 @@ fn summarise(path: &Path, layout: &Layout, checked: &Checked, console: Console) 
     if checked
         .faults
         .iter()
-        .any(|fault| !fault.placements.is_empty())
+        .any(|fault| !fault.placements.is_empty() && fault.kind != beans::FaultKind::Group)
     {
         console.say("`beans fix` mends such faults by small moves");
     }

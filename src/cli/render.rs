@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::flags;
 
 /// The flags of `place` that it has beside those of the picture.
-const OUTPUT_FLAGS: [&str; 4] = ["output", "compression", "bodies", "force"];
+const OUTPUT_FLAGS: [&str; 5] = ["output", "compression", "cut-lines", "bodies", "force"];
 
 const EXAMPLES: &str = "\
 Examples:

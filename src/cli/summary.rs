@@ -18,13 +18,18 @@ const HEADROOM: f64 = 0.94;
 pub fn tell(report: &Report, scene: &Scene, is_scene: bool, console: Console) {
     for layer in &report.layers {
         if fell_short(layer) {
-            let advice = advice(layer, scene.dimensions_of(&layer.name), is_scene);
+            let advice = if scene.forgoes_refill() {
+                "with --no-refill, what was deleted or dropped is not made up; leave that out, or lower the count".into()
+            } else {
+                advice(layer, scene.dimensions_of(&layer.name), is_scene)
+            };
             console.error(format_args!("{}\n  {advice}", shortfall(layer)));
         } else {
             console.say(success(layer));
         }
     }
-    if report.layers.iter().any(fell_short) && scene.keeps() && report.layers.iter().any(kept_any) {
+    let refills = scene.keeps() && !scene.forgoes_refill();
+    if refills && report.layers.iter().any(fell_short) && report.layers.iter().any(kept_any) {
         console.say(
             "kept sprites leave little room, so more may fit with --settle, with --redo for the \
              layers in the way, or without --keep",

@@ -1,18 +1,29 @@
 //! A dressed map as a layout: the rules that it stores, with the regions that it has now.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::areas::is_taken;
 use super::map::allow_standing;
 use super::names::unique;
 use crate::error::{Error, Result};
+use crate::files::Reads;
 use crate::geometry::Collider;
 use crate::inspect::FaultKind;
 use crate::layout::{Area, Layout, Setup};
 use crate::limits;
-use crate::maps::{Dressed, Map, Sources, read_scenes};
+use crate::maps::{Dressed, Map, Sources, Syntax, read_scenes};
 
-pub fn read_dressed(map: &Map) -> Result<Layout> {
+/// A layout file, or a dressed map.
+pub fn read_layout(path: &Path) -> Result<Layout> {
+    let disk = Reads::default();
+    match Syntax::of_map_named(path) {
+        Some(_) => read_dressed(&Map::read(path, &disk)?),
+        None => Layout::read(path, &disk),
+    }
+}
+
+fn read_dressed(map: &Map) -> Result<Layout> {
     let obstacles = map.obstacles()?;
     let zones = map.zones()?;
     let mut scenes = Vec::new();

@@ -31,7 +31,7 @@ pub fn arrangement(spec: &LayerSpec, layer: &Layer, members: &[Member]) -> Resul
     if let Some(origin) = alternation
         && spec.each.is_given()
     {
-        return Err(origin.error("the sites decide how many of each there are; leave out `each`"));
+        return Err(origin.error("sprites that take turns fill the grid's rows, whatever their number; give a count in place of `each`"));
     }
     let mix = spec.mix.origin().filter(|_| spec.mix.is_on());
     if let Some(dealing) = spec.patches.origin().or(mix)

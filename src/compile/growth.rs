@@ -3,6 +3,9 @@
 //! A border keeps its width on the canvas, so its collider must be fitted for the scale that the
 //! sprite will have, which in turn depends on the colliders. A few quick packings settle both.
 
+use std::path::Path;
+
+use super::dressed::read_layout;
 use crate::assets::Sprite;
 use crate::error::Result;
 use crate::layout::{Layer, Setup};
@@ -16,6 +19,13 @@ const AGREEMENT: f64 = 0.04;
 /// border, and too high a one would make the borders thin.
 const CAUTION: f64 = 0.02;
 
+/// The growth that a layer's borders have in the `kept` file. With another, its sprites would not fit.
+pub fn of_kept(kept: &Path, layer: &str) -> Result<Option<f64>> {
+    let layout = read_layout(kept)?;
+    let mut layers = layout.scenes().iter().flat_map(|scene| &scene.setup.layers);
+    Ok(layers.find_map(|own| own.border_growth.filter(|_| own.name == layer)))
+}
+
 /// `trial` gives the growth of sprites whose borders were fitted for a growth, or that have none.
 pub fn estimate(trial: impl Fn(Option<f64>) -> Result<f64>) -> Result<f64> {
     let mut growth = trial(None)?;
@@ -27,7 +37,7 @@ pub fn estimate(trial: impl Fn(Option<f64>) -> Result<f64>) -> Result<f64> {
             break;
         }
     }
-    Ok(growth * (1.0 - CAUTION))
+    Ok(placement::rounded_scale(growth * (1.0 - CAUTION)))
 }
 
 /// The growth of a layer that is packed with no effort, after the layers that have these plans.

@@ -30,11 +30,11 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use batch::maps;
 pub use canvas::picture;
-pub use dressed::read_dressed;
+pub use dressed::read_layout;
 use fields::Fields;
 pub use outputs::Outputs;
 use placeholders::{MAP, filled};
@@ -166,12 +166,17 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     let map_summary = map_summary.transpose()?;
     areas::add(spec, &mut setup, &reads, &mut warnings)?;
 
+    let keep = spec.canvas.keep.get();
+    let keep = keep
+        .map(|file| kept_file(file, stem.as_deref()))
+        .transpose()?;
     let fields = Fields::new(&spec.fields, &setup, map.as_ref(), &reads)?;
     let mut regions = Regions::new(map.as_ref(), &mut sources, &reads, fields);
     let (plans, sprites) = add_layers(
         spec,
         &mut setup,
         map.as_ref(),
+        keep.as_deref(),
         &mut regions,
         &reads,
         &mut warnings,
@@ -215,11 +220,6 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     if !setup.picture.colourways.is_empty() && !shows_colourways {
         warnings.push("no output has {colourway} in its name, so no colourway is drawn".into());
     }
-    let keep = spec
-        .canvas
-        .keep
-        .get()
-        .map(|file| kept_file(file, stem.as_deref()));
     let mut scene = Scene {
         setup,
         plans,
@@ -228,7 +228,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         map,
         sources,
         map_summary,
-        keep: keep.transpose()?,
+        keep,
         revision,
         reads,
         warnings,
@@ -311,6 +311,7 @@ fn add_layers<'r>(
     scene: &SceneSpec,
     setup: &mut Setup,
     map: Option<&Map>,
+    keep: Option<&Path>,
     regions: &mut Regions,
     reads: &'r Reads,
     warnings: &mut Vec<String>,
@@ -333,12 +334,16 @@ fn add_layers<'r>(
             plan.alignment = alignment.clone();
             growth::trial(setup, &plans, &layer, plan, sprites.sprites)
         };
-        let has_growing_borders = spec.grow.is_on() && spec.border.is_given();
-        let growth = if has_growing_borders {
-            growth::estimate(trial)?
-        } else {
-            1.0
-        };
+        if spec.grow.is_on() && spec.border.is_given() {
+            let is_redone = scene.revision.redo.values().any(|name| *name == layer.name)
+                && !scene.revision.only.is_given();
+            let kept = keep
+                .filter(|_| !is_redone)
+                .map(|path| growth::of_kept(path, &layer.name));
+            let growth = kept.transpose()?.flatten();
+            layer.border_growth = Some(growth.map_or_else(|| growth::estimate(trial), Ok)?);
+        }
+        let growth = layer.border_growth.unwrap_or(1.0);
         let members = sprites.add_layer(&sources, spec, &layer.name, Some(growth))?;
         engine::add_properties(spec, &mut layer)?;
         engine::add_instances(

@@ -90,8 +90,9 @@ impl Reviser<'_, '_> {
         let (old, new) = &swap.value;
         let new = Spanned::new(new.clone(), swap.origin.clone());
         let source = self.sprites.source_of(&new)?;
-        let layers = self.scene.layers.iter();
-        let fitted = layers.map(|layer| Ok(self.sprites.fit_one(source.as_ref(), layer)?.0));
+        let layers = self.scene.layers.iter().zip(&self.setup.layers);
+        let fitted =
+            layers.map(|(spec, layer)| Ok(self.sprites.fit_one(source.as_ref(), spec, layer)?.0));
         Ok(Swap {
             old: old.clone(),
             new: fitted.collect::<Result<_>>()?,
@@ -117,8 +118,9 @@ impl Reviser<'_, '_> {
             }
             (_, _, Some(name)) => {
                 let source = self.sprites.source_of(name)?;
-                let layer = &self.scene.layers[usize::from(layer)];
-                self.sprites.fit_one(source.as_ref(), layer)?
+                let index = usize::from(layer);
+                let (spec, layer) = (&self.scene.layers[index], &self.setup.layers[index]);
+                self.sprites.fit_one(source.as_ref(), spec, layer)?
             }
             (_, _, None) => return Err(pin.error("its layer has several sprites; name one")),
         };

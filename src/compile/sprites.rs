@@ -13,6 +13,7 @@ use crate::assets::{
 use crate::error::{Error, Result, unknown};
 use crate::files::{Reads, composed, paths};
 use crate::geometry::Steps;
+use crate::layout::Layer;
 use crate::limits;
 use crate::placement::Member;
 use crate::spec::{Background, LayerSpec, Length, Origin, SceneSpec, Spanned};
@@ -143,9 +144,15 @@ impl<'r> SpriteTable<'r> {
     }
 
     /// A picture as this layer would have it, and the scale that gives it the layer's size.
-    pub fn fit_one(&self, source: Option<&Source>, spec: &LayerSpec) -> Result<(Sprite, f64)> {
+    pub fn fit_one(
+        &self,
+        source: Option<&Source>,
+        spec: &LayerSpec,
+        layer: &Layer,
+    ) -> Result<(Sprite, f64)> {
         let sources = source.map_or(&[][..], std::slice::from_ref);
-        let weighed = self.fit_all(sources, spec, Some(1.0))?.swap_remove(0);
+        let growth = layer.border_growth.unwrap_or(1.0);
+        let weighed = self.fit_all(sources, spec, Some(growth))?.swap_remove(0);
         Ok((weighed.fitted.sprite, weighed.scale))
     }
 

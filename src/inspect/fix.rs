@@ -6,11 +6,10 @@
 //! That is exact and moves little, but is slow in a crowd. So once it is stuck, or its budget is
 //! spent, the crowd is eased as soft particles, and exact pushing only finishes that off.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
 use super::check::Checked;
+use super::groups;
 use super::reopen::{Mended, reopen};
 use crate::geometry::rounded;
 use crate::layout::{Hold, Layout, Placement};
@@ -96,24 +95,19 @@ impl Layout {
     }
 
     fn fix_reporting(&self, options: &FixOptions, progress: &mut dyn FnMut(usize)) -> Fixed {
-        let mut start = Cow::Borrowed(self);
-        if self.setup.has_groups() {
-            carry_children(
-                &self.setup,
-                &mut start.to_mut().placements,
-                &self.dragged_from,
-            );
-        }
-        let mut mended = reopen(&start, options.drop, &mut |layout| {
-            layout.mend(options, progress)
-        });
-        if options.drop {
-            mended.drop_broken_groups(&self.setup);
-        }
+        let mut mend = |layout: &Self| {
+            reopen(layout, options.drop, &mut |layout| {
+                layout.mend(options, progress)
+            })
+        };
         let Mended {
             placements,
             origins: kept,
-        } = mended;
+        } = if self.setup.has_groups() {
+            self.mend_groups(options, &mut mend)
+        } else {
+            mend(self)
+        };
         let moved = kept
             .iter()
             .zip(&placements)
@@ -130,6 +124,24 @@ impl Layout {
             moved,
             dropped: dropped.collect(),
         }
+    }
+
+    /// `mend` takes no notice of groups.
+    fn mend_groups(&self, options: &FixOptions, mend: &mut dyn FnMut(&Self) -> Mended) -> Mended {
+        let mut start = self.clone();
+        carry_children(&self.setup, &mut start.placements, &self.dragged_from);
+        for id in groups::homeless(&self.setup, &start.placements) {
+            let hold = &mut start.placements[id as usize].hold;
+            *hold = Hold::Pinned.max(*hold);
+        }
+        let mut mended = mend(&start);
+        for (placement, &origin) in mended.placements.iter_mut().zip(&mended.origins) {
+            placement.hold = self.placements[origin as usize].hold;
+        }
+        if options.drop {
+            groups::drop_broken(&self.setup, &mut mended);
+        }
+        mended
     }
 
     /// Takes no notice of routes.

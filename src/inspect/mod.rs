@@ -5,6 +5,7 @@ mod check;
 mod counts;
 mod fault;
 mod fix;
+mod groups;
 mod marks;
 mod pairs;
 mod query;

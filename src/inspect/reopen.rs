@@ -3,10 +3,8 @@
 //! The narrows of a closed route become a region to avoid, and sprites are pushed out of that as
 //! out of any other. That may close the way a little farther on, so it is repeated.
 
-use std::collections::BTreeSet;
-
 use crate::geometry::Collider;
-use crate::layout::{Flaw, Kinship, Layout, Placement, Route, Setup};
+use crate::layout::{Layout, Placement, Route};
 use crate::world::{Cause, Closure};
 
 const ROUNDS: u32 = 12;
@@ -72,19 +70,6 @@ impl Mended {
                 self.placements[id].pose.at = refuge.map(f64::round);
             }
         }
-    }
-
-    /// A group stays whole or not at all, unless a pin holds it.
-    pub fn drop_broken_groups(&mut self, setup: &Setup) {
-        let kinship = Kinship::of(setup, &self.placements);
-        let flawed = kinship.flaws.iter().map(|flaw| match *flaw {
-            Flaw::Orphan { child: id, .. } | Flaw::Lack { parent: id, .. } => id,
-        });
-        let groups = flawed.filter_map(|id| kinship.loose_group(id, &self.placements));
-        let gone: BTreeSet<u32> = groups.flatten().collect();
-        let all = (0..).zip(self.placements.iter().zip(&self.origins));
-        let left = all.filter(|(id, _)| !gone.contains(id));
-        (self.placements, self.origins) = left.map(|(_, (&one, &origin))| (one, origin)).unzip();
     }
 
     fn drop_culprits(&mut self, closure: &Closure) {

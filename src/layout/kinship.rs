@@ -86,6 +86,14 @@ impl Kinship {
         self.children.get(&parent).map_or(&[], Vec::as_slice)
     }
 
+    /// How many children of one layer it has.
+    pub fn count(&self, parent: u32, layer: u16, placements: &[Placement]) -> u32 {
+        let children = self.children(parent).iter();
+        children
+            .filter(|&&id| placements[id as usize].layer == layer)
+            .count() as u32
+    }
+
     /// A sprite, and then all that descend from it.
     pub fn family(&self, parent: u32) -> Vec<u32> {
         let mut family = vec![parent];

@@ -54,6 +54,8 @@ pub struct Layer {
     pub properties: Properties,
     /// By a sprite's name, the Godot scene that stands in for it: an absolute path, or one in `res://`.
     pub instances: BTreeMap<String, PathBuf>,
+    /// The growth that its borders were fitted for, which must not change while it is kept.
+    pub border_growth: Option<f64>,
     /// A checksum of the settings that shaped the layer but are not rules, so that `keep` can tell if they change.
     pub recipe: String,
     pub history: History,

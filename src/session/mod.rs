@@ -9,6 +9,7 @@ mod run;
 mod save;
 mod seeds;
 mod shadows;
+mod shortcomings;
 
 pub use recipe::Recipe;
 pub use run::{Outcome, Report};

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::compile::{Scene, compile, read_dressed};
+use crate::compile::{Scene, compile, read_layout};
 use crate::error::Result;
 use crate::files::{Reads, Text, composed};
 use crate::layout::{Area, Layout};
 use crate::limits;
-use crate::maps::{Map, Syntax};
+use crate::maps::Map;
 use crate::spec::{Options, SceneBuilder, SceneSpec};
 
 impl Scene {
@@ -51,6 +51,12 @@ impl Scene {
         self.keep.is_some()
     }
 
+    /// Whether what has gone from that layout is to stay gone.
+    #[doc(hidden)]
+    pub fn forgoes_refill(&self) -> bool {
+        self.revision.forgoes_refill
+    }
+
     /// The power of a length that the number of sprites which fit in this layer goes with.
     #[doc(hidden)]
     pub fn dimensions_of(&self, layer: &str) -> u8 {
@@ -86,12 +92,7 @@ impl Layout {
     /// A map gives its sprites as they now stand, under the rules that they were placed by and with
     /// the regions that it has now. Saving that layout as a map writes the same map, mended.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let disk = Reads::default();
-        match Syntax::of_map_named(path) {
-            Some(_) => read_dressed(&Map::read(path, &disk)?),
-            None => Self::read(path, &disk),
-        }
+        read_layout(path.as_ref())
     }
 
     /// On a dressed map, makes what this selects there a region that a query can name.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{revised, shadows};
+use super::{revised, shadows, shortcomings};
 use crate::compile::Scene;
 use crate::error::Result;
 use crate::inspect::{Fault, FaultKind, route_faults};
@@ -76,6 +76,9 @@ impl Scene {
             &mut monitor,
         )?;
         if let Some(warning) = shadows::warning(&layout, &self.shadows) {
+            monitor.warn(&warning);
+        }
+        for warning in shortcomings::warnings(&layout) {
             monitor.warn(&warning);
         }
         layout.art = ArtSource::of(&self.reads);

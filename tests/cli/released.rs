@@ -53,10 +53,11 @@ impl Build {
     }
 }
 
-/// Warnings and messages are for people, 1.0 nudged nothing, and a release may do its work in fewer steps.
+/// Warnings and messages are for people, 1.0 knew no paper and nudged nothing, and a release may do its work in fewer steps.
 /// 1.0 gave a wrong coverage under a mask.
 fn remove_what_may_change(report: &mut Value, has_mask: bool) {
     report["warnings"].take();
+    report["paper"].take();
     for fault in report["faults"].as_array_mut().into_iter().flatten() {
         fault["message"].take();
     }

@@ -26,7 +26,9 @@ const LEAST_OPEN_PAPER: f64 = 0.02;
 const OFF_THE_LINE: f32 = 0.3;
 /// The edge of paint that has less than this many times the paper's own contrast is averaged, since
 /// grain would make it ragged.
-const PALE: f32 = 5.0;
+const PALE: f32 = 10.0;
+/// Paint is a wash, and no thin line, if the pixels around it have this fraction of its contrast.
+const EVEN: f32 = 0.7;
 /// A mix with less paint than this is paper, and one with more than that is paint.
 const LEAST_PAINT: f32 = 0.2;
 const MOST_PAINT: f32 = 0.9;
@@ -187,8 +189,12 @@ impl Sheet<'_> {
                 }
             }
         });
-        let paint = self.stain(strongest);
-        let is_pale = paint.length() < PALE * self.paper.tolerance;
+        // The strongest pixel of a wash is its darkest grain, beside which all others would be mixes.
+        let (grain, wash) = (self.stain(strongest), self.average_stain(strongest));
+        let is_wash = wash.length() >= EVEN * grain.length();
+        let paint = if is_wash { wash } else { grain };
+        let is_pale =
+            paint.length() < if is_wash { PALE } else { PALE / 2.0 } * self.paper.tolerance;
         let mix = if is_pale {
             self.average_stain(pixel)
         } else {

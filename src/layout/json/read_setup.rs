@@ -281,6 +281,7 @@ impl<'a> Reader<'a, '_> {
             is_exact: self
                 .since_2(fields, "exact", Cursor::flag)?
                 .unwrap_or(false),
+            border_growth: self.since_2(fields, "border_growth", |value| value.number(POSITIVE))?,
             margin: self.since_2(fields, "margin", Cursor::length)?,
             properties: fields.if_ours("properties", properties).unwrap_or_default(),
             instances: fields

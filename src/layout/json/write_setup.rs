@@ -295,6 +295,7 @@ impl Writer<'_> {
         members.add_some("into", layer.into.as_deref().map(quoted));
         members.add_some("above", layer.above.as_deref().map(quoted));
         self.add_what_engines_get(layer, &path, &mut members);
+        members.add_some("border_growth", layer.border_growth);
         if !layer.recipe.is_empty() {
             members.add("recipe", quoted(&layer.recipe));
         }

@@ -7,8 +7,6 @@ mod around;
 mod brood;
 mod nursery;
 
-use std::collections::BTreeSet;
-
 use nursery::{Family, Nursery};
 
 use super::layer::place_layer;
@@ -93,10 +91,18 @@ impl Groups<'_> {
             .iter()
             .filter_map(|&(id, _)| kinship.loose_group(id?, &draft.placements));
         let groups: Vec<Vec<u32>> = groups.collect();
-        self.kept
-            .remove(&groups.iter().flatten().copied().collect::<BTreeSet<u32>>());
-        let lost = groups.len() as u64;
+        let leaders: Vec<Placement> = groups
+            .iter()
+            .map(|group| draft.placements[group[0] as usize])
+            .collect();
+        self.kept.remove(&groups.into_iter().flatten().collect());
         let mut terms = self.terms[usize::from(self.leader)];
+        // Its own members may have been in the way, so a leader first starts afresh where it stood.
+        let lost = if terms.forgoes_refill || leaders.is_empty() {
+            leaders.len()
+        } else {
+            self.raise(&leaders)
+        } as u64;
         if terms.forgoes_refill {
             self.kept.setup.layers[usize::from(self.leader)]
                 .history

@@ -107,9 +107,9 @@ impl Lineage {
     }
 }
 
-/// A sprite that is redone just as it was is the same sprite, and keeps its place in the list.
+/// A sprite that is redone just as it was, alone or with its group, is the same sprite, and keeps its place in the list.
 pub fn recognise_redone(draft: &mut Draft, setup: &Setup, earlier: &Layout, revision: &Revision) {
-    if revision.redone.is_empty() {
+    if revision.redone.is_empty() && !setup.has_groups() {
         return;
     }
     let spot = |one: &Placement| [one.pose.at.x, one.pose.at.y].map(f64::to_bits);

@@ -263,3 +263,61 @@ fn what_has_no_meaning_for_children_is_refused_by_name() {
         .exits(2)
         .says("is a region");
 }
+
+#[test]
+fn the_children_of_a_deleted_parent_spoil_no_other_group() {
+    let folder = with_camps("");
+    let mut layout = folder.place("scene.toml");
+    let before = spots(&layout, "tents");
+    layout["placements"].as_array_mut().unwrap().remove(0);
+    folder.write("edited.json", layout.to_string());
+    let fixed = folder
+        .run("fix edited.json --drop --partial -o -")
+        .exits(1)
+        .json();
+    assert_whole(&fixed, 3);
+    assert!(
+        spots(&fixed, "tents")
+            .iter()
+            .all(|spot| before.contains(spot))
+    );
+    folder
+        .run("place scene.toml --keep edited.json --no-refill")
+        .exits(1)
+        .says("with --no-refill");
+}
+
+#[test]
+fn groups_that_are_to_have_more_children_keep_their_leaders() {
+    let folder = with_camps("");
+    let scene = folder.text("scene.toml").replace("count = 30", "count = 0");
+    folder.write("scene.toml", scene.replace("each = 3", "each = 2"));
+    let mut before = folder.place("scene.toml");
+    for fire in indices(&before, "fires") {
+        before["placements"][fire]["note"] = json!("mine");
+    }
+    folder.write("two.json", before.to_string());
+    folder.write("scene.toml", scene);
+    let after = folder.place("scene.toml --keep two.json");
+    assert_whole(&after, 4);
+    assert_eq!(spots(&after, "fires"), spots(&before, "fires"));
+    assert!(
+        indices(&after, "fires")
+            .iter()
+            .all(|&fire| placements(&after)[fire]["note"] == "mine")
+    );
+}
+
+#[test]
+fn a_pinned_parent_gets_its_children_or_a_warning() {
+    let folder = with_camps("");
+    let scene = folder.text("scene.toml").replace("count = 30", "count = 0");
+    let pinned = |x: u32| format!("{scene}[[pin]]\nlayer = 'fires'\nx = {x}\ny = 160");
+    folder.write("scene.toml", pinned(240));
+    assert_whole(&folder.place("scene.toml"), 4);
+    folder.write("scene.toml", pinned(900));
+    folder
+        .run("place scene.toml -o -")
+        .exits(0)
+        .says("the pin at (900, 160) has 0 of `tents`");
+}

@@ -138,3 +138,20 @@ fn cut_lines_need_a_border_and_a_vector_output() {
         .exits(2)
         .says("not a colour");
 }
+
+#[test]
+fn a_kept_sheet_keeps_its_stickers_and_a_thin_border_is_warned_of() {
+    let folder = Folder::new();
+    disc(&folder);
+    let sheet = "disc.svg --strategy packed --each 4 --grow --effort 0 --width 60mm --height 60mm \
+                 --border 2mm --gap 3mm";
+    folder.run(&format!("place {sheet} -o a.json")).exits(0);
+    let kept = folder.place(&format!("{sheet} --seed 9 --keep a.json"));
+    for part in ["sprites", "placements"] {
+        assert_eq!(kept[part], folder.json("a.json")[part]);
+    }
+    folder.run("render a.json --cut-lines -o a.svg").exits(0);
+    assert_eq!(cut_lines(&folder).len(), 4);
+    let smaller = format!("place {sheet} --keep a.json --resize disc=0.5 -o -");
+    folder.run(&smaller).exits(0).says("% of its width");
+}

@@ -402,7 +402,7 @@ impl Dressing<'_> {
         }
         let of_sprite = sprites
             .lost_edit()
-            .map(|loss| format!("{loss}\nmove it or delete it, or pass --force"));
+            .map(|loss| format!("{loss}\nmove it, pin it or delete it, or pass --force"));
         let other = self
             .tiles
             .lost_edit(&kept.tileset)

@@ -154,7 +154,7 @@ impl<'a> Sprites<'a> {
                 _ => return None,
             };
             Some(format!(
-                "object {id} {cause}, but no longer meets the scene's rules"
+                "object {id} {cause}, but no longer meets the scene's rules, or is redone or erased"
             ))
         })
     }
