@@ -26,8 +26,10 @@ const LEAST_OPEN_PAPER: f64 = 0.02;
 const OFF_THE_LINE: f32 = 0.3;
 /// The edge of paint that has less than this many times the paper's own contrast is averaged, since
 /// grain would make it ragged.
-const PALE: f32 = 10.0;
-/// Paint is a wash, and no thin line, if the pixels around it have this fraction of its contrast.
+const PALE: f32 = 5.0;
+/// Paint is a wash if it has less than this many times the paper's own contrast...
+const THIN: f32 = 10.0;
+/// ...and the pixels around it have this fraction of its contrast, as those around a line do not.
 const EVEN: f32 = 0.7;
 /// A mix with less paint than this is paper, and one with more than that is paint.
 const LEAST_PAINT: f32 = 0.2;
@@ -191,10 +193,10 @@ impl Sheet<'_> {
         });
         // The strongest pixel of a wash is its darkest grain, beside which all others would be mixes.
         let (grain, wash) = (self.stain(strongest), self.average_stain(strongest));
-        let is_wash = wash.length() >= EVEN * grain.length();
+        let is_even = wash.length() >= EVEN * grain.length();
+        let is_wash = is_even && wash.length() < THIN * self.paper.tolerance;
         let paint = if is_wash { wash } else { grain };
-        let is_pale =
-            paint.length() < if is_wash { PALE } else { PALE / 2.0 } * self.paper.tolerance;
+        let is_pale = is_wash || grain.length() < PALE * self.paper.tolerance;
         let mix = if is_pale {
             self.average_stain(pixel)
         } else {

@@ -106,7 +106,7 @@ fn what_a_grid_cannot_do_is_refused_by_name() {
         ),
         (
             "--strategy grid --order alternate --each 2",
-            "leave out `each`",
+            "a count in place of `each`",
         ),
     ] {
         let command = format!("place {options}");
