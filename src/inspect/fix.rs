@@ -153,7 +153,9 @@ impl Layout {
             work,
             is_crowded: false,
         };
-        let offenders = fixer.move_until_stuck();
+        // What `drop` makes of a layout that 1.0 could place is released, so easing must not change it.
+        let may_ease = !options.drop || self.setup.has_packed_layer();
+        let offenders = fixer.move_until_stuck(may_ease);
         let dropped = if options.drop {
             fixer.drop_until_mended(offenders)
         } else {
@@ -239,14 +241,14 @@ struct Fixer<'w, 'p> {
 }
 
 impl Fixer<'_, '_> {
-    /// Gives the offenders that are left.
-    fn move_until_stuck(&mut self) -> Vec<u32> {
+    /// Gives the offenders that are left. A crowd that exhausts the budget is eased in any case.
+    fn move_until_stuck(&mut self, may_ease: bool) -> Vec<u32> {
         let pushed = push_apart(&mut self.mover, PATIENCE, &mut self.budget);
         let offenders = self.jump_until_stuck(pushed);
         self.is_crowded = self.budget.is_spent();
         if self.is_crowded {
             self.ease_until_stuck(offenders)
-        } else if offenders.is_empty() || self.mend_by_easing(&offenders) {
+        } else if offenders.is_empty() || (may_ease && self.mend_by_easing(&offenders)) {
             Vec::new()
         } else {
             offenders

@@ -131,6 +131,12 @@ impl Setup {
         &self.sprites[usize::from(placement.sprite)]
     }
 
+    pub fn has_packed_layer(&self) -> bool {
+        self.layers
+            .iter()
+            .any(|layer| layer.strategy == Strategy::Packed)
+    }
+
     pub fn layer(&self, placement: &Placement) -> &Layer {
         &self.layers[usize::from(placement.layer)]
     }

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use serde_json::{Value, json};
 
 use crate::handmade::{Dice, SPRITES, circle, distance, layout, positions, put, rect};
+use crate::random_scenes::{folder_for_scenes, scene};
 use crate::support::Folder;
 
 /// The mended layout, which must pass `check`.
@@ -341,4 +342,17 @@ fn concave_sprites_too_crowded_to_be_pushed_apart_are_eased() {
     dir.run("check a.json").exits(1);
     dir.run("fix a.json -o b.json").exits(0);
     dir.run("check b.json").exits(0);
+}
+
+#[test]
+fn drop_deletes_what_release_1_did_where_easing_would_find_room() {
+    let dir = folder_for_scenes();
+    dir.write("scene.toml", scene(26));
+    dir.run("place scene.toml -o a.json").exits(0);
+    let mut layout = dir.json("a.json");
+    Dice::new(26).disturb(&mut layout, 3.0);
+    dir.write("a.json", layout.to_string());
+    dir.run("fix a.json -o eased.json").exits(0);
+    let report = dir.run("fix a.json --drop -o b.json --report json").json();
+    assert_eq!(report["dropped"], json!([84]));
 }

@@ -42,17 +42,13 @@ pub fn setup_members(layout: &Layout, folder: &Path) -> String {
 /// The oldest version whose readers take this layout as it is meant.
 fn version(layout: &Layout) -> u64 {
     let setup = &layout.setup;
-    let is_packed = setup
-        .layers
-        .iter()
-        .any(|layer| layer.strategy == Strategy::Packed);
     let has_lines = setup.layers.iter().any(Layer::has_lines_or_edges);
     let has_routes = !setup.routes.is_empty();
     let is_for_print = setup.canvas.repeat != Repeat::Straight
         || setup.picture.bleed > 0.0
         || !setup.picture.recolour.is_empty();
     let needs_2 = [
-        is_packed,
+        setup.has_packed_layer(),
         has_lines,
         has_routes,
         is_for_print,
