@@ -60,7 +60,7 @@ pub use inspect::{
 };
 pub use layout::{Layout, Paper, Placed};
 pub use placement::{Cancel, Changes, Event, LayerReport, SpriteReport, Stats};
-pub use session::{ContactSheet, Outcome, Recipe, Report, Saved};
+pub use session::{ContactSheet, Outcome, Recipe, Report, Saved, Session};
 pub use spec::{
     Area, AreaImage, Axes, Background, Colourway, Compression, Erasure, Expectation, Field, Filter,
     Interval, Lattice, Layer, Length, Noise, Options, Order, Pin, Radial, Repeat, Route,
@@ -72,6 +72,16 @@ pub use {
     files::discard_staged,
     spec::{Group, Setting, Takes},
 };
+
+/// What `beans studio` is built from.
+#[doc(hidden)]
+pub mod editing {
+    pub use crate::compile::{Listing, Swatch};
+    pub use crate::files::{Sink, Text, paths, read_bytes};
+    pub use crate::limits::SCENE_BYTES;
+    pub use crate::session::preview::{Preview, Stroke, Window, with_layer_renamed};
+    pub use crate::spec::means;
+}
 
 /// Runs the programs in the manual as tests.
 #[cfg(doctest)]

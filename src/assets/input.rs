@@ -1,5 +1,6 @@
 //! What one input says: `PATH[#PICK][:WEIGHT]`.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -10,7 +11,7 @@ use crate::files::{Reads, composed};
 const WEIGHTS: RangeInclusive<f64> = 1e-6..=1e9;
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Input {
+pub struct Input {
     /// A file, a folder or a pattern.
     pub path: String,
     pub pick: Option<Pick>,
@@ -20,7 +21,7 @@ pub(super) struct Input {
 
 /// Which part of a file is wanted.
 #[derive(Debug, PartialEq)]
-pub(super) enum Pick {
+pub enum Pick {
     /// A name, or a pattern of names.
     Names(String),
     /// X, Y, width and height.
@@ -90,6 +91,15 @@ impl Pick {
                 Ok(Self::Rectangle([x, y, width, height]))
             }
             _ => Err("a rectangle is X,Y,W,H in whole pixels, at least 1 wide and high"),
+        }
+    }
+}
+
+impl fmt::Display for Pick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Names(names) => f.write_str(names),
+            Self::Rectangle([x, y, width, height]) => write!(f, "{x},{y},{width},{height}"),
         }
     }
 }

@@ -49,6 +49,7 @@ pub use cutout::{Border, Cutout};
 pub use fitting::{Fitted, Fitting, Pivot, fit_bean};
 pub use frame::Frame;
 pub use gather::gather;
+pub use input::Input;
 pub use listing::{expand, is_pattern};
 pub use profile::Colours;
 pub use read::{read_image, read_picture};

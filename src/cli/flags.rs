@@ -45,15 +45,21 @@ fn may_be_negative(value_name: &str) -> bool {
     ["N", "F", "DEG", "A[..B]", "TEXT"].contains(&value_name) || value_name.ends_with("X,Y")
 }
 
+/// Each flag that was given, with its values.
+pub fn given(matches: &ArgMatches) -> impl Iterator<Item = (&'static Setting, Vec<String>)> {
+    Setting::ALL.iter().filter_map(|setting| {
+        // It is an error to ask for a flag that this command does not have.
+        let values = matches.try_get_many::<String>(setting.name).ok()??;
+        Some((setting, values.cloned().collect()))
+    })
+}
+
 /// The options that were given as flags.
 pub fn options(matches: &ArgMatches) -> Options {
     let mut options = Options::new();
-    for setting in Setting::ALL {
-        // It is an error to ask for a flag that this command does not have.
-        if let Ok(Some(values)) = matches.try_get_many::<String>(setting.name) {
-            for value in values {
-                options = options.set(setting.name, value);
-            }
+    for (setting, values) in given(matches) {
+        for value in values {
+            options = options.set(setting.name, value);
         }
     }
     options

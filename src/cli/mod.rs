@@ -16,6 +16,7 @@ mod query;
 mod render;
 mod seeds;
 mod signals;
+mod studio;
 mod summary;
 
 use beans::Result;
@@ -29,6 +30,7 @@ type Subcommand = (fn() -> Command, fn(&ArgMatches, Console) -> Result<Exit>);
 
 const SUBCOMMANDS: &[Subcommand] = &[
     (place::command, place::run),
+    (studio::command, studio::run),
     (render::command, render::run),
     (check::command, check::run),
     (fix::command, fix::run),
@@ -46,6 +48,7 @@ const AFTER_HELP: &str = "\
 Examples:
   beans place --strategy clustered --count 500
   beans init glade && beans place glade/scene.toml
+  beans studio glade/scene.toml
 
 Exit codes: 0 done; 1 understood but not met; 2 bad usage or input; 3 an output could not be written.";
 
@@ -81,6 +84,12 @@ pub fn run(matches: &ArgMatches) -> Exit {
     else {
         return Exit::BadInput;
     };
+    // Working alongside the others, this thread need not sleep and be woken for each batch. The
+    // studio's is busy with its page.
+    if name != studio::NAME {
+        let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
+        pool.build_global().ok();
+    }
     run(matches, console).unwrap_or_else(|error| {
         let mut lines = vec![error.to_string()];
         lines.extend(advice::on_foreign_flags(&lines[0], name, &command()));

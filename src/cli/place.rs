@@ -17,34 +17,47 @@ Examples:
   beans place glade.toml --keep glade.json";
 
 pub fn command() -> Command {
-    let help = "One .toml scene; or images, folders and sprite sheets, as in `oak.png:3` or `sheet.json#tree*` [default: beans]";
     Command::new("place")
         .about("Place sprites, and write beans.png and beans.json unless outputs are named")
         .after_help(EXAMPLES)
-        .arg(
-            Arg::new("inputs")
-                .value_name("INPUT")
-                .action(ArgAction::Append)
-                .help(help),
-        )
-        .args(flags::for_settings(|setting| setting.name != "sprites"))
+        .args(arguments())
         .arg(flags::report().help_heading("Output"))
 }
 
-pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
+/// The inputs and the options.
+pub fn arguments() -> impl Iterator<Item = Arg> {
+    let help = "One .toml scene; or images, folders and sprite sheets, as in `oak.png:3` or `sheet.json#tree*` [default: beans]";
+    let inputs = Arg::new("inputs")
+        .value_name("INPUT")
+        .action(ArgAction::Append)
+        .help(help);
+    let options = flags::for_settings(|setting| setting.name != "sprites");
+    std::iter::once(inputs).chain(options)
+}
+
+/// What the inputs are.
+pub enum Inputs<'m> {
+    Scene(&'m Path),
+    Sprites(Vec<&'m String>),
+}
+
+pub fn inputs(matches: &ArgMatches) -> Result<Inputs<'_>> {
     let inputs: Vec<&String> = matches.get_many("inputs").into_iter().flatten().collect();
     refuse_stray_values(matches, &inputs)?;
-    let scene_file = scene_file(&inputs)?;
+    Ok(scene_file(&inputs)?.map_or(Inputs::Sprites(inputs), Inputs::Scene))
+}
+
+pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let mut options = flags::options(matches);
-    let recipe = if let Some(file) = scene_file {
-        Recipe::open(file, &options)?
-    } else {
-        for input in &inputs {
-            options = options.set("sprites", input);
+    let (recipe, is_scene) = match inputs(matches)? {
+        Inputs::Scene(file) => (Recipe::open(file, &options)?, true),
+        Inputs::Sprites(inputs) => {
+            for input in inputs {
+                options = options.set("sprites", input);
+            }
+            (Recipe::new(&options)?, false)
         }
-        Recipe::new(&options)?
     };
-    let is_scene = scene_file.is_some();
     let (exit, report) = if recipe.maps().is_empty() {
         let scene = recipe.into_scene()?;
         flags::wants_report(matches, scene.wants_stdout())?;

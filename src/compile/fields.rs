@@ -66,6 +66,10 @@ impl<'r> Fields<'r> {
         Ok(fields)
     }
 
+    pub fn named(&self) -> BTreeMap<String, Field> {
+        self.made.clone()
+    }
+
     /// The field that an option of the setup's layer at `index` names.
     pub fn for_layer(
         &mut self,

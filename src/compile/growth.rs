@@ -65,6 +65,7 @@ pub fn trial(
         &plans,
         &Revision::default(),
         None,
+        None,
         &mut Monitor::new(&mut |_| (), &cancel),
     )?;
     Ok(reports

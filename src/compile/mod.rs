@@ -15,6 +15,7 @@ mod mask;
 mod names;
 mod outputs;
 mod page;
+mod palette;
 mod pivots;
 mod placeholders;
 mod plan;
@@ -37,6 +38,7 @@ pub use canvas::picture;
 pub use dressed::read_layout;
 use fields::Fields;
 pub use outputs::Outputs;
+pub use palette::{Listing, Swatch, palette};
 use placeholders::{MAP, filled};
 use regions::Regions;
 use revision::Reviser;
@@ -66,6 +68,8 @@ pub struct Scene {
     pub(crate) plans: Vec<Plan>,
     /// By the index of their sprite.
     pub(crate) shadows: BTreeMap<u16, Shadow>,
+    /// Those that have a name.
+    pub(crate) fields: BTreeMap<String, Field>,
     pub(crate) outputs: Outputs,
     pub(crate) map: Option<Map>,
     pub(crate) sources: Sources,
@@ -197,6 +201,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     };
     let revision = reviser.revision()?;
     warnings.append(&mut regions.warnings);
+    let fields = regions.fields.named();
     let shadows = sprites.into_shadows();
     // Regions that only a revision goes by are no rules.
     sources
@@ -224,6 +229,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
         setup,
         plans,
         shadows,
+        fields,
         outputs,
         map,
         sources,

@@ -7,7 +7,7 @@ use super::ramp::falloff;
 use crate::geometry::{BoxTree, Collider, Point, Rect, Shape, Topology, Transform};
 
 /// Shapes on the canvas, which repeat with it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Figures {
     shapes: Vec<Shape>,
     copies: BoxTree<Figure>,
@@ -15,7 +15,7 @@ pub struct Figures {
     shifts: Vec<Point>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Figure {
     shape: usize,
     /// Takes the canvas to the shape's own pixels.

@@ -29,7 +29,13 @@ pub struct Field {
     peak: OnceLock<f64>,
 }
 
-#[derive(Debug)]
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.formula == other.formula && self.canvas == other.canvas
+    }
+}
+
+#[derive(Debug, PartialEq)]
 enum Formula {
     Noise(Noise),
     Linear(Linear),
@@ -49,7 +55,7 @@ enum Formula {
 }
 
 /// The value that becomes 0, and the one that becomes 1. If they are equal, it becomes 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Levels(pub f64, pub f64);
 
 impl Levels {

@@ -18,6 +18,12 @@ pub struct Mask {
     scale: Point,
 }
 
+impl PartialEq for Mask {
+    fn eq(&self, other: &Self) -> bool {
+        self.scale == other.scale && self.peaks[0] == other.peaks[0]
+    }
+}
+
 impl Mask {
     /// A level of 255 is full density, unless it is `inverted`.
     pub fn new(mut image: GrayImage, inverted: bool, canvas: Point) -> Self {

@@ -9,7 +9,7 @@ const ROW_STEP: u64 = 0xc2b2_ae3d_27d4_eb4f;
 /// A node's column and row.
 pub type Node = [i64; 2];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Nodes {
     key: u64,
     /// The width and height of a cell, in pixels.

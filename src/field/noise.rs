@@ -21,7 +21,7 @@ const STEEPEST: f64 = 3.0;
 const BINS: usize = 64;
 const SAMPLES_ACROSS: u32 = 128;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Noise {
     /// Each with its strength.
     octaves: Vec<(Nodes, f64)>,
@@ -112,7 +112,7 @@ fn fade(t: f64) -> f64 {
 }
 
 /// A cumulative histogram.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Histogram {
     least: f64,
     bins_per_unit: f64,

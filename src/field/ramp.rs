@@ -4,7 +4,7 @@ use super::bounds::Bounds;
 use crate::geometry::{Point, Rect, Topology, direction};
 
 /// 0 at one side of the canvas, and 1 at the other.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Linear {
     pub(super) gradient: Point,
     at_origin: f64,
@@ -36,7 +36,7 @@ impl Linear {
 }
 
 /// 1 at a centre, and 0 from `radius` on. It reaches across seams.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Radial {
     pub center: Point,
     pub radius: f64,

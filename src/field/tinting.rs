@@ -9,7 +9,7 @@ use super::formula::Field;
 use crate::colour::Tint;
 use crate::geometry::Point;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Tinting {
     /// The first of two or more tints where the field is 0, and the last where it is 1.
     Gradient { field: Field, tints: Vec<Tint> },

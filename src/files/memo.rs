@@ -19,6 +19,10 @@ impl Memo {
         entry.downcast_ref().cloned()
     }
 
+    pub fn count(&self) -> usize {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
     pub fn insert<T: Send + Sync + 'static>(&self, key: String, made: Made<T>) {
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         entries.insert(key, Arc::new(made));

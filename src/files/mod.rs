@@ -12,11 +12,12 @@ mod sink;
 mod spelling;
 mod staging;
 mod text;
+mod witness;
 mod xml;
 
 pub use assets::{AssetKind, Assets, Disk, MemoryAssets};
 pub use escape::Escaped;
-pub use reads::Reads;
+pub use reads::{Reads, read_bytes};
 pub use sink::Sink;
 pub use staging::discard_staged;
 pub use text::{Text, composed};

@@ -12,7 +12,11 @@ use super::assets::{AssetKind, Assets, Disk};
 use super::memo::Memo;
 use super::paths;
 use super::text::{Text, composed};
+use super::witness::{Answer, Question, Witness};
 use crate::error::{Error, Result};
+
+/// A session starts afresh once it has made this many things, most of which no run still needs.
+const MOST_REMEMBERED: usize = 300_000;
 
 /// A run's way to its [`Assets`], and the files that it has read from them.
 pub struct Reads {
@@ -22,6 +26,8 @@ pub struct Reads {
     listings: Mutex<BTreeMap<PathBuf, Option<Listing>>>,
     /// Shared with its copies, if it remembers what is made from files.
     memo: Option<Arc<Memo>>,
+    /// Likewise, if the files may change meanwhile.
+    witness: Option<Arc<Witness>>,
 }
 
 /// The names in a folder, under their [`folded`] form.
@@ -40,6 +46,7 @@ impl Clone for Reads {
         Self {
             recorded: Mutex::new(self.recorded().clone()),
             memo: self.memo.clone(),
+            witness: self.witness.clone(),
             ..Self::over(self.assets.clone())
         }
     }
@@ -59,6 +66,7 @@ impl Reads {
             recorded: Mutex::default(),
             listings: Mutex::default(),
             memo: None,
+            witness: None,
         }
     }
 
@@ -98,6 +106,7 @@ impl Reads {
             return Err(Error::content(path, reason));
         }
         self.record(path);
+        self.depend_on(path);
         self.assets
             .open(&self.asset_path(path))
             .map_err(|error| unreadable(path, error))
@@ -109,6 +118,7 @@ impl Reads {
     /// whose start would be used up, and a file that cannot be read both give nothing.
     pub fn peek(&self, path: &Path, length: u64) -> Vec<u8> {
         let mut start = Vec::new();
+        self.depend_on(path);
         if self.is_file(path)
             && let Ok(file) = self.assets.open(&self.asset_path(path))
         {
@@ -119,6 +129,11 @@ impl Reads {
 
     /// The names in a folder, in no particular order.
     pub fn list(&self, folder: &Path) -> Result<Vec<OsString>> {
+        self.note(|| Question::Listing(folder.into()));
+        self.list_unnoted(folder)
+    }
+
+    fn list_unnoted(&self, folder: &Path) -> Result<Vec<OsString>> {
         self.assets
             .list(&self.asset_path(folder))
             .map_err(|error| unreadable(folder, error))
@@ -146,7 +161,10 @@ impl Reads {
         let (value, files) = match memo.get(&key) {
             Some(made) => made,
             None => {
-                let own = Self::over(self.assets.clone());
+                let own = Self {
+                    witness: self.witness.clone(),
+                    ..Self::over(self.assets.clone())
+                };
                 let made = (make(&own)?, own.recorded().clone());
                 memo.insert(key, made.clone());
                 made
@@ -154,6 +172,61 @@ impl Reads {
         };
         self.recorded().extend(files);
         Ok(value)
+    }
+}
+
+/// Noticing changes.
+impl Reads {
+    /// Reads from the disk, makes things once, and can tell when those are outdated.
+    pub fn witnessed() -> Self {
+        Self {
+            witness: Some(Arc::default()),
+            ..Self::default().remembering()
+        }
+    }
+
+    /// Makes it outdated when this file changes, even if it is read in another way.
+    pub fn depend_on(&self, path: &Path) {
+        self.note(|| Question::Content(path.into()));
+    }
+
+    /// Whether the disk would now answer it or one of its copies differently.
+    pub fn is_outdated(&self) -> bool {
+        let disk = Self::default();
+        let mut testimony = self.witness.iter().flat_map(|witness| witness.testimony());
+        let is_full = |memo: &Arc<Memo>| memo.count() > MOST_REMEMBERED;
+        self.memo.as_ref().is_some_and(is_full)
+            || testimony.any(|(question, answer)| {
+                answer == Answer::Unsettled || answer != disk.answer(&question)
+            })
+    }
+
+    /// The folders in which a change can make it outdated.
+    pub fn witnessed_folders(&self) -> BTreeSet<PathBuf> {
+        let testimony = self.witness.iter().flat_map(|witness| witness.testimony());
+        let folders = testimony.map(|(question, _)| paths::or_current(question.folder()).into());
+        folders.collect()
+    }
+
+    /// Comes before the reading, so that a change in between is not missed.
+    fn note(&self, question: impl FnOnce() -> Question) {
+        if let Some(witness) = &self.witness {
+            let question = question();
+            witness.note(question.clone(), || self.answer(&question));
+        }
+    }
+
+    fn answer(&self, question: &Question) -> Answer {
+        match question {
+            Question::Kind(path) => Answer::of_kind(self.assets.kind(path)),
+            Question::Content(path) => Answer::of_content(path),
+            Question::Listing(folder) => {
+                Answer::of_names(self.list_unnoted(folder).unwrap_or_default())
+            }
+            Question::NamesLike(folder, name) => {
+                Answer::of_names(self.listed_like(folder, name).unwrap_or_default())
+            }
+        }
     }
 }
 
@@ -219,20 +292,26 @@ impl Reads {
 
     /// The names in `folder` that are `name` but for case and Unicode form, sorted.
     pub fn names_like(&self, folder: &Path, name: &str) -> Vec<String> {
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        let listing = listings
-            .entry(folder.into())
-            .or_insert_with(|| self.listing(folder));
-        match listing {
-            Some(listing) => listing.get(&folded(name)).cloned().unwrap_or_default(),
+        self.note(|| Question::NamesLike(folder.into(), name.into()));
+        match self.listed_like(folder, name) {
+            Some(names) => names,
             // A folder may hide its names, and still give its files.
             None if self.exists(&folder.join(name)) => vec![name.into()],
             None => Vec::new(),
         }
     }
 
+    fn listed_like(&self, folder: &Path, name: &str) -> Option<Vec<String>> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let listing = listings
+            .entry(folder.into())
+            .or_insert_with(|| self.listing(folder));
+        let names = listing.as_ref()?.get(&folded(name));
+        Some(names.cloned().unwrap_or_default())
+    }
+
     fn listing(&self, folder: &Path) -> Option<Listing> {
-        let mut names = self.list(folder).ok()?;
+        let mut names = self.list_unnoted(folder).ok()?;
         names.sort();
         let mut listing = Listing::new();
         for name in names.iter().filter_map(|name| name.to_str()) {
@@ -242,6 +321,7 @@ impl Reads {
     }
 
     fn kind(&self, path: &Path) -> Option<AssetKind> {
+        self.note(|| Question::Kind(path.into()));
         self.assets.kind(&self.asset_path(path))
     }
 
@@ -253,6 +333,11 @@ impl Reads {
             paths::plain(path).into()
         }
     }
+}
+
+/// The whole of a file on the disk, of at most `limit` bytes.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    Reads::default().bytes(path, limit)
 }
 
 fn folded(name: &str) -> String {

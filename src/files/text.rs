@@ -13,6 +13,7 @@ pub(super) const TRUNCATED: &str = "the file ends too soon; it may be truncated"
 /// A decoded text file, which can point at its own mistakes.
 #[derive(Clone, Debug)]
 pub struct Text {
+    /// Its file.
     pub path: PathBuf,
     /// The text, without a byte-order mark.
     pub content: String,
@@ -46,6 +47,22 @@ impl Text {
             return Err(text.mistake(offset, reason));
         }
         Ok(text)
+    }
+
+    /// Its bytes in the encoding that `model` has, with the same mark. What Windows-1252 cannot
+    /// hold makes the file UTF-8.
+    pub fn encode_like(&self, model: &[u8]) -> Vec<u8> {
+        let mark = Encoding::for_bom(model).map_or(0, |(_, length)| length);
+        let units = self.content.encode_utf16();
+        let body: Vec<u8> = match encoding_of(model) {
+            encoding if encoding == UTF_16LE => units.flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => units.flat_map(u16::to_be_bytes).collect(),
+            encoding => match encoding.encode(&self.content) {
+                (bytes, _, false) => bytes.into(),
+                (_, _, true) => self.content.clone().into(),
+            },
+        };
+        [&model[..mark], &body].concat()
     }
 
     /// An error at the byte `offset`.
@@ -126,8 +143,9 @@ mod tests {
             wide("café", u16::to_le_bytes),
         ];
         for bytes in saved {
-            let text = Text::decode_strictly(Path::new("a"), bytes).unwrap();
+            let text = Text::decode_strictly(Path::new("a"), bytes.clone()).unwrap();
             assert_eq!(text.content, "café");
+            assert_eq!(text.encode_like(&bytes), bytes);
         }
     }
 

@@ -11,7 +11,7 @@ const JOINING_GRID: f64 = 16.0;
 const MEETING: f64 = 0.5;
 
 /// A polyline of some length. A *station* is a distance along it from its start.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     points: Vec<Point>,
     /// One for each point.
@@ -166,7 +166,7 @@ fn joined(pieces: &[Curve], topology: Topology) -> Vec<Curve> {
 }
 
 /// One edge of one of several curves.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct EdgeOf {
     pub curve: usize,
     pub index: usize,

@@ -13,7 +13,7 @@ pub(super) const INSET: f64 = 1e-7;
 pub(super) const CONTACT: f64 = 0.2 * INSET;
 
 /// Everything within `radius` of a core, which is a point, a segment, or rings filled even-odd.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     edges: BoxTree<Segment>,
     /// One point of each ring, or of the segment. A part that crosses no edge of another shape lies

@@ -118,6 +118,11 @@ impl Topology {
         self.size
     }
 
+    /// The offsets of the tile to the right and of the tile below, where there are such.
+    pub fn periods(&self) -> [Option<Point>; 2] {
+        [self.across, self.down]
+    }
+
     /// Whether it has any seam.
     #[inline]
     pub fn repeats(&self) -> bool {

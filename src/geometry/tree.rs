@@ -8,14 +8,14 @@ use super::{Point, Rect};
 const LEAF_ITEMS: usize = 4;
 
 /// Items that never move, grouped by their bounds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BoxTree<T> {
     /// In depth-first order, so that a search needs no stack.
     nodes: Vec<Node>,
     items: Vec<T>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Node {
     bounds: Rect,
     /// The node after this one's descendants.

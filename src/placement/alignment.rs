@@ -6,7 +6,7 @@ use crate::field::Field;
 use crate::geometry::{Lines, Point, Side, rotation_towards};
 
 /// What says which way is up, at each point of the canvas.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Alignment {
     /// Away from the nearest of the lines; on one, towards its `side`.
     Edges { lines: Arc<Lines>, side: Side },

@@ -11,6 +11,7 @@ mod layer;
 mod plan;
 mod quota;
 mod report;
+mod reuse;
 mod revise;
 mod run;
 mod stacking;
@@ -25,6 +26,7 @@ mod variant;
 pub use alignment::Alignment;
 pub use plan::{Amount, Arrangement, Lattice, Member, Plan, Span, Variation, rounded_scale};
 pub use report::{Changes, LayerReport, SpriteReport, Stats};
+pub use reuse::Reusable;
 pub use revise::{Erasure, Lineage, Only, Pin, Revision, Swap};
 pub use run::{Placing, place};
 

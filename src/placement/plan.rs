@@ -17,7 +17,7 @@ pub fn rounded_scale(scale: f64) -> f64 {
     Steps::significant(scale, SCALE_DIGITS).round(scale)
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     /// Mixed with the scene's.
     pub seed: Option<String>,
@@ -177,7 +177,7 @@ impl Plan {
 }
 
 /// How a layer's sprites vary across the canvas, and from their neighbours.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Variation {
     /// Its value at a pivot picks the scale from the plan's range.
     pub scale_by: Option<Field>,
@@ -213,7 +213,7 @@ impl Variation {
 }
 
 /// What was said of a grid's shape, and of the order of its sprites.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arrangement {
     pub columns: Option<u64>,
     pub rows: Option<u64>,
@@ -243,7 +243,7 @@ impl Amount {
 }
 
 /// One of a layer's sprites.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     /// Its index among the setup's sprites.
     pub sprite: u16,

@@ -6,12 +6,13 @@ use super::groups::place_groups;
 use super::layer::place_layer;
 use super::plan::Plan;
 use super::report::LayerReport;
+use super::reuse::{Reusable, Step};
 use super::revise::{self, Draft, Kept, Lineage, Revision};
 use super::stacking::list_in_line_order;
 use super::terms::Terms;
 use crate::error::Result;
 use crate::layout::{Layout, Setup};
-use crate::monitor::{Cancel, Monitor};
+use crate::monitor::{Cancel, Event, Monitor};
 use crate::world::World;
 
 pub struct Placing {
@@ -29,6 +30,7 @@ pub fn place(
     plans: &[Plan],
     revision: &Revision,
     earlier: Option<Layout>,
+    reusable: Option<&mut Reusable>,
     monitor: &mut Monitor,
 ) -> Result<Placing> {
     debug_assert_eq!(plans.len(), scene.layers.len());
@@ -41,7 +43,19 @@ pub fn place(
         terms = revise::terms(&mut kept, earlier, revision, monitor);
         kept.setup.confinements = revise::confinements(&kept, earlier, revision);
     }
-    let reports = place_layers(&mut kept, terms, |_| true, monitor)?;
+    let reports = match reusable {
+        Some(reusable) => {
+            reusable.begin(&kept, &terms);
+            place_layers(&mut kept, terms, |_| true, reusable, monitor)?
+        }
+        None => place_layers(
+            &mut kept,
+            terms,
+            |_| true,
+            &mut Reusable::default(),
+            monitor,
+        )?,
+    };
     let mut reports: Vec<LayerReport> = reports.into_values().collect();
     kept.setup.confinements.clear();
 
@@ -78,37 +92,84 @@ fn place_layers(
     kept: &mut Kept,
     mut terms: Vec<Terms>,
     is_wanted: impl Fn(u16) -> bool,
+    reusable: &mut Reusable,
     monitor: &mut Monitor,
 ) -> Result<BTreeMap<u16, LayerReport>> {
     let kept_len = kept.draft.placements.len();
+    let mut reports = BTreeMap::new();
+    for step in reusable.steps() {
+        kept.draft.placements.extend(&step.added);
+        reports.extend(step.reports.iter().cloned());
+        step.warnings.iter().for_each(|one| monitor.warn(one));
+    }
     let parents: Vec<u16> = kept.setup.parentages().map(|rule| rule.parent).collect();
     let mut layers: Vec<u16> = (0..kept.plans.len() as u16).collect();
     layers.retain(|&layer| is_wanted(layer) && kept.setup.parentage(layer).is_none());
-    let mut reports = BTreeMap::new();
+    layers.retain(|layer| !reports.contains_key(layer));
     for stretch in layers.chunk_by(|a, b| !parents.contains(a) && !parents.contains(b)) {
         if parents.contains(&stretch[0]) {
-            if kept.draft.placements.len() != kept_len {
+            let before = kept.draft.placements.len();
+            if before != kept_len {
                 terms[usize::from(stretch[0])].finished_at = None;
             }
-            reports.extend(place_groups(kept, stretch[0], &terms, monitor)?);
+            let (own, warnings) = with_warnings(monitor, |monitor| {
+                place_groups(kept, stretch[0], &terms, monitor)
+            })?;
+            // Kept groups that cannot be made whole are dropped.
+            if kept_len > 0 {
+                reusable.close();
+            }
+            reusable.keep(|| Step {
+                added: kept.draft.placements[before..].to_vec(),
+                reports: own.clone(),
+                warnings,
+            });
+            reports.extend(own);
             continue;
         }
         let placements = std::mem::take(&mut kept.draft.placements);
         let mut world = World::holding(&kept.setup, placements);
         for &index in stretch {
             let mut terms = terms[usize::from(index)];
-            if world.placements().len() != kept_len {
+            let before = world.placements().len();
+            if before != kept_len {
                 terms.finished_at = None;
             }
             let plan = kept.plans[usize::from(index)].measured(&kept.setup, world.placements());
-            reports.insert(
-                index,
-                place_layer(&mut world, index, &plan, terms, monitor)?,
-            );
+            let (report, warnings) = with_warnings(monitor, |monitor| {
+                place_layer(&mut world, index, &plan, terms, monitor)
+            })?;
+            if terms.makes_room {
+                reusable.close();
+            }
+            reusable.keep(|| Step {
+                added: world.placements()[before..].to_vec(),
+                reports: vec![(index, report.clone())],
+                warnings,
+            });
+            reports.insert(index, report);
         }
         kept.draft.placements = world.index.into_placements();
     }
     Ok(reports)
+}
+
+/// What `work` gives unless it was cancelled, and the warnings that it passed on.
+fn with_warnings<T>(
+    monitor: &mut Monitor,
+    work: impl FnOnce(&mut Monitor) -> Result<T>,
+) -> Result<(T, Vec<String>)> {
+    let mut warnings = Vec::new();
+    let cancel = monitor.cancel;
+    let mut record_and_pass_on = |event: Event| {
+        if let Event::Warning(warning) = event {
+            warnings.push(warning.to_string());
+        }
+        monitor.report(event);
+    };
+    let result = work(&mut Monitor::new(&mut record_and_pass_on, cancel))?;
+    monitor.check_cancelled()?;
+    Ok((result, warnings))
 }
 
 /// Makes groups whole and exact layers exact again. Each layer had `placed` sprites before its
@@ -147,6 +208,7 @@ fn make_up(
         kept,
         terms,
         is_wanted,
+        &mut Reusable::default(),
         &mut Monitor::new(&mut |_| (), cancel),
     )?;
     kept.setup.confinements.clear();

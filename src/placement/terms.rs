@@ -1,7 +1,7 @@
 //! What an earlier layout and its revision mean for the number of a layer's new sprites.
 
 /// The default leaves a layer to its plan.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Terms {
     /// What the earlier layout asked for, if it was kept whole and under the same rules. A layer
     /// that asks for the same again gains nothing.
@@ -20,7 +20,7 @@ pub struct Terms {
 }
 
 /// A layer gains at most what it is `owed`, and what its count has risen by.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ceiling {
     pub owed: u64,
     /// None if a rise does not count.

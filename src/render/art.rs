@@ -111,6 +111,14 @@ impl<'a> Art<'a> {
         }
     }
 
+    /// What tells a variant's pixels from any others, in any layout.
+    pub fn description(&self, variant: Variant) -> String {
+        let sprite = self.sprite(variant);
+        let art = (&sprite.image, sprite.frame, &sprite.cutout, sprite.rect());
+        let colours = (variant.tint, &self.layout.setup.picture.recolour);
+        format!("{art:?} {colours:?} {}", self.density(variant))
+    }
+
     /// The longest side at which vector art shows in the picture; none for other art.
     pub fn vector_side(&self, variant: Variant) -> Option<f64> {
         Some(self.vector_scales.get(&variant.sprite)? * longer_side(self.sprite(variant)))

@@ -1,6 +1,7 @@
 //! What lies behind the sprites: one colour, or an image stretched over the canvas.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use image::RgbaImage;
 
@@ -21,35 +22,39 @@ pub enum Backdrop {
 
 /// An image, with where in it each column and each row of the picture is read.
 pub struct Stretched<T> {
-    image: RgbaImage,
+    image: Arc<RgbaImage>,
     across: Vec<T>,
     down: Vec<T>,
 }
 
-impl<T: Clone> Stretched<T> {
-    /// `axis` maps a side of the image to one of the canvas, which has `size` in the picture.
+impl<T> Stretched<T> {
+    /// The canvas has `size` in the picture. `read` says where one of its pixels is read.
     fn new(
-        image: RgbaImage,
+        image: Arc<RgbaImage>,
         size: (u32, u32),
         tiling: Tiling,
-        axis: fn(u32, u32) -> Vec<T>,
+        read: fn(Stretch, u32) -> T,
     ) -> Self {
+        let along = |from: u32, to: u32, corner: f64, length: u32| {
+            let pixels = (0..length).map(|pixel| mirrored(i64::from(pixel) - corner as i64, to));
+            let stretch = Stretch { from, to };
+            pixels.map(|pixel| read(stretch, pixel)).collect()
+        };
         let (width, height) = tiling.drawn_size();
         let corner = tiling.canvas_corner;
         Self {
-            across: mirrored(&axis(image.width(), size.0), corner.x as usize, width),
-            down: mirrored(&axis(image.height(), size.1), corner.y as usize, height),
+            across: along(image.width(), size.0, corner.x, width),
+            down: along(image.height(), size.1, corner.y, height),
             image,
         }
     }
 }
 
-/// `length` items that hold `items` from `start` on, and their mirror images in the bleed.
-fn mirrored<T: Clone>(items: &[T], start: usize, length: u32) -> Vec<T> {
-    let period = 2 * items.len();
-    let there_and_back = items.iter().chain(items.iter().rev()).cycle();
-    let from_start = there_and_back.skip(period - start % period);
-    from_start.take(length as usize).cloned().collect()
+/// The pixel of a side that `pixel` shows. In the bleed, the side is mirrored.
+fn mirrored(pixel: i64, side: u32) -> u32 {
+    let period = 2 * i64::from(side);
+    let there = pixel.rem_euclid(period);
+    there.min(period - 1 - there) as u32
 }
 
 impl Backdrop {
@@ -60,17 +65,24 @@ impl Backdrop {
         let image = match &picture.background {
             Background::Transparent | Background::Map(_) => return Ok(Self::Plain(TRANSPARENT)),
             Background::Colour(colour) => return Ok(Self::Plain(colour.0)),
-            Background::Image(path) => read_picture(path, reads)?,
+            Background::Image(path) => reads.once(format_args!("backdrop {path:?}"), |reads| {
+                read_picture(path, reads).map(Arc::new)
+            })?,
         };
         if picture.filter == Filter::Nearest || image.dimensions() == size {
             Ok(Self::Nearest(Stretched::new(
                 image,
                 size,
                 tiling,
-                nearest_pixels,
+                Stretch::nearest_pixel,
             )))
         } else {
-            Ok(Self::Smooth(Stretched::new(image, size, tiling, boxes)))
+            Ok(Self::Smooth(Stretched::new(
+                image,
+                size,
+                tiling,
+                Stretch::taps,
+            )))
         }
     }
 
@@ -115,22 +127,30 @@ fn averaged(stretched: &Stretched<Taps>, width: u32, rows: Range<u32>) -> Band {
     band
 }
 
-/// Where the centre of each of `to` pixels lies on a side of `from`.
-fn centres(from: u32, to: u32) -> impl Iterator<Item = f64> {
-    (0..to).map(move |index| (f64::from(index) + 0.5) * f64::from(from) / f64::from(to))
+/// A side of the image that has `from` pixels, over one of the picture that has `to`.
+#[derive(Clone, Copy)]
+struct Stretch {
+    from: u32,
+    to: u32,
 }
 
-fn nearest_pixels(from: u32, to: u32) -> Vec<usize> {
-    centres(from, to).map(|centre| centre as usize).collect()
-}
+impl Stretch {
+    /// Where the centre of a pixel of the picture lies in the image.
+    fn centre(self, pixel: u32) -> f64 {
+        (f64::from(pixel) + 0.5) * f64::from(self.from) / f64::from(self.to)
+    }
 
-/// A box one pixel wide blends two neighbours, so this enlarges as well as it shrinks. No box
-/// reaches past the edge, which would let transparency in.
-fn boxes(from: u32, to: u32) -> Vec<Taps> {
-    let width = (f64::from(from) / f64::from(to)).max(1.0);
-    let first = width / 2.0;
-    let last = f64::from(from) - width / 2.0;
-    centres(from, to)
-        .map(|centre| Taps::new(centre.max(first).min(last), width, &(0..from)))
-        .collect()
+    fn nearest_pixel(self, pixel: u32) -> usize {
+        self.centre(pixel) as usize
+    }
+
+    /// A box one pixel wide blends two neighbours, so this enlarges as well as it shrinks. No box
+    /// reaches past the edge, which would let transparency in.
+    fn taps(self, pixel: u32) -> Taps {
+        let width = (f64::from(self.from) / f64::from(self.to)).max(1.0);
+        let first = width / 2.0;
+        let last = f64::from(self.from) - width / 2.0;
+        let centre = self.centre(pixel).max(first).min(last);
+        Taps::new(centre, width, &(0..self.from))
+    }
 }

@@ -16,25 +16,26 @@ mod resample;
 pub mod scenery;
 mod shading;
 mod sheet;
+mod shelf;
 mod stamp;
+mod stamps;
 #[cfg(test)]
 mod tests;
 mod texture;
 mod tiling;
 mod vector;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use art::{Art, Variant};
 pub use band::Band;
 pub use borders::{BorderKey, Borders};
-pub use order::{Appearance, appearances, appearances_in, depths};
-pub use overlay::{Mark, route_marks};
+pub use order::{Appearance, appearances, appearances_in, depths, reach};
+pub use overlay::{Guides, Mark, route_marks};
 pub use recolour::has_colour;
 pub use sheet::Sheet;
 
-use crate::assets::Artwork;
 use crate::colour::Tint;
 use crate::error::Result;
 use crate::field::Field;
@@ -45,19 +46,16 @@ use backdrop::Backdrop;
 use overlay::Overlay;
 use pixel::{Paint, paint};
 use scenery::{Piece, Scenery, draw_shape};
-use stamp::{Sampling, Stamp};
+use stamp::Sampling;
+use stamps::{Needs, Stamps};
 use tiling::Tiling;
 
 /// How far filtering and the overlay's lines spread past a sprite, in pixels of the picture.
 const SPREAD: f64 = 4.0;
-/// Vector art is drawn anew for each sprite, which is sharpest and takes no memory. Only where there
-/// are more sprites than this is small art drawn once and then stamped, which is faster.
-const MANY_SPRITES: usize = 3000;
-/// The longest side of such art, in pixels of the picture.
-const LARGEST_STAMPED_VECTOR: f64 = 200.0;
-
-/// The art of each variant, prepared for each way in which it is drawn.
-type Stamps = BTreeMap<Variant, BTreeMap<Sampling, Stamp>>;
+/// More sprites than this are a crowd, whose small vector art is stamped...
+const CROWD: usize = 3000;
+/// ...or than this in a window, which must keep up with a hand.
+const CROWD_IN_WINDOW: usize = 200;
 
 /// The width and height of a layout's picture.
 pub fn picture_size(setup: &Setup) -> (u32, u32) {
@@ -78,26 +76,56 @@ pub struct Renderer<'a> {
     /// What shows in each band of the tiling's drawn part, from back to front.
     bands: Vec<Vec<Appearance>>,
     /// With the indices of its pieces that show in each of those bands.
-    scenery: Option<(Scenery, Vec<Vec<usize>>)>,
+    scenery: Option<(Arc<Scenery>, Vec<Vec<usize>>)>,
 }
 
 impl<'a> Renderer<'a> {
     /// Reads the art. The picture must be within the limits.
     pub fn new(layout: &'a Layout, debug: bool, marks: &[Mark], reads: &Reads) -> Result<Self> {
         let tiling = Tiling::new(&layout.setup);
+        let mut overlay = Overlay::new(layout, Guides::all_if(debug), tiling.canvas_corner);
+        if debug {
+            overlay.add_marks(&route_marks(layout));
+        }
+        overlay.add_marks(marks);
+        Self::with(layout, tiling, overlay, CROWD, reads)
+    }
+
+    /// Draws only this rectangle of the canvas's picture, which may then be of any size.
+    pub fn of_window(
+        layout: &'a Layout,
+        window: Rect,
+        guides: Guides,
+        marks: &[Mark],
+        reads: &Reads,
+    ) -> Result<Self> {
+        let tiling = Tiling::of_window(window);
+        let mut overlay = Overlay::new(layout, guides, tiling.canvas_corner);
+        overlay.add_marks(marks);
+        Self::with(layout, tiling, overlay, CROWD_IN_WINDOW, reads)
+    }
+
+    fn with(
+        layout: &'a Layout,
+        tiling: Tiling,
+        overlay: Overlay,
+        crowd: usize,
+        reads: &Reads,
+    ) -> Result<Self> {
         let mut renderer = Self {
             layout,
             art: Art::new(layout),
-            stamps: BTreeMap::new(),
+            stamps: Stamps::new(),
             borders: Borders::new(),
             backdrop: Backdrop::new(&layout.setup, tiling, reads)?,
-            overlay: Overlay::new(layout, debug, marks, tiling.canvas_corner),
+            overlay,
             tiling,
             field: None,
             bands: Vec::new(),
             scenery: None,
         };
-        renderer.stamps = renderer.prepare_stamps(reads)?;
+        let is_crowd = layout.placements.len() > crowd;
+        renderer.stamps = stamps::prepare(&renderer.art, renderer.needs(), is_crowd, reads)?;
         renderer.borders = renderer.art.borders(reads)?;
         renderer.bands = renderer.sort_into_bands();
         Ok(renderer)
@@ -118,7 +146,8 @@ impl<'a> Renderer<'a> {
     }
 
     /// Draws the sprites among the layers of a map, where `scenery` has a place for them.
-    pub fn among(mut self, scenery: Scenery) -> Self {
+    pub fn among(mut self, scenery: impl Into<Arc<Scenery>>) -> Self {
+        let scenery: Arc<Scenery> = scenery.into();
         let (width, _) = self.tiling.drawn_size();
         let band_height = Band::height(width) as usize;
         let mut bands = vec![Vec::new(); self.bands.len()];
@@ -274,35 +303,13 @@ impl<'a> Renderer<'a> {
         (untinted, sampling, self.art.drawn_tint(variant))
     }
 
-    fn prepare_stamps(&self, reads: &Reads) -> Result<Stamps> {
-        let mut needed: BTreeMap<Variant, BTreeSet<Sampling>> = BTreeMap::new();
+    fn needs(&self) -> Needs {
+        let mut needs = Needs::new();
         for placement in &self.layout.placements {
             let (variant, sampling, _) = self.stamp_for(placement);
-            needed.entry(variant).or_default().insert(sampling);
+            needs.entry(variant).or_default().insert(sampling);
         }
-        let variants = needed.keys().copied();
-        self.art.convert(variants, reads, |variant, artwork| {
-            let samplings = needed[&variant].iter().copied();
-            let density = self.art.density(variant);
-            let is_large = self
-                .art
-                .vector_side(variant)
-                .is_some_and(|side| side > LARGEST_STAMPED_VECTOR);
-            let is_worth_drawing = is_large || self.layout.placements.len() <= MANY_SPRITES;
-            let pixels = match artwork {
-                // A blur reads far past a band, so it is drawn once and whole.
-                Artwork::Vector(motif) if is_worth_drawing && !motif.has_filters() => {
-                    let stamps =
-                        samplings.map(|sampling| (sampling, Stamp::Vector(motif.clone(), density)));
-                    return Ok(stamps.collect());
-                }
-                Artwork::Vector(motif) => motif.pixels(density)?,
-                Artwork::Pixels(pixels) => pixels,
-            };
-            samplings
-                .map(|sampling| Ok((sampling, Stamp::new(&pixels, sampling)?)))
-                .collect()
-        })
+        needs
     }
 
     fn sort_into_bands(&self) -> Vec<Vec<Appearance>> {

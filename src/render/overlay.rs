@@ -54,11 +54,31 @@ pub fn route_marks(layout: &Layout) -> Vec<Mark> {
     marks
 }
 
+/// What is drawn of a layout's geometry.
+#[derive(Clone, Copy)]
+pub struct Guides {
+    /// With the pivots.
+    pub colliders: bool,
+    pub regions: bool,
+    /// Of the spatial hash. They show only with the colliders.
+    pub cells: bool,
+}
+
+impl Guides {
+    pub fn all_if(is_wanted: bool) -> Self {
+        Self {
+            colliders: is_wanted,
+            regions: is_wanted,
+            cells: is_wanted,
+        }
+    }
+}
+
 pub struct Overlay {
     marks: Vec<(Drawable, Pen)>,
     /// What takes the canvas, and each of its repeats, to the picture.
     views: Vec<Transform>,
-    /// For each sprite; empty unless debugging.
+    /// For each sprite; empty unless colliders show.
     sprites: Vec<SpriteGeometry>,
     /// The side of a hash cell in the picture, if they are shown.
     cell: Option<f64>,
@@ -71,7 +91,7 @@ struct SpriteGeometry {
 
 impl Overlay {
     /// The canvas's top left corner is drawn at `corner`.
-    pub fn new(layout: &Layout, debug: bool, marks: &[Mark], corner: Point) -> Self {
+    pub fn new(layout: &Layout, guides: Guides, corner: Point) -> Self {
         let zoom = layout.setup.picture.zoom;
         let shifts = layout.setup.canvas.topology().shifts().into_iter();
         let mut overlay = Self {
@@ -86,15 +106,20 @@ impl Overlay {
             sprites: Vec::new(),
             cell: None,
         };
-        if debug {
-            overlay.add_geometry(layout);
-            overlay.add_marks(&route_marks(layout));
+        if guides.regions {
+            overlay.add_areas(&layout.setup);
         }
-        overlay.add_marks(marks);
+        if guides.colliders {
+            overlay.add_colliders(&layout.setup);
+        }
+        if guides.colliders && guides.cells {
+            let cell = CELL_IN_SPRITES * overlay.largest_size(layout) * zoom;
+            overlay.cell = (cell >= SMALLEST_CELL).then_some(cell);
+        }
         overlay
     }
 
-    fn add_marks(&mut self, marks: &[Mark]) {
+    pub fn add_marks(&mut self, marks: &[Mark]) {
         for mark in marks {
             let shape = Drawable::new(&mark.shape);
             self.marks.push((shape, shading_pen(mark.colour)));
@@ -126,17 +151,13 @@ impl Overlay {
         }
     }
 
-    fn add_geometry(&mut self, layout: &Layout) {
-        let setup = &layout.setup;
-        self.add_areas(setup);
+    fn add_colliders(&mut self, setup: &Setup) {
         for sprite in &setup.sprites {
             self.sprites.push(SpriteGeometry {
                 collider: Drawable::new(&sprite.collider),
                 pivot: sprite.pivot,
             });
         }
-        let cell = CELL_IN_SPRITES * self.largest_size(layout) * setup.picture.zoom;
-        self.cell = (cell >= SMALLEST_CELL).then_some(cell);
     }
 
     /// A region that layers stay inside or avoid shows that, or both, in place of its kind.

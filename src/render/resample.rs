@@ -41,8 +41,8 @@ pub fn averages<'a>(
     across: &'a [Taps],
     down: &Taps,
 ) -> impl Iterator<Item = Paint> + use<'a> {
-    let left = across.first().map_or(0, |taps| taps.first);
-    let right = across.last().map_or(0, Taps::end);
+    let left = across.iter().map(|taps| taps.first).min().unwrap_or(0);
+    let right = across.iter().map(Taps::end).max().unwrap_or(0);
     let mut column_sums = vec![Paint::ZERO; right - left];
     for (y, &weight) in (down.first..).zip(&down.weights) {
         for (sum, &pixel) in column_sums.iter_mut().zip(&row(image, y)[left..right]) {

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use image::{Rgba, RgbaImage, imageops};
 use tempfile::TempDir;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Band;
 use super::pixel::TRANSPARENT;
-use crate::geometry::{Point, Topology};
+use crate::geometry::{Axes, Point, Rect, Topology};
 use crate::layout::Setup;
 
 /// The part of a picture that is drawn, and where it is copied to. All is in picture pixels.
@@ -39,6 +39,16 @@ impl Tiling {
             corner: periodic.select(bleed, Point::ZERO),
             canvas_corner: periodic.select(Point::ZERO, bleed),
             picture_size: page.pixels(),
+        }
+    }
+
+    /// Only this rectangle of the canvas's picture, with nothing copied.
+    pub fn of_window(window: Rect) -> Self {
+        Self {
+            topology: Topology::new(window.size(), Axes::default()),
+            corner: Point::ZERO,
+            canvas_corner: -window.min,
+            picture_size: window.size(),
         }
     }
 

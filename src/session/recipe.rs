@@ -31,7 +31,7 @@ impl Recipe {
         Self::of(SceneSpec::from_toml(text, options, &reads)?, reads)
     }
 
-    fn of(spec: SceneSpec, reads: Reads) -> Result<Self> {
+    pub(super) fn of(spec: SceneSpec, reads: Reads) -> Result<Self> {
         let maps = compile::maps(&spec, &reads)?.unwrap_or_default();
         let reads = if maps.is_empty() {
             reads
@@ -52,6 +52,19 @@ impl Recipe {
         let mut spec = self.spec.clone();
         spec.canvas.map = Spanned::new(map.into(), Origin::flag("map")).into();
         compile(&spec, self.reads.clone())
+    }
+
+    pub(super) fn spec(&self) -> &SceneSpec {
+        &self.spec
+    }
+
+    /// Its only scene, or that for its first map.
+    #[doc(hidden)]
+    pub fn first_scene(&self) -> Result<Scene> {
+        match self.maps.first() {
+            Some(map) => self.scene_for(map),
+            None => compile(&self.spec, self.reads.clone()),
+        }
     }
 
     /// The scene of a recipe that has no [`maps`](Self::maps).

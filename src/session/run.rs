@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::inspect::{Fault, FaultKind, route_faults};
 use crate::layout::{ArtSource, Layout};
 use crate::maps::guard;
-use crate::placement::{self, Cancel, Event, LayerReport, Lineage, Monitor, Placing};
+use crate::placement::{self, Cancel, Event, LayerReport, Lineage, Monitor, Placing, Reusable};
 
 /// A placed scene.
 #[derive(Clone, Debug)]
@@ -51,7 +51,16 @@ impl Scene {
 
     /// [`Scene::place_with`], ending early with [`Error::Cancelled`](crate::Error::Cancelled) once
     /// `cancel` is cancelled. The scene can then be placed again.
-    pub fn place_until(&self, cancel: &Cancel, mut on_event: impl FnMut(Event)) -> Result<Outcome> {
+    pub fn place_until(&self, cancel: &Cancel, on_event: impl FnMut(Event)) -> Result<Outcome> {
+        self.place_reusing(None, cancel, on_event)
+    }
+
+    pub(super) fn place_reusing(
+        &self,
+        reusable: Option<&mut Reusable>,
+        cancel: &Cancel,
+        mut on_event: impl FnMut(Event),
+    ) -> Result<Outcome> {
         let mut warnings = Vec::new();
         let mut record_and_pass_on = |event: Event| {
             if let Event::Warning(warning) = event {
@@ -73,6 +82,7 @@ impl Scene {
             &self.plans,
             &self.revision,
             earlier,
+            reusable,
             &mut monitor,
         )?;
         if let Some(warning) = shadows::warning(&layout, &self.shadows) {

@@ -153,10 +153,8 @@ impl Layout {
             let reason = "faults are marked on a picture, so the name must end in .png";
             return Err(Error::refused(path, reason));
         }
-        let colour = FAULT_COLOUR;
-        let shapes = fault_shapes(self, faults).into_iter();
         let mut marks = route_marks(self);
-        marks.extend(shapes.map(|shape| Mark { shape, colour }));
+        marks.extend(fault_marks(self, faults));
         let options = output::Options {
             marks: &marks,
             ..output::Options::default()
@@ -184,6 +182,12 @@ impl Layout {
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         self.write_json(Path::new(""), &mut out)
     }
+}
+
+pub(super) fn fault_marks(layout: &Layout, faults: &[Fault]) -> impl Iterator<Item = Mark> {
+    let colour = FAULT_COLOUR;
+    let shapes = fault_shapes(layout, faults).into_iter();
+    shapes.map(move |shape| Mark { shape, colour })
 }
 
 fn write_outputs(

@@ -2,7 +2,7 @@
 
 use super::area::AreaSpec;
 use super::field::FieldSpec;
-use super::layer::LayerSpec;
+use super::layer::{AMOUNT_KEYS, LayerSpec};
 use super::origin::Origin;
 use super::raw::{Data, Table, Value, means};
 use super::revision::{ErasureSpec, PinSpec};
@@ -70,6 +70,24 @@ fn flag_named(name: &str) -> Result<&'static Setting> {
 impl Setting {
     /// The options that are flags, in the order that help lists them.
     pub const ALL: &[Self] = FLAGS.0.split_at(FLAGS.1).0;
+
+    /// The keys that each say how many sprites a layer has, of which it takes one.
+    pub const AMOUNTS: &[&str] = &AMOUNT_KEYS;
+
+    /// The keys of the scene itself, and of each kind of table in it.
+    pub fn of_tables() -> impl Iterator<Item = (&'static str, Vec<&'static Self>)> {
+        let tables = [
+            ("scene", Self::of_scene().collect()),
+            ("layer", Self::of_layer().collect()),
+            ("obstacle", Self::of_obstacle().collect()),
+            ("zone", Self::of_zone().collect()),
+            ("field", Self::of_field().collect()),
+            ("route", Self::of_route().collect()),
+            ("pin", Self::of_pin().collect()),
+            ("erase", Self::of_erasure().collect()),
+        ];
+        tables.into_iter()
+    }
 
     /// The keys that come before a scene's first table.
     pub fn of_scene() -> impl Iterator<Item = &'static Self> {

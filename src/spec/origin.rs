@@ -89,6 +89,11 @@ impl Origin {
         }
     }
 
+    /// Whether it was written in the file of this name.
+    pub fn is_in(&self, file: &Path) -> bool {
+        matches!(&self.place, Place::File { text, .. } if text.path == file)
+    }
+
     /// Where a path that was written here points.
     pub fn resolve(&self, written: impl AsRef<Path>, reads: &Reads) -> PathBuf {
         match written.as_ref().to_str() {

@@ -16,7 +16,7 @@ use crate::files::{Reads, Text};
 use crate::limits;
 
 /// The tables of a scene, beside its options.
-const SECTIONS: [&str; 7] = [
+pub(super) const SECTIONS: [&str; 7] = [
     "layer", "obstacle", "zone", "field", "route", "pin", "erase",
 ];
 

@@ -99,13 +99,14 @@ fn assert_alike([this, released]: &[Build; 2], line: &str, outputs: &[&str], sce
 #[ignore = "needs a released build"]
 fn random_scenes_give_the_bytes_that_they_gave() {
     let count: u64 = env::var("BEANS_SCENES").unwrap().parse().unwrap();
+    let first = env::var("BEANS_FIRST_SCENE").map_or(0, |first| first.parse().unwrap());
     let builds = [binary(), env::var_os("BEANS_RELEASED").unwrap().into()].map(Build::new);
     let write = |name: &str, text: &str| {
         builds
             .iter()
             .for_each(|build| build.folder.write(name, text))
     };
-    for seed in 0..count {
+    for seed in first..count {
         let scene = scene(seed);
         write("scene.toml", &scene);
         assert_alike(

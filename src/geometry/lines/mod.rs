@@ -42,7 +42,7 @@ impl Side {
     ];
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Line {
     curve: Curve,
     /// Outlines have the inside to their right.
@@ -71,7 +71,7 @@ impl Line {
 }
 
 /// Lines with their repeats, ready to be searched.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lines {
     lines: Vec<Line>,
     edges: BoxTree<EdgeOf>,
