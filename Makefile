@@ -1,10 +1,20 @@
-.PHONY: test test-samples test-clients test-released test-cov test-portable fuzz format lint type-check bench gallery
+.PHONY: test test-studio test-samples test-clients test-released test-cov test-portable fuzz format lint type-check bench gallery
 
 # Other people's sprites, sheets and maps, which are not part of this repository.
 SAMPLES ?= ../shared/samples
 
 test:
 	cargo test --locked
+
+# The linter, the type checker and the browser driver of the studio's page. Needs Node 20 or later.
+NODE_TOOLS := node_modules/.package-lock.json
+$(NODE_TOOLS): package-lock.json
+	npm ci --no-audit --no-fund
+
+# Needs `chromium`, or its path in CHROMIUM.
+test-studio: $(NODE_TOOLS)
+	cargo test --locked --test cli studio::
+	npx playwright test --config tests/studio
 
 test-samples:
 	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test samples -- --ignored
@@ -62,11 +72,13 @@ $(PYTHON_TOOLS)/mypy:
 	python3 -m venv target/python
 	$(PYTHON_TOOLS)/pip install --quiet ruff==0.17.8 mypy==2.5.0
 
-format: $(PYTHON_TOOLS)/mypy
+format: $(PYTHON_TOOLS)/mypy $(NODE_TOOLS)
+	npx biome check --write
 	$(PYTHON_TOOLS)/ruff format benches tools
 	for package in . $(TOOLS); do cargo fmt --manifest-path $$package/Cargo.toml || exit; done
 
-lint: $(PYTHON_TOOLS)/mypy
+lint: $(PYTHON_TOOLS)/mypy $(NODE_TOOLS)
+	npx biome ci --error-on-warnings
 	$(PYTHON_TOOLS)/ruff format --check benches tools
 	$(PYTHON_TOOLS)/ruff check benches tools
 	python3 tools/check_imports.py
@@ -76,7 +88,8 @@ lint: $(PYTHON_TOOLS)/mypy
 		cargo clippy --manifest-path $$package/Cargo.toml --target-dir target/tools --all-targets --all-features -- -D warnings || exit; \
 	done
 
-type-check: $(PYTHON_TOOLS)/mypy
+type-check: $(PYTHON_TOOLS)/mypy $(NODE_TOOLS)
+	npx tsc
 	$(PYTHON_TOOLS)/mypy
 	cargo check --locked
 	cargo check --locked --no-default-features

@@ -12,13 +12,14 @@ import against_itself
 import against_peers
 import cells
 import levels
+import live
 import packing
 import printing
 import programs
 from measure import Bench, Failure
 from table import HEADINGS, Row, markdown
 
-CASES = against_peers.CASES | against_itself.CASES | packing.CASES | printing.CASES | levels.CASES
+CASES = against_peers.CASES | against_itself.CASES | packing.CASES | printing.CASES | levels.CASES | live.CASES
 # Not run by default, since it builds beans five times.
 CELLS = "cells"
 

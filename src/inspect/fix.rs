@@ -146,15 +146,19 @@ impl Layout {
 
     /// Takes no notice of routes.
     fn mend(&self, options: &FixOptions, progress: &mut dyn FnMut(usize)) -> Mended {
-        let work = WORK + WORK_EACH * self.placements.len() as f64;
+        // Release 1.0 dropped by exact pushing alone, which saves the most sprites, and its results stand.
+        let may_ease = !options.drop || self.setup.has_packed_layer();
+        let work = if may_ease {
+            WORK + WORK_EACH * self.placements.len() as f64
+        } else {
+            f64::INFINITY
+        };
         let mut fixer = Fixer {
             mover: Mover::new(World::holding(&self.setup, self.placements.clone())),
             budget: Budget::new(work, progress),
             work,
             is_crowded: false,
         };
-        // What `drop` makes of a layout that 1.0 could place is released, so easing must not change it.
-        let may_ease = !options.drop || self.setup.has_packed_layer();
         let offenders = fixer.move_until_stuck(may_ease);
         let dropped = if options.drop {
             fixer.drop_until_mended(offenders)

@@ -12,15 +12,7 @@ use serde_json::Value;
 use super::refusal::{Refusal, Result};
 
 /// Their values are never paths, whatever they look like.
-const TEXT_KEYS: [&str; 7] = [
-    "name",
-    "seed",
-    "properties",
-    "layer",
-    "layers",
-    "ignore",
-    "redo",
-];
+const TEXT_KEYS: [&str; 6] = ["name", "seed", "layer", "layers", "ignore", "redo"];
 /// What may stand before or after a path, as in `invert:a.png` or `a.json#tree:3`.
 const SEPARATORS: [char; 3] = [':', '#', '='];
 /// Past this many in one value, they are taken for nothing else.
@@ -103,7 +95,8 @@ impl Bounds {
 /// The strings and the keys in the value of `key` that may be paths.
 fn texts<'v>(key: &str, value: &'v Value) -> Vec<&'v str> {
     match value {
-        _ if TEXT_KEYS.iter().any(|name| means(key, name)) => Vec::new(),
+        _ if means(key, "properties") => Vec::new(),
+        Value::String(_) if TEXT_KEYS.iter().any(|name| means(key, name)) => Vec::new(),
         Value::String(text) if text.starts_with("res://") => Vec::new(),
         Value::String(text) => vec![text],
         Value::Array(items) => items.iter().flat_map(|item| texts(key, item)).collect(),

@@ -106,7 +106,7 @@ fn the_commands_in_the_manual_run_and_print_what_it_shows() {
         {
             let script: Vec<_> = block
                 .lines()
-                .filter(|line| !line.starts_with("make "))
+                .filter(|line| !line.starts_with("make ") && !line.starts_with("beans studio"))
                 .collect();
             let output = shell(&project(), &script.join("\n"));
             assert!(

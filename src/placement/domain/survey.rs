@@ -1,6 +1,8 @@
 //! Measures how much of a domain is really open, by stratified sampling of the cells that cannot be
 //! ruled out.
 
+use rayon::prelude::*;
+
 use super::masked::Domain;
 use crate::geometry::{Point, Rect, Steps};
 use crate::placement::stream::Stream;
@@ -11,6 +13,8 @@ use crate::world::{Scope, World};
 const SAMPLES: usize = 16_384;
 /// Cells are halved until each would get about this many samples.
 const SAMPLES_PER_CELL: usize = 4;
+/// The samples that one thread takes at a time.
+const CHUNK: usize = 512;
 /// A sample is tested against every earlier layer, so after each this many layers there are fewer.
 const LAYERS_PER_THINNING: usize = 16;
 
@@ -91,15 +95,17 @@ impl Domain<'_> {
         // Every cell gets the same number of samples.
         let samples = cells.len() * wanted.div_ceil(cells.len().max(1));
         let mut stream = Stream::new(&["survey"]);
-        let mut total_density = 0.0;
-        for sample in 0..samples {
-            let bits = stream.throw();
-            let Some(point) = cells.point_in(sample % cells.len(), bits.place) else {
-                continue;
-            };
+        let throws: Vec<_> = (0..samples).map(|_| stream.throw()).collect();
+        let throws = throws.par_iter().enumerate().with_min_len(CHUNK);
+        let found = throws.filter_map(|(sample, bits)| {
+            let point = cells.point_in(sample % cells.len(), bits.place)?;
             let density = self.open_density(world, scope, reach, point);
+            Some((point, density, Variant::new(bits.variant)))
+        });
+        let mut total_density = 0.0;
+        for (point, density, variant) in found.collect::<Vec<_>>() {
             total_density += density;
-            visit(point, density, Variant::new(bits.variant));
+            visit(point, density, variant);
         }
         let sampled = self
             .support

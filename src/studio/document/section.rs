@@ -1,6 +1,7 @@
 //! The tables of one name, such as every `[[layer]]`. They may also be written as one `[layer]`, or
 //! as a list of inline tables.
 
+use beans::Setting;
 use serde_json::{Map, Value as Json};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
@@ -14,9 +15,17 @@ enum Section<'d> {
     Inline(&'d mut Array),
 }
 
+/// The key of a section, as the document spells it.
+fn key_of(document: &DocumentMut, name: &str) -> Result<String> {
+    if !Setting::of_tables().any(|(table, _)| table == name) {
+        return Err(Refusal::invalid(format!("A scene has no `{name}` tables.")));
+    }
+    Ok(spelling(document.as_table(), name))
+}
+
 /// As a list, which it is made if it is one table or is missing.
 fn list<'d>(document: &'d mut DocumentMut, name: &str) -> Result<Section<'d>> {
-    let key = spelling(document.as_table(), name);
+    let key = key_of(document, name)?;
     let item = document.entry(&key).or_insert(ArrayOfTables::new().into());
     *item = match std::mem::take(item) {
         Item::Table(mut only) => {
@@ -36,7 +45,7 @@ fn list<'d>(document: &'d mut DocumentMut, name: &str) -> Result<Section<'d>> {
 }
 
 pub fn entry<'d>(document: &'d mut DocumentMut, name: &str, index: usize) -> Result<Keys<'d>> {
-    let key = spelling(document.as_table(), name);
+    let key = key_of(document, name)?;
     let found = match document.get_mut(&key) {
         Some(Item::ArrayOfTables(tables)) => tables.get_mut(index).map(Keys::Table),
         Some(Item::Table(only)) if index == 0 => Some(Keys::Table(only)),
