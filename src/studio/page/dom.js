@@ -77,27 +77,40 @@ export function button(label, onclick, properties = {}) {
 /**
  * @param {IconName} name
  * @param {string} label
- * @param {() => void} onclick
+ * @param {() => void} act
  * @param {Partial<HTMLButtonElement>} [properties]
  */
-export function iconButton(name, label, onclick, properties = {}) {
-  const own = { type: /** @type {const} */ ("button"), className: "icon", title: label, ariaLabel: label, onclick };
-  return make("button", { ...own, ...properties }, icon(name));
+export function iconButton(name, label, act, properties = {}) {
+  const own = { type: /** @type {const} */ ("button"), className: "icon", title: label, ariaLabel: label };
+  const onclick = () => {
+    if (name === "trash" || name === "close") {
+      ignoreSecondClick();
+    }
+    act();
+  };
+  return make("button", { ...own, onclick, ...properties }, icon(name));
+}
+
+/** What a click removes gives way to something else, which the rest of a double click would hit. */
+function ignoreSecondClick() {
+  const ignore = (/** @type {MouseEvent} */ event) => event.detail > 1 && event.stopPropagation();
+  addEventListener("click", ignore, { capture: true, once: true });
 }
 
 /**
  * Gives a function that rebuilds the element only when what it depends on has changed. The focus
- * returns to the control that had it.
+ * returns to the control that had it. It waits while it is pressed, since a button that is replaced gets no click.
  * @param {HTMLElement} element
  * @param {() => unknown} dependencies
  * @param {() => Child[]} build
  */
 export function rebuilder(element, dependencies, build) {
   let known = "";
+  let isPressed = false;
   const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll("button, input, summary")]);
-  return () => {
+  const rebuild = () => {
     const now = JSON.stringify(dependencies());
-    if (now === known) {
+    if (now === known || isPressed) {
       return;
     }
     known = now;
@@ -105,6 +118,34 @@ export function rebuilder(element, dependencies, build) {
     fill(element, ...build());
     controls()[focused]?.focus();
   };
+  element.addEventListener("pointerdown", async ({ button }) => {
+    if (button === 0) {
+      isPressed = true;
+      await pointerRelease();
+      isPressed = false;
+      rebuild();
+    }
+  });
+  return rebuild;
+}
+
+/** Returns once the press has ended, and its click has been sent. */
+async function pointerRelease() {
+  const listening = new AbortController();
+  await new Promise((resolve) => {
+    for (const name of ["pointerup", "pointercancel"]) {
+      addEventListener(name, () => setTimeout(resolve), { signal: listening.signal });
+    }
+  });
+  listening.abort();
+}
+
+/** A field saves as it loses the focus. */
+export function saveTyping() {
+  const field = document.activeElement;
+  if (field instanceof HTMLInputElement && field.dataset.typing) {
+    field.blur();
+  }
 }
 
 /** @param {number} count */

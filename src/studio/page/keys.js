@@ -1,12 +1,12 @@
 // The keys that work anywhere on the page.
 
-import { byId } from "./dom.js";
+import { byId, saveTyping } from "./dom.js";
 import { exportOutputs } from "./model/actions.js";
 import { state, update } from "./model/state.js";
-import { go } from "./model/sync.js";
+import { go, releaseKey } from "./model/sync.js";
 import { TOOLS } from "./panels/bars.js";
 import { canvas, fit, zoomStep, zoomTo } from "./stage/camera.js";
-import { stageKey } from "./stage/stage.js";
+import { isDragging, stageKey } from "./stage/stage.js";
 import { toast } from "./toast.js";
 
 /** @type {Record<string, () => void>} */
@@ -38,11 +38,20 @@ function onKey(event) {
   if (target.closest("dialog")) {
     return;
   }
+  if (!event.repeat) {
+    releaseKey();
+  }
+  // A drag must end on the table that it began on. A held Enter would press a button again and again.
+  if ((isDragging() && key !== "escape") || (event.repeat && key === "enter")) {
+    event.preventDefault();
+    return;
+  }
   if (event.ctrlKey || event.metaKey) {
     // Text that is being typed has an undo of its own.
     const command = target.dataset.typing && "zy".includes(key) ? null : COMMANDS[key];
     if (command) {
       event.preventDefault();
+      saveTyping();
       command(event);
     }
     return;
@@ -62,6 +71,9 @@ function onKey(event) {
 
 export function listenToKeys() {
   addEventListener("keydown", onKey);
+  for (const name of ["keyup", "pointerdown", "blur"]) {
+    addEventListener(name, releaseKey, true);
+  }
   addEventListener("input", ({ target }) => {
     if (target instanceof HTMLInputElement && target.type === "text") {
       target.dataset.typing = "true";

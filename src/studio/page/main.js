@@ -1,6 +1,7 @@
 // The page's start. `model/` holds the scene and edits it, `stage/` is the picture and its tools,
 // `panels/` are what lies around that, and `controls/` are made from the table of options.
 
+import { saveTyping } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { state } from "./model/state.js";
 import { follow } from "./model/sync.js";
@@ -25,5 +26,11 @@ listenToKeys();
 if (!state.status.file.isSaved) {
   askWhereToSave();
 }
+addEventListener("beforeunload", (event) => {
+  saveTyping();
+  if (state.unsaved > 0 && state.isConnected) {
+    event.preventDefault();
+  }
+});
 addEventListener("pagehide", () => state.status.isDraft && fetch("api/draft", { method: "DELETE", keepalive: true }));
 follow();

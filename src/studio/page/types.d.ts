@@ -81,6 +81,8 @@ interface Entry {
   section: Section | "scene";
   /** Among those of its section, included ones too. */
   position: number;
+  /** How many its section had. */
+  among: number;
   /** Among those of the file itself; null if it is included or implied. */
   index: number | null;
   name: string;
@@ -157,11 +159,11 @@ interface Pointer {
   isAlt: boolean;
 }
 
-/** What a tool does between the press of a button and its release. */
-interface Drag {
-  move(pointer: Pointer): void;
+/** What a tool does between the press of a button and its release. A held key has its repeats for a pointer. */
+interface Drag<At = Pointer> {
+  move(at: At): void;
   /** `hasMoved` tells a drag from a click. */
-  end(pointer: Pointer, hasMoved: boolean): void;
+  end(at: At, hasMoved: boolean): void;
   cancel(): void;
 }
 

@@ -115,18 +115,32 @@ function slider(subject, label) {
  */
 function sliding(sliders, field, thumbs, sink) {
   let isDragged = false;
+  let isKeyDown = false;
+  const finish = () => {
+    if (isDragged) {
+      isDragged = false;
+      sink.commit(thumbs.read());
+    }
+  };
+  const releaseKey = () => {
+    isKeyDown = false;
+    finish();
+  };
   for (const element of sliders) {
     element.oninput = () => {
       isDragged = true;
       field.show(thumbs.read());
       sink.preview(thumbs.read());
     };
-    element.onchange = () => {
-      isDragged = false;
-      sink.commit(thumbs.read());
+    // Each repeat of a held key is a change, but together they are one edit.
+    element.onchange = () => isKeyDown || finish();
+    element.onkeydown = () => {
+      isKeyDown = true;
     };
+    element.onkeyup = releaseKey;
+    element.onblur = releaseKey;
     // A thumb that is let go where it started sends no change.
-    element.onpointerup = () => setTimeout(() => isDragged && element.dispatchEvent(new Event("change")));
+    element.onpointerup = () => setTimeout(releaseKey);
   }
   const track = make("div", { className: "track" }, ...sliders);
   return {

@@ -3,7 +3,18 @@
 import { post } from "../api.js";
 import { toast } from "../toast.js";
 import { follow } from "./references.js";
-import { choose, entries, freeName, isApproved, ownIndex, remove, sceneEntry, set } from "./scene.js";
+import {
+  choose,
+  entries,
+  freeName,
+  isApproved,
+  latest,
+  ownIndex,
+  remove,
+  sceneEntry,
+  set,
+  successorOf,
+} from "./scene.js";
 import { state, update } from "./state.js";
 import { caughtUp, commit, inTurn } from "./sync.js";
 import { listOf } from "./values.js";
@@ -61,15 +72,18 @@ export function addLayer(sprites = []) {
 }
 
 /**
- * @param {Entry} entry
+ * @param {Entry} chosen
  * @param {string} name
  */
-export async function rename(entry, name) {
+export async function rename(chosen, name) {
+  let entry = successorOf(chosen) ?? chosen;
   if (name === entry.name || name === "") {
+    update();
     return;
   }
   const isLayer = entry.section === "layer";
   const isSaved = await commit(`Rename ${entry.name}`, () => {
+    entry = latest(entry);
     ownIndex(entry);
     if ((isLayer || entry.section === "field") && freeName(name) !== name) {
       throw new Error(`Something is called ${name} already.`);
@@ -93,32 +107,38 @@ function hasNamesake({ section, name }) {
   return section !== "scene" && entries(section).filter((other) => other.name === name).length > 1;
 }
 
-/** @param {Entry} entry */
-export async function discard(entry) {
-  const isNamed = ["layer", "obstacle", "zone", "field"].includes(entry.section) && !hasNamesake(entry);
-  const isSaved = await commit(`Delete ${titleOf(entry)}`, () => {
+/** @param {Entry} chosen */
+export async function discard(chosen) {
+  const isSaved = await commit(`Delete ${titleOf(chosen)}`, () => {
+    const entry = latest(chosen);
+    const isNamed = ["layer", "obstacle", "zone", "field"].includes(entry.section) && !hasNamesake(entry);
     if (entry.section === "layer" && entries("layer").length === 1) {
       throw new Error("A scene needs a layer. Add another before you delete this one.");
     }
     return { edits: [...fixNames(entry.section), ...(isNamed ? follow(entry, null) : []), remove(entry)] };
   });
   if (isSaved) {
-    select("layer", entry.section === "layer" ? Math.max(0, entry.position - 1) : 0);
+    // Not a layer after a shape, or one more Delete would take that.
+    const isLayer = chosen.section === "layer";
+    select(isLayer ? "layer" : "scene", isLayer ? Math.max(0, chosen.position - 1) : 0);
   }
 }
 
 /**
  * @param {Entry} layer
- * @param {number} position
+ * @param {number} by How many places later.
  */
-export function reorder(layer, position) {
-  const other = entries("layer")[position];
-  if (!other || other.position === layer.position) {
-    return;
-  }
-  commit(`Move ${layer.name}`, () => ({
-    edits: [...fixNames("layer"), { op: "move", section: "layer", index: ownIndex(layer), to: ownIndex(other) }],
-  }));
+export function reorder(layer, by) {
+  commit(`Move ${layer.name}`, () => {
+    const now = latest(layer);
+    const other = entries("layer")[now.position + by];
+    if (!other || other === now) {
+      return {};
+    }
+    return {
+      edits: [...fixNames("layer"), { op: "move", section: "layer", index: ownIndex(now), to: ownIndex(other) }],
+    };
+  });
 }
 
 export function newSeed() {
@@ -145,7 +165,7 @@ export function reseeding(entry, seed) {
 
 /** @param {Entry} entry A layer, or the scene. */
 export function reroll(entry) {
-  commit(`Reroll ${entry.name}`, () => ({ edits: reseeding(entry, newSeed()) }));
+  commit(`Reroll ${entry.name}`, () => ({ edits: reseeding(latest(entry), newSeed()) }));
 }
 
 export async function approve() {

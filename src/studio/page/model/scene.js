@@ -1,14 +1,14 @@
 // The scene's tables as entries, and edits of them.
 
 import { state } from "./state.js";
-import { listOf, tableOf } from "./values.js";
+import { isSame, listOf, tableOf } from "./values.js";
 
 /** @type {Section[]} */
 export const SECTIONS = ["layer", "obstacle", "zone", "field", "route", "pin", "erase"];
 
 /** @returns {Entry} */
 export function sceneEntry() {
-  return { section: "scene", position: 0, index: 0, name: "Scene", table: state.status.scene ?? {} };
+  return { section: "scene", position: 0, among: 1, index: 0, name: "Scene", table: state.status.scene ?? {} };
 }
 
 /** @type {WeakMap<Table, Map<Section, Entry[]>>} */
@@ -40,7 +40,8 @@ function entriesIn(scene, section) {
   for (const [position, { "#": index, ...table }] of tables.entries()) {
     const earlier = () => list.map((entry) => entry.name);
     const name = table.name ?? (section === "layer" ? freeName("scatter", earlier()) : `${section}${position + 1}`);
-    list.push({ section, position, index: typeof index === "number" ? index : null, name: String(name), table });
+    const own = typeof index === "number" ? index : null;
+    list.push({ section, position, among: tables.length, index: own, name: String(name), table });
   }
   return list;
 }
@@ -49,8 +50,34 @@ function entriesIn(scene, section) {
  * As the scene has it now.
  * @param {{section: Section | "scene", position: number}} place
  */
-export function entryAt({ section, position }) {
+function entryAt({ section, position }) {
   return section === "scene" ? sceneEntry() : entries(section)[position];
+}
+
+/**
+ * What has become of an entry, which may have been moved, changed or deleted since.
+ * @param {Entry} entry
+ */
+export function successorOf(entry) {
+  const all = entry.section === "scene" ? [sceneEntry()] : entries(entry.section);
+  const inPlace = all.length === entry.among ? all[entry.position] : undefined;
+  const namesakes = all.filter((other) => other.table.name === entry.name);
+  if (namesakes.length === 1) {
+    return namesakes[0];
+  }
+  return inPlace ?? all.find((other) => isSame(other.table, entry.table));
+}
+
+/**
+ * For an edit that has waited its turn, and must not land on another table.
+ * @param {Entry} entry
+ */
+export function latest(entry) {
+  const now = successorOf(entry);
+  if (!now) {
+    throw new Error(`${entry.name} has gone from the scene.`);
+  }
+  return now;
 }
 
 export function selected() {

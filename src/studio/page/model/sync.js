@@ -2,7 +2,7 @@
 
 import { post, request } from "../api.js";
 import { complain } from "../toast.js";
-import { entries, selected } from "./scene.js";
+import { selected, successorOf } from "./scene.js";
 import { state, subscribe, update } from "./state.js";
 
 const RETRY_MILLISECONDS = 1000;
@@ -46,12 +46,12 @@ function receive(status) {
   if (status.serial < state.status.serial) {
     return;
   }
-  const { section, name } = selected();
+  const former = selected();
   state.status = status;
   // The selection follows its table when that is moved.
-  if (section !== "scene" && selected().name !== name) {
-    const moved = entries(section).find((entry) => entry.table.name === name);
-    state.selection = moved ? { section, position: moved.position } : state.selection;
+  const moved = successorOf(former);
+  if (moved && moved.position !== former.position) {
+    state.selection = { section: moved.section, position: moved.position };
   }
   update({ isConnected: true });
 }
@@ -154,6 +154,25 @@ export function go(direction) {
 /** @param {string} name */
 export async function saveAs(name) {
   receive(await (await post("save", { name })).json());
+}
+
+/** @type {{drag: Drag<number>, steps: number} | null} */
+let heldKey = null;
+
+/**
+ * A key that is held is one edit, which grows by a step with each repeat.
+ * @param {() => Drag<number>} begin
+ */
+export function holdKey(begin) {
+  heldKey ??= { drag: begin(), steps: 0 };
+  heldKey.steps += 1;
+  heldKey.drag.move(heldKey.steps);
+}
+
+export function releaseKey() {
+  const held = heldKey;
+  heldKey = null;
+  held?.drag.end(held.steps, true);
 }
 
 /** An edit that is shown while it is being made, and saved at its end. */

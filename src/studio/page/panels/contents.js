@@ -64,11 +64,14 @@ function onKey(event, entry) {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   const all = /** @type {HTMLElement[]} */ ([...byId("contents").querySelectorAll(".entry")]);
   if (step && event.altKey && entry.section === "layer") {
-    reorder(entry, entry.position + step);
+    reorder(entry, step);
   } else if (step) {
     all[all.indexOf(/** @type {HTMLElement} */ (event.target)) + step]?.click();
   } else if ((event.key === "Delete" || event.key === "Backspace") && entry.section !== "scene") {
-    discard(entry);
+    // A held key would go on to delete whatever is selected next.
+    if (!event.repeat) {
+      discard(entry);
+    }
   } else {
     return;
   }
@@ -120,7 +123,7 @@ function makeSortable(element, layer) {
   element.ondrop = () => {
     delete element.dataset.side;
     if (draggedLayer) {
-      reorder(draggedLayer, layer.position);
+      reorder(draggedLayer, layer.position - draggedLayer.position);
     }
   };
 }

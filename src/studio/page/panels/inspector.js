@@ -2,9 +2,9 @@
 
 import { control, labelOf, row } from "../controls/control.js";
 import { text } from "../controls/inputs.js";
-import { button, byId, fill, iconButton, make } from "../dom.js";
+import { button, byId, fill, iconButton, make, saveTyping } from "../dom.js";
 import { discard, redoing, rename, reorder, reroll, titleOf } from "../model/actions.js";
-import { choose, entries, entryAt, isApproved, reportOf, selected } from "../model/scene.js";
+import { choose, entries, isApproved, latest, reportOf, selected } from "../model/scene.js";
 import { SHAPE_KEYS } from "../model/shapes.js";
 import { state, subscribe } from "../model/state.js";
 import { commit, Gesture } from "../model/sync.js";
@@ -35,13 +35,14 @@ const openGroups = new Set();
 /**
  * @param {Entry} place What was selected when the control was made. A field saves as it loses the focus, by when that may have changed.
  * @param {string} name
+ * @param {(value: Json) => void} show
  * @returns {Sink}
  */
-function sinkFor(place, name) {
+function sinkFor(place, name, show) {
   /** @type {Gesture | null} */
   let gesture = null;
   /** @param {Json} value */
-  const plan = (value) => () => ({ edits: choose(entryAt(place) ?? place, name, value) });
+  const plan = (value) => () => ({ edits: choose(latest(place), name, value) });
   return {
     preview(value) {
       gesture ??= new Gesture();
@@ -50,6 +51,7 @@ function sinkFor(place, name) {
     commit(value) {
       (gesture ?? new Gesture()).commit(`Change ${name}`, plan(value));
       gesture = null;
+      show(value);
     },
   };
 }
@@ -72,7 +74,8 @@ function actual(name) {
 function option(setting) {
   const { name } = setting;
   const label = name === "sprites" ? "Inputs" : labelOf(name);
-  const sink = sinkFor(selected(), name);
+  // Shown at once, so that the next edit of a list builds on this one even before it is saved.
+  const sink = sinkFor(selected(), name, (value) => made.show(value));
   const made = control({ ...setting, label }, sink, () => actual(name));
   const element = row(label, made, () => sink.commit(null));
   element.title = `${setting.help.replaceAll("`", "")}${setting.default && ` (default: ${setting.default})`}`;
@@ -118,11 +121,10 @@ function heading(entry) {
   const isLayer = entry.section === "layer";
   const hasName = state.settings.tables[entry.section].some((setting) => setting.name === "name");
   const subject = { name: "name", label: "Name", takes: "", default: "", schema: {} };
-  const name =
-    hasName && text(subject, { preview() {}, commit: (value) => rename(entryAt(entry) ?? entry, String(value ?? "")) });
+  const name = hasName && text(subject, { preview() {}, commit: (value) => rename(entry, String(value ?? "")) });
   const title = name ? name.element : make("h2");
-  const earlier = iconButton("up", "Place earlier", () => reorder(selected(), selected().position - 1));
-  const later = iconButton("down", "Place later", () => reorder(selected(), selected().position + 1));
+  const earlier = iconButton("up", "Place earlier", () => reorder(selected(), -1));
+  const later = iconButton("down", "Place later", () => reorder(selected(), 1));
   const bar = make(
     "div",
     { className: "heading" },
@@ -224,11 +226,17 @@ export function startInspector() {
   let built = "";
   subscribe(() => {
     const entry = selected();
-    const now = JSON.stringify([entry.section, entry.position, SHAPE_KEYS.map((key) => key in entry.table)]);
+    const now = JSON.stringify([
+      entry.section,
+      entry.position,
+      entry.among,
+      SHAPE_KEYS.map((key) => key in entry.table),
+    ]);
     const isNew = now !== built;
     if (isNew) {
       built = now;
       const focused = panel.contains(document.activeElement) ? document.activeElement?.ariaLabel : null;
+      saveTyping();
       parts = build(panel, entry);
       [...panel.querySelectorAll("button")].find((one) => focused && one.ariaLabel === focused)?.focus();
     }

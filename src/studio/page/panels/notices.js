@@ -2,7 +2,7 @@
 
 import { button, byId, counted, make, rebuilder } from "../dom.js";
 import { select } from "../model/actions.js";
-import { choose, layerNamed, sceneEntry } from "../model/scene.js";
+import { choose, latest, layerNamed, sceneEntry } from "../model/scene.js";
 import { state, subscribe } from "../model/state.js";
 import { commit } from "../model/sync.js";
 
@@ -48,7 +48,8 @@ function whyShort({ placed, coverage, sprites, kept }) {
 function shortfall(report) {
   const { name, placed, requested, required, suggested_count: count } = report;
   const layer = layerNamed(name);
-  const offer = layer && count ? () => commit("Change count", () => ({ edits: choose(layer, "count", count) })) : null;
+  const offer =
+    layer && count ? () => commit("Change count", () => ({ edits: choose(latest(layer), "count", count) })) : null;
   const title = make("b", {}, `${name}: ${counted(placed)} of ${counted(Math.max(requested, required))} fit. `);
   const actions = offer
     ? button(`Use ${counted(count ?? 0)}`, offer, { className: "primary", title: "A count that fits" })

@@ -8,6 +8,7 @@ export function askWhereToSave() {
   const { name, folder } = state.status.file;
   const input = make("input", { type: "text", value: name, ariaLabel: "File name", required: true, spellcheck: false });
   const trouble = make("p", { className: "trouble", role: "alert" });
+  const save = make("button", { className: "primary" }, "Save and start");
   const form = make(
     "form",
     {},
@@ -15,17 +16,19 @@ export function askWhereToSave() {
     make("p", {}, "Every edit is saved to it as you work, and beans place rebuilds the picture from it."),
     make("label", {}, make("small", {}, `In ${folder}`), input),
     trouble,
-    make("button", { className: "primary" }, "Save and start"),
+    save,
   );
   const dialog = document.body.appendChild(make("dialog", { ariaLabel: "Save the scene" }, form));
   form.onsubmit = async (event) => {
     event.preventDefault();
+    save.disabled = true;
     try {
       await saveAs(input.value);
       dialog.close();
     } catch (error) {
       trouble.textContent = error instanceof Error ? error.message : String(error);
     }
+    save.disabled = false;
   };
   dialog.onclose = () => (state.status.file.isSaved ? dialog.remove() : dialog.showModal());
   dialog.showModal();

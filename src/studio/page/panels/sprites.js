@@ -3,7 +3,7 @@
 import { request } from "../api.js";
 import { button, make, rebuilder } from "../dom.js";
 import { addLayer } from "../model/actions.js";
-import { entries, entryAt, selected, set } from "../model/scene.js";
+import { entries, latest, selected, set, successorOf } from "../model/scene.js";
 import { state, subscribe, update } from "../model/state.js";
 import { commit, inTurn } from "../model/sync.js";
 import { listOf } from "../model/values.js";
@@ -124,11 +124,11 @@ function inputsWith(layer, sprite, weight) {
  * @param {number} weight
  */
 function weigh(place, swatch, weight) {
-  const layer = entryAt(place) ?? place;
+  const layer = successorOf(place) ?? place;
   // Known at once, so that the thumbnail answers the click before the run does.
   listings.set(cuttingOf(layer) + weighted(swatch.input, weight), { weight, chosen: [swatch], siblings: [] });
   commit(`Change the sprites of ${layer.name}`, () => {
-    const now = entryAt(place) ?? place;
+    const now = latest(place);
     const inputs = inputsWith(now, swatch.input, weight);
     return { edits: [set(now, "sprites", inputs.length > 0 ? inputs : null)] };
   });
@@ -159,7 +159,7 @@ function tile(layer, swatch, weight) {
 
 /** @param {Entry} place */
 export function spritePicker(place) {
-  const layer = () => entryAt(place) ?? place;
+  const layer = () => successorOf(place) ?? place;
   const grid = make("div", { className: "tiles", role: "group", ariaLabel: "Sprites" });
   const chooser = make("input", { type: "file", multiple: true, hidden: true, ariaLabel: "Art to add" });
   chooser.onchange = async () => {
@@ -215,7 +215,7 @@ async function takeArt(files, place) {
     return;
   }
   const isSaved = await commit(`Add art to ${place.name}`, () => {
-    const layer = entryAt(place) ?? place;
+    const layer = latest(place);
     return { edits: [set(layer, "sprites", [...new Set([...inputsOf(layer), ...inputs])])] };
   });
   if (isSaved) {

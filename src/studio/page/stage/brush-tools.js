@@ -2,7 +2,7 @@
 
 import { addition } from "../model/actions.js";
 import { distancesTo, minus, simplified, whole } from "../model/points.js";
-import { entries, remove, selectedLayer, targetOf } from "../model/scene.js";
+import { entries, latest, remove, selectedLayer, targetOf } from "../model/scene.js";
 import { state, update } from "../model/state.js";
 import { commit, Gesture } from "../model/sync.js";
 import { numberOf } from "../model/values.js";
@@ -99,9 +99,10 @@ export const paintTool = brushTool(COLOURS.paint, ({ isAlt }) => {
   const density = isAlt ? 0 : state.brush.density;
   return {
     apply: (stroke) =>
-      commit(`Paint ${layer.name}`, () => ({
-        also: { do: "paint", entry: targetOf(layer), layer: layer.name, stroke: { ...stroke, density } },
-      })),
+      commit(`Paint ${layer.name}`, () => {
+        const now = latest(layer);
+        return { also: { do: "paint", entry: targetOf(now), layer: now.name, stroke: { ...stroke, density } } };
+      }),
   };
 });
 

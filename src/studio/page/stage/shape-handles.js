@@ -1,16 +1,18 @@
 // Moving and reshaping obstacles, zones and erasures.
 
 import { select, titleOf } from "../model/actions.js";
-import { distance, minus } from "../model/points.js";
-import { entries, entryAt, selected } from "../model/scene.js";
+import { distance, minus, times } from "../model/points.js";
+import { entries, latest, selected } from "../model/scene.js";
 import { handlesOf, moved, reshaping, shapesOf, signedDistance, withPointToggled } from "../model/shapes.js";
 import { state, update } from "../model/state.js";
-import { commit, Gesture } from "../model/sync.js";
+import { commit, Gesture, holdKey } from "../model/sync.js";
 import { onCanvas } from "./camera.js";
 import { COLOURS, drawHandle, drawShape, REACH } from "./pen.js";
 
 /** @type {Shape | null} As it is being dragged. */
 let dragged = null;
+/** @type {Point | null} How far a held arrow key has moved the selected shapes. */
+let nudged = null;
 
 /** Erasures show only while they are selected. */
 function outlinedShapes() {
@@ -31,7 +33,8 @@ export function drawShapes(context) {
   }
   context.globalAlpha = 1;
   for (const saved of shapesOf(selected())) {
-    const shape = dragged?.key === saved.key && dragged.slot === saved.slot ? dragged : saved;
+    const isDragged = dragged?.key === saved.key && dragged.slot === saved.slot;
+    const shape = (isDragged && dragged) || (nudged ? { ...saved, value: moved(saved, nudged) } : saved);
     drawShape(context, shape, colourOf(shape.entry), true);
     for (const handle of state.tool === "select" ? handlesOf(shape) : []) {
       drawHandle(context, handle.at);
@@ -84,7 +87,9 @@ export function dragShape(shape, from) {
  */
 function dragValue(shape, verb, valueAt) {
   const gesture = new Gesture();
-  const planAt = (/** @type {Point} */ at) => () => ({ edits: [reshaping(shape, valueAt(at))] });
+  const planAt = (/** @type {Point} */ at) => () => ({
+    edits: [reshaping({ ...shape, entry: latest(shape.entry) }, valueAt(at))],
+  });
   const finish = () => {
     dragged = null;
     update();
@@ -130,16 +135,38 @@ export function nudgeShapes(by) {
   if (shapesOf(entry).length === 0) {
     return false;
   }
-  commit(`Move ${titleOf(entry)}`, () => {
-    const now = entryAt(entry) ?? entry;
-    const table = { ...now.table };
-    const edits = shapesOf(now).map((shape) => {
-      // Several shapes may share one key's list.
-      const edit = reshaping({ ...shape, entry: { ...now, table } }, moved(shape, by));
-      table[shape.key] = edit.op === "set" ? edit.value : null;
-      return edit;
-    });
-    return { edits };
+  holdKey(() => {
+    const gesture = new Gesture();
+    const planAfter = (/** @type {number} */ steps) => () => ({ edits: moving(latest(entry), times(by, steps)) });
+    return {
+      move(steps) {
+        nudged = times(by, steps);
+        gesture.preview(planAfter(steps));
+      },
+      async end(steps) {
+        const own = nudged;
+        await gesture.commit(`Move ${titleOf(entry)}`, planAfter(steps));
+        nudged = nudged === own ? null : nudged;
+        update();
+      },
+      cancel: () => gesture.cancel(),
+    };
   });
   return true;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Point} by
+ */
+function moving(entry, by) {
+  const table = { ...entry.table };
+  return shapesOf(entry).map((shape) => {
+    // Several shapes may share one key's list.
+    const edit = reshaping({ ...shape, entry: { ...entry, table } }, moved(shape, by));
+    if (edit.op === "set") {
+      table[edit.key] = edit.value;
+    }
+    return edit;
+  });
 }

@@ -5,7 +5,7 @@ import { erasing, pinning } from "../model/pins.js";
 import { degreesOf, distance, minus, plus, times, turned, whole } from "../model/points.js";
 import { entries, layerNamed, selected } from "../model/scene.js";
 import { state, subscribe, update } from "../model/state.js";
-import { commit, Gesture } from "../model/sync.js";
+import { commit, Gesture, holdKey } from "../model/sync.js";
 import { rounded } from "../model/values.js";
 import { onCanvas, shiftAt } from "./camera.js";
 import { COLOURS, drawHandle, outline, REACH, trace } from "./pen.js";
@@ -141,10 +141,11 @@ export function dragSprite(sprite, from) {
 }
 
 /**
+ * @template [At=Pointer]
  * @param {Sprite} sprite
  * @param {string} verb
- * @param {(pointer: Pointer) => Partial<Pose>} changeAt
- * @returns {Drag}
+ * @param {(pointer: At) => Partial<Pose>} changeAt
+ * @returns {Drag<At>}
  */
 function dragPose(sprite, verb, changeAt) {
   const gesture = new Gesture();
@@ -210,17 +211,14 @@ export function spriteKey(event, nudge) {
   }
   const turn = { ",": -DEGREES_IN_STEP, ".": DEGREES_IN_STEP }[event.key];
   const growth = { "[": 1 / 1.1, "]": 1.1 }[event.key];
+  /** @type {(verb: string, changeAfter: (steps: number) => Partial<Pose>) => void} */
+  const hold = (verb, changeAfter) => holdKey(() => dragPose(sprite, verb, changeAfter));
   if (nudge) {
-    pin(sprite, { ...sprite, at: plus(sprite.at, nudge) }, "Move", new Gesture());
+    hold("Move", (steps) => ({ at: plus(sprite.at, times(nudge, steps)) }));
   } else if (turn) {
-    pin(sprite, { ...sprite, rotation: (sprite.rotation + turn + 360) % 360 }, "Turn", new Gesture());
+    hold("Turn", (steps) => ({ rotation: (sprite.rotation + (turn + 360) * steps) % 360 }));
   } else if (growth) {
-    pin(
-      sprite,
-      { ...sprite, scale: Math.max(LEAST_SCALE, rounded(sprite.scale * growth, 3)) },
-      "Resize",
-      new Gesture(),
-    );
+    hold("Resize", (steps) => ({ scale: Math.max(LEAST_SCALE, rounded(sprite.scale * growth ** steps, 3)) }));
   } else if (event.key === "Delete" || event.key === "Backspace") {
     commit(`Erase ${sprite.name}`, () => ({ edits: [erasing(sprite)] }));
     update({ sprite: null, selection: { section: "layer", position: layerNamed(sprite.layer)?.position ?? 0 } });

@@ -1,5 +1,6 @@
 // The canvas element: it draws the picture and the tool, and passes the pointer and the keys on.
 
+import { saveTyping } from "../dom.js";
 import { distance, minus, times } from "../model/points.js";
 import { state, subscribe, update } from "../model/state.js";
 import { complain } from "../toast.js";
@@ -96,6 +97,7 @@ function onDown(event) {
   if (press) {
     return;
   }
+  saveTyping();
   canvas.setPointerCapture(event.pointerId);
   const pans = event.button !== 0 || isSpaceDown || !state.status.run;
   const begin = async () => (pans ? null : tool.press(pointerOf(event)));
@@ -155,6 +157,10 @@ function onWheel(event) {
     const doublings = (-event.deltaY * unit) / (event.ctrlKey ? PINCH_DOUBLING : WHEEL_DOUBLING);
     zoomTo(camera.zoom * 2 ** Math.max(-0.5, Math.min(0.5, doublings)), screenPoint(event));
   }
+}
+
+export function isDragging() {
+  return press !== null;
 }
 
 /**

@@ -1,0 +1,109 @@
+// Hands that are quicker than the studio, or that do two things at once.
+
+import { difference, expect, SCENE, test } from "./studio.js";
+
+const ZONES = ["a", "b", "c"].map(
+  (name, index) => `\n[[zone]]\nname = "${name}"\ncircle = { x = ${100 + 150 * index}, y = 100, radius = 40 }\n`,
+);
+const field = (page, label) => page.getByRole("textbox", { name: label, exact: true });
+
+/** Has every edit take a while, as on a slow disk. */
+function delayEdits(page) {
+  return page.route("**/api/change", (route) => setTimeout(() => route.continue(), 400));
+}
+
+async function saved(studio) {
+  await expect(studio.page.locator("#saved")).toHaveText("Saved");
+  await studio.settled();
+  return studio.read();
+}
+
+test("a double click on Delete, or a held Delete key, deletes one thing", async ({ studio, page }) => {
+  await studio.open(SCENE + ZONES.join(""));
+  await studio.button("a").click();
+  await studio.button("Delete").dblclick({ delay: 150 });
+  expect(await saved(studio)).toBe(SCENE + ZONES[1] + ZONES[2]);
+  await studio.button("b").click();
+  for (let repeat = 0; repeat < 3; repeat += 1) {
+    await page.keyboard.down("Delete");
+    await saved(studio);
+  }
+  expect(studio.read()).toBe(SCENE + ZONES[2]);
+});
+
+test("an edit finds its table after those before it have moved that", async ({ studio, page }) => {
+  await studio.open(`${SCENE}\n[[layer]]\nname = "beans"\ncount = 5\n`);
+  await delayEdits(page);
+  await studio.button("trees").press("Alt+ArrowDown");
+  await page.keyboard.press("Alt+ArrowDown");
+  await studio.type("Count", "7");
+  expect(await saved(studio)).toMatch(/"rocks".*count = 30.*"beans"\ncount = 5.*"trees".*count = 7/s);
+});
+
+test("names that are added in quick succession are all kept", async ({ studio, page }) => {
+  await studio.open(SCENE + ZONES.join(""));
+  await delayEdits(page);
+  await studio.type("Avoid", "a");
+  await studio.type("Avoid", "b");
+  expect(await saved(studio)).toContain('avoid = ["a", "b"]');
+});
+
+test("what is typed is saved by a click elsewhere, and that click counts", async ({ studio, page }) => {
+  await studio.open();
+  await field(page, "Count").fill("9");
+  await studio.button("rocks").click({ delay: 800 });
+  await expect(field(page, "Name")).toHaveValue("rocks");
+  await field(page, "Count").fill("21");
+  await studio.click(550, 300);
+  await expect(field(page, "Name")).toHaveValue("pond");
+  expect(await saved(studio)).toBe(SCENE.replace("12", "9").replace("count = 30", "count = 21"));
+
+  await studio.button("trees").click();
+  await field(page, "Count").fill("4");
+  await page.keyboard.press("Control+e");
+  await expect(page.locator("#toasts")).toContainText("Wrote");
+  expect(JSON.parse(studio.read("wood.json")).placements).toHaveLength(25);
+});
+
+test("what is typed never lands in a layer that an editor has put in its place", async ({ studio, page }) => {
+  await studio.open();
+  await field(page, "Count").fill("9");
+  const theirs = SCENE.replace("# The large", '[[layer]]\nname = "beans"\ncount = 5\n\n# The large');
+  studio.write(studio.scene, theirs);
+  await studio.button("beans").click();
+  expect(await saved(studio)).toBe(theirs.replace("12", "9"));
+});
+
+test("keys do not change the scene under a drag", async ({ studio, page }) => {
+  await studio.open(SCENE + ZONES.join(""));
+  await page.mouse.move(...(await studio.at(140, 100)));
+  await page.mouse.down();
+  await page.mouse.move(...(await studio.at(140, 150)), { steps: 3 });
+  await page.keyboard.press("Delete");
+  await page.mouse.up();
+  expect(await saved(studio)).toContain(ZONES[1] + ZONES[2]);
+  expect(studio.read()).toContain('name = "a"');
+});
+
+test("a held arrow key is one edit", async ({ studio, page }) => {
+  await studio.open();
+  const hold = async () => {
+    for (let repeat = 0; repeat < 12; repeat += 1) {
+      await page.keyboard.down("ArrowRight");
+    }
+    await page.keyboard.up("ArrowRight");
+    const lines = difference(SCENE, await saved(studio));
+    await studio.edit(() => page.keyboard.press("Control+z"));
+    expect(studio.read()).toBe(SCENE);
+    return lines;
+  };
+  await studio.click(550, 300);
+  expect(await hold()).toContain("+circle = { x = 512, y = 300, radius = 50 }");
+  const oak = studio.placed().find((sprite) => sprite.sprite === "oak");
+  await studio.click(oak.x, oak.y);
+  await expect(field(page, "Name")).toHaveValue("trees");
+  expect(await hold()).toContain(`+x = ${oak.x + 12}`);
+  await studio.button("trees").click();
+  await page.getByRole("slider", { name: "Count" }).focus();
+  expect(await hold()).toContain("+count = 24    # a dozen");
+});
