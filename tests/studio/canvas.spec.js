@@ -198,3 +198,21 @@ test("each overlay shows on the picture", async ({ studio }) => {
   }
   expect(new Set(looks).size).toBe(looks.length);
 });
+
+test("a route's points are dragged, and its names stay", async ({ studio }) => {
+  await studio.open(`${SCENE}\n[[route]]\nname = "walk"\nthrough = ["rocks", [30, 200]]\nwidth = 4\n`);
+  await studio.button("walk").click();
+  const [, line] = await studio.edit(() => studio.drag([30, 200], [60, 100]));
+  expect(line).toContain('+through = ["rocks", [');
+  expectNear(line, [60, 100]);
+});
+
+test("a shape and a slider keep their units", async ({ studio, page }) => {
+  await studio.open(SCENE.replace("x = 500, y = 300", 'x = "1.5in", y = "25mm"').replace("size = 18", 'size = "2mm"'));
+  await studio.button("pond").click();
+  const moved = await studio.edit(() => studio.canvas.press("Shift+ArrowRight"));
+  expect(moved[1]).toBe('+circle = { x = "1.533in", y = "25mm", radius = 50 }');
+  await studio.button("rocks").click();
+  const slider = page.getByRole("slider", { name: "Size", exact: true });
+  expect((await studio.edit(() => slider.press("ArrowRight")))[1]).toBe('+size = "2.12mm"');
+});

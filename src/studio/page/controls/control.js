@@ -8,7 +8,8 @@ import { checkbox, choice, colour, interval, number, swatch, text, written } fro
 /** Keys with no flag, or whose flag does not say so. */
 const INTERVALS = ["levels"];
 const COLOURS = ["tint", "background", "recolour"];
-const NEW_COLOUR = "#e9a23b";
+/** In turn, so that each new one shows. */
+const NEW_COLOURS = ["#e9a23b", "#d9604c", "#5b9bd5", "#7fb069", "#b084cc"];
 
 /** @param {string} name */
 export function labelOf(name) {
@@ -160,7 +161,8 @@ function parts(subject, sink, isColour) {
   };
   const add = () => {
     blanks = 1;
-    return isColour ? sink.commit(withItem(listOf(value).length, NEW_COLOUR)) : show(value);
+    const { length } = listOf(value);
+    return isColour ? sink.commit(withItem(length, NEW_COLOURS[length % NEW_COLOURS.length] ?? null)) : show(value);
   };
   /** @param {number} index */
   const part = (index) => {

@@ -1,7 +1,7 @@
 // The controls for one value.
 
 import { make } from "../dom.js";
-import { isSame, listOf, numberOf, typed } from "../model/values.js";
+import { inUnitsOf, isSame, listOf, numberOf, typed } from "../model/values.js";
 import { suggest } from "./suggestions.js";
 
 /** @type {Record<string, [least: number, most: number, step: number]>} Where a slider starts out. It grows to hold any value. */
@@ -163,13 +163,16 @@ export function number(subject, sink, actual) {
   const thumb = slider(subject, subject.label);
   const field = text(subject, sink, { read: typed });
   const placeholder = field.element.placeholder;
+  /** @type {Json} */
+  let shown = null;
   /** @param {Json} value */
   const show = (value) => {
+    shown = value;
     const usual = Number.isFinite(actual()) ? actual() : Number.parseFloat(subject.default);
     field.element.placeholder = Number.isFinite(actual()) ? `${actual()}` : placeholder;
     thumb.show(value === null ? usual : numberOf(value));
   };
-  return sliding([thumb.element], field, { read: () => thumb.element.valueAsNumber, show }, sink);
+  return sliding([thumb.element], field, { read: () => inUnitsOf(shown, thumb.element.valueAsNumber), show }, sink);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { distance, distancesTo, minus, plus, whole } from "./points.js";
 import { set } from "./scene.js";
-import { isTable, listOf, numberOf, rounded, tableOf } from "./values.js";
+import { inUnitsOf, isTable, listOf, numberOf, rounded, tableOf } from "./values.js";
 
 /** @type {ShapeKey[]} */
 export const SHAPE_KEYS = ["circle", "rect", "polygon", "path"];
@@ -12,6 +12,9 @@ export const SHAPE_KEYS = ["circle", "rect", "polygon", "path"];
  * @returns {Shape[]}
  */
 export function shapesOf(entry) {
+  if (entry.section === "route") {
+    return waypointsOf(entry);
+  }
   return SHAPE_KEYS.flatMap((key) => {
     const value = entry.table[key];
     const isList = Array.isArray(value) && key !== "polygon";
@@ -21,10 +24,26 @@ export function shapesOf(entry) {
 }
 
 /**
- * @param {Shape} shape
- * @param {Json} value
+ * Each that is a point, and not a name, as a path of that one point.
+ * @param {Entry} route
+ * @returns {Shape[]}
  */
-export function reshaping({ entry, key, slot }, value) {
+function waypointsOf(route) {
+  return listOf(route.table.through).flatMap((point, slot) => {
+    const value = { points: [point], width: route.table.width ?? 0 };
+    return typeof point === "object" ? [{ entry: route, key: "path", slot, value }] : [];
+  });
+}
+
+/**
+ * @param {Shape} shape
+ * @param {Json} changed
+ */
+export function reshaping({ entry, key, slot, value: former }, changed) {
+  const value = inUnitsOf(former, changed);
+  if (entry.section === "route") {
+    return set(entry, "through", listOf(entry.table.through).with(slot ?? 0, writtenPoints(value)[0] ?? null));
+  }
   return set(entry, key, slot === null ? value : listOf(entry.table[key]).with(slot, value));
 }
 

@@ -59,7 +59,7 @@ function fittingZoom() {
 
 /** Brings a fitted view up to date. */
 export function refit() {
-  if (camera.isFitted) {
+  if (camera.isFitted && state.status.run) {
     camera.zoom = fittingZoom();
     camera.corner = whole(minus(screenCentre(), times(canvasSize(), camera.zoom / 2)));
   }

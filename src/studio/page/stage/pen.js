@@ -3,7 +3,14 @@
 import { geometryOf } from "../model/shapes.js";
 import { camera, toScreen } from "./camera.js";
 
-export const COLOURS = { obstacle: "#ff6a4d", zone: "#4da3ff", erase: "#e8e8e8", accent: "#ffc247", paint: "#b18cff" };
+export const COLOURS = {
+  obstacle: "#ff6a4d",
+  zone: "#4da3ff",
+  route: "#b45cff",
+  erase: "#e8e8e8",
+  accent: "#ffc247",
+  paint: "#b18cff",
+};
 /** In CSS pixels: how large a handle is, and how near the pointer must be to take it. */
 const HANDLE_RADIUS = 4.5;
 export const REACH = 8;
@@ -82,7 +89,7 @@ export function drawBand(context, points, radius, colour) {
  */
 export function drawShape(context, shape, colour, isFilled) {
   const { points, radius, isClosed } = geometryOf(shape);
-  if (shape.key === "path" && isFilled) {
+  if (shape.key === "path") {
     drawBand(context, points, radius, colour);
   }
   if (shape.key === "circle") {

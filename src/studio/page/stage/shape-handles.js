@@ -1,4 +1,4 @@
-// Moving and reshaping obstacles, zones and erasures.
+// Moving and reshaping obstacles, zones and erasures, and the points that a route goes through.
 
 import { select, titleOf } from "../model/actions.js";
 import { distance, minus, times } from "../model/points.js";
@@ -22,7 +22,7 @@ function outlinedShapes() {
 
 /** @param {Entry} entry */
 function colourOf({ section }) {
-  return section === "obstacle" || section === "zone" ? COLOURS[section] : COLOURS.erase;
+  return section === "obstacle" || section === "zone" || section === "route" ? COLOURS[section] : COLOURS.erase;
 }
 
 /** @param {CanvasRenderingContext2D} context */
