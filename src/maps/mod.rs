@@ -15,6 +15,7 @@ mod edit;
 pub mod guard;
 mod request;
 mod rules;
+mod shapes;
 pub mod tiled;
 
 pub use request::Request;

@@ -1,5 +1,6 @@
 //! Checks of our exports in the real programs. `make test-clients` runs them.
 
+mod grids;
 #[allow(
     dead_code,
     reason = "the helpers are shared with the main tests, which use them all"

@@ -1,9 +1,7 @@
 //! Our maps as Tiled draws and saves them.
 
-use image::{Rgba, RgbaImage};
-
 use crate::support::Folder;
-use crate::tiled_programs::{rasterize, save_as};
+use crate::tiled_programs::{difference, rasterize, save_as};
 
 const TURNED: &str = "art --size 40 --count 40 --snap 0 --rotate 0..360 --scale 0.8..1.6 --flip both --pivot 0.2,0.9";
 
@@ -17,23 +15,6 @@ fn differences(folder: &Folder, options: &str) -> [Vec<u8>; 2] {
     let ours = folder.picture("ours.png");
     assert!(ours.pixels().filter(|pixel| pixel[3] > 0).count() > 5000);
     ["maps/a.tmx", "maps/a.tmj"].map(|map| difference(&ours, &rasterize(folder, map)))
-}
-
-fn difference(ours: &RgbaImage, theirs: &RgbaImage) -> Vec<u8> {
-    assert_eq!(ours.dimensions(), theirs.dimensions());
-    let shown = |&Rgba([red, green, blue, alpha]): &Rgba<u8>| {
-        [red, green, blue, 255]
-            .map(|channel| (f32::from(channel) * f32::from(alpha) / 255.0).round() as u8)
-    };
-    let widest = |(a, b)| {
-        shown(a)
-            .into_iter()
-            .zip(shown(b))
-            .map(|(a, b)| a.abs_diff(b))
-            .max()
-            .unwrap()
-    };
-    ours.pixels().zip(theirs.pixels()).map(widest).collect()
 }
 
 /// Shifting these sprites by half a pixel gives a mean of about 3 or more, and over 50 pixels that are far off.

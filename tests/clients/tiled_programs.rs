@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
 use crate::support::Folder;
 
@@ -39,4 +39,32 @@ pub fn save_as(folder: &Folder, from: &str, to: &str) {
     // Given a relative path to a JSON map in another folder, Tiled breaks the paths within it.
     let [from, to] = [from, to].map(|name| folder.path(name).display().to_string());
     run(folder, "tiled", &["--export-map", format, &from, &to]);
+}
+
+/// Whether Tiled is 1.12 or later. Older ones frame some maps in another way.
+pub fn is_current() -> bool {
+    let mut command = Command::new("tiled");
+    let output = command.arg("--version").env("QT_QPA_PLATFORM", "offscreen");
+    let text = String::from_utf8(output.output().unwrap().stdout).unwrap();
+    let version = text.split_whitespace().last().unwrap_or_default();
+    let numbers: Vec<u32> = version.split('.').flat_map(str::parse).collect();
+    numbers >= vec![1, 12]
+}
+
+/// How far each pixel of one picture is off the other's.
+pub fn difference(ours: &RgbaImage, theirs: &RgbaImage) -> Vec<u8> {
+    assert_eq!(ours.dimensions(), theirs.dimensions());
+    let shown = |&Rgba([red, green, blue, alpha]): &Rgba<u8>| {
+        [red, green, blue, 255]
+            .map(|channel| (f32::from(channel) * f32::from(alpha) / 255.0).round() as u8)
+    };
+    let widest = |(a, b)| {
+        shown(a)
+            .into_iter()
+            .zip(shown(b))
+            .map(|(a, b)| a.abs_diff(b))
+            .max()
+            .unwrap()
+    };
+    ours.pixels().zip(theirs.pixels()).map(widest).collect()
 }

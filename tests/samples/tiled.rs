@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use image::RgbaImage;
 
 use crate::support::{Folder, placements, positions};
-use crate::tiled_programs::{rasterize, save_as};
+use crate::tiled_programs::{difference, is_current, rasterize, save_as};
 
 const OUTSIDE: &str = "maps/orthogonal-outside.tmx";
 const SANDBOX: &str = "maps/sticker-knight/map/sandbox.tmx";
@@ -102,5 +102,73 @@ fn signs_stand_on_the_platforms_and_not_on_buried_decoration() {
             is_solid(y + 3.0) && !is_solid(y - 3.0) && y < 995.0,
             "{x}, {y}"
         );
+    }
+}
+
+/// Each map with a layer of its ground, and whether Tiled 1.8 frames it as later versions do.
+const EVERY_MAP: [(&str, &str, bool); 10] = [
+    ("orthogonal-outside", "Ground", true),
+    ("forest/forest", "platforms", true),
+    ("sticker-knight/map/sandbox", "ground", true),
+    ("hexagonal-mini", "Ground", true),
+    (
+        "staggered/iso_staggered_overlap_x_even",
+        "Tile Layer 1",
+        true,
+    ),
+    (
+        "staggered/iso_staggered_overlap_y_odd",
+        "Tile Layer 1",
+        true,
+    ),
+    (
+        "bevy/maps/hexagonal/finite_flat_top_even",
+        "Tile Layer 1",
+        false,
+    ),
+    (
+        "bevy/maps/hexagonal/infinite_flat_top_odd",
+        "Tile Layer 1",
+        false,
+    ),
+    ("bevy/maps/isometric/finite_diamond", "Tile Layer 1", false),
+    (
+        "bevy/maps/isometric/infinite_diamond",
+        "Tile Layer 1",
+        false,
+    ),
+];
+
+#[test]
+#[ignore = "needs the samples and Tiled"]
+fn every_map_is_dressed_on_its_ground_and_drawn_as_tiled_draws_it() {
+    let folder = with_maps();
+    let rocks = "[[layer]]\nsprites = 'art/rock-2.png'\nsize = 10\ncount = 20\n";
+    folder.write(
+        "rocks.toml",
+        format!("{rocks}inside = 'Land'\nignore = 'collision:Land?'"),
+    );
+    for (name, layer, _) in EVERY_MAP.into_iter().filter(|map| map.2 || is_current()) {
+        // Arguments are split at spaces.
+        let map = format!("maps/{name}.tmx");
+        folder.write(
+            &map,
+            folder
+                .text(&map)
+                .replace(&format!("\"{layer}\""), "\"Land\""),
+        );
+        let outputs = "--background map -o ours.png -o out.tmx --force";
+        let layout = folder.place(&format!("rocks.toml --map {map} {outputs}"));
+        let land = rasterize(&folder, &format!("--show-layer Land {map}"));
+        for (x, y) in positions(&layout) {
+            assert!(
+                land.get_pixel(x as u32, y as u32)[3] > 128,
+                "{name}: {x}, {y}"
+            );
+        }
+        let off = difference(&folder.picture("ours.png"), &rasterize(&folder, "out.tmx"));
+        let far_off = off.iter().filter(|&&off| off > 32).count();
+        eprintln!("{name}: {far_off} of {} pixels are off", off.len());
+        assert!(far_off * 200 < off.len(), "{name}");
     }
 }

@@ -8,7 +8,7 @@ use super::dress::empty_layers;
 use super::generated::SpriteObject;
 use super::model::marks::SPRITES;
 use super::model::{Content, Form, Image, Layer, Map, Shape};
-use super::regions::{Affine, Item, Source, decode};
+use super::regions::{Item, Source, decode};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::files::Reads;
@@ -16,6 +16,7 @@ use crate::geometry::{Collider, Point, Rect, direction};
 use crate::layout::Layout;
 use crate::limits;
 use crate::maps::request::Request;
+use crate::maps::shapes::Affine;
 use crate::render::scenery::{Piece, Scenery, Tile};
 
 const WHITE: Colour = Colour([u8::MAX; 4]);
@@ -107,7 +108,13 @@ impl<'m> Painter<'m> {
         };
         // An image layer has one item, and no cells.
         let cells = layer.cells().map(|(at, _)| at).chain([Point::ZERO]);
-        let keys = cells.map(|at| ((at.y * down) as i64, (at.x * across) as i64));
+        let grid = &self.map.grid;
+        // Every other grid is drawn by the rows of the screen, from the top left.
+        let places = cells.map(|at| match grid.is_orthogonal() {
+            true => at.times(Point::new(across, down)),
+            false => grid.cell(at).min * 2.0,
+        });
+        let keys = places.map(|at| (at.y as i64, at.x as i64));
         let mut items: Vec<_> = keys.zip(items).collect();
         items.sort_by_key(|&(key, _)| key);
         items
@@ -185,7 +192,7 @@ impl<'m> Painter<'m> {
 
 /// The lines that stand for an object which is only a shape.
 fn outlines(shape: &Shape, is_point: bool, to_canvas: Affine) -> Vec<Collider> {
-    let at = to_canvas.apply(shape.at);
+    let at = to_canvas.apply(shape.on_screen());
     if is_point {
         let head = at - Point::new(0.0, PIN_HEIGHT);
         // The sides of the pin are tangents to its head, which leave a third of it out.

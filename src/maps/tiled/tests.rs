@@ -494,12 +494,12 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
     let (plain, layer) = (tmx(""), tmx(&cells("a", "")));
     let cases = [
         (
-            plain.replace("orthogonal", "isometric"),
-            "this map is isometric",
+            plain.replace("orthogonal", "oblique"),
+            "this map is oblique",
         ),
         (
-            plain.replace("orthogonal", "hexagonal"),
-            "this map is hexagonal",
+            plain.replace(r#"orthogonal""#, r#"hexagonal" hexsidelength="11""#),
+            "too small for their shape",
         ),
         (
             plain.replace(r#"width="3""#, r#"width="300000""#),

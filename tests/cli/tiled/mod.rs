@@ -5,6 +5,7 @@ mod deletions;
 mod dressing;
 mod edits;
 mod from_1_0;
+mod isometric;
 mod reading;
 mod tree;
 

@@ -242,14 +242,17 @@ impl<'m> Mender<'m> {
         let Object { sprite, node, .. } = *object;
         let mut written = object.written;
         if at != sprite.pose.at {
-            let mut corner = sprite.object.shape.at + (at - sprite.pose.at);
+            let shape = &sprite.object.shape;
+            let mut corner = shape.on_screen() + (at - sprite.pose.at);
             // One that was moved by hand, or copied, stays known as such by its old record.
             if let Some((_, record)) = written.as_mut().filter(|_| !sprite.is_moved) {
                 record.pose = shifted(Pose { at, ..sprite.pose }, self.origin);
                 record.is_seam_copy = is_seam_copy;
-                corner = TileBox::new(sprite.sprite, &record.pose).at - object.offset;
+                let anchor = sprite.tile.tileset.anchor_in(sprite.sprite);
+                corner = TileBox::new(sprite.sprite, &record.pose, anchor).at - object.offset;
                 self.scratch.set_property(node, MARK, &record.to_string());
             }
+            let corner = shape.projection.undo(corner);
             for (name, value) in [("x", corner.x), ("y", corner.y)] {
                 if let Some(attribute) = node.attribute(name) {
                     self.scratch.set(attribute, short(value));

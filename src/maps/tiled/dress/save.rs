@@ -258,7 +258,7 @@ impl Dressing<'_> {
         );
         let mut elements = BTreeMap::from_iter(background);
         self.refuse_lost_edits(&sprites, &layers)?;
-        let members = sprites.members(self.tiles, self.map.origin(), layers.offset(SPRITES));
+        let members = sprites.members(self.tiles, self.map, layers.offset(SPRITES));
         elements.insert(
             SPRITES,
             layers.layer(SPRITES, records, sprites.count(), members),

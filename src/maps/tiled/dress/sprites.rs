@@ -12,8 +12,8 @@ use crate::layout::Layout;
 use crate::maps::tiled::document::{property, short};
 use crate::maps::tiled::edits::{HandEdits, KeptSprite};
 use crate::maps::tiled::generated::{Baseline, Record, SpriteObject, TileBox, shapes, shifted};
-use crate::maps::tiled::model::Gid;
 use crate::maps::tiled::model::marks::{FREE, MARK, PINNED, ZONES};
+use crate::maps::tiled::model::{Gid, Map};
 use crate::render::{Appearance, appearances};
 
 /// Poses are matched to this many steps in a unit, since shifting one may change its last digits.
@@ -159,15 +159,15 @@ impl<'a> Sprites<'a> {
         })
     }
 
-    /// The canvas starts at `origin` on the map, and the layer is shifted by `offset`.
+    /// Their layer of `map` is shifted by `offset`.
     pub fn members(
         &'a self,
         tiles: &'a Tiles,
-        origin: Point,
+        map: &'a Map,
         offset: Point,
     ) -> impl Iterator<Item = Value> {
         self.objects.iter().map(move |object| {
-            let fields = shapes::numbered(object.id, self.fields(object, tiles, origin, offset));
+            let fields = shapes::numbered(object.id, self.fields(object, tiles, map, offset));
             match object.earlier {
                 Some(index) => self.kept[index].custom.apply(fields),
                 None => fields,
@@ -175,10 +175,10 @@ impl<'a> Sprites<'a> {
         })
     }
 
-    fn fields(&self, object: &Object, tiles: &Tiles, origin: Point, offset: Point) -> Value {
+    fn fields(&self, object: &Object, tiles: &Tiles, map: &Map, offset: Point) -> Value {
         let appearance = object.appearance;
         let placement = appearance.placement(self.layout);
-        let pose = shifted(appearance.pose(self.layout), origin);
+        let pose = shifted(appearance.pose(self.layout), map.origin());
         let (tile, shown) = tiles.of(placement);
         let record = Record {
             index: self.indices[appearance.index as usize],
@@ -203,13 +203,15 @@ impl<'a> Sprites<'a> {
                 properties.push(property(name, value.clone()));
             }
         }
-        let TileBox { at, size, rotation } = TileBox::new(shown, &pose);
+        let anchor = map.grid.usual_anchor().times(shown.size());
+        let TileBox { at, size, rotation } = TileBox::new(shown, &pose, anchor);
+        let at = map.grid.projection().undo(at - offset);
         json!({
             "name": shown.sprite,
             "type": shown.layer,
             "gid": Gid::new(tiles.first_gid as u32 + tile, pose.flip_x, pose.flip_y).0,
-            "x": short(at.x - offset.x),
-            "y": short(at.y - offset.y),
+            "x": short(at.x),
+            "y": short(at.y),
             "width": short(size.x),
             "height": short(size.y),
             "rotation": short(rotation),

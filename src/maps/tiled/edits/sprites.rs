@@ -10,7 +10,7 @@ use crate::layout::Properties;
 use crate::maps::edit::Survival;
 use crate::maps::tiled::compare::plain_text;
 use crate::maps::tiled::document::{Node, property, whole};
-use crate::maps::tiled::generated::{Record, SpriteObject, TileBox};
+use crate::maps::tiled::generated::{Record, SpriteObject};
 use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, TileSprite, ZONES};
 
 /// A box whose size is further than this fraction from that of its pose was stretched unevenly.
@@ -185,7 +185,7 @@ impl<'m> Findings<'m> {
         self.note(Survival::Kept, format!("object {id} was moved or added"));
         // A pose has one scale, so an uneven stretch lives on in the object's own numbers.
         let size = object.object.shape.size;
-        let even = TileBox::new(object.sprite, &object.pose).size;
+        let even = object.sprite.size() * object.pose.scale;
         if size.length() > 0.0 && size.distance(even) > STRETCH_TOLERANCE * even.length() {
             for name in ["x", "y", "width", "height"] {
                 custom.set(node, name, self.target);

@@ -14,9 +14,6 @@ use crate::maps::tiled::generated::{collision_checksum, picture_checksum, shapes
 use crate::maps::tiled::model::Tileset;
 use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE, TileKey, TileSprite};
 
-/// Where a tile object's position is in its picture, unless the tileset says otherwise.
-const BOTTOM_LEFT: Point = Point::new(0.0, 1.0);
-
 /// What the user has made of the generated tileset.
 #[derive(Default)]
 pub struct KeptTileset {
@@ -68,7 +65,7 @@ impl Findings<'_> {
             self.note(Survival::Never("embed it again"), description);
             return Ok(());
         }
-        if tileset.anchor != BOTTOM_LEFT
+        if tileset.anchor != self.map.grid.usual_anchor()
             || tileset.offset != Point::ZERO
             || node.child("image").is_some()
         {

@@ -25,20 +25,23 @@ pub struct Record {
     pub is_seam_copy: bool,
 }
 
-/// A tile object's numbers, under the default anchor at its bottom left.
+/// A tile object's numbers.
 pub struct TileBox {
+    /// On the screen.
     pub at: Point,
     pub size: Point,
     pub rotation: f64,
 }
 
 impl TileBox {
-    /// Tiled flips a picture within its box, so the anchor is whichever corner the flips bring to
-    /// the bottom left.
-    pub fn new(sprite: &TileSprite, pose: &Pose) -> Self {
-        let corner = Point::new(pose.flip_x.into(), (!pose.flip_y).into()).times(sprite.size());
+    /// `anchor` is the pixel of the unflipped box that its position gives. Tiled flips a picture
+    /// within its box, so that shows another point of a flipped one.
+    pub fn new(sprite: &TileSprite, pose: &Pose, anchor: Point) -> Self {
+        let mirrored = sprite.size() - anchor;
+        let x = if pose.flip_x { mirrored.x } else { anchor.x };
+        let y = if pose.flip_y { mirrored.y } else { anchor.y };
         Self {
-            at: pose.transform(sprite.pivot).apply(corner),
+            at: pose.transform(sprite.pivot).apply(Point::new(x, y)),
             size: sprite.size() * pose.scale,
             rotation: pose.rotation,
         }
@@ -98,8 +101,8 @@ impl Record {
         sprite: &TileSprite,
         offset: Point,
     ) -> bool {
-        let written = TileBox::new(sprite, &self.pose);
-        let at = written.at - offset;
+        let written = TileBox::new(sprite, &self.pose, tile.tileset.anchor_in(sprite));
+        let at = shape.projection.undo(written.at - offset);
         self.tile == tile.id
             && self.pose.flip_x == tile.gid.flip_x()
             && self.pose.flip_y == tile.gid.flip_y()

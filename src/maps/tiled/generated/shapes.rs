@@ -1,6 +1,7 @@
 //! Colliders as Tiled's shapes: rectangles, ellipses, and polygons without holes.
 
 use std::collections::BTreeSet;
+use std::convert::identity;
 
 use serde_json::{Value, json};
 
@@ -50,11 +51,7 @@ pub fn areas(setup: &Setup, map: &Map) -> [(&'static str, Vec<Value>); 2] {
     kinds.map(|(role, class, areas)| {
         let mut all = Vec::new();
         for area in areas.iter().filter(|area| !from_map.contains(&area.name)) {
-            for shape in area
-                .shapes
-                .iter()
-                .flat_map(|shape| objects(shape, 1.0, map.origin()))
-            {
+            for shape in area.shapes.iter().flat_map(|shape| objects_on(map, shape)) {
                 let mut object = joined(json!({ "name": area.name, "type": class }), shape);
                 object["properties"] = json!([property(MARK, class)]);
                 all.push(object);
@@ -78,6 +75,18 @@ fn collision_facts() -> Facts<'static> {
     let mut facts = Facts::of_part();
     facts.with_ids = true;
     facts
+}
+
+/// The objects that cover a shape of the canvas. On an isometric map they are all polygons.
+fn objects_on(map: &Map, shape: &Collider) -> Vec<Value> {
+    let projection = map.grid.projection();
+    if projection.is_flat() {
+        return objects(shape, 1.0, map.origin());
+    }
+    let rings = merge(std::slice::from_ref(shape), &[Point::ZERO]);
+    let slanted =
+        Collider::Outline { rings }.map(|at| projection.undo(at + map.origin()), identity);
+    objects(&slanted, 1.0, Point::ZERO)
 }
 
 /// The objects that cover `collider` once it is scaled and then shifted.

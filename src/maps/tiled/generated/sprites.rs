@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::record::{Record, shifted};
 use crate::geometry::{Collider, Point, Pose, merge, rounded};
 use crate::layout::Hold;
+use crate::maps::shapes::Affine;
 use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, TileSprite};
 use crate::maps::tiled::model::{Layer, Map, Object, TileRef};
-use crate::maps::tiled::regions::Affine;
 
 /// A pose that was set by hand is rounded to this many steps in a pixel, as placed ones are...
 const POSITION_STEPS: f64 = 100.0;

@@ -12,6 +12,8 @@ impl Gid {
     const FLIP_X: u32 = 1 << 31;
     const FLIP_Y: u32 = 1 << 30;
     const TRANSPOSED: u32 = 1 << 29;
+    /// Only on a hexagonal map, where [`Gid::TRANSPOSED`] turns by half as much.
+    const TURNED_120: u32 = 1 << 28;
     /// The highest id that leaves the flags clear.
     pub const LAST: u32 = (1 << 28) - 1;
 
@@ -49,6 +51,11 @@ impl Gid {
 
     pub fn flip_y(self) -> bool {
         self.0 & Self::FLIP_Y != 0
+    }
+
+    /// In degrees, clockwise.
+    pub fn hexagonal_turn(self) -> f64 {
+        60.0 * f64::from(self.is_transposed()) + 120.0 * f64::from(self.0 & Self::TURNED_120 != 0)
     }
 
     pub fn is_transposed(self) -> bool {

@@ -4,21 +4,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::tileset::Tilesets;
-use super::{Gid, Layer};
+use super::{Gid, Grid, Layer};
 use crate::error::Result;
 use crate::files::{Reads, Text, paths};
 use crate::geometry::{Point, Rect};
 use crate::maps::tiled::document::{self, Node, Syntax};
 
-/// An orthogonal map, with the text that it was read from. Its clones share all that.
+/// A map, with the text that it was read from. Its clones share all that.
 #[derive(Clone, Debug)]
 pub struct Map {
     pub(in crate::maps) file: Arc<Text>,
     /// The way to its images and its project, which are read only if a region needs them.
     pub(in crate::maps) files: Arc<Reads>,
-    /// The canvas, in the map's pixels. Only on an infinite map does it start anywhere but at zero.
+    /// The canvas, in the map's pixels. It starts at zero unless the map is infinite or isometric.
     pub(in crate::maps) extent: Rect,
-    pub(in crate::maps) cell_size: Point,
+    pub(in crate::maps) grid: Grid,
     pub(in crate::maps) tilesets: Arc<Tilesets>,
     /// From bottom to top, each group before its members.
     pub(in crate::maps) layers: Arc<[Layer]>,

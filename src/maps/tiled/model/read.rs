@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::cells::Chunk;
 use super::layer::NO_PARALLAX;
 use super::tileset::Tilesets;
-use super::{Content, Gid, Image, Layer, Map, Object, Properties, TileRef, Tileset};
+use super::{Content, Gid, Grid, Image, Layer, Map, Object, Properties, TileRef, Tileset};
 use crate::error::{Error, Result};
 use crate::files::{Reads, Text, composed};
 use crate::geometry::{Point, Rect};
@@ -33,11 +33,10 @@ impl Map {
 
     pub(in crate::maps) fn parse(file: Text, reads: &Reads) -> Result<Self> {
         let root = document::parse(&file, "map")?;
-        check_orthogonal(&root)?;
-        let cell_size = Point::new(root.side("tilewidth")?, root.side("tileheight")?);
+        let grid = Grid::read(&root)?;
         let mut reader = Reader {
             reads,
-            cell_size,
+            grid,
             cell_count: 0,
             layers: Vec::new(),
             tileset_files: BTreeMap::new(),
@@ -47,13 +46,13 @@ impl Map {
         let tilesets = reader.tilesets(&root)?;
         reader.add_layers(&root, None, &tilesets)?;
         let layers = reader.layers;
-        let extent = extent(&root, &layers, cell_size)?;
+        let extent = extent(&root, &layers, &grid)?;
         drop(root);
         Ok(Self {
             file: file.into(),
             files: unrecorded(reads).into(),
             extent,
-            cell_size,
+            grid,
             tilesets: tilesets.into(),
             layers: layers.into(),
             focus: None,
@@ -66,25 +65,8 @@ fn unrecorded(reads: &Reads) -> Reads {
     Reads::over(reads.assets().clone())
 }
 
-fn check_orthogonal(root: &Node) -> Result<()> {
-    match root.attribute("orientation") {
-        Some(orientation) if orientation.value != "orthogonal" => {
-            let kind = orientation
-                .value
-                .replace("staggered", "staggered isometric");
-            let reason = format!("this map is {kind}; beans reads only orthogonal maps");
-            Err(root.file.mistake(orientation.span.start, reason))
-        }
-        None if root.get("tilewidth").is_none() => Err(Error::content(
-            &root.file.path,
-            "this is not a Tiled map: it has no `tilewidth`",
-        )),
-        _ => Ok(()),
-    }
-}
-
 /// The map's size in pixels, or the bounds of an infinite map's chunks.
-fn extent(root: &Node, layers: &[Layer], cell_size: Point) -> Result<Rect> {
+fn extent(root: &Node, layers: &[Layer], grid: &Grid) -> Result<Rect> {
     let chunks = layers.iter().flat_map(Layer::chunks);
     let cells = match chunks.map(|chunk| chunk.bounds).reduce(Rect::union) {
         Some(painted) if root.is_set("infinite") => painted,
@@ -93,7 +75,7 @@ fn extent(root: &Node, layers: &[Layer], cell_size: Point) -> Result<Rect> {
             Point::new(root.side("width")?, root.side("height")?),
         ),
     };
-    let extent = Rect::new(cells.min.times(cell_size), cells.max.times(cell_size));
+    let extent = grid.bounds(cells);
     let Point { x, y } = extent.size();
     if x.max(y) > limits::CANVAS_SIDE {
         let what = format!("{}, at {x} x {y} pixels,", root.file.path.display());
@@ -104,7 +86,7 @@ fn extent(root: &Node, layers: &[Layer], cell_size: Point) -> Result<Rect> {
 
 struct Reader<'a> {
     reads: &'a Reads,
-    cell_size: Point,
+    grid: Grid,
     /// How many cells the layers so far have.
     cell_count: u64,
     layers: Vec<Layer>,
@@ -138,7 +120,7 @@ impl Reader<'_> {
     }
 
     fn embedded_tileset(&mut self, node: &Node) -> Result<Arc<Tileset>> {
-        let tileset = Tileset::read(node, self.reads, &mut |object| {
+        let tileset = Tileset::read(node, self.grid.usual_anchor(), self.reads, &mut |object| {
             Ok(self.object(object, &Tilesets::default())?.shape)
         })?;
         if !tileset.is_generated() {
@@ -203,7 +185,9 @@ impl Reader<'_> {
             }
             _ => None,
         };
-        Object::read(node, tile, template)
+        let mut object = Object::read(node, tile, template)?;
+        object.shape.projection = self.grid.projection();
+        Ok(object)
     }
 
     /// Adds the layers in `parent`, each group before its members.
@@ -278,8 +262,10 @@ impl Reader<'_> {
         let inherited = group.map_or(Point::ZERO, |group| self.layers[group].offset);
         // Before layers had offsets, two kinds had a position.
         let position = match &*layer.tag {
-            "objectgroup" => layer.point("x", "y", Point::ZERO)?.times(self.cell_size),
-            "imagelayer" => layer.point("x", "y", Point::ZERO)?,
+            "objectgroup" => layer
+                .point("x", "y", Point::ZERO)?
+                .times(self.grid.cell_size),
+            "imagelayer" => layer.point("x", "y", Point::ZERO)? + self.grid.image_origin(),
             _ => Point::ZERO,
         };
         Ok(inherited + position + layer.point("offsetx", "offsety", Point::ZERO)?)

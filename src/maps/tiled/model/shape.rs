@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Projection;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::maps::tiled::document::{Node, number};
@@ -15,6 +16,8 @@ pub struct Shape {
     /// In degrees, clockwise.
     pub rotation: f64,
     pub form: Form,
+    /// What its position and size are measured along.
+    pub projection: Projection,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +41,12 @@ impl Shape {
             size: node.point("width", "height", template.size)?,
             rotation: node.number("rotation")?.unwrap_or(template.rotation),
             form: form(node)?.unwrap_or_else(|| template.form.clone()),
+            projection: Projection::Flat,
         })
+    }
+
+    pub fn on_screen(&self) -> Point {
+        self.projection.apply(self.at)
     }
 }
 

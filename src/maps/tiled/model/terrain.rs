@@ -4,6 +4,7 @@
 //! uses the corners, the edges, or both; blob sets are of the last kind.
 
 use crate::error::Result;
+use crate::geometry::{Point, Rect, Ring};
 use crate::maps::tiled::document::{Node, whole};
 
 /// A terrain on a part of a tile.
@@ -21,6 +22,23 @@ pub enum Part {
     Edge(usize),
     /// One cell of a grid of three by three.
     Ninth { column: u8, row: u8 },
+}
+
+impl Part {
+    /// In a tile of this size.
+    pub fn corners(self, size: Point) -> Ring {
+        let corners = Rect::new(Point::ZERO, size).corners();
+        let center = size * 0.5;
+        match self {
+            Self::Corner(index) => Rect::enclosing([corners[index], center]).corners().into(),
+            Self::Edge(index) => vec![corners[index], corners[(index + 1) % 4], center],
+            Self::Ninth { column, row } => {
+                let ninth = size.map(|side| side / 3.0);
+                let corner = Point::new(column.into(), row.into()).times(ninth);
+                Rect::new(corner, corner + ninth).corners().into()
+            }
+        }
+    }
 }
 
 /// A tile's terrains clockwise from its top edge, so that edges and corners alternate.

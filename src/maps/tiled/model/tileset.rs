@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::marks::{INTO, MARK, TileSprite};
 use super::terrain::{self, Patch};
-use super::{Gid, Image, Properties, Shape};
+use super::{Gid, Image, Projection, Properties, Shape};
 use crate::error::Result;
 use crate::files::Reads;
 use crate::geometry::{Point, Rect};
@@ -72,7 +72,13 @@ struct Sheet {
 type ReadShape<'a> = &'a mut dyn FnMut(&Node) -> Result<Shape>;
 
 impl Tileset {
-    pub fn read(node: &Node, reads: &Reads, read_shape: ReadShape) -> Result<Self> {
+    /// `usual_anchor` is that of the map.
+    pub fn read(
+        node: &Node,
+        usual_anchor: Point,
+        reads: &Reads,
+        read_shape: ReadShape,
+    ) -> Result<Self> {
         let mut tiles: BTreeMap<u32, Tile> = BTreeMap::new();
         for tile in node.all("tile") {
             let id = tile.required("id")?;
@@ -90,16 +96,43 @@ impl Tileset {
             None => Point::ZERO,
         };
         let listed = tiles.keys().last().map_or(0, |id| id.saturating_add(1));
-        Ok(Self {
+        let mut tileset = Self {
             properties: Properties::of(node),
             tiles,
             span: listed.max(sheet.as_ref().map_or(0, |sheet| sheet.count)),
-            anchor: anchor(node.get("objectalignment").unwrap_or_default()),
+            anchor: anchor(node.get("objectalignment").unwrap_or_default()).unwrap_or(usual_anchor),
             offset,
             fills_cell: node.get("tilerendersize") == Some("grid"),
             keeps_aspect: node.get("fillmode") == Some("preserve-aspect-fit"),
             sheet,
-        })
+        };
+        tileset.project_collision(node)?;
+        Ok(tileset)
+    }
+
+    /// Collision shapes are drawn on the tileset's own grid, whatever the map's is. An isometric
+    /// one has its cell at the bottom left of the picture.
+    fn project_collision(&mut self, node: &Node) -> Result<()> {
+        let grid = node.child("grid");
+        let isometric = grid.filter(|grid| grid.get("orientation") == Some("isometric"));
+        let cell = isometric.map(|grid| grid.point("width", "height", Point::ZERO));
+        let cell = cell.transpose()?.filter(|cell| cell.x.min(cell.y) > 0.0);
+        let of_sheet = self.sheet.as_ref().map(|sheet| sheet.tile_size);
+        for tile in self.tiles.values_mut() {
+            let own = tile.image.as_ref().map(|(_, part)| part.size());
+            let height = of_sheet.or(own).unwrap_or_default().y;
+            for shape in &mut tile.collision {
+                shape.projection = cell.map_or(Projection::Flat, |cell| {
+                    Projection::isometric(Point::new(cell.x / 2.0, height - cell.y), cell)
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The pixel of a sprite that the position of its object gives.
+    pub fn anchor_in(&self, sprite: &TileSprite) -> Point {
+        self.anchor.times(sprite.size()) - self.offset
     }
 
     /// Whether beans added it.
@@ -199,7 +232,7 @@ impl Sheet {
     }
 }
 
-fn anchor(alignment: &str) -> Point {
+fn anchor(alignment: &str) -> Option<Point> {
     let (x, y) = match alignment {
         "topleft" => (0.0, 0.0),
         "top" => (0.5, 0.0),
@@ -209,7 +242,8 @@ fn anchor(alignment: &str) -> Point {
         "right" => (1.0, 0.5),
         "bottom" => (0.5, 1.0),
         "bottomright" => (1.0, 1.0),
-        _ => (0.0, 1.0),
+        "bottomleft" => (0.0, 1.0),
+        _ => return None,
     };
-    Point::new(x, y)
+    Some(Point::new(x, y))
 }

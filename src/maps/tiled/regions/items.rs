@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::Affine;
+use super::cell::Cell;
 use crate::geometry::{Point, Rect};
+use crate::maps::shapes::Affine;
 use crate::maps::tiled::model::{
     Classes, Content, Gid, Image, Layer, Map, Object, Properties, Shape, Tile, Tileset,
 };
@@ -12,6 +13,7 @@ use crate::maps::tiled::model::{
 pub struct Item<'m> {
     pub layer: &'m Layer,
     pub object: Option<&'m Object>,
+    pub cell: Option<Cell>,
     /// What its tileset says about its tile.
     pub tile: Option<&'m Tile>,
     /// The tileset of its tile, and the id there.
@@ -123,6 +125,7 @@ impl Map {
             Content::Image { image, .. } => Box::new(image.iter().map(|image| Item {
                 layer,
                 object: None,
+                cell: None,
                 tile: None,
                 in_tileset: None,
                 source: Source::Picture(image, None),
@@ -142,21 +145,29 @@ impl Map {
         // Tiled draws a placeholder for a tile that was removed.
         let natural = tileset
             .picture(id)
-            .map_or(self.cell_size, |(_, part)| part.size());
+            .map_or(self.grid.cell_size, |(_, part)| part.size());
         let drawn = if tileset.fills_cell {
-            self.cell_size
+            self.grid.cell_size
         } else {
             natural
         };
-        let bottom_left = (at + Point::new(0.0, 1.0)).times(self.cell_size);
-        let corner = self.layer_to_canvas(layer).apply(bottom_left);
+        let cell = self.grid.cell(at);
+        let to_canvas = self.layer_to_canvas(layer);
+        let corner = to_canvas.apply(Point::new(cell.min.x, cell.max.y));
+        let center = to_canvas.apply(cell.center());
+        let of_tile = if self.grid.is_hexagonal() {
+            Affine::of_hexagonal_tile
+        } else {
+            Affine::of_tile
+        };
         Some(Item {
             layer,
             object: None,
+            cell: Some(Cell { center, gid }),
             tile: tileset.tiles.get(&id),
             in_tileset: Some((tileset, id)),
             source: Source::Box(natural),
-            to_canvas: Affine::of_tile(tileset, gid, natural, drawn, corner),
+            to_canvas: of_tile(tileset, gid, natural, drawn, corner),
         })
     }
 
@@ -164,6 +175,7 @@ impl Map {
         let mut item = Item {
             layer,
             object: Some(object),
+            cell: None,
             tile: None,
             in_tileset: None,
             source: Source::Shape(&object.shape),
@@ -174,7 +186,7 @@ impl Map {
             item.in_tileset = Some((&tile.tileset, tile.id));
             item.source = match tile.tileset.picture(tile.id) {
                 Some((image, part)) => Source::Picture(image, Some(part)),
-                None => Source::Box(self.cell_size),
+                None => Source::Box(self.grid.cell_size),
             };
             item.to_canvas =
                 Affine::of_tile_object(&object.shape, tile, item.tile_size(), item.to_canvas);

@@ -1,12 +1,15 @@
 //! The region that some items cover.
 
+use super::cell::Cell;
 use super::items::{Item, Source};
 use super::trace::Tracer;
-use super::union::Union;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Collider, Point, Rect};
-use crate::limits;
-use crate::maps::tiled::model::{Image, Map};
+use crate::maps::shapes::Union;
+use crate::maps::tiled::model::{Grid, Image, Map};
+
+/// Tops are level if they differ by less than this share of a cell's height.
+const LEVEL_TOLERANCE: f64 = 0.1;
 
 /// Which shapes an item stands for.
 #[derive(Clone, Copy)]
@@ -17,6 +20,8 @@ pub enum Aspect<'a> {
     Collision,
     /// As `Body`, but a cell too counts by its collision shapes, else by its solid pixels.
     Solid,
+    /// As `Body`, but a cell is raised to the top of its tile's solid pixels, as a block's upper face is.
+    Top,
     /// The parts of a tile that have this terrain.
     Terrain(&'a str),
 }
@@ -30,37 +35,45 @@ impl Map {
     ) -> Result<Vec<Collider>> {
         let mut builder = RegionBuilder {
             map: self,
-            union: Union::default(),
+            union: Union::of_map(self.path()),
             tracer: Tracer::default(),
+            raises: Vec::new(),
         };
         for item in items {
             builder.add_item(&item, aspect)?;
         }
-        if builder.union.has_more_crossings_than(limits::MAP_CROSSINGS) {
-            return Err(past_limit(self, "250,000 crossings of its edges"));
-        }
-        Ok(builder.union.finish())
+        builder.union.finish()
     }
 }
 
 struct RegionBuilder<'m> {
     map: &'m Map,
-    union: Union,
+    union: Union<'m>,
     tracer: Tracer<'m>,
+    /// From a cell to its top, for each height of block so far.
+    raises: Vec<Point>,
 }
 
 impl<'m> RegionBuilder<'m> {
     fn add_item(&mut self, item: &Item<'m>, aspect: Aspect) -> Result<()> {
         let to_canvas = item.to_canvas;
+        let grid = &self.map.grid;
+        match (aspect, item.cell) {
+            (Aspect::Top, Some(cell)) => return self.add_top(item, cell),
+            (Aspect::Body, Some(cell)) if !grid.is_orthogonal() => {
+                return self.add([cell.shape(grid)]);
+            }
+            _ => {}
+        }
         let (aspect, source) = match (aspect, item.picture()) {
             (Aspect::Solid, Some((image, part))) => {
                 (Aspect::Body, Source::Picture(image, Some(part)))
             }
-            (Aspect::Solid, None) => (Aspect::Body, item.source),
+            (Aspect::Solid, None) | (Aspect::Top, _) => (Aspect::Body, item.source),
             _ => (aspect, item.source),
         };
         match (aspect, source) {
-            (Aspect::Terrain(terrain), _) => self.add(terrain_shapes(item, terrain)),
+            (Aspect::Terrain(terrain), _) => self.add(terrain_shapes(item, terrain, grid)),
             (Aspect::Body, Source::Shape(shape)) => self.add(to_canvas.shape(shape)),
             (Aspect::Body, Source::Box(size)) => {
                 self.add([to_canvas.rect(Rect::new(Point::ZERO, size))])
@@ -74,6 +87,32 @@ impl<'m> RegionBuilder<'m> {
                     .flat_map(|shape| to_canvas.shape(shape)),
             ),
         }
+    }
+
+    fn add_top(&mut self, item: &Item<'m>, mut cell: Cell) -> Result<()> {
+        let grid = &self.map.grid;
+        if let Some((image, part)) = item.picture() {
+            let traced = self.tracer.trace(self.map, image, Some(part))?;
+            let corners = traced.rings.iter().flatten();
+            let solid = Rect::enclosing(corners.map(|&at| item.to_canvas.apply(at)));
+            if solid.is_empty() {
+                return Ok(());
+            }
+            // Art is often a pixel or two larger than its cell, and not evenly so. Tops that differed
+            // by that would leave cracks between them.
+            let top = Point::new(solid.center().x, solid.min.y + grid.cell_size.y / 2.0);
+            let raise = top - cell.center;
+            let slack = grid.cell_size.y * LEVEL_TOLERANCE;
+            let known = self
+                .raises
+                .iter()
+                .find(|known| known.distance(raise) <= slack);
+            cell.center = cell.center + known.copied().unwrap_or(raise);
+            if known.is_none() {
+                self.raises.push(raise);
+            }
+        }
+        self.add([cell.shape(grid)])
     }
 
     fn add_solid_pixels(
@@ -90,40 +129,27 @@ impl<'m> RegionBuilder<'m> {
             } else {
                 to_canvas.rings(&traced.rings)
             };
-            add_within_limits(&mut self.union, shape, self.map)?;
+            self.union.add(shape)?;
         }
         Ok(())
     }
 
     fn add(&mut self, shapes: impl IntoIterator<Item = Collider>) -> Result<()> {
-        for shape in shapes {
-            add_within_limits(&mut self.union, shape, self.map)?;
-        }
-        Ok(())
+        shapes
+            .into_iter()
+            .try_for_each(|shape| self.union.add(shape))
     }
-}
-
-fn add_within_limits(union: &mut Union, shape: Collider, map: &Map) -> Result<()> {
-    if !Rect::around(Point::ZERO, limits::LENGTH).encloses(shape.bounds()) {
-        return Err(past_limit(map, "10,000,000 pixels from the origin"));
-    }
-    union.add(shape);
-    if union.corners() > limits::MAP_CORNERS {
-        return Err(past_limit(map, "2,000,000 corners"));
-    }
-    Ok(())
-}
-
-fn past_limit(map: &Map, limit: &str) -> Error {
-    Error::limit(format!("a region of {}", map.path().display()), limit)
 }
 
 /// From left to right, so that neighbours join as they are added.
-fn terrain_shapes(item: &Item, terrain: &str) -> Vec<Collider> {
+fn terrain_shapes(item: &Item, terrain: &str, grid: &Grid) -> Vec<Collider> {
     let patches = item.tile.iter().flat_map(|tile| &tile.terrains);
     let mut shapes: Vec<_> = patches
         .filter(|patch| patch.terrain == terrain)
-        .map(|patch| item.to_canvas.part(patch.part, item.tile_size()))
+        .map(|patch| match item.cell {
+            Some(cell) if !grid.is_orthogonal() => cell.part(patch.part, grid),
+            _ => item.to_canvas.part(patch.part, item.tile_size()),
+        })
         .collect();
     shapes.sort_by(|a, b| a.bounds().min.x.total_cmp(&b.bounds().min.x));
     shapes

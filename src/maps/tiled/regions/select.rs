@@ -4,14 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::items::Item;
 use super::outline::Aspect;
-use super::selector::{Condition, Selector, Subject};
+use super::selector::{Selector, Subject};
 use crate::error::Result;
 use crate::files::composed;
 use crate::geometry::Collider;
+use crate::maps::shapes::{Condition, Regions, is_collision_name};
 use crate::maps::tiled::model::{Classes, Form, Layer, Map, Properties};
-
-/// Named regions, in the order of their names.
-pub type Regions = Vec<(String, Vec<Collider>)>;
 
 /// Tells one obstacle from another.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -158,10 +156,7 @@ impl Map {
     /// The name of the collision layer or group that this layer is, or is in.
     fn collision_layer_around<'m>(&'m self, layer: &'m Layer) -> Option<&'m str> {
         let mut names = self.lineage(layer).map(|layer| layer.name.as_str());
-        names.find(|name| {
-            let name = name.trim().to_lowercase();
-            name == "collision" || name.ends_with("_col")
-        })
+        names.find(|name| is_collision_name(name))
     }
 
     /// The first reading of a selector that names something on this map.
@@ -176,7 +171,9 @@ impl Map {
     /// should also run on a map that happens to have none.
     fn defines(&self, subject: Subject) -> bool {
         match subject {
-            Subject::Layer(_) | Subject::Solid(_) => self.layers_of(subject).next().is_some(),
+            Subject::Layer(_) | Subject::Solid(_) | Subject::Top(_) => {
+                self.layers_of(subject).next().is_some()
+            }
             Subject::Terrain(name) => {
                 let tiles = self.tilesets.0.values().flat_map(|set| set.tiles.values());
                 let mut patches = tiles.flat_map(|tile| &tile.terrains);
@@ -207,9 +204,10 @@ impl Map {
     /// The layers on which a subject's items may be.
     fn layers_of(&self, subject: Subject) -> impl Iterator<Item = &Layer> {
         self.user_layers().filter(move |layer| match subject {
-            Subject::Layer(name) | Subject::Collision(name) | Subject::Solid(name) => {
-                self.lineage(layer).any(|layer| self.is_named(layer, name))
-            }
+            Subject::Layer(name)
+            | Subject::Collision(name)
+            | Subject::Solid(name)
+            | Subject::Top(name) => self.lineage(layer).any(|layer| self.is_named(layer, name)),
             _ => true,
         })
     }
@@ -217,7 +215,7 @@ impl Map {
     /// Whether an item on one of the subject's layers belongs to it.
     fn is_of(&self, item: &Item, subject: Subject) -> bool {
         match subject {
-            Subject::Anything | Subject::Layer(_) | Subject::Solid(_) => true,
+            Subject::Anything | Subject::Layer(_) | Subject::Solid(_) | Subject::Top(_) => true,
             Subject::Object(name) => item
                 .object
                 .is_some_and(|object| object.given_name() == Some(name)),

@@ -1,7 +1,7 @@
 //! The text that names a part of a map, such as `Ground`, `terrain:Grass` or `class:Wall[solid]`.
 
 use super::outline::Aspect;
-use crate::maps::tiled::document::number;
+use crate::maps::shapes::{Condition, split_conditions};
 
 /// One way to read a selector.
 #[derive(Clone)]
@@ -20,13 +20,7 @@ pub enum Subject<'s> {
     Terrain(&'s str),
     Collision(&'s str),
     Solid(&'s str),
-}
-
-/// `[property]` or `[property=value]`.
-#[derive(Clone, Copy)]
-pub struct Condition<'s> {
-    pub property: &'s str,
-    value: Option<&'s str>,
+    Top(&'s str),
 }
 
 impl<'s> Selector<'s> {
@@ -50,19 +44,8 @@ impl<'s> Selector<'s> {
             Subject::Terrain(name) => Aspect::Terrain(name),
             Subject::Collision(_) => Aspect::Collision,
             Subject::Solid(_) => Aspect::Solid,
+            Subject::Top(_) => Aspect::Top,
             _ => Aspect::Body,
-        }
-    }
-}
-
-impl Condition<'_> {
-    /// Whether the property may have this value. Without one of its own, all but `false` will do.
-    pub fn accepts(&self, value: &str) -> bool {
-        match self.value {
-            Some(wanted) => {
-                value == wanted || number(value).is_some_and(|n| Some(n) == number(wanted))
-            }
-            None => value != "false",
         }
     }
 }
@@ -88,25 +71,7 @@ fn prefixed(head: &str) -> Option<Subject<'_>> {
         "terrain" => Some(Subject::Terrain(name)),
         "collision" => Some(Subject::Collision(name)),
         "solid" => Some(Subject::Solid(name)),
+        "top" => Some(Subject::Top(name)),
         _ => None,
     }
-}
-
-/// Splits the trailing `[name=value]` and `[name]` from a selector.
-fn split_conditions(text: &str) -> (&str, Vec<Condition<'_>>) {
-    let mut head = text.trim();
-    let mut conditions = Vec::new();
-    while let Some((before, condition)) = head
-        .strip_suffix(']')
-        .and_then(|head| head.rsplit_once('['))
-    {
-        let (property, value) = match condition.split_once('=') {
-            Some((name, value)) => (name, Some(value.trim().trim_matches(['"', '\'']))),
-            None => (condition, None),
-        };
-        let property = property.trim();
-        conditions.push(Condition { property, value });
-        head = before.trim_end();
-    }
-    (head, conditions)
 }

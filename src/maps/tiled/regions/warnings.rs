@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::geometry::Point;
+use crate::maps::shapes::{sounds_like_collision, unused_collision_warning};
 use crate::maps::tiled::model::marks::SPRITES;
 use crate::maps::tiled::model::{Layer, Map, NO_PARALLAX};
-
-/// Words in the names that games give their collision layers.
-const COLLISION_WORDS: [&str; 3] = ["collision", "collider", "collide"];
 
 impl Map {
     /// `regions` are the names of the obstacles and of the other regions that the scene's rules
@@ -36,10 +34,7 @@ impl Map {
                 ));
             }
             if !is_used && self.sounds_like_collision(layer) && self.items(layer).next().is_some() {
-                warnings.push(format!(
-                    "the layer `{name}` of {path} is no obstacle, since only `collision` and names that \
-                     end in `_col` are; to keep sprites off it, add --avoid \"{name}\""
-                ));
+                warnings.push(unused_collision_warning(name, self.path()));
             }
         }
         warnings
@@ -47,11 +42,8 @@ impl Map {
 
     /// Whether the name of the layer, or of a group around it, speaks of collisions.
     fn sounds_like_collision(&self, layer: &Layer) -> bool {
-        self.lineage(layer).any(|layer| {
-            let name = layer.name.to_lowercase();
-            let is_denied = name.starts_with("no");
-            !is_denied && COLLISION_WORDS.iter().any(|word| name.contains(word))
-        })
+        self.lineage(layer)
+            .any(|layer| sounds_like_collision(&layer.name))
     }
 
     /// That of the sprites' layer, if there is one; else that of the group that it will be in.

@@ -1,6 +1,10 @@
 //! Merging many shapes into one region.
 
-use crate::geometry::{BoxTree, Collider, Rect, Ring, Segment, islands, ring_edges};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::geometry::{BoxTree, Collider, Point, Rect, Ring, Segment, islands, ring_edges};
+use crate::limits;
 
 /// How many of the latest boxes a new one may join. A tile's parts come in several rows.
 const RECENT_BOXES: usize = 4;
@@ -8,19 +12,31 @@ const RECENT_BOXES: usize = 4;
 const LEAST_CORNERS: usize = 4;
 
 /// Collects the shapes of one region.
-#[derive(Default)]
-pub struct Union {
+pub struct Union<'m> {
+    map: &'m Path,
     polygons: Vec<Collider>,
     /// Circles and capsules, which stay exact.
     round: Vec<Collider>,
     corners: usize,
 }
 
-impl Union {
-    pub fn add(&mut self, shape: Collider) {
+impl<'m> Union<'m> {
+    pub fn of_map(map: &'m Path) -> Self {
+        Self {
+            map,
+            polygons: Vec::new(),
+            round: Vec::new(),
+            corners: 0,
+        }
+    }
+
+    pub fn add(&mut self, shape: Collider) -> Result<()> {
+        if !Rect::around(Point::ZERO, limits::LENGTH).encloses(shape.bounds()) {
+            return Err(self.past_limit("10,000,000 pixels from the origin"));
+        }
         // A picture may have no solid pixels.
         if shape.bounds().is_empty() || self.widen_recent_box(&shape) {
-            return;
+            return Ok(());
         }
         let corners: usize = shape.rings().iter().map(Vec::len).sum();
         self.corners += corners.max(LEAST_CORNERS);
@@ -29,6 +45,14 @@ impl Union {
         } else {
             self.polygons.push(shape);
         }
+        if self.corners > limits::MAP_CORNERS {
+            return Err(self.past_limit("2,000,000 corners"));
+        }
+        Ok(())
+    }
+
+    fn past_limit(&self, limit: &str) -> Error {
+        Error::limit(format!("a region of {}", self.map.display()), limit)
     }
 
     /// Joins a box to the one on its left, if there is one. Cells come row by row, so this leaves
@@ -51,14 +75,9 @@ impl Union {
         false
     }
 
-    /// How much work the merge will be.
-    pub fn corners(&self) -> usize {
-        self.corners
-    }
-
     /// Whether the polygons' edges cross more often than `limit`. A few thousand can do so millions
     /// of times.
-    pub fn has_more_crossings_than(&self, limit: usize) -> bool {
+    fn has_more_crossings_than(&self, limit: usize) -> bool {
         let mut edges = Vec::new();
         for ring in self.polygons.iter().flat_map(Collider::rings) {
             edges.extend(ring_edges(&ring));
@@ -78,9 +97,12 @@ impl Union {
     }
 
     /// One shape for each island of the polygons, and then the round ones.
-    pub fn finish(self) -> Vec<Collider> {
+    pub fn finish(self) -> Result<Vec<Collider>> {
+        if self.has_more_crossings_than(limits::MAP_CROSSINGS) {
+            return Err(self.past_limit("250,000 crossings of its edges"));
+        }
         let islands = islands(&self.polygons).into_iter().map(box_or_outline);
-        islands.chain(self.round).collect()
+        Ok(islands.chain(self.round).collect())
     }
 }
 
