@@ -36,6 +36,12 @@ pub const MAP_CELLS: u64 = 1 << 26;
 pub const MAP_CROSSINGS: usize = 250_000;
 /// Corners in the shapes that make up one region of a map.
 pub const MAP_CORNERS: usize = 2_000_000;
+/// Bytes in one of beans' own records in an LDtk project, once it is unpacked.
+pub const MAP_RECORD_BYTES: u64 = 64 << 20;
+/// Pictures that one level of LDtk is given, each of which is a definition and a file.
+pub const LDTK_PICTURES: usize = 1000;
+/// Tiles and other pictures that are drawn of one such level.
+pub const LDTK_PIECES: usize = 1 << 22;
 /// Sprites in a layout, and likewise layers and zones: placements index them with 16 bits.
 pub const KINDS: usize = u16::MAX as usize;
 

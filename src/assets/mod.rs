@@ -59,5 +59,6 @@ pub use source::Source;
 pub use sprite::Sprite;
 pub use stencil::StencilImage;
 pub use vector::{Motif, skia_transform, straight};
+pub use wildcard::matches as fits_pattern;
 
 pub use crate::geometry::ColliderKind;

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 pub(super) const WILDCARDS: [char; 2] = ['*', '?'];
 
 /// Whether the whole of `name` fits `pattern`. Letter case counts, and Unicode form does not.
-pub(super) fn matches(pattern: &str, name: &str) -> bool {
+pub fn matches(pattern: &str, name: &str) -> bool {
     let pattern: Vec<char> = pattern.nfc().collect();
     let name: Vec<char> = name.nfc().collect();
     let mut in_pattern = 0;

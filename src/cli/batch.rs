@@ -29,7 +29,8 @@ pub fn run(recipe: &Recipe, is_scene: bool, console: Console) -> (Exit, Value) {
     let mut worst = Exit::Done;
     let mut failed = Vec::new();
     let mut reports = Vec::new();
-    in_order(maps.len(), run_map, |index, done| {
+    let threads = if recipe.takes_turns() { 1 } else { rayon::current_num_threads() };
+    in_order(maps.len(), threads, run_map, |index, done| {
         let name = maps[index].display().to_string();
         if done.exit == Exit::Done {
             console.say(format_args!("{name}:"));
@@ -86,6 +87,7 @@ fn dress(recipe: &Recipe, map: &Path, is_scene: bool, is_quiet: bool) -> Done {
 /// These are threads of their own: one of rayon's would start another map while it waits within one.
 fn in_order<T: Send>(
     count: usize,
+    threads: usize,
     job: impl Fn(usize) -> T + Sync,
     mut take: impl FnMut(usize, T),
 ) {
@@ -94,7 +96,7 @@ fn in_order<T: Send>(
     let next = AtomicUsize::new(1);
     let (sender, receiver) = mpsc::channel();
     thread::scope(|scope| {
-        for sender in vec![sender; rayon::current_num_threads()] {
+        for sender in vec![sender; threads] {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let results = indices
                 .take_while(|&index| index < count)

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::{Reads, paths};
 use crate::layout::{Background, Canvas, Colourway, Picture, Swap};
 use crate::limits;
-use crate::maps::tiled::Map;
+use crate::maps::Map;
 use crate::spec::{self, Axes, CanvasSpec, Length, Origin, PictureSpec, Repeat, Spanned};
 
 const DEFAULT_SIZE: (u32, u32) = (1024, 1024);

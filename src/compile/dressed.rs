@@ -12,14 +12,13 @@ use crate::geometry::Collider;
 use crate::inspect::FaultKind;
 use crate::layout::{Area, Layout, Setup};
 use crate::limits;
-use crate::maps::{Dressed, Map, Sources, Syntax, read_scenes};
+use crate::maps::{Dressed, Format, Map, Sources};
 
 /// A layout file, or a dressed map.
 pub fn read_layout(path: &Path) -> Result<Layout> {
-    let disk = Reads::default();
-    match Syntax::of_map_named(path) {
-        Some(_) => read_dressed(&Map::read(path, &disk)?),
-        None => Layout::read(path, &disk),
+    match Format::of_name(path) {
+        Some(_) => read_dressed(&Map::read_dressed(path)?),
+        None => Layout::read(path, &Reads::default()),
     }
 }
 
@@ -30,7 +29,7 @@ fn read_dressed(map: &Map) -> Result<Layout> {
     for Dressed {
         mut layout,
         sources,
-    } in read_scenes(map)?
+    } in map.scenes()?
     {
         let setup = &mut layout.setup;
         if sources.has_its_size {

@@ -12,7 +12,7 @@ use crate::files::{Reads, composed};
 use crate::geometry::{Collider, Point, Rect};
 use crate::layout::Setup;
 use crate::limits;
-use crate::maps::tiled::Map;
+use crate::maps::Map;
 use crate::spec::{self, FieldSpec, Origin, Spanned};
 
 const INVERT_PREFIX: &str = "invert:";

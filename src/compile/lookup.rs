@@ -5,7 +5,7 @@ use crate::error::{Result, unknown};
 use crate::files::{Reads, composed};
 use crate::geometry::Collider;
 use crate::layout::{Area, Setup};
-use crate::maps::tiled::Map;
+use crate::maps::Map;
 use crate::spec::Spanned;
 
 /// Before a field's name or short form, this makes it a region.

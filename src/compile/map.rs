@@ -1,4 +1,4 @@
-//! What a scene takes from its Tiled map.
+//! What a scene takes from its map.
 
 use std::collections::BTreeSet;
 
@@ -54,7 +54,7 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
     if let Some(map) = request.map {
         for name in setup.map_layers() {
             let above = setup.above(name).or(request.above);
-            for warning in map.focused(&[name]).warnings(&regions, above) {
+            for warning in map.warnings(&regions, name, above) {
                 if !warnings.contains(&warning) {
                     warnings.push(warning);
                 }
@@ -62,6 +62,18 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// Holds a layer to the positions that its map can store, so that what is judged is what is written.
+pub fn fit_snap(spec: &LayerSpec, layer: &mut Layer, map: Option<&Map>) -> Result<()> {
+    if !map.is_some_and(Map::needs_whole_pixels) || (layer.snap >= 1.0 && layer.snap.fract() == 0.0) {
+        return Ok(());
+    }
+    if let Some(snap) = spec.snap.get() {
+        return Err(snap.error("LDtk holds only whole pixels, so this is a whole number from 1"));
+    }
+    layer.snap = 1.0;
+    Ok(())
 }
 
 /// Gives a layer its place in a map. Those that go into one layer there must agree on it.
@@ -90,8 +102,7 @@ fn summary(map: &Map, setup: &Setup) -> String {
     }
     summary += &format!(", {}", listed("obstacle", &setup.obstacles));
     summary += &format!(", {}", listed("zone", &setup.zones));
-    if map.is_dressed() {
-        let count = map.sprites().len();
+    if let Some(count) = map.earlier_sprites() {
         summary += &format!("; beans placed {count} sprites on it before");
     }
     summary

@@ -33,7 +33,7 @@ use std::ops::RangeInclusive;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
-pub use batch::maps;
+pub use batch::{maps, shares_a_project};
 pub use canvas::picture;
 pub use dressed::read_layout;
 use fields::Fields;
@@ -50,7 +50,7 @@ use crate::field::Field;
 use crate::files::{Reads, composed};
 use crate::layout::{Layer, Setup};
 use crate::limits;
-use crate::maps::{Map, Request, Sources};
+use crate::maps::{Address, Map, Request, Sources};
 use crate::placement::{Amount, Plan, Revision};
 use crate::spec::{LayerSpec, OutputSpec, SceneSpec, Seed, Spanned};
 
@@ -129,14 +129,14 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     let mut outputs = Outputs::new(&spec.output, &default_outputs)?;
     let mut warnings = Vec::new();
     let map_file = batch::only_map(spec, &reads, &mut warnings)?;
-    let stem = map_file.map(|file| batch::stem(&file.value));
+    let map = map_file.map(|file| read_map(file, &reads));
+    let map = map.transpose()?;
+    let stem = map.as_ref().map(|map| batch::stem(map.path()));
     if let Some(stem) = &stem {
         for file in &mut outputs.files {
             *file = filled(file, MAP, stem)?;
         }
     }
-    let map = map_file.map(|file| read_map(file, &reads));
-    let map = map.transpose()?;
     let canvas = canvas::canvas(&spec.canvas, &spec.picture, map.as_ref(), &reads)?;
     let default_picture = canvas::default_picture(&spec.canvas, &canvas);
     let picture = picture(
@@ -172,7 +172,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
 
     let keep = spec.canvas.keep.get();
     let keep = keep
-        .map(|file| kept_file(file, stem.as_deref()))
+        .map(|file| kept_file(file, map.as_ref()))
         .transpose()?;
     let fields = Fields::new(&spec.fields, &setup, map.as_ref(), &reads)?;
     let mut regions = Regions::new(map.as_ref(), &mut sources, &reads, fields);
@@ -272,16 +272,27 @@ fn series(spec: &SceneSpec, outputs: &mut Outputs, setup: &Setup) -> Result<Opti
 }
 
 fn read_map(file: &Spanned<PathBuf>, reads: &Reads) -> Result<Map> {
-    let path = reads.existing(&file.path(reads));
+    let path = batch::existing(&file.path(reads), reads);
     path.and_then(|path| Map::read(&path, reads))
         .map_err(|error| file.blame(error))
 }
 
 /// What is kept was an output, so it is on the disk wherever the art is.
-fn kept_file(file: &Spanned<PathBuf>, map: Option<&str>) -> Result<PathBuf> {
+fn kept_file(file: &Spanned<PathBuf>, map: Option<&Map>) -> Result<PathBuf> {
     let disk = Reads::default();
-    let path = filled(&file.path(&disk), MAP, map.unwrap_or(MAP))?;
-    disk.existing(&path).map_err(|error| file.blame(error))
+    let stem = map.map_or(MAP.into(), |map| batch::stem(map.path()));
+    let path = filled(&file.path(&disk), MAP, &stem)?;
+    let path = batch::existing(&path, &disk).map_err(|error| file.blame(error))?;
+    let kept = Address::of(&path);
+    let dressed = map.map(|map| Address::of(map.path()));
+    // Of a project, the level is kept that is dressed.
+    match dressed.filter(|dressed| dressed.level.is_some() && kept.has_extension_of_ldtk()) {
+        Some(dressed) if kept.level.is_some_and(|_| kept.level != dressed.level) => {
+            Err(file.error("the level that is kept is the one that `map` names; leave this one out"))
+        }
+        Some(dressed) => Ok(dressed.in_file(kept.file)),
+        None => Ok(path),
+    }
 }
 
 fn seed(given: Option<Seed>, map: Option<&str>) -> String {
@@ -326,6 +337,7 @@ fn add_layers<'r>(
     let mut plans = Vec::new();
     for (index, spec) in scene.layers.iter().enumerate() {
         let mut layer = rules::rules(spec, index, setup, regions, warnings)?;
+        map::fit_snap(spec, &mut layer, map)?;
         let alignment = lines::add_rules(spec, &mut layer, setup, regions)?;
         lines::warn(spec, &layer, setup, warnings);
         map::add_place(spec, &mut layer, setup)?;

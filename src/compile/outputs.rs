@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::field::Field;
 use crate::files::{Reads, Sink};
 use crate::layout::{Colourway, Picture, Setup};
-use crate::maps::Request;
+use crate::maps::{Address, Request};
 use crate::spec::{Compression, Destination, OutputSpec};
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +39,11 @@ impl Outputs {
         let mut to_stdout = false;
         for output in spec.output.items() {
             match &output.value {
-                Destination::File(path) => files.push(output.origin.resolve(path, &disk)),
+                Destination::File(path) => {
+                    // A whole project is written, whichever level is named.
+                    let path = output.origin.resolve(path, &disk);
+                    files.push(Address::of(&path).file.into());
+                }
                 Destination::Stdout => to_stdout = true,
             }
         }

@@ -62,18 +62,9 @@ impl<'a> SpriteFiles<'a> {
         let mut files = BTreeMap::new();
         let mut to_write = Vec::new();
         for variant in art.variants() {
-            let sprite = art.sprite(variant);
-            if let Some(image) = &sprite.image
-                && sprite.frame.is_none()
-                && sprite.cutout.is_plain()
-                && variant.tint == Tint::NONE
-                && layout.setup.picture.recolour.is_empty()
-                && can_refer(output, image, reads)?
-            {
-                let size = (sprite.width, sprite.height);
-                files.insert(variant, SpriteFile::new(output, image, size));
-            } else {
-                to_write.push(variant);
+            match own_file(layout, &art, variant, output, reads)? {
+                Some(file) => drop(files.insert(variant, file)),
+                None => to_write.push(variant),
             }
         }
         let images = art.flatten(to_write, reads, |pixels| Encoded::new(&pixels, output))?;
@@ -91,6 +82,39 @@ impl<'a> SpriteFiles<'a> {
     }
 }
 
+/// The sprite's own file, if that shows just this variant.
+pub fn own_file(
+    layout: &Layout,
+    art: &Art,
+    variant: Variant,
+    output: &Path,
+    reads: &Reads,
+) -> Result<Option<SpriteFile>> {
+    let sprite = art.sprite(variant);
+    if let Some(image) = &sprite.image
+        && sprite.frame.is_none()
+        && sprite.cutout.is_plain()
+        && variant.tint == Tint::NONE
+        && layout.setup.picture.recolour.is_empty()
+        && can_refer(output, image, reads)?
+    {
+        let size = (sprite.width, sprite.height);
+        return Ok(Some(SpriteFile::new(output, image, size)));
+    }
+    Ok(None)
+}
+
+/// Writes `NAME.png` to the folder beside `output`.
+pub fn write_picture(
+    pixels: &RgbaImage,
+    output: &Path,
+    name: &str,
+    reads: &Reads,
+    sink: &mut Sink,
+) -> Result<SpriteFile> {
+    Encoded::new(pixels, output)?.save(output, name, reads, sink)
+}
+
 /// The file of the background, if that is an image.
 pub fn background(
     layout: &Layout,
@@ -105,8 +129,7 @@ pub fn background(
     if can_refer(output, path, reads)? {
         return Ok(Some(SpriteFile::new(output, path, pixels.dimensions())));
     }
-    let image = Encoded::new(&pixels, output)?;
-    image.save(output, BACKGROUND, reads, sink).map(Some)
+    write_picture(&pixels, output, BACKGROUND, reads, sink).map(Some)
 }
 
 /// Where the files that are written for `output` go.

@@ -15,8 +15,8 @@ use crate::assets::read_image;
 use crate::files::{Reads, Sink, paths};
 use crate::limits;
 
-/// The files of Tiled and Godot that can name an image.
-const REFERRING: [&str; 8] = ["tmx", "tmj", "tsx", "tsj", "json", "tscn", "tres", "gd"];
+/// The files of Tiled, LDtk and Godot that can name an image.
+const REFERRING: [&str; 9] = ["tmx", "tmj", "tsx", "tsj", "ldtk", "json", "tscn", "tres", "gd"];
 
 /// Call it once `sink` has all the outputs, since several may share a folder.
 pub fn remove(outputs: &[PathBuf], reads: &Reads, sink: &mut Sink) {

@@ -6,18 +6,29 @@
 //! |---|---|
 //! | read | [`Map::read`], then its `size` and `origin` |
 //! | select | [`Map::obstacles`], [`Map::zones`] and [`Map::select`] |
-//! | dress | [`dress::save`] adds a layout's sprites to it |
-//! | judge | [`read_scenes`] gives its sprites with the rules that it stores; [`dress::mend`] writes them back |
+//! | dress | [`save`] adds a layout's sprites to it |
+//! | judge | [`Map::scenes`] gives its sprites with the rules that it stores; [`save`] writes them back |
 //! | draw | [`scenery`] is what it shows under and over the sprites |
 //! | guard | [`guard::read_kept`] and [`guard::check`] keep what was done to it by hand |
 
+mod checksum;
 mod edit;
 pub mod guard;
+mod kept;
+mod ldtk;
+mod loss;
+mod map;
+mod output;
 mod request;
 mod rules;
 mod shapes;
-pub mod tiled;
+mod shown;
+mod text;
+mod tiled;
 
+pub use ldtk::{Address, Level, is_project};
+pub use map::{Format, Map};
+pub use output::{editor_of, save, scenery};
 pub use request::Request;
 pub use rules::{Dressed, Sources};
-pub use tiled::{Map, Syntax, dress, is_tiled_file, read_scenes, scenery};
+pub use tiled::Syntax;

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use crate::error::Result;
 use crate::files::{Reads, paths};
 use crate::geometry::Pose;
+use crate::maps::ldtk::Address;
+use crate::maps::map::Map;
 use crate::maps::rules::Sources;
-use crate::maps::tiled::Map;
+use crate::maps::tiled;
 
 /// The outputs of a run, and the options that decide what goes into those that are maps.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +32,15 @@ pub struct Request<'a> {
     pub is_placing: bool,
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
+    /// The map that is dressed, if it is Tiled's.
+    pub fn tiled(&self) -> Option<&'a tiled::Map> {
+        match self.map {
+            Some(Map::Tiled(map)) => Some(map),
+            _ => None,
+        }
+    }
+
     /// Whether this file is the map that is dressed.
     pub fn dresses(&self, path: &Path) -> bool {
         self.map.is_some_and(|map| is_same_file(map.path(), path))
@@ -41,15 +51,15 @@ impl Request<'_> {
         self.keep.is_some_and(|keep| is_same_file(keep, path))
     }
 
-    /// The map at `output`, unless there is none or it is the one that is dressed.
-    pub fn overwritten(&self, output: &Path) -> Result<Option<Map>> {
+    /// The Tiled map at `output`, unless there is none or it is the one that is dressed.
+    pub fn overwritten(&self, output: &Path) -> Result<Option<tiled::Map>> {
         let has_content = output
             .metadata()
             .is_ok_and(|file| file.is_file() && file.len() > 0);
         if !has_content || self.dresses(output) {
             return Ok(None);
         }
-        Map::read(output, &Reads::default()).map(Some)
+        tiled::Map::read(output, &Reads::default()).map(Some)
     }
 
     /// Whether nothing is refused for the sake of what it would replace.
@@ -59,5 +69,5 @@ impl Request<'_> {
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    paths::real(a) == paths::real(b)
+    paths::real(Address::of(a).file) == paths::real(Address::of(b).file)
 }

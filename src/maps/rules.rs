@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::files::Text;
 use crate::geometry::Collider;
-use crate::layout::{Background, Layer, Layout, Setup};
+use crate::layout::{Background, Layer, Layout, Properties, Setup};
 
 /// What a scene took from its map.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct Source {
     pub shapes: usize,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub sources: Sources,
     layout: Value,
@@ -108,6 +108,16 @@ impl Rules {
             sources: sources.clone(),
             layout: serde_json::from_slice(&json).unwrap_or_default(),
         }
+    }
+
+    /// What each layer gives its sprites, by its name.
+    pub fn properties(&self) -> BTreeMap<String, Properties> {
+        let layers = self.layout["layers"].as_array().into_iter().flatten();
+        let given = layers.filter_map(|layer| {
+            let properties = Properties::deserialize(&layer["properties"]).ok()?;
+            Some((layer["name"].as_str()?.into(), properties))
+        });
+        given.collect()
     }
 
     /// The setup that the map at `path` stores; or else one with nothing but a canvas of this size.

@@ -14,7 +14,7 @@ use crate::export::{csv, godot, pdf, svg, unused_sprites};
 use crate::field::Field;
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Colourway, Layout, Setup};
-use crate::maps::{Request, Syntax, dress, is_tiled_file, scenery};
+use crate::maps::{self, Request, Syntax, editor_of, scenery};
 use crate::render::{Mark, Renderer};
 use crate::spec;
 
@@ -55,7 +55,7 @@ pub enum Format {
     Csv,
     Svg,
     Pdf,
-    Tiled(Syntax),
+    Map(maps::Format),
     Godot,
 }
 
@@ -71,8 +71,9 @@ impl Format {
         ("csv", Self::Csv),
         ("svg", Self::Svg),
         ("pdf", Self::Pdf),
-        ("tmx", Self::Tiled(Syntax::Xml)),
-        ("tmj", Self::Tiled(Syntax::Json)),
+        ("tmx", Self::Map(maps::Format::Tiled(Syntax::Xml))),
+        ("tmj", Self::Map(maps::Format::Tiled(Syntax::Json))),
+        ("ldtk", Self::Map(maps::Format::Ldtk)),
         ("tscn", Self::Godot),
     ];
 
@@ -121,9 +122,8 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
     for output in outputs {
         refuse_input(output, reads)?;
         let format = Format::of(output)?;
-        if format == Format::Json && is_tiled_file(output) {
-            let reason =
-                "it is a file of Tiled's, which a layout would destroy; choose another name";
+        if format == Format::Json && let Some(editor) = editor_of(output) {
+            let reason = format!("it is a file of {editor}'s, which a layout would destroy; choose another name");
             return Err(Error::refused(output, reason));
         }
         let shows_map = matches!(setup.picture.background, Background::Map(_));
@@ -205,10 +205,7 @@ pub fn save(
             Format::Pdf => {
                 warnings.extend(pdf::save(layout, output, options.cut_lines, reads, sink)?)
             }
-            Format::Tiled(syntax) => match &layout.on_map {
-                Some(on_map) => dress::mend(layout, on_map, output, syntax, &options.maps, sink)?,
-                None => dress::save(layout, output, syntax, &options.maps, reads, sink)?,
-            },
+            Format::Map(format) => maps::save(layout, output, format, &options.maps, reads, sink)?,
             Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
         }
         if format.is_picture() && looked_at.insert(colourway.map(|colourway| &colourway.name)) {

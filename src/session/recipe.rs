@@ -42,9 +42,15 @@ impl Recipe {
     }
 
     /// The maps that each get a run, in order. It is empty unless every output has `{map}` in its
-    /// name, and `map` is a pattern or a list.
+    /// name or is an LDtk project, and `map` is a pattern or a list.
     pub fn maps(&self) -> &[PathBuf] {
         &self.maps
+    }
+
+    /// Whether its maps are levels that go into one project, so that each must be saved before the
+    /// next one's scene is made.
+    pub fn takes_turns(&self) -> bool {
+        compile::shares_a_project(&self.spec)
     }
 
     /// The scene for one map.

@@ -1,7 +1,6 @@
 //! What a map shows, as Tiled's `tmxrasterizer` draws it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::document::{Node, number};
 use super::dress::empty_layers;
@@ -28,18 +27,15 @@ const PIN_HEIGHT: f64 = 20.0;
 /// A rectangle or an ellipse of no size shows as one this wide.
 const SIZELESS: f64 = 20.0;
 
-/// The layers of the map at `path`, with the layout's sprites where dressing would put them.
-pub fn scenery(layout: &Layout, path: &Path, request: &Request, reads: &Reads) -> Result<Scenery> {
-    let mut map = match request.map {
-        Some(map) => map.clone(),
-        None => Map::read(path, reads)?,
-    };
+/// The layers of the map, with the layout's sprites where dressing would put them.
+pub fn scenery(layout: &Layout, map: &Map, request: &Request, reads: &Reads) -> Result<Scenery> {
+    let mut map = map.clone();
     if !layout.is_map() {
         let dressed = empty_layers(&layout.setup, &map, request, reads)?;
         map = dressed.focused(&layout.setup.map_layers());
     }
     let cells = map.layers.iter().flat_map(Layer::cells).count();
-    let what = format!("drawing the {cells} tiles of {}", path.display());
+    let what = format!("drawing the {cells} tiles of {}", map.path().display());
     limits::check_memory(2 * (cells * size_of::<Piece>()) as u64, what)?;
 
     let root = map.tree()?;

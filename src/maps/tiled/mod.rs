@@ -6,7 +6,7 @@
 //! 4. `compare`: whether two trees say the same, however they are spelled;
 //! 5. `generated`: the form of the layers that beans adds, and their sprites read back;
 //! 6. `edits`: what was done by hand to a dressed map;
-//! 7. `dress`: writing a map;
+//! 7. `dress`: writing a map, and `guard`: what that would lose;
 //! 8. `draw`: what a map shows.
 
 mod compare;
@@ -15,6 +15,7 @@ mod draw;
 pub mod dress;
 mod edits;
 mod generated;
+pub mod guard;
 mod model;
 mod recognise;
 mod regions;
@@ -23,6 +24,6 @@ mod tests;
 
 pub use document::Syntax;
 pub use draw::scenery;
-pub use generated::{read_dressed, read_scenes};
+pub use generated::read_scenes;
 pub use model::Map;
 pub use recognise::is_tiled_file;

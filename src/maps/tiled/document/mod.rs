@@ -15,6 +15,7 @@ pub use edits::Edits;
 pub use element::{Addition, Element, VERBATIM, empty_map, joined, property, short};
 pub use node::{Attribute, Node, WRAPPERS, number, whole};
 pub use parse::parse;
-pub use size::read;
 pub use syntax::Syntax;
 pub use transcribe::Target;
+
+pub use crate::maps::text::read;

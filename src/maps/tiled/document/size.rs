@@ -1,25 +1,12 @@
 //! Refusing files that are too large or too deep to parse.
 
-use std::path::Path;
-
 use crate::error::{Error, Result};
-use crate::files::{AssetKind, Reads, Text};
+use crate::files::Text;
 use crate::limits;
 
 /// The memory that reading takes at its peak, for each part of a file.
 const BYTES_PER_ELEMENT: u64 = 700;
 const BYTES_PER_ATTRIBUTE: u64 = 200;
-
-/// The text of a map, a tileset, a template or a project. Only memory bounds a file's size, since
-/// beans may write a map of any size and must read it back.
-pub fn read(path: &Path, reads: &Reads) -> Result<Text> {
-    let size = match reads.assets().kind(path) {
-        Some(AssetKind::File { size }) => size,
-        _ => 0,
-    };
-    limits::check_memory(size, format!("the size of {}", path.display()))?;
-    reads.text(path, size.max(limits::MAP_BYTES))
-}
 
 /// Refuses nesting that would overflow the stack.
 pub fn check_depth(file: &Text, depth: usize) -> Result<()> {

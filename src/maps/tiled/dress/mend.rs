@@ -6,10 +6,11 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{Reads, Sink, paths};
 use crate::geometry::{Point, Pose};
 use crate::layout::{Layout, OnMap};
+use crate::maps::loss::check_mending;
 use crate::maps::request::Request;
 use crate::maps::tiled::compare::checksum;
 use crate::maps::tiled::document::{Edits, Node, Syntax, short, whole};
@@ -28,20 +29,10 @@ pub fn mend(
     sink: &mut Sink,
 ) -> Result<()> {
     let map = &Map::read(&on_map.path, &Reads::default())?;
-    if checksum(&map.file.content) != on_map.checksum {
-        let reason = "it has changed since it was read, so run this again";
-        return Err(Error::refused(map.path(), reason));
-    }
     map.check_syntax(output, syntax)?;
+    let is_unchanged = checksum(&map.file.content) == on_map.checksum;
+    check_mending(map.path(), is_unchanged, output, request)?;
     let is_in_place = paths::real(output) == paths::real(map.path());
-    if !is_in_place && !request.is_unguarded() && output.exists() {
-        let reason = format!(
-            "it may hold your work, which a copy of {} would replace\n\
-             choose another name, or pass --force",
-            map.path().display()
-        );
-        return Err(Error::refused(output, reason));
-    }
     let edits = edits(map, layout)?;
     let folder = paths::folder(output);
     if is_in_place || paths::absolute(folder) == paths::absolute(map.folder()) {

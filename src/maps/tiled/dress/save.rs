@@ -17,12 +17,13 @@ use crate::export::names::plain_name;
 use crate::export::sprite_files::{SpriteFiles, background};
 use crate::files::{Reads, Sink, paths};
 use crate::layout::{Background, Layout, Setup};
+use crate::maps::kept::rules_summary;
 use crate::maps::request::Request;
 use crate::maps::rules::Rules;
 use crate::maps::tiled::compare::Facts;
 use crate::maps::tiled::document::{Addition, Edits, Node, Syntax, Target, property};
 use crate::maps::tiled::edits::HandEdits;
-use crate::maps::tiled::generated::{Baseline, rules_summary, shapes};
+use crate::maps::tiled::generated::{Baseline, shapes};
 use crate::maps::tiled::model::marks::{
     BACKGROUND, BASELINE, COPY, FINGERPRINT, MARK, ROLES, RULES, SPRITES,
 };
@@ -55,10 +56,11 @@ pub fn save(
 pub fn empty_layers(setup: &Setup, map: &Map, request: &Request, reads: &Reads) -> Result<Map> {
     let mut outputs = request.files.iter();
     let output = outputs.find(|output| Syntax::of_map_named(output) == Some(map.syntax()));
-    let output = output.filter(|_| request.map.is_some());
+    let output = output.filter(|_| request.tiled().is_some());
     let output = output.map_or(map.path(), PathBuf::as_path);
+    let source = crate::maps::map::Map::Tiled(map.clone());
     let request = Request {
-        map: Some(map),
+        map: Some(&source),
         force: true,
         ..*request
     };
@@ -92,7 +94,7 @@ fn dress<T>(
 ) -> Result<T> {
     let blank = blank_map(layout, output, syntax)?;
     let names = layout.setup.map_layers();
-    let source = &request.map.unwrap_or(&blank).with_layers_claimed(&names)?;
+    let source = &request.tiled().unwrap_or(&blank).with_layers_claimed(&names)?;
     // A map that is dressed in place keeps its paths, by whichever name it is written.
     let path = if request.dresses(output) {
         source.path()
@@ -103,7 +105,7 @@ fn dress<T>(
     let target = Target { syntax, folder };
     let kept_map = kept_map(request)?;
     let files = SpriteFiles::named(&file_prefix(&names), layout, output, reads, sink)?;
-    let mut background = match request.map {
+    let mut background = match request.tiled() {
         // A map is its own background.
         Some(_) => None,
         None => background(layout, output, reads, sink)?,
@@ -172,7 +174,7 @@ fn file_prefix(names: &[&str]) -> String {
 /// The map that `--keep` names.
 fn kept_map(request: &Request) -> Result<Option<Map>> {
     match request.keep {
-        Some(path) if request.dresses(path) => Ok(request.map.cloned()),
+        Some(path) if request.dresses(path) => Ok(request.tiled().cloned()),
         Some(path) if Syntax::of_map_named(path).is_some() => {
             Map::read(path, &Reads::default()).map(Some)
         }
@@ -311,7 +313,7 @@ impl Dressing<'_> {
         let is_by_hand = earlier.is_some_and(|earlier| earlier.is_restacked);
         let above = match self.layout.setup.above(self.map.dressing()) {
             // A new map has no layers to go above.
-            Some(_) if is_by_hand || self.request.map.is_none() => None,
+            Some(_) if is_by_hand || self.request.tiled().is_none() => None,
             own => own.or(self.request.above),
         };
         Stacking::new(self.map, &roles, above, earlier)
@@ -321,7 +323,7 @@ impl Dressing<'_> {
     fn records(&self, root: &Node, shapes: &Shapes, stacking: &Stacking) -> Result<Vec<Value>> {
         // A map that is dressed in place is no copy of itself: what was edited in it stays its own.
         let is_in_place = self.request.dresses(self.output);
-        let fingerprint = if is_in_place || self.request.map.is_none() {
+        let fingerprint = if is_in_place || self.request.tiled().is_none() {
             self.map
                 .record(FINGERPRINT)
                 .unwrap_or(NO_FINGERPRINT)

@@ -9,6 +9,7 @@ use super::order;
 use super::tiles::Tiles;
 use crate::geometry::{Point, Pose};
 use crate::layout::Layout;
+use crate::maps::kept::identity;
 use crate::maps::tiled::document::{property, short};
 use crate::maps::tiled::edits::{HandEdits, KeptSprite};
 use crate::maps::tiled::generated::{Baseline, Record, SpriteObject, TileBox, shapes, shifted};
@@ -16,8 +17,6 @@ use crate::maps::tiled::model::marks::{FREE, MARK, PINNED, ZONES};
 use crate::maps::tiled::model::{Gid, Map};
 use crate::render::{Appearance, appearances};
 
-/// Poses are matched to this many steps in a unit, since shifting one may change its last digits.
-const MATCHING_STEPS: f64 = 1e5;
 /// The baseline has a number for every index, so they are given out anew past this many for each
 /// sprite, and this many more.
 const SPARSEST_INDICES: usize = 8;
@@ -39,15 +38,6 @@ struct Object {
     id: u64,
 }
 
-/// What a kept placement has in common with the object that it was read from.
-type Identity<'a> = (&'a str, bool, [i64; 4], [bool; 2]);
-
-fn identity(layer: &str, is_seam_copy: bool, pose: Pose) -> Identity<'_> {
-    let numbers = [pose.at.x, pose.at.y, pose.rotation, pose.scale];
-    let steps = numbers.map(|number| (number * MATCHING_STEPS).round() as i64);
-    (layer, is_seam_copy, steps, [pose.flip_x, pose.flip_y])
-}
-
 /// The index that each placement is recorded with. One that is `kept` has the index that it had, as
 /// far as their order allows, so that its text stays as it is when others go.
 pub fn recorded_indices(
@@ -60,7 +50,7 @@ pub fn recorded_indices(
     for object in kept {
         if let Some(record) = object.record.filter(|record| record.index as usize <= most) {
             earlier.insert(
-                identity(&object.sprite.layer, false, object.pose),
+                identity(&object.sprite.layer, object.pose),
                 record.index,
             );
         }
@@ -69,7 +59,7 @@ pub fn recorded_indices(
     for (position, placement) in (0..).zip(&layout.placements) {
         let former = former_poses.and_then(|poses| poses.get(&position));
         let layer = &layout.setup.layer(placement).name;
-        let had = earlier.remove(&identity(layer, false, *former.unwrap_or(&placement.pose)));
+        let had = earlier.remove(&identity(layer, *former.unwrap_or(&placement.pose)));
         let next = indices.last().map_or(0, |last| last + 1);
         indices.push(had.unwrap_or(0).max(next));
     }
@@ -87,9 +77,9 @@ impl<'a> Sprites<'a> {
         ids: &mut Ids,
     ) -> Self {
         let kept = edits.map_or(&[][..], |edits| &edits.sprites);
-        let mut unmatched: BTreeMap<Identity, VecDeque<usize>> = BTreeMap::new();
+        let mut unmatched: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
         for (index, KeptSprite { object, .. }) in kept.iter().enumerate() {
-            let identity = identity(&object.sprite.layer, object.is_seam_copy(), object.pose);
+            let identity = (identity(&object.sprite.layer, object.pose), object.is_seam_copy());
             unmatched.entry(identity).or_default().push_back(index);
         }
         let mut objects = Vec::new();
@@ -105,11 +95,7 @@ impl<'a> Sprites<'a> {
             if appearance.is_copy() {
                 pose.at = pose.at + (appearance.pose(layout).at - placement.pose.at);
             }
-            let identity = identity(
-                &layout.setup.layer(placement).name,
-                appearance.is_copy(),
-                pose,
-            );
+            let identity = (identity(&layout.setup.layer(placement).name, pose), appearance.is_copy());
             let earlier = unmatched.get_mut(&identity).and_then(VecDeque::pop_front);
             let id = ids.assign(earlier.map(|index| kept[index].object.object.id));
             objects.push(Object {

@@ -11,11 +11,12 @@ use crate::error::Result;
 use crate::export::sprite_files::{SpriteFile, SpriteFiles};
 use crate::geometry::Point;
 use crate::layout::{Layout, Placement};
+use crate::maps::shown::{ShownKey, ShownSprite};
 use crate::maps::tiled::document::{Element, joined, links, property};
 use crate::maps::tiled::edits::{KeptTile, KeptTileset};
 use crate::maps::tiled::generated::{Baseline, collision_checksum, picture_checksum, shapes};
 use crate::maps::tiled::model::Map;
-use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE, TileKey, TileSprite};
+use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE};
 
 /// A tile for each layer, sprite and tint in use, so that one added by hand belongs to a layer.
 pub struct Tiles<'a> {
@@ -30,7 +31,7 @@ pub struct Tiles<'a> {
 struct Tile<'a> {
     file: &'a SpriteFile,
     /// None for the background.
-    sprite: Option<(TileSprite, &'a Sprite)>,
+    sprite: Option<(ShownSprite, &'a Sprite)>,
 }
 
 impl<'a> Tiles<'a> {
@@ -53,19 +54,9 @@ impl<'a> Tiles<'a> {
         let mut tiles = Vec::new();
         for placement in examples.values() {
             let sprite = layout.setup.sprite(placement);
-            let shown = TileSprite {
-                layer: layout.setup.layer(placement).name.clone(),
-                sprite: sprite.name.clone(),
-                tint: placement.tint.0,
-                size: [sprite.width, sprite.height],
-                pivot: sprite.pivot,
-                frame: sprite.frame,
-                cutout: sprite.cutout.clone(),
-                source: sprite.image.clone(),
-            };
             tiles.push(Tile {
                 file: files.of(placement),
-                sprite: Some((shown, sprite)),
+                sprite: Some((ShownSprite::of(&layout.setup, placement), sprite)),
             });
         }
         if let Some(file) = background {
@@ -87,7 +78,7 @@ impl<'a> Tiles<'a> {
     }
 
     /// The id of the tile of one of the layout's placements, and what that tile stands for.
-    pub fn of(&self, placement: &Placement) -> (u32, &TileSprite) {
+    pub fn of(&self, placement: &Placement) -> (u32, &ShownSprite) {
         let id = self.ids[&variant(placement)];
         let shown = self.tiles[&id].shown();
         (id, shown.expect("only the background's tile has no sprite"))
@@ -184,12 +175,12 @@ impl<'a> Tiles<'a> {
 }
 
 impl Tile<'_> {
-    fn shown(&self) -> Option<&TileSprite> {
+    fn shown(&self) -> Option<&ShownSprite> {
         self.sprite.as_ref().map(|(shown, _)| shown)
     }
 
-    fn key(&self) -> Option<TileKey> {
-        self.shown().map(TileSprite::key)
+    fn key(&self) -> Option<ShownKey> {
+        self.shown().map(ShownSprite::key)
     }
 
     /// Whether any shapes that the user drew on its predecessor are in its own pixels.

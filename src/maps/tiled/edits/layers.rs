@@ -7,9 +7,10 @@ use super::findings::{Expected, Findings};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::maps::edit::Survival;
+use crate::maps::kept::rules_summary;
 use crate::maps::tiled::compare::Facts;
 use crate::maps::tiled::document::Node;
-use crate::maps::tiled::generated::{Slot, rules_summary, shapes};
+use crate::maps::tiled::generated::{Slot, shapes};
 use crate::maps::tiled::model::Layer;
 use crate::maps::tiled::model::marks::{
     BACKGROUND, BASELINE, COPY, COUNT, FINGERPRINT, INTO, MARK, ROLES, RULES, SPRITES,

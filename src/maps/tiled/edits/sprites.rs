@@ -8,10 +8,11 @@ use super::Custom;
 use super::findings::{Expected, Findings, UNDO};
 use crate::layout::Properties;
 use crate::maps::edit::Survival;
+use crate::maps::shown::{ShownSprite};
 use crate::maps::tiled::compare::plain_text;
 use crate::maps::tiled::document::{Node, property, whole};
 use crate::maps::tiled::generated::{Record, SpriteObject};
-use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, TileSprite, ZONES};
+use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, ZONES};
 
 /// A box whose size is further than this fraction from that of its pose was stretched unevenly.
 const STRETCH_TOLERANCE: f64 = 1e-3;
@@ -230,7 +231,7 @@ fn has_value(found: &Node, value: &Value) -> bool {
 }
 
 /// The sprite that an object was written for. The user may have given it another tile since.
-fn written_sprite<'m>(object: &SpriteObject<'m>) -> &'m TileSprite {
+fn written_sprite<'m>(object: &SpriteObject<'m>) -> &'m ShownSprite {
     let tile = object
         .record
         .and_then(|record| object.tile.tileset.tiles.get(&record.tile));

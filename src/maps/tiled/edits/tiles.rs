@@ -9,17 +9,18 @@ use crate::error::Result;
 use crate::files::paths;
 use crate::geometry::Point;
 use crate::maps::edit::Survival;
+use crate::maps::shown::{ShownKey, ShownSprite};
 use crate::maps::tiled::document::Node;
 use crate::maps::tiled::generated::{collision_checksum, picture_checksum, shapes};
 use crate::maps::tiled::model::Tileset;
-use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE, TileKey, TileSprite};
+use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE};
 
 /// What the user has made of the generated tileset.
 #[derive(Default)]
 pub struct KeptTileset {
     pub custom: Custom,
     /// The key of the background's tile is none.
-    pub tiles: BTreeMap<Option<TileKey>, KeptTile>,
+    pub tiles: BTreeMap<Option<ShownKey>, KeptTile>,
     /// Whether an animation or a terrain refers to its tiles by their ids.
     pub needs_same_ids: bool,
 }
@@ -100,7 +101,7 @@ impl Findings<'_> {
             let id = tile.required("id")?;
             let sprite = tileset.tiles.get(&id).and_then(|tile| tile.sprite.as_ref());
             kept.tiles.insert(
-                sprite.map(TileSprite::key),
+                sprite.map(ShownSprite::key),
                 self.tile(tileset, tile, id, sprite)?,
             );
             kept.needs_same_ids |= tile.child("frame").is_some();
@@ -113,7 +114,7 @@ impl Findings<'_> {
         tileset: &Tileset,
         node: &Node,
         id: u32,
-        sprite: Option<&TileSprite>,
+        sprite: Option<&ShownSprite>,
     ) -> Result<KeptTile> {
         let subject = format!("tile {id} of the tileset `{}`", self.map.dressing());
         let picture = tileset.picture(id);
@@ -158,7 +159,7 @@ impl Findings<'_> {
         })
     }
 
-    fn is_written_picture(&self, sprite: Option<&TileSprite>, image: &Path) -> bool {
+    fn is_written_picture(&self, sprite: Option<&ShownSprite>, image: &Path) -> bool {
         let is_listed = match &self.baseline {
             Some(baseline) => baseline.pictures.contains(&picture_checksum(sprite, image)),
             None => sprite.is_some() || self.is_background(image),
@@ -184,7 +185,7 @@ impl Findings<'_> {
     fn has_written_collision(
         &self,
         tile: &Node,
-        sprite: Option<&TileSprite>,
+        sprite: Option<&ShownSprite>,
         size: Point,
     ) -> Result<bool> {
         let groups: Vec<_> = tile.all("objectgroup").collect();

@@ -9,11 +9,13 @@ use super::record::Record;
 use crate::error::Result;
 use crate::geometry::Collider;
 use crate::layout::{Layout, Stack};
+use crate::maps::kept::Tally;
 use crate::maps::rules::Rules;
+use crate::maps::shown::{ShownSprite};
 use crate::maps::tiled::compare::{Facts, checksum};
 use crate::maps::tiled::document::{Node, Syntax};
 use crate::maps::tiled::model::Map;
-use crate::maps::tiled::model::marks::{BASELINE, COPY, SPRITES, TileSprite};
+use crate::maps::tiled::model::marks::{BASELINE, COPY, SPRITES};
 use crate::render::depths;
 
 /// Stored on the sprites' layer as [`BASELINE`]. It describes what beans generated, and not the
@@ -81,7 +83,8 @@ pub struct SourceSums {
 impl Baseline {
     /// The part that a layout alone decides. `indices` are those that its placements are recorded with.
     pub fn of(layout: &Layout, indices: &[u32]) -> Self {
-        let mut baseline = Self::default();
+        let Tally { counts, replaced, .. } = Tally::of(layout);
+        let mut baseline = Self { counts, replaced, ..Self::default() };
         let layers = &layout.setup.layers;
         for layer in layers.iter().filter(|layer| layer.stack == Stack::Placed) {
             baseline.unsorted.insert(layer.name.clone());
@@ -94,15 +97,6 @@ impl Baseline {
             };
             if z != 0.0 {
                 baseline.z.insert(layer.name.clone(), z);
-            }
-        }
-        for (layer, count) in layout.setup.layers.iter().zip(layout.counts()) {
-            let name = &layer.name;
-            baseline
-                .counts
-                .insert(name.clone(), count.saturating_add(layer.missing));
-            if layer.replaced > 0 {
-                baseline.replaced.insert(name.clone(), layer.replaced);
             }
         }
         let mut numbers = BTreeMap::new();
@@ -150,13 +144,13 @@ impl Baseline {
 
 /// Of which sprite a tile shows, and from which file. The folder is left out, as it changes when
 /// the map is saved elsewhere.
-pub fn picture_checksum(sprite: Option<&TileSprite>, image: &Path) -> u32 {
+pub fn picture_checksum(sprite: Option<&ShownSprite>, image: &Path) -> u32 {
     let name = image.file_name().unwrap_or_default().to_string_lossy();
     checksum(format!("{} {name}", serde_json::json!(sprite)))
 }
 
 /// Ties the checksum of a tile's collision shapes to its sprite.
-pub fn collision_checksum(sprite: &TileSprite, shapes: u32) -> u32 {
+pub fn collision_checksum(sprite: &ShownSprite, shapes: u32) -> u32 {
     checksum(format!("{} {shapes}", sprite.sprite))
 }
 

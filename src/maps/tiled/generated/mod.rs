@@ -10,7 +10,7 @@ mod slots;
 mod sprites;
 
 pub use baseline::{Baseline, SourceSums, collision_checksum, picture_checksum};
-pub use keep::{read_dressed, rules_summary};
+pub use keep::read_dressed;
 pub use record::{Record, TileBox, shifted};
 pub use scenes::read_scenes;
 pub use slots::Slot;

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use crate::geometry::{Point, Pose, rounded};
-use crate::maps::tiled::model::marks::TileSprite;
+use crate::maps::shown::{ShownSprite};
 use crate::maps::tiled::model::{Shape, TileRef};
 
 const FLIP_X: u8 = 1;
@@ -36,7 +36,7 @@ pub struct TileBox {
 impl TileBox {
     /// `anchor` is the pixel of the unflipped box that its position gives. Tiled flips a picture
     /// within its box, so that shows another point of a flipped one.
-    pub fn new(sprite: &TileSprite, pose: &Pose, anchor: Point) -> Self {
+    pub fn new(sprite: &ShownSprite, pose: &Pose, anchor: Point) -> Self {
         let mirrored = sprite.size() - anchor;
         let x = if pose.flip_x { mirrored.x } else { anchor.x };
         let y = if pose.flip_y { mirrored.y } else { anchor.y };
@@ -98,7 +98,7 @@ impl Record {
         &self,
         shape: &Shape,
         tile: &TileRef,
-        sprite: &TileSprite,
+        sprite: &ShownSprite,
         offset: Point,
     ) -> bool {
         let written = TileBox::new(sprite, &self.pose, tile.tileset.anchor_in(sprite));

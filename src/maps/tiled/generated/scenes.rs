@@ -1,12 +1,11 @@
 //! A dressed map read back with the rules that it stores, so that it needs no other file.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::keep::with_sprites;
 use super::sprites::SpriteObject;
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::layout::{Background, Layout, MapObject, OnMap, Setup, Tag};
+use crate::layout::{Background, Layout, MapObject, OnMap, Setup};
+use crate::maps::kept;
 use crate::maps::rules::{Dressed, Rules};
 use crate::maps::tiled::compare::checksum;
 use crate::maps::tiled::model::Map;
@@ -48,21 +47,13 @@ impl Map {
 fn read_scene(map: &Map, rules: Option<Rules>) -> Result<Dressed> {
     let mut setup = Rules::setup(rules.as_ref(), map.path(), map.size())?;
     find_art(map, &mut setup);
-    // What went into a dressing that another run has since replaced is no longer this one's.
-    let replaced: BTreeSet<_> = map
-        .other_layers()
-        .filter_map(|layer| layer.dressing())
-        .collect();
-    for layer in &mut setup.layers {
-        if replaced.contains(layer.map_layer()) {
-            layer.requested = 0;
-            layer.required = 0;
-            layer.is_exact = false;
-        }
-    }
+    let others = map.other_layers().filter_map(|layer| layer.dressing());
+    kept::release_layers(&mut setup, &others.collect());
     let sprites = map.sprites();
     let mut layout = with_sprites(map, setup)?;
-    layout.tags = written_tags(&sprites, &layout);
+    let zones = sprites.iter().map(|sprite| sprite.object.properties.get(ZONES));
+    let lists = zones.map(|zones| zones.unwrap_or_default().lines().collect());
+    layout.tags = kept::written_tags(&layout.setup, lists);
     layout.on_map = Some(OnMap {
         path: map.path().into(),
         checksum: checksum(&map.file.content),
@@ -81,19 +72,11 @@ fn map_object(sprite: &SpriteObject) -> MapObject {
     }
 }
 
-/// The rules hold no paths, since Tiled keeps only those of the tiles pointing at their files.
+/// Gives the setup the files of its sprites and of its background.
 fn find_art(map: &Map, setup: &mut Setup) {
-    let mut sources = BTreeMap::new();
-    for first_gid in map.generated_tilesets() {
-        let tiles = map.tilesets.0[&first_gid].tiles.values();
-        for shown in tiles.filter_map(|tile| tile.sprite.as_ref()) {
-            sources.insert(&shown.sprite, shown.source.as_deref());
-        }
-    }
-    for sprite in &mut setup.sprites {
-        let source = sources.get(&sprite.name).copied().flatten();
-        sprite.image = source.map(paths::absolute);
-    }
+    let tilesets = map.generated_tilesets().into_iter();
+    let tiles = tilesets.flat_map(|first_gid| map.tilesets.0[&first_gid].tiles.values());
+    kept::find_art(setup, tiles.filter_map(|tile| tile.sprite.as_ref()));
     if let Background::Map(path) = &mut setup.picture.background {
         *path = paths::absolute(map.path());
     }
@@ -104,18 +87,4 @@ fn find_art(map: &Map, setup: &mut Setup) {
     if let Some(path) = background {
         setup.picture.background = Background::Image(paths::absolute(path));
     }
-}
-
-/// The zones that the objects say that they touch.
-fn written_tags(sprites: &[SpriteObject], layout: &Layout) -> Vec<Tag> {
-    let names = layout.setup.zones.iter().map(|zone| zone.name.as_str());
-    let zones: BTreeMap<&str, u16> = names.zip(0..=u16::MAX).collect();
-    let mut tags = BTreeSet::new();
-    for (placement, sprite) in (0..).zip(sprites) {
-        let written = sprite.object.properties.get(ZONES).unwrap_or_default();
-        for &zone in written.lines().filter_map(|name| zones.get(name)) {
-            tags.insert(Tag { placement, zone });
-        }
-    }
-    tags.into_iter().collect()
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use super::record::{Record, shifted};
 use crate::geometry::{Collider, Point, Pose, merge, rounded};
 use crate::layout::Hold;
+use crate::maps::kept::MapSprite;
 use crate::maps::shapes::Affine;
-use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, TileSprite};
+use crate::maps::shown::{ShownSprite};
+use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES};
 use crate::maps::tiled::model::{Layer, Map, Object, TileRef};
 
 /// A pose that was set by hand is rounded to this many steps in a pixel, as placed ones are...
@@ -16,7 +18,7 @@ const FINE_STEPS: f64 = 10_000.0;
 
 /// An object on the sprites' layer that shows a generated tile.
 pub struct SpriteObject<'m> {
-    pub sprite: &'m TileSprite,
+    pub sprite: &'m ShownSprite,
     /// In the canvas's pixels.
     pub pose: Pose,
     pub pinned: bool,
@@ -25,10 +27,13 @@ pub struct SpriteObject<'m> {
     pub record: Option<Record>,
     /// Whether it was moved, turned, flipped, resized or added by hand.
     pub is_moved: bool,
+    /// That of its tile.
+    pub dressing: &'m str,
+    /// Where the canvas starts on the map.
+    origin: Point,
 }
 
 impl<'m> SpriteObject<'m> {
-    /// `origin` is where the canvas starts on the map.
     pub fn read(object: &'m Object, layer: &Layer, origin: Point) -> Option<Self> {
         let tile = object.tile.as_ref()?;
         let sprite = tile.details()?.sprite.as_ref()?;
@@ -48,15 +53,9 @@ impl<'m> SpriteObject<'m> {
             tile,
             record,
             is_moved,
+            dressing: tile.tileset.dressing().unwrap_or(MARK),
+            origin,
         })
-    }
-
-    pub fn hold(&self) -> Hold {
-        match self.object.properties.get(FREE) {
-            _ if !self.pinned => Hold::Loose,
-            Some("true") => Hold::Free,
-            _ => Hold::Pinned,
-        }
     }
 
     /// Whether it only repeats another across a seam.
@@ -64,8 +63,31 @@ impl<'m> SpriteObject<'m> {
         !self.is_moved && self.record.is_some_and(|record| record.is_seam_copy)
     }
 
+}
+
+impl MapSprite for SpriteObject<'_> {
+    fn shown(&self) -> &ShownSprite {
+        self.sprite
+    }
+
+    fn dressing(&self) -> &str {
+        self.dressing
+    }
+
+    fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    fn hold(&self) -> Hold {
+        match self.object.properties.get(FREE) {
+            _ if !self.pinned => Hold::Loose,
+            Some("true") => Hold::Free,
+            _ => Hold::Pinned,
+        }
+    }
+
     /// The tile's collision shapes in the sprite's pixels, or else its whole box.
-    pub fn collider(&self) -> Collider {
+    fn collider(&self) -> Collider {
         let size = self.sprite.size();
         let picture = self.tile.tileset.picture(self.tile.id);
         let scale = picture.map_or(1.0, |(_, part)| size.x / part.size().x.max(1.0));
@@ -90,6 +112,11 @@ impl<'m> SpriteObject<'m> {
                 rings: merge(shapes, &[Point::ZERO]),
             },
         }
+    }
+
+    fn dragged_from(&self) -> Option<Point> {
+        let record = self.record.filter(|_| self.is_moved)?;
+        Some(record.pose.at - self.origin)
     }
 }
 
@@ -162,7 +189,7 @@ impl Map {
 
 /// The pose that comes nearest to an object as Tiled draws it. An uneven stretch becomes even, at
 /// the same area.
-fn drawn_pose(object: &Object, layer: &Layer, tile: &TileRef, sprite: &TileSprite) -> Pose {
+fn drawn_pose(object: &Object, layer: &Layer, tile: &TileRef, sprite: &ShownSprite) -> Pose {
     let to_map = Affine::shift(layer.offset);
     let drawn = Affine::of_tile_object(&object.shape, tile, sprite.size(), to_map);
     Pose {

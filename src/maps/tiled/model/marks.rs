@@ -1,12 +1,6 @@
 //! The properties by which beans knows, in a later run, what it has added to a map.
 
-use std::path::PathBuf;
-
-use serde::{Deserialize, Serialize};
-
-use crate::assets::{Cutout, Frame};
-use crate::geometry::Point;
-use crate::limits;
+use crate::maps::shown::ShownSprite;
 use crate::maps::tiled::document::Node;
 
 /// Marks a layer, a tileset, a tile or an object as generated, and says what it is.
@@ -40,46 +34,13 @@ pub const FREE: &str = "beans.free";
 /// The zones that a sprite touches, one to a line.
 pub const ZONES: &str = "zones";
 
-/// The sprite that a generated tile stands for. The tile holds it as JSON under [`MARK`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TileSprite {
-    pub layer: String,
-    pub sprite: String,
-    pub tint: [u8; 3],
-    /// Of the sprite, whose file may have been drawn larger.
-    pub size: [u32; 2],
-    pub pivot: Point,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub frame: Option<Frame>,
-    #[serde(default, skip_serializing_if = "Cutout::is_plain")]
-    pub cutout: Cutout,
-    /// Stored as [`SOURCE`], a kind of property that Tiled keeps pointing at its file.
-    #[serde(skip)]
-    pub source: Option<PathBuf>,
-}
-
-/// The names of a tile's layer and sprite, and its tint.
-pub type TileKey = (String, String, [u8; 3]);
-
-impl TileSprite {
-    /// None unless the tile is a generated one.
-    pub fn read(tile: &Node) -> Option<Self> {
+impl ShownSprite {
+    /// None unless the tile is a generated one, which holds this as JSON under [`MARK`].
+    pub fn of_tile(tile: &Node) -> Option<Self> {
         let mut sprite: Self = serde_json::from_str(tile.property(MARK)?.get("value")?).ok()?;
         sprite.source = tile
             .property(SOURCE)
             .and_then(|source| source.path("value"));
-        let pixels = u64::from(sprite.size[0]) * u64::from(sprite.size[1]);
-        let is_sound =
-            (1..=limits::IMAGE_PIXELS).contains(&pixels) && sprite.pivot.length() <= limits::LENGTH;
-        is_sound.then_some(sprite)
-    }
-
-    /// What makes it the same tile in another run.
-    pub fn key(&self) -> TileKey {
-        (self.layer.clone(), self.sprite.clone(), self.tint)
-    }
-
-    pub fn size(&self) -> Point {
-        Point::new(self.size[0].into(), self.size[1].into())
+        sprite.is_sound().then_some(sprite)
     }
 }

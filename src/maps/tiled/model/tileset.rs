@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::marks::{INTO, MARK, TileSprite};
+use super::marks::{INTO, MARK};
 use super::terrain::{self, Patch};
 use super::{Gid, Image, Projection, Properties, Shape};
 use crate::error::Result;
 use crate::files::Reads;
 use crate::geometry::{Point, Rect};
+use crate::maps::shown::{ShownSprite};
 use crate::maps::tiled::document::{Node, whole};
 
 /// The tilesets of one file, by their first gid.
@@ -52,7 +53,7 @@ pub struct Tile {
     /// The tile that its animation starts with.
     pub first_frame: Option<u32>,
     /// Only a generated tile has one.
-    pub sprite: Option<TileSprite>,
+    pub sprite: Option<ShownSprite>,
     /// In a collection: its image, and the part of it that is shown.
     image: Option<(Image, Rect)>,
 }
@@ -131,7 +132,7 @@ impl Tileset {
     }
 
     /// The pixel of a sprite that the position of its object gives.
-    pub fn anchor_in(&self, sprite: &TileSprite) -> Point {
+    pub fn anchor_in(&self, sprite: &ShownSprite) -> Point {
         self.anchor.times(sprite.size()) - self.offset
     }
 
@@ -170,7 +171,7 @@ impl Tile {
     fn read(&mut self, node: &Node, reads: &Reads, read_shape: ReadShape) -> Result<()> {
         if node.child("property").is_some() {
             self.properties = Properties::of(node);
-            self.sprite = TileSprite::read(node);
+            self.sprite = ShownSprite::of_tile(node);
         }
         self.class = node.class().or(self.class.take());
         if let Some(frame) = node.child("frame") {
