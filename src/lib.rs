@@ -64,7 +64,7 @@ pub use session::{ContactSheet, Outcome, Recipe, Report, Saved, Session};
 pub use spec::{
     Area, AreaImage, Axes, Background, Colourway, Compression, Erasure, Expectation, Field, Filter,
     Interval, Lattice, Layer, Length, Noise, Options, Order, Pin, Radial, Repeat, Route,
-    SceneBuilder, Side, Sprites, Stack, Strategy, Surface, Waypoint,
+    SceneBuilder, Side, Snap, Sprites, Stack, Strategy, Surface, Waypoint,
 };
 // What is hidden serves the binary, and may change in any release.
 #[doc(hidden)]

@@ -29,7 +29,11 @@ pub fn run(recipe: &Recipe, is_scene: bool, console: Console) -> (Exit, Value) {
     let mut worst = Exit::Done;
     let mut failed = Vec::new();
     let mut reports = Vec::new();
-    let threads = if recipe.takes_turns() { 1 } else { rayon::current_num_threads() };
+    let threads = if recipe.takes_turns() {
+        1
+    } else {
+        rayon::current_num_threads()
+    };
     in_order(maps.len(), threads, run_map, |index, done| {
         let name = maps[index].display().to_string();
         if done.exit == Exit::Done {

@@ -80,7 +80,9 @@ pub fn maps(spec: &SceneSpec, reads: &Reads) -> Result<Option<Vec<PathBuf>>> {
     for map in given {
         maps.extend(matches(map, reads)?);
     }
-    let is_of_one_file = maps.iter().all(|map| Address::of(map).file == Address::of(&maps[0]).file);
+    let is_of_one_file = maps
+        .iter()
+        .all(|map| Address::of(map).file == Address::of(&maps[0]).file);
     if shares_a_project(spec) && !is_of_one_file {
         return Err(last.error(NEEDS_PLACEHOLDER));
     }
@@ -91,7 +93,10 @@ pub fn maps(spec: &SceneSpec, reads: &Reads) -> Result<Option<Vec<PathBuf>>> {
             .files
             .iter()
             .filter_map(|file| filled(file, MAP, &stem(map)).ok());
-        taken.extend(own.map(|file| paths::real(&file)).filter(|file| *file != real_file(map)));
+        taken.extend(
+            own.map(|file| paths::real(&file))
+                .filter(|file| *file != real_file(map)),
+        );
     }
     let mut seen = BTreeSet::new();
     maps.retain(|map| {

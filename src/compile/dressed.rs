@@ -41,6 +41,7 @@ fn read_dressed(map: &Map) -> Result<Layout> {
         for index in 0..setup.layers.len() {
             let mut layer = setup.layers[index].clone();
             allow_standing(&mut layer, setup);
+            layer.cells = layer.cells.map(|_| map.cells());
             setup.layers[index] = layer;
         }
         setup.check_memory()?;

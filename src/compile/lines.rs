@@ -189,7 +189,7 @@ fn alignment(
             if let Some(snap) = spec
                 .snap
                 .get()
-                .filter(|snap| snap.value > COARSEST_TILTED_SNAP)
+                .filter(|snap| snap.value.step() > COARSEST_TILTED_SNAP)
             {
                 return Err(
                     snap.error("sprites that are aligned to their ground snap to 1 at most")

@@ -64,18 +64,6 @@ pub fn warnings(request: &Request, setup: &Setup) -> Vec<String> {
     warnings
 }
 
-/// Holds a layer to the positions that its map can store, so that what is judged is what is written.
-pub fn fit_snap(spec: &LayerSpec, layer: &mut Layer, map: Option<&Map>) -> Result<()> {
-    if !map.is_some_and(Map::needs_whole_pixels) || (layer.snap >= 1.0 && layer.snap.fract() == 0.0) {
-        return Ok(());
-    }
-    if let Some(snap) = spec.snap.get() {
-        return Err(snap.error("LDtk holds only whole pixels, so this is a whole number from 1"));
-    }
-    layer.snap = 1.0;
-    Ok(())
-}
-
 /// Gives a layer its place in a map. Those that go into one layer there must agree on it.
 pub fn add_place(spec: &LayerSpec, layer: &mut Layer, setup: &Setup) -> Result<()> {
     layer.into = spec.into.value();

@@ -24,7 +24,9 @@ mod revision;
 mod routes;
 mod rules;
 mod shapes;
+mod snap;
 mod sprites;
+mod tilesets;
 mod variation;
 
 use std::collections::BTreeMap;
@@ -171,9 +173,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     areas::add(spec, &mut setup, &reads, &mut warnings)?;
 
     let keep = spec.canvas.keep.get();
-    let keep = keep
-        .map(|file| kept_file(file, map.as_ref()))
-        .transpose()?;
+    let keep = keep.map(|file| kept_file(file, map.as_ref())).transpose()?;
     let fields = Fields::new(&spec.fields, &setup, map.as_ref(), &reads)?;
     let mut regions = Regions::new(map.as_ref(), &mut sources, &reads, fields);
     let (plans, sprites) = add_layers(
@@ -202,6 +202,7 @@ pub fn compile_with_seed(spec: &SceneSpec, number: Option<u64>, reads: Reads) ->
     let revision = reviser.revision()?;
     warnings.append(&mut regions.warnings);
     let fields = regions.fields.named();
+    sources.tiles = sprites.user_tiles();
     let shadows = sprites.into_shadows();
     // Regions that only a revision goes by are no rules.
     sources
@@ -288,7 +289,8 @@ fn kept_file(file: &Spanned<PathBuf>, map: Option<&Map>) -> Result<PathBuf> {
     // Of a project, the level is kept that is dressed.
     match dressed.filter(|dressed| dressed.level.is_some() && kept.has_extension_of_ldtk()) {
         Some(dressed) if kept.level.is_some_and(|_| kept.level != dressed.level) => {
-            Err(file.error("the level that is kept is the one that `map` names; leave this one out"))
+            Err(file
+                .error("the level that is kept is the one that `map` names; leave this one out"))
         }
         Some(dressed) => Ok(dressed.in_file(kept.file)),
         None => Ok(path),
@@ -337,8 +339,8 @@ fn add_layers<'r>(
     let mut plans = Vec::new();
     for (index, spec) in scene.layers.iter().enumerate() {
         let mut layer = rules::rules(spec, index, setup, regions, warnings)?;
-        map::fit_snap(spec, &mut layer, map)?;
         let alignment = lines::add_rules(spec, &mut layer, setup, regions)?;
+        snap::fit(spec, &mut layer, setup, map)?;
         lines::warn(spec, &layer, setup, warnings);
         map::add_place(spec, &mut layer, setup)?;
         if map.is_some() {

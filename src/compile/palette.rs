@@ -98,7 +98,7 @@ impl Lister<'_> {
             sprites: input.into(),
             ..self.layer.clone()
         };
-        self.table.sources(&layer, &mut Vec::new())
+        self.table.clone().sources(&layer, &mut Vec::new())
     }
 
     fn swatch(&self, source: &Source, input: String) -> Result<Swatch> {

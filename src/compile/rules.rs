@@ -8,7 +8,7 @@ use super::regions::{Cover, Regions, cover};
 use crate::error::{Result, nearest, unknown};
 use crate::files::composed;
 use crate::layout::{Layer, Near, Setup};
-use crate::spec::{self, LayerSpec, Repeated, Spanned, Strategy};
+use crate::spec::{self, LayerSpec, Repeated, Snap, Spanned, Strategy};
 
 /// The rules of the setup's layer at `index`, which so far has only its name.
 pub fn rules(
@@ -38,7 +38,7 @@ pub fn rules(
         z: spec.z.or(0.0),
         is_exact: spec.exact.is_on(),
         margin: spec.margin.value(),
-        snap: spec.snap.or(default_snap),
+        snap: spec.snap.value().map_or(default_snap, Snap::step),
         same_gap: spec.same_gap.or(0.0),
         inside: find_all(&spec.inside, setup, regions)?,
         avoid: find_all(&spec.avoid, setup, regions)?,

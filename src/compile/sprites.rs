@@ -6,17 +6,19 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::names::unique;
+use super::tilesets::{TileSource, TilesetInput, fit_with};
 use crate::assets::{
-    Border, CellGrid, ColliderKind, Cutting, Fitted, Fitting, Shadow, Source, Sprite, Stencil,
-    fit_bean, gather,
+    Border, CellGrid, ColliderKind, Cutting, Fitted, Fitting, Frame, Shadow, Source, Sprite,
+    Stencil, fit_bean, gather,
 };
 use crate::error::{Error, Result, unknown};
 use crate::files::{Reads, composed, paths};
-use crate::geometry::Steps;
+use crate::geometry::{Collider, Steps};
 use crate::layout::Layer;
 use crate::limits;
+use crate::maps::UserTile;
 use crate::placement::Member;
-use crate::spec::{Background, LayerSpec, Length, Origin, SceneSpec, Spanned};
+use crate::spec::{Background, LayerSpec, Length, Origin, SceneSpec, Spanned, Sprites};
 
 /// Canvas pixels to one of an SVG, which has 96 to the inch, where both have a size on paper.
 const PAPER_SCALE: f64 = Length::PIXELS_IN_INCH / 96.0;
@@ -33,6 +35,8 @@ pub struct SpriteTable<'r> {
     sources: BTreeMap<u16, Source>,
     /// For each name as it was gathered, the sprites that came from it.
     namesakes: BTreeMap<String, Vec<u16>>,
+    /// The sources that came from tilesets.
+    tiles: BTreeMap<TileKey, TileSource>,
     /// Files that are not sprites even if they lie in a folder of those.
     other_images: BTreeSet<PathBuf>,
     /// Whether the canvas is given in units of paper.
@@ -47,6 +51,7 @@ impl<'r> SpriteTable<'r> {
             shadows: BTreeMap::new(),
             sources: BTreeMap::new(),
             namesakes: BTreeMap::new(),
+            tiles: BTreeMap::new(),
             other_images: other_images(scene, reads),
             is_on_paper: [&scene.canvas.width, &scene.canvas.height]
                 .iter()
@@ -157,14 +162,13 @@ impl<'r> SpriteTable<'r> {
     }
 
     /// Each picture once, in an order that does not depend on how the inputs were listed.
-    pub fn sources(&self, spec: &LayerSpec, warnings: &mut Vec<String>) -> Result<Vec<Source>> {
+    pub fn sources(&mut self, spec: &LayerSpec, warnings: &mut Vec<String>) -> Result<Vec<Source>> {
         if let Some(list) = spec.sprites.origin()
             && spec.sprites.items().is_empty()
         {
             return Err(list.error("the list is empty; leave it out to place beans"));
         }
         check_cutting(spec)?;
-        let skip = |path: &Path| self.other_images.contains(&self.reads.real(path));
         let grid = spec.cell.value().map(|size| CellGrid {
             size,
             spacing: spec.cell_spacing.or(0),
@@ -179,15 +183,11 @@ impl<'r> SpriteTable<'r> {
         for given in spec.sprites.items() {
             let folder = given.origin.folder();
             let input = &given.value.input;
-            let others = &self.other_images;
-            let key = format_args!("sources {input:?} {folder:?} {cutting:?} {others:?}");
-            let found = self
-                .reads
-                .once(key, |reads| gather(input, folder, cutting, &skip, reads));
-            let found = found.map_err(|error| given.blame(error))?;
-            warnings.extend(found.warnings);
-            for mut source in found.sources {
-                source.weight = given.value.weight.unwrap_or(source.weight);
+            let found = match TilesetInput::parse(input, folder, self.reads) {
+                Some(tileset) => self.tiles_of(&tileset, given.value.weight, cutting),
+                None => self.pictures_of(given, cutting, warnings),
+            };
+            for mut source in found.map_err(|error| given.blame(error))? {
                 let image = composed(&self.reads.relative(folder, &source.image));
                 // A later input says more about a sprite that a folder brought in, as in
                 // `art/ art/oak.png:3`.
@@ -204,6 +204,63 @@ impl<'r> SpriteTable<'r> {
             }
         }
         Ok(sources.into_values().collect())
+    }
+
+    fn pictures_of(
+        &self,
+        given: &Spanned<Sprites>,
+        cutting: Cutting,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Source>> {
+        let Sprites { input, weight } = &given.value;
+        let folder = given.origin.folder();
+        let others = &self.other_images;
+        let skip = |path: &Path| others.contains(&self.reads.real(path));
+        let key = format_args!("sources {input:?} {folder:?} {cutting:?} {others:?}");
+        let mut found = self
+            .reads
+            .once(key, |reads| gather(input, folder, cutting, &skip, reads))?;
+        warnings.extend(found.warnings);
+        for source in &mut found.sources {
+            source.weight = weight.unwrap_or(source.weight);
+        }
+        Ok(found.sources)
+    }
+
+    /// `weight` takes the place of the input's own.
+    fn tiles_of(
+        &mut self,
+        tileset: &TilesetInput,
+        weight: Option<f64>,
+        cutting: Cutting,
+    ) -> Result<Vec<Source>> {
+        let mut sources = Vec::new();
+        for tile in tileset.sources(cutting, self.reads)? {
+            let mut source = tile.source.clone();
+            source.weight = weight.unwrap_or(source.weight) * tile.probability;
+            self.tiles.insert(tile_key(&source), tile);
+            sources.push(source);
+        }
+        Ok(sources)
+    }
+
+    /// The tiles that a map can refer to.
+    pub fn user_tiles(&self) -> Vec<UserTile> {
+        let on_disk = self
+            .tiles
+            .values()
+            .filter(|_| self.reads.assets().is_disk());
+        on_disk.map(|own| own.tile.clone()).collect()
+    }
+
+    /// The collision shapes of a tile, unless the layer says what collides.
+    fn drawn_collider(&self, source: &Source, spec: &LayerSpec) -> Option<&Collider> {
+        let is_overruled = spec.collider.is_given() || spec.footprint.is_given();
+        self.tiles
+            .get(&tile_key(source))?
+            .collider
+            .as_ref()
+            .filter(|_| !is_overruled)
     }
 
     /// Each source with its collider; or the bean, if there is none.
@@ -261,6 +318,9 @@ impl<'r> SpriteTable<'r> {
                 };
                 source.fit_with_border(&fitting, border)?
             }
+            None if let Some(collider) = self.drawn_collider(source, spec) => {
+                fit_with(collider, source, fitting)?
+            }
             None => {
                 let Source {
                     name, image, frame, ..
@@ -309,6 +369,12 @@ impl<'r> SpriteTable<'r> {
         self.sprites.push(Sprite { name, ..sprite });
         Ok(index)
     }
+}
+
+type TileKey = (String, PathBuf, Option<Frame>);
+
+fn tile_key(source: &Source) -> TileKey {
+    (source.name.clone(), source.image.clone(), source.frame)
 }
 
 /// A sprite of a layer, before it has its name.

@@ -47,12 +47,14 @@ impl<'a> SpriteFiles<'a> {
     /// Keeps a sprite's own file where that is a plain PNG. Beans, frames of sheets, tinted sprites
     /// and other formats are written to a folder beside `output`.
     pub fn new(layout: &'a Layout, output: &Path, reads: &Reads, sink: &mut Sink) -> Result<Self> {
-        Self::named("", layout, output, reads, sink)
+        Self::named("", &|_| true, layout, output, reads, sink)
     }
 
     /// [`SpriteFiles::new`], where the name of each file that is written starts with `prefix`.
+    /// A variant that is not wanted has none.
     pub fn named(
         prefix: &str,
+        is_wanted: &dyn Fn(Variant) -> bool,
         layout: &'a Layout,
         output: &Path,
         reads: &Reads,
@@ -61,7 +63,11 @@ impl<'a> SpriteFiles<'a> {
         let art = Art::new(layout);
         let mut files = BTreeMap::new();
         let mut to_write = Vec::new();
-        for variant in art.variants() {
+        for variant in art
+            .variants()
+            .into_iter()
+            .filter(|&variant| is_wanted(variant))
+        {
             match own_file(layout, &art, variant, output, reads)? {
                 Some(file) => drop(files.insert(variant, file)),
                 None => to_write.push(variant),

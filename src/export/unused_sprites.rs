@@ -16,7 +16,9 @@ use crate::files::{Reads, Sink, paths};
 use crate::limits;
 
 /// The files of Tiled, LDtk and Godot that can name an image.
-const REFERRING: [&str; 9] = ["tmx", "tmj", "tsx", "tsj", "ldtk", "json", "tscn", "tres", "gd"];
+const REFERRING: [&str; 9] = [
+    "tmx", "tmj", "tsx", "tsj", "ldtk", "json", "tscn", "tres", "gd",
+];
 
 /// Call it once `sink` has all the outputs, since several may share a folder.
 pub fn remove(outputs: &[PathBuf], reads: &Reads, sink: &mut Sink) {

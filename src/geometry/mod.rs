@@ -4,6 +4,7 @@
 //! overlapping.
 
 mod body;
+mod cells;
 mod collider;
 mod curve;
 mod enclose;
@@ -33,6 +34,7 @@ mod transform;
 mod tree;
 
 pub use body::Body;
+pub use cells::Cells;
 pub use collider::Collider;
 pub use curve::{Curve, junctions, within_frame};
 pub use enclose::{Circle, convex_hull, smallest_circle};

@@ -235,6 +235,10 @@ impl<'w> Wording<'w> {
                 FaultKind::Wrap,
                 "meets its own repeat across the seam".into(),
             ),
+            Violation::Snap { .. } if self.layer.cells.is_some() => (
+                FaultKind::Snap,
+                format!("is off the centre of its cell{by}"),
+            ),
             Violation::Snap { .. } => (
                 FaultKind::Snap,
                 format!("is off its snap of {}{by}", self.layer.snap),

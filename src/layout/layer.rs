@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::history::History;
-use crate::geometry::{Collider, Side};
+use crate::geometry::{Cells, Collider, Point, Side, Steps};
 
 /// What a game is told of each sprite of a layer. A value is text, a number or a switch.
 pub type Properties = BTreeMap<String, serde_json::Value>;
@@ -30,6 +30,8 @@ pub struct Layer {
     pub ignore: Vec<String>,
     /// Positions are multiples of this, unless it is zero or they are pinned. On a ground it binds only x.
     pub snap: f64,
+    /// In place of that, the cells of a map whose centres they are.
+    pub cells: Option<Cells>,
     /// The least distance between copies of one image; zero is off.
     pub same_gap: f64,
     /// Gaps to single layers and obstacles, in place of the usual one, and to other areas.
@@ -67,6 +69,14 @@ impl Layer {
     /// The layer of a map that its sprites go into.
     pub fn map_layer(&self) -> &str {
         self.into.as_deref().unwrap_or(Self::DEFAULT_MAP_LAYER)
+    }
+
+    /// The position nearest to `at` that its snap allows, unless it is on a ground.
+    pub fn snapped(&self, at: Point) -> Point {
+        match &self.cells {
+            Some(cells) => cells.nearest(at),
+            None => at.map(|value| Steps::of(self.snap).round(value)),
+        }
     }
 
     /// The names of the regions that its rules are about, and of some layers.

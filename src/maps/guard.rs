@@ -29,7 +29,10 @@ pub fn object_ids(path: &Path, setup: &Setup) -> Result<Option<Vec<u32>>> {
     Ok(Some(match Map::read_dressed(path)? {
         Map::Tiled(map) => {
             let map = map.focused(&setup.map_layers());
-            map.sprites().iter().map(|sprite| sprite.object.id).collect()
+            map.sprites()
+                .iter()
+                .map(|sprite| sprite.object.id)
+                .collect()
         }
         Map::Ldtk(level) => level.numbers(setup),
     }))
@@ -55,8 +58,13 @@ pub fn check(request: &Request, setup: &Setup) -> Result<()> {
 /// Of an output that is for another editor than the `map` is, or that needs a map and has none.
 pub(super) fn wrong_format(output: &Path, map: Option<&Path>) -> Error {
     let reason = match map {
-        Some(map) => format!("{} is dressed in its own format; give the output its extension", map.display()),
-        None => "beans adds to an LDtk project, and makes no new one; name a level with --map".into(),
+        Some(map) => format!(
+            "{} is dressed in its own format; give the output its extension",
+            map.display()
+        ),
+        None => {
+            "beans adds to an LDtk project, and makes no new one; name a level with --map".into()
+        }
     };
     Error::refused(output, reason)
 }

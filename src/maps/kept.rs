@@ -53,7 +53,9 @@ impl Tally {
         let mut tally = Self::default();
         for (layer, count) in layout.setup.layers.iter().zip(layout.counts()) {
             let name = &layer.name;
-            tally.counts.insert(name.clone(), count.saturating_add(layer.missing));
+            tally
+                .counts
+                .insert(name.clone(), count.saturating_add(layer.missing));
             if layer.replaced > 0 {
                 tally.replaced.insert(name.clone(), layer.replaced);
             }
@@ -66,7 +68,9 @@ impl Tally {
         let counts = layout.counts();
         for (layer, count) in layout.setup.layers.iter_mut().zip(counts) {
             let written = self.counts.get(&layer.name);
-            layer.missing = written.map_or(self.deleted_from_any, |written| written.saturating_sub(count));
+            layer.missing = written.map_or(self.deleted_from_any, |written| {
+                written.saturating_sub(count)
+            });
             layer.replaced = self.replaced.get(&layer.name).copied().unwrap_or(0);
         }
     }
@@ -143,7 +147,8 @@ pub fn former_setup(
 ) -> Setup {
     let areas = setup.obstacles.iter_mut().chain(&mut setup.zones);
     for area in areas.chain(&mut setup.areas) {
-        area.shapes.splice(..0, regions.remove(&area.name).unwrap_or_default());
+        area.shapes
+            .splice(..0, regions.remove(&area.name).unwrap_or_default());
     }
     find_art(&mut setup, on_map.iter().map(MapSprite::shown));
     // Only `unchanged` can tell that nothing has changed, so this must not pass for the same.

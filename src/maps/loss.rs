@@ -38,7 +38,12 @@ impl Loss {
     }
 
     /// Of these edits to the generated part of the map at `path`, or else of its pins.
-    pub fn of_edits(lost: &[Edit], loses_pins: bool, path: &Path, can_be_kept: bool) -> Option<Self> {
+    pub fn of_edits(
+        lost: &[Edit],
+        loses_pins: bool,
+        path: &Path,
+        can_be_kept: bool,
+    ) -> Option<Self> {
         let path = path.display();
         for edit in lost {
             if let Survival::Never(remedy) = edit.survival {
@@ -104,7 +109,12 @@ pub fn left_out<'l>(
 }
 
 /// Refuses to write a mended `map` that has changed meanwhile, or over another file.
-pub fn check_mending(map: &Path, is_unchanged: bool, output: &Path, request: &Request) -> Result<()> {
+pub fn check_mending(
+    map: &Path,
+    is_unchanged: bool,
+    output: &Path,
+    request: &Request,
+) -> Result<()> {
     if !is_unchanged {
         let reason = "it has changed since it was read, so run this again";
         return Err(Error::refused(map, reason));

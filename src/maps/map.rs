@@ -8,7 +8,7 @@ use super::shapes::Regions;
 use super::tiled::{self, Syntax};
 use crate::error::Result;
 use crate::files::Reads;
-use crate::geometry::{Collider, Point};
+use crate::geometry::{Cells, Collider, Point};
 
 /// The kinds of file that a dressed map is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +71,14 @@ impl Map {
         match self {
             Self::Tiled(map) => map.origin() - map.grid.image_origin(),
             Self::Ldtk(_) => Point::ZERO,
+        }
+    }
+
+    /// On the canvas.
+    pub fn cells(&self) -> Cells {
+        match self {
+            Self::Tiled(map) => map.grid.cells(map.cell_range),
+            Self::Ldtk(level) => level.cells(),
         }
     }
 

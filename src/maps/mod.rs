@@ -30,5 +30,5 @@ pub use ldtk::{Address, Level, is_project};
 pub use map::{Format, Map};
 pub use output::{editor_of, save, scenery};
 pub use request::Request;
-pub use rules::{Dressed, Sources};
-pub use tiled::Syntax;
+pub use rules::{Dressed, Sources, UserTile};
+pub use tiled::{Palette, PaletteTile, Syntax, is_tileset};

@@ -22,13 +22,19 @@ pub fn save(
 ) -> Result<()> {
     let Some(on_map) = &layout.on_map else {
         return match (format, request.map) {
-            (Format::Tiled(syntax), _) => tiled::dress::save(layout, output, syntax, request, reads, sink),
-            (Format::Ldtk, Some(Map::Ldtk(level))) => ldtk::dress::save(layout, level, output, request, reads, sink),
+            (Format::Tiled(syntax), _) => {
+                tiled::dress::save(layout, output, syntax, request, reads, sink)
+            }
+            (Format::Ldtk, Some(Map::Ldtk(level))) => {
+                ldtk::dress::save(layout, level, output, request, reads, sink)
+            }
             (Format::Ldtk, map) => Err(wrong_format(output, map.map(Map::path))),
         };
     };
     match (format, ldtk::is_project(&on_map.path, reads)) {
-        (Format::Tiled(syntax), false) => tiled::dress::mend(layout, on_map, output, syntax, request, sink),
+        (Format::Tiled(syntax), false) => {
+            tiled::dress::mend(layout, on_map, output, syntax, request, sink)
+        }
         (Format::Ldtk, true) => ldtk::dress::mend(layout, on_map, output, request, sink),
         _ => Err(wrong_format(output, Some(&on_map.path))),
     }
@@ -36,7 +42,11 @@ pub fn save(
 
 /// The layers of the map at `path`, with the layout's sprites where dressing would put them.
 pub fn scenery(layout: &Layout, path: &Path, request: &Request, reads: &Reads) -> Result<Scenery> {
-    match request.map.cloned().map_or_else(|| Map::read(path, reads), Ok)? {
+    match request
+        .map
+        .cloned()
+        .map_or_else(|| Map::read(path, reads), Ok)?
+    {
         Map::Tiled(map) => tiled::scenery(layout, &map, request, reads),
         Map::Ldtk(level) => ldtk::scenery(layout, &level, request),
     }

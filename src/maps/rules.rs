@@ -4,11 +4,12 @@
 //! from the map itself is stored by name only, and is read anew each time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::assets::Frame;
 use crate::error::{Error, Result};
 use crate::files::Text;
 use crate::geometry::Collider;
@@ -22,6 +23,19 @@ pub struct Sources {
     pub has_its_size: bool,
     /// By the name of an obstacle, a zone or another region.
     pub areas: BTreeMap<String, Source>,
+    /// The tiles that its sprites were made from, which a map shows in place of copies of them.
+    #[serde(skip)]
+    pub tiles: Vec<UserTile>,
+}
+
+/// A tile of a tileset that is a file of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UserTile {
+    pub tileset: PathBuf,
+    pub id: u32,
+    /// As its sprite has these.
+    pub image: PathBuf,
+    pub frame: Option<Frame>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::geometry::{Point, Steps};
+use crate::geometry::Point;
 use crate::layout::{Flaw, Kinship, Parentage, Placement, Setup};
 
 /// Each looks at all orphans. More than this were not moved by hand.
@@ -85,13 +85,12 @@ impl Carrier<'_> {
                     .filter(|&&id| !self.placements[id as usize].is_pinned()),
             );
         }
-        let steps = Steps::of(self.setup.layers[usize::from(self.rule.layer)].snap);
+        let layer = &self.setup.layers[usize::from(self.rule.layer)];
         let offset = self.at(parent) - start;
         for id in carried {
             let at = self.at(id);
             self.former.insert(id, at);
-            self.placements[id as usize].pose.at =
-                topology.home(at + offset).map(|value| steps.round(value));
+            self.placements[id as usize].pose.at = layer.snapped(topology.home(at + offset));
         }
     }
 

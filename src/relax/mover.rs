@@ -441,13 +441,20 @@ impl Mover<'_> {
     }
 
     fn step(&self, placement: &Placement) -> f64 {
-        let snap = self.world.setup.layer(placement).snap;
+        let layer = self.world.setup.layer(placement);
+        let snap = layer
+            .cells
+            .map_or(layer.snap, |cells| cells.sampling_step());
         if snap > 0.0 { snap } else { FINE_STEP }
     }
 
     /// The placement at the allowed position nearest to `at`: on the canvas if that repeats,
     /// snapped, and on its ground or its line.
     fn rounded(&self, mut placement: Placement, at: Point) -> Placement {
+        if let Some(cells) = &self.world.setup.layer(&placement).cells {
+            placement.pose.at = cells.nearest(at);
+            return placement;
+        }
         let topology = &self.world.index.topology;
         let steps = Steps::of(self.step(&placement));
         let along = self

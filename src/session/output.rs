@@ -122,8 +122,12 @@ pub fn check_outputs(setup: &Setup, outputs: &[PathBuf], reads: &Reads) -> Resul
     for output in outputs {
         refuse_input(output, reads)?;
         let format = Format::of(output)?;
-        if format == Format::Json && let Some(editor) = editor_of(output) {
-            let reason = format!("it is a file of {editor}'s, which a layout would destroy; choose another name");
+        if format == Format::Json
+            && let Some(editor) = editor_of(output)
+        {
+            let reason = format!(
+                "it is a file of {editor}'s, which a layout would destroy; choose another name"
+            );
             return Err(Error::refused(output, reason));
         }
         let shows_map = matches!(setup.picture.background, Background::Map(_));

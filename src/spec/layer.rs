@@ -7,14 +7,14 @@ use super::declare::options;
 use super::kind::{
     AxesKind, BorderKind, CellKind, Choice, FEATURE_SIZE, FRACTION, File, GapToKind, INSTANCE,
     Instance, IntervalKind, LENGTH, LayerSeed, Name, NearKind, Number, PROPERTY, PivotKind, Pixels,
-    Property, Region, SPRITE_COUNT, Snap, SpritesKind, Switch, TintKind, TuckKind, Whole,
+    Property, Region, SPRITE_COUNT, SnapKind, SpritesKind, Switch, TintKind, TuckKind, Whole,
 };
 use super::origin::{Origin, Spanned};
 use super::raw::Table;
 use super::setting::Takes::{Many, NoFlag, Nothing, One};
 use super::setting::{Group, Setting};
 use super::slot::{Repeated, Single};
-use super::values::{Border, GapTo, Interval, Near, Sprites, Tuck};
+use super::values::{Border, GapTo, Interval, Near, Snap, Sprites, Tuck};
 use crate::assets::Pivot;
 use crate::colour::Tint;
 use crate::error::Result;
@@ -134,10 +134,10 @@ options! {
             key "same-gap", flag One("N"),
             fn(pixels: impl Into<f64>);
 
-        /// Positions are multiples of N; 0 is free
-        snap: Single<f64> = Snap,
-            key "snap", flag One("N"), default "1; beans and `packed`: 0",
-            fn(n: impl Into<f64>);
+        /// Positions are multiples of N, or with `cell` the centres of the map's cells; 0 is free
+        snap: Single<Snap> = SnapKind,
+            key "snap", flag One("N|cell"), default "1; beans and `packed`: 0",
+            fn(n: impl Into<Snap>);
 
         /// The pattern of a grid: `hex` and `brick` shift every second row, `half-drop` every
         /// second column

@@ -48,5 +48,5 @@ pub use scene::{CanvasSpec, OutputSpec, PictureSpec, SceneBuilder, SceneSpec};
 pub use setting::{Group, Setting, Takes};
 pub use slot::Repeated;
 pub use values::{
-    AreaImage, Background, Destination, Expectation, Interval, Near, Seed, Sprites, Waypoint,
+    AreaImage, Background, Destination, Expectation, Interval, Near, Seed, Snap, Sprites, Waypoint,
 };

@@ -228,8 +228,8 @@ options! {
             key "repeat", flag One("straight|half-drop|brick"),
             fn(repeat: Repeat);
 
-        /// A Tiled map that gives the canvas, obstacles and zones; with `{map}` in the name of every
-        /// output, a pattern of maps makes one run for each
+        /// A Tiled map, or `world.ldtk#LEVEL`, that gives the canvas, obstacles and zones; with `{map}`
+        /// in the name of every output, a pattern of maps makes one run for each
         map: Repeated<PathBuf> = File,
             key "map", flag Many("FILE"),
             fn(file: impl AsRef<Path>) => file.as_ref().into();
@@ -366,7 +366,7 @@ options! {
     }
 
     Output {
-        /// png, jpg, webp, tif, json, csv, svg, pdf, tmx, tmj or tscn by extension; `-` is the layout on stdout
+        /// png, jpg, webp, tif, json, csv, svg, pdf, tmx, tmj, ldtk or tscn by extension; `-` is the layout on stdout
         output: Repeated<Destination> = DestinationKind,
             key "output", flag Many("FILE"),
             fn(file: impl AsRef<Path>) => Destination::new(file.as_ref());

@@ -82,6 +82,31 @@ impl<T: AsRef<Path>> From<T> for Sprites {
     }
 }
 
+/// The positions that a layer's sprites may take. A number converts to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Snap {
+    /// The multiples of this many pixels; any, if it is zero.
+    Step(f64),
+    /// The centres of the map's cells.
+    Cell,
+}
+
+impl<T: Into<f64>> From<T> for Snap {
+    fn from(step: T) -> Self {
+        Self::Step(step.into())
+    }
+}
+
+impl Snap {
+    pub(crate) fn step(self) -> f64 {
+        match self {
+            Self::Step(step) => step,
+            Self::Cell => 0.0,
+        }
+    }
+}
+
 /// What lies behind the sprites.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -19,6 +19,7 @@ mod handmade;
 mod init;
 mod keep;
 mod layout_file;
+mod ldtk;
 mod levels;
 mod library;
 mod lines;

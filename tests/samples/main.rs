@@ -1,5 +1,6 @@
 //! Checks on other people's files, in the folder that `BEANS_SAMPLES` names. `make test-samples` runs them.
 
+mod ldtk;
 mod pngsuite;
 mod sheets;
 mod sprites;

@@ -13,7 +13,7 @@ use super::read_shape::{ring, shape};
 use crate::assets::{Border, Cutout, Frame, Sprite};
 use crate::error::{Result, unknown};
 use crate::files::{composed, paths};
-use crate::geometry::{Point, Side};
+use crate::geometry::{Cells, Point, Side};
 use crate::layout::{
     Along, Area, Axes, Background, Canvas, Colourway, Expectation, Filter, Ground, History, Layer,
     Near, Picture, Properties, Repeat, Route, Setup, Stack, Strategy, Surface, Swap, Tuck,
@@ -293,6 +293,7 @@ impl<'a> Reader<'a, '_> {
             z: fields.or_default("z", |value| value.number(f64::MIN..=f64::MAX))?,
             ignore: fields.or_default("ignore", |value| self.references(value, Target::Either))?,
             snap: fields.or_default("snap", Cursor::length)?,
+            cells: self.since_2(fields, "cells", cells)?,
             into: fields.optional("into", Cursor::name)?,
             above: fields.optional("above", Cursor::name)?,
             recipe: fields.or_default("recipe", Cursor::name)?,
@@ -578,4 +579,19 @@ fn image_position(value: &mut Cursor) -> Result<u32> {
 
 fn count(value: &mut Cursor) -> Result<u64> {
     Ok(value.whole(0.0..=u64::MAX as f64)? as u64)
+}
+
+fn cells(value: &mut Cursor) -> Result<Cells> {
+    let read: Option<Cells> = serde_json::from_str(value.raw()?).ok();
+    let is_sound = |cells: &Cells| {
+        let mut points = cells
+            .axes
+            .iter()
+            .chain(&cells.within)
+            .chain([&cells.origin]);
+        cells.is_sound() && points.all(|point| point.length() <= limits::LENGTH)
+    };
+    let reason =
+        "`cells` needs an `origin`, two `axes` that span a cell, and three corners `within`";
+    read.filter(is_sound).ok_or_else(|| value.mistake(reason))
 }

@@ -66,6 +66,7 @@ fn version(layout: &Layout) -> u64 {
 fn has_level_rules(setup: &Setup, layer: &Layer) -> bool {
     let mut avoided = setup.avoided_by(layer).into_iter();
     layer.is_exact
+        || layer.cells.is_some()
         || layer.margin.is_some()
         || layer.near.as_ref().is_some_and(|near| near.each.is_some())
         || avoided.any(|(name, _)| layer.gap_to.contains_key(name))
@@ -256,6 +257,7 @@ impl Writer<'_> {
         if layer.snap > 0.0 {
             members.add("snap", layer.snap);
         }
+        members.add_some("cells", layer.cells.map(|cells| serde_json::json!(cells)));
         if layer.same_gap > 0.0 {
             members.add("same_gap", layer.same_gap);
         }

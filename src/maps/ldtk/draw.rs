@@ -40,7 +40,10 @@ pub fn scenery(layout: &Layout, level: &Level, request: &Request) -> Result<Scen
         images: BTreeMap::new(),
         scenery: Scenery::default(),
     };
-    painter.scenery.images.push(RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])));
+    painter
+        .scenery
+        .images
+        .push(RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4])));
     painter.add_background()?;
     let layers: Vec<_> = level.user_layers().collect();
     for layer in layers.into_iter().rev().map(Some).chain([None]) {
@@ -76,7 +79,8 @@ impl<'l> Painter<'l> {
             let pivot = Point::new(content.bg_pivot_x, content.bg_pivot_y);
             let anchor = pivot.times(whole.size() - part.size());
             let size = part.size();
-            let before = size - Point::new(anchor.x.rem_euclid(size.x), anchor.y.rem_euclid(size.y));
+            let before =
+                size - Point::new(anchor.x.rem_euclid(size.x), anchor.y.rem_euclid(size.y));
             let covered = Rect::new(-before, whole.max);
             return self.add_stretched(image, part, covered, Stretch::Repeat, 1.0);
         }
@@ -130,7 +134,10 @@ impl<'l> Painter<'l> {
         };
         let Some((image, part)) = self.picture(entity.tile)? else {
             let shape = self.level.shape_of(entity, layer);
-            return self.push(Piece::Shape(shape, colour(&definition.color, layer.opacity)));
+            return self.push(Piece::Shape(
+                shape,
+                colour(&definition.color, layer.opacity),
+            ));
         };
         let stretch = Stretch::of(definition, entity.pivot);
         let opacity = layer.opacity * definition.tile_opacity.unwrap_or(1.0);
@@ -144,7 +151,11 @@ impl<'l> Painter<'l> {
         if sheet.is_some_and(|sheet| sheet.instance["visible"] == false) {
             return Ok(());
         }
-        let colour = faded(dressing.definition["displayOpacity"].as_f64().unwrap_or(1.0));
+        let colour = faded(
+            dressing.definition["displayOpacity"]
+                .as_f64()
+                .unwrap_or(1.0),
+        );
         let name = &dressing.record.name;
         if layout.setup.map_layers().contains(&name.as_str()) {
             return self.push(Piece::Sprites(name.clone(), colour));
@@ -159,15 +170,29 @@ impl<'l> Painter<'l> {
             if !images.contains_key(written) {
                 let path = paths::absolute(&paths::resolve(folder, written));
                 images.insert(written, self.scenery.images.len());
-                self.scenery.images.push(read_image(&path, &Reads::default())?);
+                self.scenery
+                    .images
+                    .push(read_image(&path, &Reads::default())?);
             }
             let part = whole_of(&self.scenery.images[images[written]]);
-            self.add(images[written], part, entity.rect(dressing.offset_in(iid)), colour)?;
+            self.add(
+                images[written],
+                part,
+                entity.rect(dressing.offset_in(iid)),
+                colour,
+            )?;
         }
         Ok(())
     }
 
-    fn add_stretched(&mut self, image: usize, part: Rect, to: Rect, stretch: Stretch, opacity: f64) -> Result<()> {
+    fn add_stretched(
+        &mut self,
+        image: usize,
+        part: Rect,
+        to: Rect,
+        stretch: Stretch,
+        opacity: f64,
+    ) -> Result<()> {
         let mut pieces = stretches(part, to, stretch);
         pieces.try_for_each(|(part, to)| self.add(image, part, to, faded(opacity)))
     }
@@ -182,7 +207,10 @@ impl<'l> Painter<'l> {
             image,
             part,
             origin: to.min,
-            axes: [Point::new(size.x / from.x, 0.0), Point::new(0.0, size.y / from.y)],
+            axes: [
+                Point::new(size.x / from.x, 0.0),
+                Point::new(0.0, size.y / from.y),
+            ],
             colour,
         }))
     }
@@ -202,7 +230,10 @@ impl<'l> Painter<'l> {
     }
 
     fn image_of(&mut self, tileset: Option<Uid>) -> Result<Option<usize>> {
-        let path = self.level.tileset(tileset).and_then(|own| own.rel_path.as_deref());
+        let path = self
+            .level
+            .tileset(tileset)
+            .and_then(|own| own.rel_path.as_deref());
         path.map(|path| self.image(path)).transpose()
     }
 
@@ -217,7 +248,10 @@ impl<'l> Painter<'l> {
 }
 
 fn whole_of(image: &RgbaImage) -> Rect {
-    Rect::new(Point::ZERO, Point::new(image.width().into(), image.height().into()))
+    Rect::new(
+        Point::ZERO,
+        Point::new(image.width().into(), image.height().into()),
+    )
 }
 
 fn faded(opacity: f64) -> Colour {

@@ -9,7 +9,8 @@ pub fn loss(new: &Project, old: Option<&Project>) -> Option<Loss> {
     let known = old.iter().flat_map(|old| old.files());
     let known: Vec<_> = known.map(|file| paths::real(&file.path)).collect();
     let mut files = new.levels.iter().filter_map(|level| level.file.as_ref());
-    let foreign = files.find(|file| file.path.exists() && !known.contains(&paths::real(&file.path)))?;
+    let foreign =
+        files.find(|file| file.path.exists() && !known.contains(&paths::real(&file.path)))?;
     Some(Loss {
         what: format!("one of its levels would replace {}", foreign.path.display()),
         remedy: "choose another name".into(),

@@ -27,7 +27,12 @@ pub fn check(level: &Level, output: &Path, request: &Request, setup: &Setup) -> 
     if request.is_unguarded() {
         return Ok(());
     }
-    let guard = Guard { level, request, setup, draft };
+    let guard = Guard {
+        level,
+        request,
+        setup,
+        draft,
+    };
     match guard.loss(output)? {
         Some(loss) => Err(loss.refusal(output, request)),
         None => Ok(()),
@@ -48,19 +53,30 @@ pub fn warnings(level: &Level, output: &Path, request: &Request, setup: &Setup) 
     let is_kept = request.keeps(path);
     let mut sprites: Vec<_> = sheets.flat_map(Sheet::sprites).collect();
     sprites.retain(|sprite| !is_kept || sprite.hold() == Hold::Loose);
-    left_out(sprites.iter().map(|sprite| &*sprite.shown().layer), setup, path, output)
+    left_out(
+        sprites.iter().map(|sprite| &*sprite.shown().layer),
+        setup,
+        path,
+        output,
+    )
 }
 
 fn why_not_held(level: &Level, setup: &Setup) -> Option<String> {
     if level.project.version() < OLDEST_VERSION {
         let path = level.project.path().display();
-        return Some(format!("{path} is from before LDtk 1.3; save it in a newer LDtk first"));
+        return Some(format!(
+            "{path} is from before LDtk 1.3; save it in a newer LDtk first"
+        ));
     }
     if setup.canvas.topology().repeats() {
         return Some("a level of LDtk has no seams; leave out `wrap` and `repeat`".into());
     }
-    let mut names = setup.layers.iter().flat_map(|layer| layer.properties.keys());
-    let unfit = names.find(|&name| identifier(name, "Free") != *name || RESERVED.contains(&name.as_str()))?;
+    let mut names = setup
+        .layers
+        .iter()
+        .flat_map(|layer| layer.properties.keys());
+    let unfit = names
+        .find(|&name| identifier(name, "Free") != *name || RESERVED.contains(&name.as_str()))?;
     Some(format!(
         "LDtk cannot have a field for the property `{unfit}`; \
          start its name with a letter, and use letters, digits and single `_`"
@@ -92,7 +108,9 @@ impl Guard<'_> {
             return Ok(self.loss_of_sprites(&source));
         }
         let of_output = match overwritten(self.level, output) {
-            Ok(Some(project)) => self.loss_of(&project).unwrap_or_else(|error| Some(Loss::of_unreadable(error))),
+            Ok(Some(project)) => self
+                .loss_of(&project)
+                .unwrap_or_else(|error| Some(Loss::of_unreadable(error))),
             Ok(None) => files::loss(&self.draft.project, None),
             Err(error) => Some(Loss::of_unreadable(error)),
         };
@@ -108,14 +126,20 @@ impl Guard<'_> {
             additions: &additions,
             referenced: &user_part.referenced,
         };
-        let loss = self.loss_of_user_part(&old, &user_part).or_else(|| self.loss_of_other_level(&old));
+        let loss = self
+            .loss_of_user_part(&old, &user_part)
+            .or_else(|| self.loss_of_other_level(&old));
         let loss = loss.or_else(|| files::loss(&self.draft.project, Some(project)));
         Ok(loss.or_else(|| self.loss_of_sprites(&old)))
     }
 
     fn loss_of_user_part(&self, old: &Old, own: &UserPart) -> Option<Loss> {
         let from_source = own.difference_from(&self.draft.user_part.sums)?;
-        let mut stored = old.additions.dressings.iter().map(|dressing| &dressing.record.source);
+        let mut stored = old
+            .additions
+            .dressings
+            .iter()
+            .map(|dressing| &dressing.record.source);
         let section = match stored.find(|sums| !sums.is_empty()) {
             Some(sums) => own.difference_from(sums)?,
             None => from_source,
@@ -129,7 +153,10 @@ impl Guard<'_> {
     fn loss_of_other_level(&self, old: &Old) -> Option<Loss> {
         let project = &self.level.project;
         let mut gone = old.project.levels.iter().filter(|level| {
-            project.levels.iter().all(|own| own.heading.iid != level.heading.iid)
+            project
+                .levels
+                .iter()
+                .all(|own| own.heading.iid != level.heading.iid)
         });
         let edited = gone.find(|level| {
             let mut sheets = old.additions.sheets_of(&level.heading.iid);

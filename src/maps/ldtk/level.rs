@@ -11,7 +11,7 @@ use super::generated::{Additions, Sheet};
 use crate::assets;
 use crate::error::{Error, Result};
 use crate::files::{Reads, paths};
-use crate::geometry::Point;
+use crate::geometry::{Cells, Point, Rect};
 use crate::limits;
 use crate::maps::checksum::checksum;
 use crate::maps::shapes::Affine;
@@ -47,10 +47,16 @@ impl Level {
         let Address { file, level } = Address::of(path);
         let project = Project::read(file, &Reads::over(reads.assets().clone()))?;
         let found = project.find(level.unwrap_or("*"))?.into_iter();
-        Ok(found.map(|index| project.address_of(&project.levels[index])).collect())
+        Ok(found
+            .map(|index| project.address_of(&project.levels[index]))
+            .collect())
     }
 
-    fn read_one(path: &Path, reads: &Reads, may_be_meant: fn(&Additions, &Heading) -> bool) -> Result<Self> {
+    fn read_one(
+        path: &Path,
+        reads: &Reads,
+        may_be_meant: fn(&Additions, &Heading) -> bool,
+    ) -> Result<Self> {
         let address = Address::of(path);
         // A project may be dressed in place, so it is no input that outputs must spare.
         let files = Reads::over(reads.assets().clone());
@@ -98,8 +104,12 @@ impl Level {
     fn record_images(&self, reads: &Reads) {
         let tilesets = self.project.settings.defs.tilesets.iter();
         let own = tilesets.filter(|tileset| !self.additions.uids.contains(&tileset.uid));
-        let images = own.map(|tileset| &tileset.rel_path).chain([&self.content.bg_rel_path]);
-        images.flatten().for_each(|written| reads.record(&self.resolve(written)));
+        let images = own
+            .map(|tileset| &tileset.rel_path)
+            .chain([&self.content.bg_rel_path]);
+        images
+            .flatten()
+            .for_each(|written| reads.record(&self.resolve(written)));
     }
 
     pub fn path(&self) -> &Path {
@@ -108,6 +118,14 @@ impl Level {
 
     pub fn size(&self) -> (u32, u32) {
         (self.heading.px_wid.get(), self.heading.px_hei.get())
+    }
+
+    /// Those of the project's default grid. The centre of an odd one is rounded down.
+    pub fn cells(&self) -> Cells {
+        let side = f64::from(self.project.settings.default_grid_size.get());
+        let size = Point::new(side, side);
+        let whole = Rect::new(Point::ZERO, self.heading.size() - Point::new(0.25, 0.25));
+        Cells::in_rows((size * 0.5).map(f64::floor), size, whole)
     }
 
     /// Of the text of all its project's files.
@@ -143,10 +161,18 @@ impl Level {
     }
 
     /// The side of a layer's tiles, and each with what takes its pixels to the canvas, from the back.
-    pub(super) fn tiles<'l>(&self, layer: &'l Layer) -> (f64, impl Iterator<Item = (&'l Tile, Affine)> + use<'l>) {
+    pub(super) fn tiles<'l>(
+        &self,
+        layer: &'l Layer,
+    ) -> (f64, impl Iterator<Item = (&'l Tile, Affine)> + use<'l>) {
         let cell = layer.grid_size.get();
-        let side = f64::from(self.tileset(layer.tileset).map_or(cell, |own| own.tile_grid_size));
-        let pivot = self.definition_of(layer).map(|own| Point::new(own.tile_pivot_x, own.tile_pivot_y));
+        let side = f64::from(
+            self.tileset(layer.tileset)
+                .map_or(cell, |own| own.tile_grid_size),
+        );
+        let pivot = self
+            .definition_of(layer)
+            .map(|own| Point::new(own.tile_pivot_x, own.tile_pivot_y));
         let offset = layer.offset() + pivot.unwrap_or_default() * (f64::from(cell) - side);
         let placed = layer.tiles().map(move |tile| {
             let [x, y] = [1, 2].map(|bit| f64::from(tile.flips & bit != 0));
@@ -166,13 +192,17 @@ impl Level {
     }
 
     fn resolve(&self, written: &str) -> PathBuf {
-        self.files.resolve(paths::folder(self.project.path()), written)
+        self.files
+            .resolve(paths::folder(self.project.path()), written)
     }
 }
 
 fn ambiguity(project: &Project, found: &[usize]) -> Error {
     const LISTED: usize = 8;
-    let names = found.iter().take(LISTED).map(|&index| project.name_of(&project.levels[index]));
+    let names = found
+        .iter()
+        .take(LISTED)
+        .map(|&index| project.name_of(&project.levels[index]));
     let names: Vec<_> = names.collect();
     let reason = format!(
         "{} levels could be meant ({}{}); name one, as in {}#{}",

@@ -38,10 +38,16 @@ impl Level {
         let mut regions = BTreeMap::new();
         for layer in self.user_layers() {
             if is_collision_name(&layer.name) {
-                regions.insert(layer.name.clone(), self.region(Subject::Layer(&layer.name), &[])?);
+                regions.insert(
+                    layer.name.clone(),
+                    self.region(Subject::Layer(&layer.name), &[])?,
+                );
                 continue;
             }
-            let sprites = layer.entity_instances.iter().filter(|one| self.kind_of(one).is_some());
+            let sprites = layer
+                .entity_instances
+                .iter()
+                .filter(|one| self.kind_of(one).is_some());
             let shapes = self.merged(sprites.map(|sprite| self.shape_of(sprite, layer)))?;
             if !shapes.is_empty() {
                 regions.insert(format!("collision:{}", layer.name), shapes);
@@ -54,16 +60,32 @@ impl Level {
     /// becomes `zone:NAME`.
     pub fn zones(&self) -> Result<Regions> {
         let mut zones: BTreeMap<String, Vec<Collider>> = BTreeMap::new();
-        for layer in self.user_layers().filter(|layer| !is_collision_name(&layer.name)) {
-            for entity in layer.entity_instances.iter().filter(|one| self.kind_of(one).is_none()) {
+        for layer in self
+            .user_layers()
+            .filter(|layer| !is_collision_name(&layer.name))
+        {
+            for entity in layer
+                .entity_instances
+                .iter()
+                .filter(|one| self.kind_of(one).is_none())
+            {
                 let name = &entity.name;
                 let is_taken = is_collision_name(name) && self.layer_named(name).is_some();
-                let name = if is_taken { format!("zone:{name}") } else { name.clone() };
-                zones.entry(name).or_default().push(self.shape_of(entity, layer));
+                let name = if is_taken {
+                    format!("zone:{name}")
+                } else {
+                    name.clone()
+                };
+                zones
+                    .entry(name)
+                    .or_default()
+                    .push(self.shape_of(entity, layer));
             }
         }
         let zones = zones.into_iter();
-        zones.map(|(name, shapes)| Ok((name, self.merged(shapes)?))).collect()
+        zones
+            .map(|(name, shapes)| Ok((name, self.merged(shapes)?)))
+            .collect()
     }
 
     /// The region that a selector names; none if the project has no such thing.
@@ -71,10 +93,19 @@ impl Level {
         let (head, conditions) = split_conditions(selector);
         let has_fields = conditions.iter().all(|condition| {
             let mut entities = self.user_layers().flat_map(|layer| &layer.entity_instances);
-            entities.any(|entity| entity.field_instances.iter().any(|own| own.name == condition.property))
+            entities.any(|entity| {
+                entity
+                    .field_instances
+                    .iter()
+                    .any(|own| own.name == condition.property)
+            })
         });
-        let subject = self.subject(head).filter(|_| has_fields && !selector.is_empty());
-        subject.map(|subject| self.region(subject, &conditions)).transpose()
+        let subject = self
+            .subject(head)
+            .filter(|_| has_fields && !selector.is_empty());
+        subject
+            .map(|subject| self.region(subject, &conditions))
+            .transpose()
     }
 
     /// The selectors that find something, to suggest for one that does not.
@@ -82,7 +113,11 @@ impl Level {
         let mut found = BTreeSet::new();
         for layer in self.user_layers() {
             found.insert(layer.name.clone());
-            for value in self.definition_of(layer).iter().flat_map(|own| &own.int_grid_values) {
+            for value in self
+                .definition_of(layer)
+                .iter()
+                .flat_map(|own| &own.int_grid_values)
+            {
                 let name = value.identifier.clone().unwrap_or(value.value.to_string());
                 found.insert(format!("{}:{name}", layer.name));
             }
@@ -93,15 +128,17 @@ impl Level {
 
     /// What a scene whose rules use these `regions` probably takes in another way than is meant.
     pub fn warnings(&self, regions: &[&str]) -> Vec<String> {
-        let subjects = regions.iter().filter_map(|name| self.subject(split_conditions(name).0));
+        let subjects = regions
+            .iter()
+            .filter_map(|name| self.subject(split_conditions(name).0));
         let used: BTreeSet<&str> = subjects.filter_map(Subject::layer).collect();
         let mut warnings = Vec::new();
         for layer in self.user_layers() {
             let name = layer.name.as_str();
             let is_used = used.contains(name);
-            let has_parallax = self.definition_of(layer).is_some_and(|own| {
-                own.parallax_factor_x != 0.0 || own.parallax_factor_y != 0.0
-            });
+            let has_parallax = self
+                .definition_of(layer)
+                .is_some_and(|own| own.parallax_factor_x != 0.0 || own.parallax_factor_y != 0.0);
             if is_used && has_parallax {
                 warnings.push(format!(
                     "the layer `{name}` of {} has a parallax, so sprites slide off it as the view \
@@ -130,14 +167,19 @@ impl Level {
             };
         };
         let name = name.trim();
-        if self.layer_named(prefix).is_some_and(|layer| !self.values_named(layer, name).is_empty()) {
+        if self
+            .layer_named(prefix)
+            .is_some_and(|layer| !self.values_named(layer, name).is_empty())
+        {
             return Some(Subject::Value(prefix, name));
         }
         match prefix.trim().to_lowercase().as_str() {
             "layer" if is_layer(name) => Some(Subject::Layer(name)),
             "solid" if is_layer(name) => Some(Subject::Solid(name)),
             "class" if is_entity(name) => Some(Subject::Entity(name)),
-            "tag" | "terrain" | "class" if self.tags().any(|tag| tag == name) => Some(Subject::Tag(name)),
+            "tag" | "terrain" | "class" if self.tags().any(|tag| tag == name) => {
+                Some(Subject::Tag(name))
+            }
             _ => None,
         }
     }
@@ -173,7 +215,10 @@ impl Level {
                 cells.map(|(cell, _)| cell).collect()
             }
             Subject::Tag(name) => {
-                let tags = self.tileset(layer.tileset).into_iter().flat_map(|own| &own.enum_tags);
+                let tags = self
+                    .tileset(layer.tileset)
+                    .into_iter()
+                    .flat_map(|own| &own.enum_tags);
                 let named = tags.filter(|tag| tag.enum_value_id == name);
                 let ids: BTreeSet<u32> = named.flat_map(|tag| tag.tile_ids.clone()).collect();
                 self.tile_boxes(layer, |id| ids.contains(&id))
@@ -181,7 +226,12 @@ impl Level {
             Subject::Entity(_) => Vec::new(),
         };
         // In rows, so that neighbours join as they are added.
-        boxes.sort_by(|a, b| a.min.y.total_cmp(&b.min.y).then(a.min.x.total_cmp(&b.min.x)));
+        boxes.sort_by(|a, b| {
+            a.min
+                .y
+                .total_cmp(&b.min.y)
+                .then(a.min.x.total_cmp(&b.min.x))
+        });
         boxes.dedup();
         let mut boxes = boxes.into_iter();
         boxes.try_for_each(|Rect { min, max }| union.add(Collider::Box { min, max }))
@@ -191,11 +241,16 @@ impl Level {
         let (side, tiles) = self.tiles(layer);
         let whole = Rect::new(Point::ZERO, Point::new(side, side));
         let wanted = tiles.filter(|(tile, _)| is_wanted(tile.id));
-        wanted.map(|(_, to_canvas)| to_canvas.rect(whole).bounds()).collect()
+        wanted
+            .map(|(_, to_canvas)| to_canvas.rect(whole).bounds())
+            .collect()
     }
 
     fn add_solid_pixels(&self, layer: &Layer, union: &mut Union) -> Result<()> {
-        let Some(path) = self.tileset(layer.tileset).and_then(|own| own.rel_path.as_ref()) else {
+        let Some(path) = self
+            .tileset(layer.tileset)
+            .and_then(|own| own.rel_path.as_ref())
+        else {
             return Ok(());
         };
         let image = self.image(path)?;
@@ -217,7 +272,9 @@ impl Level {
         let canvas = Affine::shift(Point::ZERO);
         if let Some(Kind { look, .. }) = self.kind_of(entity) {
             let scale = (rect.area() / look.bounds().area()).sqrt();
-            let transform = look.pose(entity.at() + layer.offset(), scale).transform(look.shown.pivot);
+            let transform = look
+                .pose(entity.at() + layer.offset(), scale)
+                .transform(look.shown.pivot);
             let collider = match look.collider.capsule() {
                 Some(_) => look.collider.clone(),
                 None => canvas.rings(&look.collider.rings()),
@@ -293,7 +350,9 @@ impl<'s> Subject<'s> {
 /// An array meets a condition if any of its items does.
 fn meets(entity: &Entity, condition: &Condition) -> bool {
     let value = entity.field(condition.property);
-    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice);
     items.iter().any(|item| match item {
         Value::Null => false,
         Value::String(text) => condition.accepts(text),

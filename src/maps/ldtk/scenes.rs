@@ -16,7 +16,9 @@ type Numbered<'l> = (u32, SpriteEntity<'l>);
 impl Level {
     /// The number of sprites on it, if it is dressed.
     pub fn earlier_sprites(&self) -> Option<usize> {
-        self.sheets().map(|(_, sheet)| sheet.members.len()).reduce(usize::saturating_add)
+        self.sheets()
+            .map(|(_, sheet)| sheet.members.len())
+            .reduce(usize::saturating_add)
     }
 
     /// Its sprites, for a run on `setup`. Those moved or added by hand are pinned.
@@ -26,7 +28,11 @@ impl Level {
             return Err(Error::content(self.path(), reason));
         }
         let names = setup.map_layers();
-        let sprites: Vec<_> = self.sprites(&names).into_iter().map(|(_, sprite)| sprite).collect();
+        let sprites: Vec<_> = self
+            .sprites(&names)
+            .into_iter()
+            .map(|(_, sprite)| sprite)
+            .collect();
         let record = self.record(&names);
         let stored = record.and_then(|record| {
             let setup = Rules::setup(Some(&record.rules), self.path(), self.size()).ok()?;
@@ -34,7 +40,11 @@ impl Level {
         });
         let is_as_left = !self.sheets_named(&names).any(Sheet::was_rearranged);
         let summary = record.filter(|_| is_as_left).map(|record| &*record.summary);
-        kept::layout_of(kept::earlier_setup(setup, summary, stored), &sprites, &tally(record))
+        kept::layout_of(
+            kept::earlier_setup(setup, summary, stored),
+            &sprites,
+            &tally(record),
+        )
     }
 
     /// The number of each placement of [`Level::kept_layout`].
@@ -62,14 +72,23 @@ impl Level {
             let reason = "beans has not dressed this level; `beans place --map` does that";
             return Err(Error::content(self.path(), reason));
         }
-        scenes.into_iter().map(|(rules, names)| self.scene(rules, &names)).collect()
+        scenes
+            .into_iter()
+            .map(|(rules, names)| self.scene(rules, &names))
+            .collect()
     }
 
     fn scene(&self, rules: &Rules, names: &[&str]) -> Result<Dressed> {
         let mut setup = Rules::setup(Some(rules), self.path(), self.size())?;
         let (numbers, sprites): (Vec<_>, Vec<_>) = self.sprites(names).into_iter().unzip();
-        kept::find_art(&mut setup, self.additions.kinds.iter().map(|kind| &kind.look.shown));
-        kept::find_art(&mut setup, sprites.iter().map(|sprite| &sprite.kind.look.shown));
+        kept::find_art(
+            &mut setup,
+            self.additions.kinds.iter().map(|kind| &kind.look.shown),
+        );
+        kept::find_art(
+            &mut setup,
+            sprites.iter().map(|sprite| &sprite.kind.look.shown),
+        );
         if let Background::Map(path) = &mut setup.picture.background {
             *path = paths::absolute(self.path());
         }
@@ -79,11 +98,14 @@ impl Level {
 
         let mut layout = kept::layout_of(setup, &sprites, &tally(self.record(names)))?;
         layout.tags = kept::written_tags(&layout.setup, sprites.iter().map(SpriteEntity::zones));
-        let objects = numbers.into_iter().zip(&sprites).map(|(id, sprite)| MapObject {
-            id,
-            start: id as usize,
-            is_dragged: sprite.is_moved && !sprite.is_marked(),
-        });
+        let objects = numbers
+            .into_iter()
+            .zip(&sprites)
+            .map(|(id, sprite)| MapObject {
+                id,
+                start: id as usize,
+                is_dragged: sprite.is_moved && !sprite.is_marked(),
+            });
         layout.on_map = Some(OnMap {
             path: self.path().into(),
             checksum: self.checksum(),
@@ -115,7 +137,8 @@ impl Level {
     }
 
     fn record(&self, names: &[&str]) -> Option<&SheetRecord> {
-        self.sheets_named(names).find_map(|sheet| sheet.record.as_ref())
+        self.sheets_named(names)
+            .find_map(|sheet| sheet.record.as_ref())
     }
 }
 

@@ -7,9 +7,15 @@ use crate::geometry::{Point, Rect};
 pub enum Stretch {
     Fill,
     /// Scaled evenly about a pivot, until it is within the box or covers it.
-    Fit { pivot: Point, covers: bool },
+    Fit {
+        pivot: Point,
+        covers: bool,
+    },
     /// In its own size, about a pivot.
-    Whole { pivot: Point, is_cropped: bool },
+    Whole {
+        pivot: Point,
+        is_cropped: bool,
+    },
     Repeat,
     /// Its borders at the top, right, bottom and left keep their size.
     NineSlice([u32; 4]),
@@ -21,12 +27,18 @@ type Span = ([f64; 2], [f64; 2]);
 impl Stretch {
     pub fn of(definition: &EntityDef, pivot: Point) -> Self {
         match definition.tile_render_mode.as_str() {
-            mode @ ("FitInside" | "Cover") => Self::Fit { pivot, covers: mode == "Cover" },
-            mode @ ("FullSizeCropped" | "FullSizeUncropped") => {
-                Self::Whole { pivot, is_cropped: mode == "FullSizeCropped" }
-            }
+            mode @ ("FitInside" | "Cover") => Self::Fit {
+                pivot,
+                covers: mode == "Cover",
+            },
+            mode @ ("FullSizeCropped" | "FullSizeUncropped") => Self::Whole {
+                pivot,
+                is_cropped: mode == "FullSizeCropped",
+            },
             "Repeat" => Self::Repeat,
-            "NineSlice" => definition.nine_slice_borders[..].try_into().map_or(Self::Fill, Self::NineSlice),
+            "NineSlice" => definition.nine_slice_borders[..]
+                .try_into()
+                .map_or(Self::Fill, Self::NineSlice),
             _ => Self::Fill,
         }
     }
@@ -43,12 +55,20 @@ impl Stretch {
                 let scale = pick(room.x / have.x, room.y / have.y);
                 vec![scaled(from, onto, scale, along(pivot), true)]
             }
-            Self::Whole { pivot, is_cropped } => vec![scaled(from, onto, 1.0, along(pivot), is_cropped)],
+            Self::Whole { pivot, is_cropped } => {
+                vec![scaled(from, onto, 1.0, along(pivot), is_cropped)]
+            }
             Self::Repeat => return Box::new(repeated(from, onto)),
             Self::NineSlice([top, right, bottom, left]) => {
                 let [near, far] = [[left, right], [top, bottom]][axis].map(f64::from);
-                let [source, target] = [from, onto].map(|[start, end]| [start, start + near, end - far, end]);
-                let third = move |index: usize| ([source[index], source[index + 1]], [target[index], target[index + 1]]);
+                let [source, target] =
+                    [from, onto].map(|[start, end]| [start, start + near, end - far, end]);
+                let third = move |index: usize| {
+                    (
+                        [source[index], source[index + 1]],
+                        [target[index], target[index + 1]],
+                    )
+                };
                 let (middle, between) = third(1);
                 return Box::new(repeated(middle, between).chain([third(0), third(2)]));
             }
@@ -81,7 +101,11 @@ fn scaled(from: [f64; 2], onto: [f64; 2], scale: f64, pivot: f64, is_cropped: bo
 
 fn repeated(from: [f64; 2], onto: [f64; 2]) -> impl Iterator<Item = Span> {
     let length = from[1] - from[0];
-    let count = if length >= 1.0 { ((onto[1] - onto[0]) / length).ceil() } else { 0.0 };
+    let count = if length >= 1.0 {
+        ((onto[1] - onto[0]) / length).ceil()
+    } else {
+        0.0
+    };
     (0..count as u32).map(move |index| {
         let start = onto[0] + f64::from(index) * length;
         let shown = length.min(onto[1] - start);

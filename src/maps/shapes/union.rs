@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::geometry::{BoxTree, Collider, Point, Rect, Ring, Segment, islands, ring_edges};
+use crate::geometry::{BoxTree, Collider, Point, Rect, Ring, Segment, islands, merge, ring_edges};
 use crate::limits;
 
 /// How many of the latest boxes a new one may join. A tile's parts come in several rows.
@@ -104,6 +104,15 @@ impl<'m> Union<'m> {
         let islands = islands(&self.polygons).into_iter().map(box_or_outline);
         Ok(islands.chain(self.round).collect())
     }
+}
+
+/// One collider that covers all these; none if they cover nothing.
+pub fn as_one(mut shapes: Vec<Collider>) -> Option<Collider> {
+    if shapes.len() < 2 {
+        return shapes.pop();
+    }
+    let rings = merge(&shapes, &[Point::ZERO]);
+    (!rings.is_empty()).then_some(Collider::Outline { rings })
 }
 
 fn box_or_outline(rings: Vec<Ring>) -> Collider {

@@ -46,7 +46,10 @@ pub fn warnings(output: &Path, request: &Request, setup: &Setup) -> Vec<String> 
     let mut warnings = leftovers(old, setup);
     let old = old.focused(&setup.map_layers());
     let is_kept = request.keeps(old.path());
-    let sprites = old.sprites().into_iter().filter(|object| !(is_kept && object.pinned));
+    let sprites = old
+        .sprites()
+        .into_iter()
+        .filter(|object| !(is_kept && object.pinned));
     let layers = sprites.map(|object| &*object.sprite.layer);
     warnings.extend(left_out(layers, setup, old.path(), output));
     warnings
@@ -165,5 +168,10 @@ fn loss_of_generated_part(request: &Request, old: &Map, setup: &Setup) -> Result
     });
 
     let has_pins = request.keep.is_none() && old.has_pins();
-    Ok(Loss::of_edits(&lost, has_pins, old.path(), old.is_dressed()))
+    Ok(Loss::of_edits(
+        &lost,
+        has_pins,
+        old.path(),
+        old.is_dressed(),
+    ))
 }

@@ -7,7 +7,7 @@
 //! 5. `generated`: the form of the layers that beans adds, and their sprites read back;
 //! 6. `edits`: what was done by hand to a dressed map;
 //! 7. `dress`: writing a map, and `guard`: what that would lose;
-//! 8. `draw`: what a map shows.
+//! 8. `draw`: what a map shows; `palette`: a tileset as sprites.
 
 mod compare;
 mod document;
@@ -17,6 +17,7 @@ mod edits;
 mod generated;
 pub mod guard;
 mod model;
+mod palette;
 mod recognise;
 mod regions;
 #[cfg(test)]
@@ -26,4 +27,5 @@ pub use document::Syntax;
 pub use draw::scenery;
 pub use generated::read_scenes;
 pub use model::Map;
+pub use palette::{Palette, PaletteTile, is_tileset};
 pub use recognise::is_tiled_file;

@@ -53,6 +53,17 @@ impl Envelope {
         }
     }
 
+    /// For sprites that may then move this far in any direction.
+    pub fn blurred(mut self, by: f64) -> Self {
+        self.probe.inner -= by;
+        self.probe.outer += by;
+        self.probe.art_reach += by;
+        self.probe.pivot_reach += by;
+        self.pivot_reach += by;
+        self.is_exact = false;
+        self
+    }
+
     /// For a bare point of a layer whose sprites extend `reach` from theirs, and their art `art_reach`.
     pub fn of_point(layer: u16, reach: f64, art_reach: f64) -> Self {
         Self {

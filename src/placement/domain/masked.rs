@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::envelope::Envelope;
 use super::open_cells::{OpenCell, OpenCells};
 use crate::field::Field;
-use crate::geometry::{Point, Rect, Region, Steps, Topology};
+use crate::geometry::{Cells, Point, Rect, Region, Steps, Topology};
 use crate::layout::{Placement, Setup};
 use crate::placement::alignment::Alignment;
 use crate::placement::generator::Throw;
@@ -25,6 +25,8 @@ pub struct Domain<'a> {
     pub support: Arc<dyn Support>,
     /// The positions that sprites may take.
     pub steps: Steps,
+    /// Those of a map, if a sprite goes on from there to the nearest centre.
+    cells: Option<Cells>,
     pub canvas: Topology,
     pub(super) mask: Option<&'a Field>,
     pub alignment: Option<Alignment>,
@@ -44,6 +46,7 @@ impl<'a> Domain<'a> {
             layer,
             support: support::for_layer(world, layer, plan, quotas),
             steps: Steps::of(setup.layers[usize::from(layer)].snap),
+            cells: setup.layers[usize::from(layer)].cells,
             canvas: setup.canvas.topology(),
             mask: plan.mask.as_ref(),
             alignment: plan.alignment.clone(),
@@ -148,7 +151,7 @@ impl Domain<'_> {
                 .seat(world, &mut placement, anchor, throw, self.steps),
             Some(alignment) => self.seat_aligned(world, alignment, &mut placement, anchor, throw),
         }
-        if self.canvas.repeats() {
+        if self.canvas.repeats() || self.cells.is_some() {
             placement.pose.at = self.onto_canvas(placement.pose.at);
         }
         placement
@@ -175,7 +178,11 @@ impl Domain<'_> {
     }
 
     /// A coordinate that crosses a seam is rounded again, and the other is left as it is.
+    /// A canvas with cells has no seams.
     pub fn onto_canvas(&self, at: Point) -> Point {
+        if let Some(cells) = &self.cells {
+            return cells.nearest(at);
+        }
         let home = self.canvas.home(at);
         Point::new(
             if home.x == at.x {
@@ -191,12 +198,23 @@ impl Domain<'_> {
         )
     }
 
+    /// The farthest that a sprite is from where it would be with no snap.
+    pub fn most_rounding(&self) -> f64 {
+        self.steps.most_rounding() + self.cells.map_or(0.0, |cells| cells.most_rounding())
+    }
+
+    /// The measure of the support that one position stands for.
+    pub fn position_measure(&self) -> f64 {
+        let of_steps = self.support.position_measure(self.steps.step());
+        self.cells.map_or(of_steps, |cells| cells.area())
+    }
+
     /// The radius around its throw's point that a sprite of this quota is sure to cover.
     pub fn covered_radius(&self, quota: &Quota) -> Option<f64> {
         // Rounding may move it twice: onto the steps, and again across a seam.
         let roundings = if self.canvas.repeats() { 2.0 } else { 1.0 };
-        let radius = quota.inscribed.radius * quota.scales.span().low
-            - self.steps.most_rounding() * roundings;
+        let radius =
+            quota.inscribed.radius * quota.scales.span().low - self.most_rounding() * roundings;
         self.support.keeps_distances().then_some(radius)
     }
 
@@ -231,7 +249,8 @@ impl Domain<'_> {
 impl Domain<'_> {
     /// One cell over the whole frame.
     pub fn open_cells(&self) -> OpenCells {
-        OpenCells::new(&*self.support, self.steps)
+        let of_cells = self.cells.map(|cells| Steps::of(cells.sampling_step()));
+        OpenCells::new(&*self.support, of_cells.unwrap_or(self.steps))
     }
 
     /// The same, with positions that are finer than any snap.
@@ -245,7 +264,9 @@ impl Domain<'_> {
     }
 
     pub fn envelope(&self, world: &World, quota: &Quota) -> Envelope {
-        Envelope::new(world, quota, self.steps)
+        let envelope = Envelope::new(world, quota, self.steps);
+        self.cells
+            .map_or(envelope, |cells| envelope.blurred(cells.most_rounding()))
     }
 
     /// No density is higher than this for sprites that are thrown within `area`.

@@ -150,10 +150,7 @@ impl LayerRun<'_> {
                     && !smallest.is_scaled_by_field() =>
             {
                 // However small they are, sprites stand on different positions.
-                let position = self
-                    .domain
-                    .support
-                    .position_measure(self.domain.steps.step());
+                let position = self.domain.position_measure();
                 (coverage * self.free_measure / occupied.max(position * coverage)) as u64
             }
             _ => self.capacity_at(world, coverage),

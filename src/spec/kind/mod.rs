@@ -19,7 +19,7 @@ pub use compound::{
 pub use entries::{INSTANCE, Instance, PROPERTY, Property, is_reserved};
 pub use fields::{DistanceKind, FEATURE_SIZE, LevelsKind, LinearKind, NoiseKind, RadialKind};
 pub use numbers::{
-    COORDINATE, FRACTION, IntervalKind, LENGTH, Number, Pixels, SPRITE_COUNT, Snap, Whole,
+    COORDINATE, FRACTION, IntervalKind, LENGTH, Number, Pixels, SPRITE_COUNT, SnapKind, Whole,
 };
 pub use page::{CanvasSide, LengthKind, TilesKind};
 pub use protocol::Kind;

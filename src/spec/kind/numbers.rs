@@ -11,7 +11,7 @@ use crate::limits;
 use crate::spec::length::Length;
 use crate::spec::origin::Origin;
 use crate::spec::raw::{Data, Value};
-use crate::spec::values::Interval;
+use crate::spec::values::{Interval, Snap};
 
 pub const COORDINATE: Pixels = Pixels(-limits::LENGTH..=limits::LENGTH);
 pub const LENGTH: Pixels = Pixels(0.0..=limits::CANVAS_SIDE);
@@ -236,29 +236,35 @@ impl<T: Copy + Into<u64> + TryFrom<u64>> Kind for Whole<T> {
     }
 }
 
-/// The step of positions, or zero.
-pub struct Snap;
+/// The step of positions, zero, or `cell`.
+pub struct SnapKind;
 
-impl Kind for Snap {
-    type Value = f64;
+impl Kind for SnapKind {
+    type Value = Snap;
 
-    fn parse(&self, raw: &Value) -> Result<f64> {
-        LENGTH.parse(raw)
+    fn parse(&self, raw: &Value) -> Result<Snap> {
+        if raw.text()?.trim().eq_ignore_ascii_case("cell") {
+            return Ok(Snap::Cell);
+        }
+        LENGTH.parse(raw).map(Snap::Step)
     }
 
-    fn check(&self, step: f64, origin: &Origin) -> Result<f64> {
+    fn check(&self, snap: Snap, origin: &Origin) -> Result<Snap> {
         const FINEST: f64 = 0.001;
         /// Six decimals, so that a layout can store the step's multiples.
         const PRECISION: f64 = 1e6;
+        let Snap::Step(step) = snap else {
+            return Ok(snap);
+        };
         let step = LENGTH.check(step, origin)?;
         if step > 0.0 && step < FINEST {
             return Err(origin.error(format!("this is 0, or at least {FINEST}")));
         }
-        Ok(rounded(step, PRECISION))
+        Ok(Snap::Step(rounded(step, PRECISION)))
     }
 
     fn schema(&self) -> Json {
-        LENGTH.schema()
+        json!({ "anyOf": [LENGTH.schema(), { "const": "cell" }] })
     }
 }
 

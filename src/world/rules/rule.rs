@@ -107,7 +107,7 @@ impl Rule {
                 gap: layer.gap_to_layer(layer),
             }));
         }
-        if layer.snap > 0.0 {
+        if layer.snap > 0.0 || layer.cells.is_some() {
             rules.push(Self::Snap(Snap::new(layer)));
         }
         if let Some(near) = layer

@@ -7,6 +7,7 @@ mod edits;
 mod from_1_0;
 mod isometric;
 mod reading;
+mod tilesets;
 mod tree;
 
 use crate::support::{Folder, repo};

@@ -20,14 +20,18 @@ const DERIVED: [&str; 8] = [
 pub fn digest(value: &Value, skips: fn(&str) -> bool) -> u32 {
     match value {
         Value::Object(members) => {
-            let telling = members.iter().filter(|(name, _)| !is_derived(name) && !skips(name));
+            let telling = members
+                .iter()
+                .filter(|(name, _)| !is_derived(name) && !skips(name));
             let sums = telling.map(|(name, value)| {
                 checksum([name.as_bytes(), &digest(value, skips).to_le_bytes()].concat())
             });
             sums.fold(0, u32::wrapping_add)
         }
         Value::Array(items) => {
-            let sums = items.iter().flat_map(|item| digest(item, skips).to_le_bytes());
+            let sums = items
+                .iter()
+                .flat_map(|item| digest(item, skips).to_le_bytes());
             checksum(sums.collect::<Vec<_>>())
         }
         Value::Number(number) => checksum(number.as_f64().unwrap_or(0.0).to_le_bytes()),

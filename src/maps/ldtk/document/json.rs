@@ -71,7 +71,10 @@ impl<'t> Json<'t> {
         limits::check_memory(self.text.len() as u64 * TREE_BYTES_PER_BYTE, what)?;
         serde_json::from_str(self.text).map_err(|error| {
             let lines = self.text.split_inclusive('\n');
-            let line: usize = lines.take(error.line().saturating_sub(1)).map(str::len).sum();
+            let line: usize = lines
+                .take(error.line().saturating_sub(1))
+                .map(str::len)
+                .sum();
             let offset = self.span().start + line + error.column().saturating_sub(1);
             let message = error.to_string();
             let reason = message.split(" at line ").next().unwrap_or_default();

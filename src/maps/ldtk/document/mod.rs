@@ -11,5 +11,5 @@ mod splices;
 pub use address::{Address, is_project};
 pub use digest::{digest, is_reference};
 pub use json::Json;
-pub use project::{Entry, Project};
+pub use project::Project;
 pub use splices::{Item, Splices};

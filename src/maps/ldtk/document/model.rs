@@ -200,7 +200,9 @@ impl Layer {
     /// The box and the value of each cell of an IntGrid that has one, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Rect, u32)> {
         let side = f64::from(self.grid_size.get());
-        let filled = (0u32..).zip(&self.int_grid_csv).filter(|&(_, &value)| value != 0);
+        let filled = (0u32..)
+            .zip(&self.int_grid_csv)
+            .filter(|&(_, &value)| value != 0);
         filled.map(move |(index, &value)| {
             let at = Point::new((index % self.columns).into(), (index / self.columns).into());
             let corner = self.offset() + at * side;

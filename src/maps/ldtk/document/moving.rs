@@ -100,9 +100,9 @@ impl FolderChange<'_> {
 fn members_to_visit(object: Json<'_>, is_within_path: bool) -> Vec<(Json<'_>, bool)> {
     let mut members = object.members();
     members.retain(|name, _| !CELLS.contains(&name.as_str()));
-    let is_file_field = members.get("__type").is_some_and(|kind| {
-        ["\"FilePath\"", "\"Array<FilePath>\""].contains(&kind.text)
-    });
+    let is_file_field = members
+        .get("__type")
+        .is_some_and(|kind| ["\"FilePath\"", "\"Array<FilePath>\""].contains(&kind.text));
     let is_enum = members.contains_key("values");
     let visits = members.into_iter().map(|(name, member)| {
         let is_path = PATHS.contains(&name.as_str())

@@ -120,7 +120,11 @@ impl Project {
     pub fn find(&self, pattern: &str) -> Result<Vec<usize>> {
         let found: Vec<_> = self.levels_named(pattern).collect();
         if found.is_empty() {
-            let names: Vec<_> = self.levels.iter().map(|level| self.name_of(level)).collect();
+            let names: Vec<_> = self
+                .levels
+                .iter()
+                .map(|level| self.name_of(level))
+                .collect();
             let reason = unknown("level", pattern, names.iter().map(String::as_str));
             return Err(Error::content(self.path(), reason));
         }
@@ -171,7 +175,11 @@ fn version(text: &str) -> [u32; 2] {
 
 /// Each level with the name of its world.
 fn listed_levels(root: Json<'_>) -> Result<Vec<(Option<String>, Json<'_>)>> {
-    let mut levels: Vec<_> = root.list("levels").into_iter().map(|json| (None, json)).collect();
+    let mut levels: Vec<_> = root
+        .list("levels")
+        .into_iter()
+        .map(|json| (None, json))
+        .collect();
     for world in root.list("worlds") {
         let name: String = world.required("identifier")?.parse()?;
         let own = world.list("levels").into_iter();

@@ -56,7 +56,8 @@ impl<'t> Splices<'t> {
             Item::New(value) => written(&value, line),
         });
         let texts = texts.collect::<Vec<String>>().join(&format!(",{before}"));
-        self.changes.push((start..end, format!("[{before}{texts}{after}]")));
+        self.changes
+            .push((start..end, format!("[{before}{texts}{after}]")));
     }
 
     /// The whole text, as a file at `path`.
@@ -100,7 +101,10 @@ fn written(object: &Value, line: &str) -> String {
     let members = members.iter().map(|(name, value)| {
         let text = match value.as_array() {
             Some(items) if !items.is_empty() && LONG_LISTS.contains(&name.as_str()) => {
-                let items: Vec<_> = items.iter().map(|item| format!("{inner}\t{item}")).collect();
+                let items: Vec<_> = items
+                    .iter()
+                    .map(|item| format!("{inner}\t{item}"))
+                    .collect();
                 format!("[{}{inner}]", items.join(","))
             }
             _ => value.to_string(),

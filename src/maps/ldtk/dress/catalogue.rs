@@ -29,7 +29,11 @@ impl Catalogue {
             kinds: Vec::new(),
             successors: BTreeMap::new(),
             tilesets: BTreeMap::new(),
-            layers: draft.dressings.iter().map(|own| own.definition.clone()).collect(),
+            layers: draft
+                .dressings
+                .iter()
+                .map(|own| own.definition.clone())
+                .collect(),
             next_uid: 0,
         };
         catalogue.choose_kinds(draft);
@@ -38,7 +42,9 @@ impl Catalogue {
                 let entry = catalogue.tilesets.entry(tileset["relPath"].to_string());
                 let tileset = entry.or_insert_with(|| tileset.clone());
                 if tileset["identifier"] == "" {
-                    tileset["identifier"] = draft.identifier(&format!("beans_{}", kind.look.name())).into();
+                    tileset["identifier"] = draft
+                        .identifier(&format!("beans_{}", kind.look.name()))
+                        .into();
                 }
             }
         }
@@ -70,19 +76,28 @@ impl Catalogue {
         used.retain(|kind| seen.insert(Arc::as_ptr(kind)));
         let used_looks: BTreeSet<_> = used.iter().map(|kind| key(&kind.look)).collect();
 
-        let mentioned = draft.replaced.kinds.iter().filter(|kind| is_mentioned(kind, draft));
+        let mentioned = draft
+            .replaced
+            .kinds
+            .iter()
+            .filter(|kind| is_mentioned(kind, draft));
         let needed = draft.kinds.iter();
-        let needed = needed.filter(|kind| used_looks.contains(&key(&kind.look)) || kind.is_edited());
+        let needed =
+            needed.filter(|kind| used_looks.contains(&key(&kind.look)) || kind.is_edited());
         let mut by_look: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for kind in mentioned.chain(needed) {
             let alike = by_look.entry(key(&kind.look)).or_default();
-            let same = alike.iter().find(|&&index| self.kinds[index].checksum() == kind.checksum());
+            let same = alike
+                .iter()
+                .find(|&&index| self.kinds[index].checksum() == kind.checksum());
             let index = same.copied().unwrap_or_else(|| self.add(kind));
             alike.push(index);
             self.successors.insert(Arc::as_ptr(kind), index);
         }
         for kind in used {
-            let alike = by_look.entry(key(&kind.look)).or_insert_with(|| vec![self.add(kind)]);
+            let alike = by_look
+                .entry(key(&kind.look))
+                .or_insert_with(|| vec![self.add(kind)]);
             self.successors.entry(Arc::as_ptr(kind)).or_insert(alike[0]);
         }
     }
@@ -129,7 +144,10 @@ impl Catalogue {
         let layers = draft.user_layers().map(|own| &*own.identifier);
         make_unique(self.layers.iter_mut(), layers.collect());
         let tilesets = definitions.tilesets.iter().filter(|own| is_own(own.uid));
-        make_unique(self.tilesets.values_mut(), tilesets.map(|own| &*own.identifier).collect());
+        make_unique(
+            self.tilesets.values_mut(),
+            tilesets.map(|own| &*own.identifier).collect(),
+        );
 
         let entities = definitions.entities.iter().filter(|own| is_own(own.uid));
         let entities: Vec<_> = entities.map(|own| &*own.identifier).collect();
@@ -167,7 +185,11 @@ fn key(look: &Look) -> String {
 }
 
 fn is_mentioned(kind: &Kind, draft: &Draft) -> bool {
-    let mut uids = kind.tileset.iter().chain([&kind.definition]).filter_map(Additions::uid_in);
+    let mut uids = kind
+        .tileset
+        .iter()
+        .chain([&kind.definition])
+        .filter_map(Additions::uid_in);
     uids.any(|uid| draft.replaced.uids.contains(&uid) && draft.user_part.mentioned.contains(&uid))
 }
 

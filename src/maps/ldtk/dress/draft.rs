@@ -30,7 +30,9 @@ pub struct Draft {
 
 /// The project at `output`, unless there is none or it is the level's own.
 pub fn overwritten(level: &Level, output: &Path) -> Result<Option<Project>> {
-    let has_content = output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    let has_content = output
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0);
     if !has_content || is_in_place(level, output) {
         return Ok(None);
     }
@@ -60,10 +62,16 @@ impl Draft {
             is_in_place,
         };
         if !is_in_place {
-            let sheets = draft.dressings.iter_mut().flat_map(|own| own.sheets.values_mut());
+            let sheets = draft
+                .dressings
+                .iter_mut()
+                .flat_map(|own| own.sheets.values_mut());
             for sheet in sheets {
                 let checksum = sheet.checksum();
-                sheet.record.iter_mut().for_each(|record| record.copied = Some(checksum));
+                sheet
+                    .record
+                    .iter_mut()
+                    .for_each(|record| record.copied = Some(checksum));
             }
         }
         Ok(draft)
@@ -85,12 +93,19 @@ impl Draft {
     /// A sheet of the source stays only where `old` has none, or a mere copy of an earlier one.
     fn take_over(&mut self, old: Additions) {
         self.kinds = old.kinds;
-        for own in std::mem::replace(&mut self.dressings, old.dressings).into_iter().rev() {
+        for own in std::mem::replace(&mut self.dressings, old.dressings)
+            .into_iter()
+            .rev()
+        {
             let Some(index) = self.position(&own.record.name) else {
                 self.dressings.insert(0, own);
                 continue;
             };
-            for (level, sheet) in own.sheets.into_iter().filter(|(_, sheet)| sheet.is_dressed()) {
+            for (level, sheet) in own
+                .sheets
+                .into_iter()
+                .filter(|(_, sheet)| sheet.is_dressed())
+            {
                 let theirs = self.dressings[index].sheets.entry(level).or_default();
                 let copied = theirs.record.as_ref().and_then(|record| record.copied);
                 if !theirs.is_dressed() || copied == Some(theirs.checksum()) {
@@ -108,7 +123,9 @@ impl Draft {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.dressings.iter().position(|dressing| dressing.record.name == name)
+        self.dressings
+            .iter()
+            .position(|dressing| dressing.record.name == name)
     }
 
     /// From the top.
@@ -128,7 +145,11 @@ impl Draft {
         for name in setup.map_layers() {
             let index = self.position(name).map_or_else(|| self.add(name), Ok)?;
             let asked = self.dressings[index].record.above.as_deref();
-            let Some(above) = setup.above(name).or(above).filter(|&above| Some(above) != asked) else {
+            let Some(above) = setup
+                .above(name)
+                .or(above)
+                .filter(|&above| Some(above) != asked)
+            else {
                 continue;
             };
             let mut dressing = self.dressings.remove(index);
@@ -143,7 +164,10 @@ impl Draft {
     /// Puts a new dressing on top, and gives its position.
     fn add(&mut self, name: &str) -> Result<usize> {
         let identifier = self.identifier(name);
-        if self.user_layers().any(|layer| layer.identifier.eq_ignore_ascii_case(&identifier)) {
+        if self
+            .user_layers()
+            .any(|layer| layer.identifier.eq_ignore_ascii_case(&identifier))
+        {
             let reason = format!(
                 "the layer `{identifier}` is yours, and a run replaces the layer that it writes; \
                  give `into` a new name"
@@ -155,7 +179,10 @@ impl Draft {
                 name: name.into(),
                 ..DressingRecord::default()
             },
-            definition: layer_definition(&identifier, self.project.settings.default_grid_size.get()),
+            definition: layer_definition(
+                &identifier,
+                self.project.settings.default_grid_size.get(),
+            ),
             under: None,
             sheets: BTreeMap::new(),
         };
@@ -165,7 +192,8 @@ impl Draft {
 
     /// The position among the dressings, and the user's layer that is next above it.
     fn place_above(&self, name: &str) -> Result<(usize, Option<Uid>)> {
-        let is_named = |own: &Dressing| own.record.name == name || own.definition["identifier"] == name;
+        let is_named =
+            |own: &Dressing| own.record.name == name || own.definition["identifier"] == name;
         if let Some(index) = self.dressings.iter().position(is_named) {
             return Ok((index, self.dressings[index].under));
         }

@@ -42,7 +42,10 @@ impl Entities<'_> {
             let identity = identity(&one.sprite.shown().layer, one.sprite.pose);
             unmatched.entry(identity).or_default().push_back(one);
         }
-        let mut iids: BTreeSet<_> = kept.iter().map(|one| one.sprite.entity.iid.clone()).collect();
+        let mut iids: BTreeSet<_> = kept
+            .iter()
+            .map(|one| one.sprite.entity.iid.clone())
+            .collect();
         let mut members = Vec::new();
         let mut loss = None;
         for appearance in appearances(self.layout) {
@@ -51,7 +54,9 @@ impl Entities<'_> {
             if layer.map_layer() != self.dressing {
                 continue;
             }
-            let former = self.former_poses.and_then(|poses| poses.get(&appearance.index));
+            let former = self
+                .former_poses
+                .and_then(|poses| poses.get(&appearance.index));
             let identity = identity(&layer.name, *former.unwrap_or(&placement.pose));
             let earlier = unmatched.get_mut(&identity).and_then(VecDeque::pop_front);
             let kind = &self.kinds[&look_key(placement)];
@@ -72,7 +77,8 @@ impl Entities<'_> {
     fn new_iid(&self, placement: &Placement, taken: &mut BTreeSet<String>) -> String {
         let setup = &self.layout.setup;
         let names = [&setup.layer(placement).name, &setup.sprite(placement).name];
-        let mut new = iid(&json!([self.level, self.dressing, names, placement.pose.at]).to_string());
+        let mut new =
+            iid(&json!([self.level, self.dressing, names, placement.pose.at]).to_string());
         while !taken.insert(new.clone()) {
             new = iid(&new);
         }
@@ -134,12 +140,16 @@ impl Kept<'_> {
     fn lost_field(&self, kind: &Kind) -> Option<String> {
         let type_of = |kind: &Kind, name: &str| {
             let mut definitions = kind.field_definitions().iter();
-            definitions.find(|own| own["identifier"] == name).map(|own| own["__type"].clone())
+            definitions
+                .find(|own| own["identifier"] == name)
+                .map(|own| own["__type"].clone())
         };
         let mut names = self.own_fields.iter();
         let name = names.find(|name| type_of(kind, name) != type_of(self.sprite.kind, name))?;
         let subject = self.sprite.subject();
-        Some(format!("the `{name}` of {subject} was set by hand, but it has no such field any more"))
+        Some(format!(
+            "the `{name}` of {subject} was set by hand, but it has no such field any more"
+        ))
     }
 }
 

@@ -81,7 +81,11 @@ fn mended<'w>(sheet: &Sheet, wanted: impl Fn(usize) -> Option<&'w Wanted<'w>>) -
     }
     sprites.sort_by_key(|&(depth, _)| depth);
     let others = sheet.members.iter().filter(|member| member.kind.is_none());
-    sprites.into_iter().map(|(_, member)| member).chain(others.cloned()).collect()
+    sprites
+        .into_iter()
+        .map(|(_, member)| member)
+        .chain(others.cloned())
+        .collect()
 }
 
 fn member(sprite: &SpriteEntity, wanted: &Wanted, offset: Point) -> Member {

@@ -24,8 +24,20 @@ use crate::render::Art;
 pub type LookKey = (u16, u16, Tint, [bool; 2], u64);
 
 pub fn look_key(placement: &Placement) -> LookKey {
-    let Placement { pose, layer, sprite, tint, .. } = *placement;
-    (layer, sprite, tint, [pose.flip_x, pose.flip_y], (pose.rotation + 0.0).to_bits())
+    let Placement {
+        pose,
+        layer,
+        sprite,
+        tint,
+        ..
+    } = *placement;
+    (
+        layer,
+        sprite,
+        tint,
+        [pose.flip_x, pose.flip_y],
+        (pose.rotation + 0.0).to_bits(),
+    )
 }
 
 /// Each look in use, with the path of its picture as `output` refers to it.
@@ -35,7 +47,11 @@ pub fn looks(
     reads: &Reads,
     sink: &mut Sink,
 ) -> Result<BTreeMap<LookKey, (Look, String)>> {
-    let examples: BTreeMap<_, _> = layout.placements.iter().map(|one| (look_key(one), one)).collect();
+    let examples: BTreeMap<_, _> = layout
+        .placements
+        .iter()
+        .map(|one| (look_key(one), one))
+        .collect();
     if examples.len() > limits::LDTK_PICTURES {
         let reason = format!(
             "LDtk cannot turn, flip or tint an entity, so each such look is a picture of its own; \
@@ -74,7 +90,12 @@ fn look_of(layout: &Layout, placement: &Placement, image: &RgbaImage) -> Result<
     let layer = setup.layer(placement);
     let mut fields = vec![(STAMP.into(), Type::String), (PINNED.into(), Type::Bool)];
     fields.push((ZONES.into(), Type::Strings));
-    fields.extend(layer.properties.iter().map(|(name, value)| (name.clone(), Type::of(value))));
+    fields.extend(
+        layer
+            .properties
+            .iter()
+            .map(|(name, value)| (name.clone(), Type::of(value))),
+    );
     let mut look = Look {
         dressing: layer.map_layer().into(),
         shown: ShownSprite::of(setup, placement),
@@ -105,7 +126,11 @@ fn file_name(look: &Look) -> String {
         ends.map(|name| name.to_string_lossy()).collect::<Vec<_>>()
     });
     let identity = json!([shown, source, look.flips, look.rotation, look.pixels]);
-    format!("{}-{:08x}", plain_name(&look.name()), checksum(identity.to_string()))
+    format!(
+        "{}-{:08x}",
+        plain_name(&look.name()),
+        checksum(identity.to_string())
+    )
 }
 
 /// Whether the picture is just the sprite's art.
@@ -123,13 +148,20 @@ fn baked(look: &Look, art: &RgbaImage, filter: Filter) -> RgbaImage {
     RgbaImage::from_fn(width, height, |x, y| {
         let center = Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5);
         let at = transform.undo(corner + center / density) * density;
-        if is_smooth { bilinear(art, at) } else { pixel(art, at) }
+        if is_smooth {
+            bilinear(art, at)
+        } else {
+            pixel(art, at)
+        }
     })
 }
 
 fn pixel(image: &RgbaImage, at: Point) -> Rgba<u8> {
     let found = image.get_pixel_checked(at.x as u32, at.y as u32);
-    found.filter(|_| at.x.min(at.y) >= 0.0).copied().unwrap_or(Rgba([0; 4]))
+    found
+        .filter(|_| at.x.min(at.y) >= 0.0)
+        .copied()
+        .unwrap_or(Rgba([0; 4]))
 }
 
 /// Colours count by their alpha, so that transparent pixels leave no fringe.

@@ -57,7 +57,8 @@ pub fn save(
             let reason = format!("{loss}\nmove it, pin it or delete it, or pass --force");
             return Err(Error::refused(output, reason));
         }
-        let has_edits = kept_sheet.is_some_and(|old| !edits::of(old, name, &earlier.referenced).is_empty());
+        let has_edits =
+            kept_sheet.is_some_and(|old| !edits::of(old, name, &earlier.referenced).is_empty());
         let sheet = dressing.sheets.entry(iid.clone()).or_default();
         sheet.members = members;
         sheet.record = Some(SheetRecord {
@@ -87,7 +88,9 @@ fn check_whole_pixels(layout: &Layout, output: &Path) -> Result<()> {
 /// What all the sheets of one run have in common.
 fn record(layout: &Layout, request: &Request) -> SheetRecord {
     let sources = request.sources.cloned().unwrap_or_default();
-    let Tally { counts, replaced, .. } = Tally::of(layout);
+    let Tally {
+        counts, replaced, ..
+    } = Tally::of(layout);
     SheetRecord {
         rules: Rules::of(layout, &sources),
         regions: sources.shapes_in(&layout.setup),
@@ -109,7 +112,10 @@ impl Draft {
     ) -> BTreeMap<LookKey, Arc<Kind>> {
         let mut earlier: BTreeMap<String, Vec<Arc<Kind>>> = BTreeMap::new();
         for kind in kept.kinds.iter().chain(&self.kinds) {
-            earlier.entry(kind.look.variant()).or_default().push(kind.clone());
+            earlier
+                .entry(kind.look.variant())
+                .or_default()
+                .push(kind.clone());
         }
         let mut kinds = BTreeMap::new();
         for (key, (look, path)) in looks {

@@ -22,15 +22,24 @@ impl Draft {
         let mut splices = Splices::new(&project.file);
         splices.set(project.root().required("nextUid")?, catalogue.next_uid);
         let definitions = project.root().required("defs")?;
-        for (name, new) in [("entities", catalogue.entities()), ("tilesets", catalogue.tilesets())] {
+        for (name, new) in [
+            ("entities", catalogue.entities()),
+            ("tilesets", catalogue.tilesets()),
+        ] {
             let list = definitions.required(name)?;
             let mut items: Vec<_> = self.staying(list)?.into_iter().map(Item::Old).collect();
             items.extend(new.into_iter().map(Item::New));
             splices.set_items(list, items);
         }
         let layers = self.dressings.iter().zip(&catalogue.layers);
-        let documented = layers.clone().map(|(dressing, layer)| documented(layer, dressing));
-        self.stack(definitions.required("layers")?, documented.collect(), &mut splices)?;
+        let documented = layers
+            .clone()
+            .map(|(dressing, layer)| documented(layer, dressing));
+        self.stack(
+            definitions.required("layers")?,
+            documented.collect(),
+            &mut splices,
+        )?;
 
         // Games count on every level having every layer.
         for level in &project.levels {
@@ -39,7 +48,8 @@ impl Draft {
                 return Err(list.mistake("this level has neither layers nor a file of its own"));
             }
             let instances = layers.clone();
-            let instances = instances.map(|(own, layer)| instance(own, layer, &level.heading, &catalogue));
+            let instances =
+                instances.map(|(own, layer)| instance(own, layer, &level.heading, &catalogue));
             let Some(file) = &level.file else {
                 self.stack(list, instances.collect(), &mut splices)?;
                 continue;
@@ -66,7 +76,12 @@ impl Draft {
 
     /// Puts something for each dressing among the user's layers.
     fn stack(&self, list: Json, new: Vec<Value>, splices: &mut Splices) -> Result<()> {
-        let mut waiting: Vec<_> = self.dressings.iter().map(|own| own.under).zip(new).collect();
+        let mut waiting: Vec<_> = self
+            .dressings
+            .iter()
+            .map(|own| own.under)
+            .zip(new)
+            .collect();
         let mut items = Vec::new();
         let mut above = None;
         for layer in self.staying(list)? {
@@ -85,7 +100,9 @@ impl Draft {
 fn documented(layer: &Value, dressing: &Dressing) -> Value {
     let mut record = dressing.record.clone();
     for (level, sheet) in &dressing.sheets {
-        record.sheets.extend(sheet.record.clone().map(|own| (level.clone(), own)));
+        record
+            .sheets
+            .extend(sheet.record.clone().map(|own| (level.clone(), own)));
     }
     let mut layer = layer.clone();
     layer["doc"] = packed(&record).into();
@@ -105,7 +122,9 @@ fn instance(dressing: &Dressing, layer: &Value, level: &Heading, catalogue: &Cat
         }
         entities.push(entity);
     }
-    let earlier = sheet.map(|sheet| sheet.instance.clone()).filter(Value::is_object);
+    let earlier = sheet
+        .map(|sheet| sheet.instance.clone())
+        .filter(Value::is_object);
     let mut instance = earlier.unwrap_or_else(|| blank_instance(&dressing.record.name, level));
     let cells = (level.size() / grid).map(f64::ceil);
     let derived = json!({

@@ -73,7 +73,8 @@ impl Additions {
             let definition: Value = json.parse()?;
             let record: Option<DressingRecord> = unpacked(&definition, project.path())?;
             // A duplicate that was made in the editor is the user's.
-            let Some(mut record) = record.filter(|own| additions.dressing(&own.name).is_none()) else {
+            let Some(mut record) = record.filter(|own| additions.dressing(&own.name).is_none())
+            else {
                 under = Some(uid);
                 continue;
             };
@@ -99,7 +100,9 @@ impl Additions {
     }
 
     pub fn dressing(&self, name: &str) -> Option<&Dressing> {
-        self.dressings.iter().find(|dressing| dressing.record.name == name)
+        self.dressings
+            .iter()
+            .find(|dressing| dressing.record.name == name)
     }
 
     /// That of this dressing in the level with this iid, if there is anything to it.
@@ -110,7 +113,11 @@ impl Additions {
 
     /// The name and the sheet of each dressing that a level has, from the bottom.
     pub fn sheets_of<'a>(&'a self, level: &'a str) -> impl Iterator<Item = (&'a str, &'a Sheet)> {
-        let names = self.dressings.iter().rev().map(|dressing| &*dressing.record.name);
+        let names = self
+            .dressings
+            .iter()
+            .rev()
+            .map(|dressing| &*dressing.record.name);
         names.filter_map(|name| Some((name, self.sheet(name, level)?)))
     }
 }

@@ -99,7 +99,9 @@ pub fn definition(name: &str, kind: Type) -> Value {
 /// Gives an entity a value. Games read `__value`, and the editor `realEditorValues`.
 pub fn set(entity: &mut Value, name: &str, value: Value) {
     let kind = Type::of(&value);
-    let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(&value), Vec::as_slice);
     let tagged = |item| json!({ "id": format!("V_{}", kind.item()), "params": [item] });
     let field = json!({
         "__identifier": name,
@@ -130,7 +132,10 @@ pub fn link(entity: &mut Value, definitions: &[Value]) {
 
 /// A field with its definition's default.
 fn unset(definition: &Value) -> Value {
-    let value = match (&definition["defaultOverride"]["params"][0], definition["type"].as_str()) {
+    let value = match (
+        &definition["defaultOverride"]["params"][0],
+        definition["type"].as_str(),
+    ) {
         _ if definition["isArray"] == true => json!([]),
         (Value::Number(colour), Some("F_Color")) => {
             format!("#{:06X}", colour.as_u64().unwrap_or(0)).into()

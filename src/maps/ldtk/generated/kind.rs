@@ -91,7 +91,10 @@ impl Look {
 
     fn pivot(&self) -> Point {
         let bounds = self.bounds();
-        let share = Point::new(bounds.min.x / bounds.size().x, bounds.min.y / bounds.size().y);
+        let share = Point::new(
+            bounds.min.x / bounds.size().x,
+            bounds.min.y / bounds.size().y,
+        );
         share.map(|share| rounded(-share, PIVOT_PARTS))
     }
 }
@@ -124,7 +127,9 @@ impl Kind {
             let reason = format!("the entity {} is damaged", definition["identifier"]);
             return Err(Error::content(project.path(), reason));
         }
-        let source = record.source.map(|written| paths::resolve(&project.home, &written));
+        let source = record
+            .source
+            .map(|written| paths::resolve(&project.home, &written));
         look.shown.source = source.as_deref().map(paths::absolute);
         let tileset = tilesets.iter().find(|tileset| {
             let mut data = tileset["customData"].as_array().into_iter().flatten();
@@ -141,7 +146,8 @@ impl Kind {
 
     /// With its picture at `path`, and all that the user has made of an `earlier` one.
     pub fn new(look: Look, path: &str, earlier: Option<&Self>) -> Self {
-        let mut definition = earlier.map_or_else(|| usual_definition(&look), |old| old.definition.clone());
+        let mut definition =
+            earlier.map_or_else(|| usual_definition(&look), |old| old.definition.clone());
         extend(&mut definition, picture_settings(&look));
         definition["fieldDefs"] = field_definitions(&look, earlier).into();
         let tileset = earlier.and_then(|old| old.tileset.clone());
@@ -151,7 +157,9 @@ impl Kind {
             look,
             definition,
             tileset: Some(tileset),
-            given_name: earlier.map(|old| old.given_name.clone()).unwrap_or_default(),
+            given_name: earlier
+                .map(|old| old.given_name.clone())
+                .unwrap_or_default(),
         }
     }
 
@@ -160,7 +168,9 @@ impl Kind {
     }
 
     pub fn field_definitions(&self) -> &[Value] {
-        self.definition["fieldDefs"].as_array().map_or(&[], Vec::as_slice)
+        self.definition["fieldDefs"]
+            .as_array()
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Its `doc` in a project in `folder`.
@@ -197,7 +207,9 @@ impl Kind {
     /// Of what the user can change.
     pub fn checksum(&self) -> u32 {
         let of_tileset = self.tileset.as_ref().map_or(0, |tileset| {
-            digest(tileset, |name| ["uid", "identifier", "relPath"].contains(&name))
+            digest(tileset, |name| {
+                ["uid", "identifier", "relPath"].contains(&name)
+            })
         });
         let is_given = |name: &str| is_reference(name) || ["uid", "doc"].contains(&name);
         digest(&self.definition, is_given).wrapping_add(of_tileset)
@@ -223,7 +235,10 @@ fn field_definitions(look: &Look, earlier: Option<&Kind>) -> Vec<Value> {
     for (name, kind) in &look.fields {
         let usual = fields::definition(name, *kind);
         let same = old.extract_if(.., |old| old["identifier"] == *name).last();
-        definitions.push(same.filter(|old| old["__type"] == usual["__type"]).unwrap_or(usual));
+        definitions.push(
+            same.filter(|old| old["__type"] == usual["__type"])
+                .unwrap_or(usual),
+        );
     }
     let generated = earlier.map_or(&[][..], |earlier| &earlier.look.fields);
     old.retain(|old| generated.iter().all(|(name, _)| old["identifier"] != *name));

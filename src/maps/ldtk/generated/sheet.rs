@@ -43,9 +43,13 @@ impl Member {
     /// Of what the user can change. It is the same before and after its fields are linked.
     fn checksum(&self) -> u32 {
         let own = ["iid", "px", "width", "height"].map(|name| &self.value[name]);
-        let fields = self.value["fieldInstances"].as_array().into_iter().flatten();
+        let fields = self.value["fieldInstances"]
+            .as_array()
+            .into_iter()
+            .flatten();
         let set = fields.filter(|field| field["realEditorValues"].get(0).is_some());
-        let sums = set.map(|field| checksum(json!([field["__identifier"], field["__value"]]).to_string()));
+        let sums =
+            set.map(|field| checksum(json!([field["__identifier"], field["__value"]]).to_string()));
         sums.fold(checksum(json!(own).to_string()), u32::wrapping_add)
     }
 }
@@ -85,7 +89,10 @@ impl Sheet {
 
     /// Whether all its edits were carried over from another file, with none made since.
     pub fn is_untouched_copy(&self) -> bool {
-        let stored = self.record.as_ref().and_then(|record| record.kept.or(record.copied));
+        let stored = self
+            .record
+            .as_ref()
+            .and_then(|record| record.kept.or(record.copied));
         stored.is_some_and(|stored| stored == self.checksum())
     }
 }
@@ -154,12 +161,14 @@ impl<'s> SpriteEntity<'s> {
     /// The fields that the user has set or cleared, where its layer had `given` it these.
     pub fn own_fields(&self, given: Option<&Properties>) -> BTreeSet<String> {
         let fields = self.entity.field_instances.iter();
-        let own = fields.filter(|field| match given.and_then(|given| given.get(&field.name)) {
-            Some(value) if field.is_set() || self.stamp.is_some() => {
-                digest(value, is_reference) != digest(&field.value, is_reference)
-            }
-            _ => field.is_set() && !RESERVED.contains(&field.name.as_str()),
-        });
+        let own = fields.filter(
+            |field| match given.and_then(|given| given.get(&field.name)) {
+                Some(value) if field.is_set() || self.stamp.is_some() => {
+                    digest(value, is_reference) != digest(&field.value, is_reference)
+                }
+                _ => field.is_set() && !RESERVED.contains(&field.name.as_str()),
+            },
+        );
         own.map(|field| field.name.clone()).collect()
     }
 

@@ -56,6 +56,10 @@ impl fmt::Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { at, size, .. } = self;
         write!(f, "{} {} {} {} {} ", self.index, at.x, at.y, size.x, size.y)?;
-        write!(f, "{} {} {} {}", self.scale, self.pin as u8, self.owner, self.zones)
+        write!(
+            f,
+            "{} {} {} {}",
+            self.scale, self.pin as u8, self.owner, self.zones
+        )
     }
 }

@@ -25,10 +25,14 @@ pub struct UserPart {
 impl UserPart {
     /// `additions` are those of the same project.
     pub fn of(project: &Project, additions: &Additions) -> Result<Self> {
-        let is_own = |uid: &Value| !Uid::deserialize(uid).is_ok_and(|uid| additions.uids.contains(&uid));
+        let is_own =
+            |uid: &Value| !Uid::deserialize(uid).is_ok_and(|uid| additions.uids.contains(&uid));
         let mut part = Self::default();
         let root = project.root();
-        part.add("the project's settings".into(), &without(root, &["defs", "levels", "worlds", "toc"])?);
+        part.add(
+            "the project's settings".into(),
+            &without(root, &["defs", "levels", "worlds", "toc"])?,
+        );
         for world in root.list("worlds") {
             let world = without(world, &["levels"])?;
             part.add(format!("the world {}", world["identifier"]), &world);
@@ -65,7 +69,9 @@ impl UserPart {
     fn note_ids(&mut self, name: &str, value: &Value) {
         match value {
             Value::Object(members) => {
-                members.iter().for_each(|(name, value)| self.note_ids(name, value));
+                members
+                    .iter()
+                    .for_each(|(name, value)| self.note_ids(name, value));
             }
             Value::Array(items) => items.iter().for_each(|item| self.note_ids(name, item)),
             Value::String(iid) if name == "entityIid" => drop(self.referenced.insert(iid.clone())),

@@ -1,5 +1,6 @@
 //! Writing a map: a new one, or the user's own with the generated layers added.
 
+mod borrowing;
 mod ids;
 mod layers;
 mod mend;

@@ -79,6 +79,8 @@ impl Map {
 /// `map` with the dressing that `old` has in focus, as a file in the place of `old`. Its text is
 /// copied, and only the numbers change that `map` has since given to something else.
 fn transplant(old: &Map, map: &Map) -> Result<Map> {
+    let name = old.dressing();
+    let map = &map.with_tilesets(old.borrowed_tilesets())?.focused(&[name]);
     let (old_root, root) = (old.tree()?, map.tree()?);
     let next = |name| -> Result<u32> {
         let stored = old_root.whole::<u32>(name)?.max(root.whole(name)?);
@@ -115,10 +117,22 @@ fn transplant(old: &Map, map: &Map) -> Result<Map> {
                 }
             }
             if let Some(gid) = Gid::of(object)?
-                && let Some((_, tile)) = old.tilesets.find(gid)
-                && first_gids.contains(&(gid.id() - tile))
+                && let Some((tileset, tile)) = old.tilesets.find(gid)
             {
-                set(&mut edits, object, "gid", u64::from(gid.0) + shift);
+                let borrowed = tileset
+                    .path
+                    .as_deref()
+                    .and_then(|file| map.first_gid_of(file));
+                if first_gids.contains(&(gid.id() - tile)) {
+                    set(&mut edits, object, "gid", u64::from(gid.0) + shift);
+                } else if let Some(first) = borrowed {
+                    set(
+                        &mut edits,
+                        object,
+                        "gid",
+                        (gid.flags() | first.saturating_add(tile)).into(),
+                    );
+                }
             }
         }
         let in_slot = layers.entry(map.same_slot(old, old.slot_of(layer)));

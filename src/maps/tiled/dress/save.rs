@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::borrowing::Loans;
 use super::ids::Ids;
 use super::layers::Layers;
 use super::splice::Additions;
@@ -28,6 +29,7 @@ use crate::maps::tiled::model::marks::{
     BACKGROUND, BASELINE, COPY, FINGERPRINT, MARK, ROLES, RULES, SPRITES,
 };
 use crate::maps::tiled::model::{Gid, Map};
+use crate::render::Variant;
 
 /// The fingerprint of a map that was not dressed from another.
 const NO_FINGERPRINT: &str = "none";
@@ -94,7 +96,12 @@ fn dress<T>(
 ) -> Result<T> {
     let blank = blank_map(layout, output, syntax)?;
     let names = layout.setup.map_layers();
-    let source = &request.tiled().unwrap_or(&blank).with_layers_claimed(&names)?;
+    let loans = Loans::new(layout, request.sources);
+    let source = request
+        .tiled()
+        .unwrap_or(&blank)
+        .with_layers_claimed(&names)?;
+    let source = &source.with_tilesets(loans.tilesets(&layout.placements))?;
     // A map that is dressed in place keeps its paths, by whichever name it is written.
     let path = if request.dresses(output) {
         source.path()
@@ -104,7 +111,15 @@ fn dress<T>(
     let folder = paths::folder(path);
     let target = Target { syntax, folder };
     let kept_map = kept_map(request)?;
-    let files = SpriteFiles::named(&file_prefix(&names), layout, output, reads, sink)?;
+    let is_wanted = |variant: Variant| loans.tile(variant.sprite, variant.tint).is_none();
+    let files = SpriteFiles::named(
+        &file_prefix(&names),
+        &is_wanted,
+        layout,
+        output,
+        reads,
+        sink,
+    )?;
     let mut background = match request.tiled() {
         // A map is its own background.
         Some(_) => None,
@@ -137,7 +152,14 @@ fn dress<T>(
         let background = background.take();
         let kept = other_kept.as_ref().unwrap_or(&replaced).as_ref();
         let kept_tileset = kept.map(|kept| &kept.tileset);
-        let tiles = Tiles::new(layout, &files, background.as_ref(), kept_tileset, &focused);
+        let tiles = Tiles::new(
+            layout,
+            &files,
+            &loans,
+            background.as_ref(),
+            kept_tileset,
+            &focused,
+        );
         if tiles.end_gid() > Gid::LAST.into() {
             let reason = "its tilesets leave no tile ids free for the sprites";
             return Err(Error::content(source.path(), reason));
@@ -274,7 +296,10 @@ impl Dressing<'_> {
             .tiles
             .tileset(kept_tileset, paths::folder(self.output), self.folder);
         let mut additions = Additions {
-            tilesets: (self.tiles.first_gid, vec![Addition::New(tileset)]),
+            tilesets: (
+                self.tiles.first_gid,
+                tileset.map(Addition::New).into_iter().collect(),
+            ),
             layers: BTreeMap::new(),
             floor: stacking.floor,
             next_layer_id: layers.ids.next,
@@ -335,6 +360,7 @@ impl Dressing<'_> {
             property(FINGERPRINT, fingerprint),
             property(RULES, rules_summary(&self.layout.setup)),
         ];
+        records.extend(self.tiles.record_of_borrowed());
         if self.verifies_map_of_1_0() {
             return Ok(records);
         }

@@ -49,10 +49,7 @@ pub fn recorded_indices(
     let mut earlier = BTreeMap::new();
     for object in kept {
         if let Some(record) = object.record.filter(|record| record.index as usize <= most) {
-            earlier.insert(
-                identity(&object.sprite.layer, object.pose),
-                record.index,
-            );
+            earlier.insert(identity(&object.sprite.layer, object.pose), record.index);
         }
     }
     let mut indices: Vec<u32> = Vec::new();
@@ -79,7 +76,10 @@ impl<'a> Sprites<'a> {
         let kept = edits.map_or(&[][..], |edits| &edits.sprites);
         let mut unmatched: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
         for (index, KeptSprite { object, .. }) in kept.iter().enumerate() {
-            let identity = (identity(&object.sprite.layer, object.pose), object.is_seam_copy());
+            let identity = (
+                identity(&object.sprite.layer, object.pose),
+                object.is_seam_copy(),
+            );
             unmatched.entry(identity).or_default().push_back(index);
         }
         let mut objects = Vec::new();
@@ -95,7 +95,10 @@ impl<'a> Sprites<'a> {
             if appearance.is_copy() {
                 pose.at = pose.at + (appearance.pose(layout).at - placement.pose.at);
             }
-            let identity = (identity(&layout.setup.layer(placement).name, pose), appearance.is_copy());
+            let identity = (
+                identity(&layout.setup.layer(placement).name, pose),
+                appearance.is_copy(),
+            );
             let earlier = unmatched.get_mut(&identity).and_then(VecDeque::pop_front);
             let id = ids.assign(earlier.map(|index| kept[index].object.object.id));
             objects.push(Object {
@@ -165,10 +168,10 @@ impl<'a> Sprites<'a> {
         let appearance = object.appearance;
         let placement = appearance.placement(self.layout);
         let pose = shifted(appearance.pose(self.layout), map.origin());
-        let (tile, shown) = tiles.of(placement);
+        let showing = tiles.of(placement);
         let record = Record {
             index: self.indices[appearance.index as usize],
-            tile,
+            tile: showing.number,
             pose,
             is_seam_copy: appearance.is_copy(),
         };
@@ -189,13 +192,12 @@ impl<'a> Sprites<'a> {
                 properties.push(property(name, value.clone()));
             }
         }
-        let anchor = map.grid.usual_anchor().times(shown.size());
-        let TileBox { at, size, rotation } = TileBox::new(shown, &pose, anchor);
+        let TileBox { at, size, rotation } = TileBox::new(showing.sprite, &pose, showing.anchor);
         let at = map.grid.projection().undo(at - offset);
         json!({
-            "name": shown.sprite,
-            "type": shown.layer,
-            "gid": Gid::new(tiles.first_gid as u32 + tile, pose.flip_x, pose.flip_y).0,
+            "name": showing.sprite.sprite,
+            "type": showing.class,
+            "gid": Gid::new(showing.gid, pose.flip_x, pose.flip_y).0,
             "x": short(at.x),
             "y": short(at.y),
             "width": short(size.x),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::borrowing::Loans;
 use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::error::Result;
@@ -15,8 +16,8 @@ use crate::maps::shown::{ShownKey, ShownSprite};
 use crate::maps::tiled::document::{Element, joined, links, property};
 use crate::maps::tiled::edits::{KeptTile, KeptTileset};
 use crate::maps::tiled::generated::{Baseline, collision_checksum, picture_checksum, shapes};
-use crate::maps::tiled::model::Map;
-use crate::maps::tiled::model::marks::{BACKGROUND, INTO, MARK, SOURCE};
+use crate::maps::tiled::model::marks::{BACKGROUND, BORROWED, INTO, MARK, SOURCE};
+use crate::maps::tiled::model::{Borrowed, Map};
 
 /// A tile for each layer, sprite and tint in use, so that one added by hand belongs to a layer.
 pub struct Tiles<'a> {
@@ -26,6 +27,29 @@ pub struct Tiles<'a> {
     tiles: BTreeMap<u32, Tile<'a>>,
     ids: BTreeMap<(u16, u16, Tint), u32>,
     pub first_gid: u64,
+    /// The point of a tile that an object's position gives, in fractions of its size.
+    anchor: Point,
+    /// The user's own tiles, which stand in for generated ones.
+    borrowed: BTreeMap<(u16, u16, Tint), Loan>,
+}
+
+struct Loan {
+    tile: Borrowed,
+    number: u32,
+    gid: u32,
+    anchor: Point,
+}
+
+/// How an object shows a placement.
+pub struct Showing<'a> {
+    pub sprite: &'a ShownSprite,
+    /// What its record calls its tile.
+    pub number: u32,
+    pub gid: u32,
+    /// The pixel of the sprite that its position gives.
+    pub anchor: Point,
+    /// Empty where it would hide that of a tile of the user's.
+    pub class: &'a str,
 }
 
 struct Tile<'a> {
@@ -41,6 +65,7 @@ impl<'a> Tiles<'a> {
     pub fn new(
         layout: &'a Layout,
         files: &'a SpriteFiles,
+        loans: &Loans,
         background: Option<&'a SpriteFile>,
         kept: Option<&KeptTileset>,
         map: &'a Map,
@@ -51,6 +76,22 @@ impl<'a> Tiles<'a> {
             examples.insert(variant(placement), placement);
         }
         examples.retain(|_, placement| layout.setup.layer(placement).map_layer() == name);
+        let mut borrowed = BTreeMap::new();
+        for (&key, placement) in &examples {
+            if let Some(own) = loans.tile(placement.sprite, placement.tint)
+                && let Some(first_gid) = map.first_gid_of(&own.tileset)
+            {
+                let shown = ShownSprite::of(&layout.setup, placement);
+                let loan = Loan {
+                    number: Borrowed::FIRST_NUMBER + borrowed.len() as u32,
+                    gid: first_gid.saturating_add(own.id),
+                    anchor: map.tilesets.0[&first_gid].anchor_in(&shown),
+                    tile: Borrowed::new(own.id, shown),
+                };
+                borrowed.insert(key, loan);
+            }
+        }
+        examples.retain(|key, _| !borrowed.contains_key(key));
         let mut tiles = Vec::new();
         for placement in examples.values() {
             let sprite = layout.setup.sprite(placement);
@@ -65,6 +106,8 @@ impl<'a> Tiles<'a> {
         let ids = stable_ids(&tiles, kept);
         Self {
             name,
+            anchor: map.grid.usual_anchor(),
+            borrowed,
             first_gid: map.first_gid_for(ids.iter().max().map_or(0, |&last| u64::from(last) + 1)),
             ids: examples.into_keys().zip(ids.iter().copied()).collect(),
             tiles: ids.into_iter().zip(tiles).collect(),
@@ -77,11 +120,34 @@ impl<'a> Tiles<'a> {
         self.first_gid + last.map_or(0, |(&id, _)| u64::from(id) + 1)
     }
 
-    /// The id of the tile of one of the layout's placements, and what that tile stands for.
-    pub fn of(&self, placement: &Placement) -> (u32, &ShownSprite) {
+    /// For one of the layout's placements.
+    pub fn of(&self, placement: &Placement) -> Showing<'_> {
+        if let Some(loan) = self.borrowed.get(&variant(placement)) {
+            return Showing {
+                sprite: &loan.tile.shown,
+                number: loan.number,
+                gid: loan.gid,
+                anchor: loan.anchor,
+                class: "",
+            };
+        }
         let id = self.ids[&variant(placement)];
-        let shown = self.tiles[&id].shown();
-        (id, shown.expect("only the background's tile has no sprite"))
+        let sprite = self.tiles[&id]
+            .shown()
+            .expect("only the background's tile has no sprite");
+        Showing {
+            sprite,
+            number: id,
+            gid: self.first_gid as u32 + id,
+            anchor: self.anchor.times(sprite.size()),
+            class: &sprite.layer,
+        }
+    }
+
+    /// The property that says what the borrowed tiles stand for, if there are any.
+    pub fn record_of_borrowed(&self) -> Option<Value> {
+        let tiles: Vec<_> = self.borrowed.values().map(|loan| &loan.tile).collect();
+        (!tiles.is_empty()).then(|| property(BORROWED, json!(tiles).to_string()))
     }
 
     /// The background as an object, since an image layer cannot be stretched over the canvas.
@@ -134,13 +200,18 @@ impl<'a> Tiles<'a> {
         })
     }
 
-    /// The paths of the files count from `files_folder`, and those of the map from `folder`.
+    /// The paths of the files count from `files_folder`, and those of the map from `folder`. There is
+    /// none if all sprites have borrowed tiles.
     pub fn tileset(
         &'a self,
         kept: Option<&'a KeptTileset>,
         files_folder: &'a Path,
         folder: &'a Path,
-    ) -> Element<'a> {
+    ) -> Option<Element<'a>> {
+        let is_edited = kept.is_some_and(|kept| !kept.custom.is_empty());
+        if self.tiles.is_empty() && !self.borrowed.is_empty() && !is_edited {
+            return None;
+        }
         let files = self.tiles.values().map(|tile| tile.file);
         let mut properties = vec![property(MARK, "tiles")];
         properties.extend((self.name != MARK).then(|| property(INTO, self.name)));
@@ -166,11 +237,11 @@ impl<'a> Tiles<'a> {
                 _ => fields,
             }
         });
-        Element {
+        Some(Element {
             tag: "tileset",
             fields,
             members: Box::new(tiles),
-        }
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::maps::tiled::document::Node;
 use crate::maps::tiled::generated::{Slot, shapes};
 use crate::maps::tiled::model::Layer;
 use crate::maps::tiled::model::marks::{
-    BACKGROUND, BASELINE, COPY, COUNT, FINGERPRINT, INTO, MARK, ROLES, RULES, SPRITES,
+    BACKGROUND, BASELINE, BORROWED, COPY, COUNT, FINGERPRINT, INTO, MARK, ROLES, RULES, SPRITES,
 };
 
 /// The attributes that only say how a layer is shown.
@@ -131,7 +131,16 @@ impl Findings<'_> {
         let expected = Expected {
             settings: &[("draworder", "index")],
             variable: &[&STYLES[..], &["id", "x", "y", "offsetx", "offsety"]].concat(),
-            properties: &[MARK, INTO, COUNT, FINGERPRINT, RULES, BASELINE, COPY],
+            properties: &[
+                MARK,
+                INTO,
+                COUNT,
+                FINGERPRINT,
+                RULES,
+                BASELINE,
+                COPY,
+                BORROWED,
+            ],
             parts: &["object"],
         };
         kept.custom = self.inspect(node, &expected, &subject);

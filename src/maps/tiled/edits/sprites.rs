@@ -8,10 +8,11 @@ use super::Custom;
 use super::findings::{Expected, Findings, UNDO};
 use crate::layout::Properties;
 use crate::maps::edit::Survival;
-use crate::maps::shown::{ShownSprite};
+use crate::maps::shown::ShownSprite;
 use crate::maps::tiled::compare::plain_text;
 use crate::maps::tiled::document::{Node, property, whole};
 use crate::maps::tiled::generated::{Record, SpriteObject};
+use crate::maps::tiled::model::Borrowed;
 use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES, ZONES};
 
 /// A box whose size is further than this fraction from that of its pose was stretched unevenly.
@@ -159,7 +160,11 @@ impl<'m> Findings<'m> {
         if object.record.is_none() && object.object.given_name().is_none() {
             name = "";
         }
-        if object.record.is_none() && object.object.class.is_none() {
+        // A borrowed tile has a class of its own.
+        let is_borrowed = object
+            .record
+            .is_some_and(|record| record.tile >= Borrowed::FIRST_NUMBER);
+        if is_borrowed || (object.record.is_none() && object.object.class.is_none()) {
             class = "";
         }
         let expected = Expected {

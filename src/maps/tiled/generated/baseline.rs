@@ -11,7 +11,7 @@ use crate::geometry::Collider;
 use crate::layout::{Layout, Stack};
 use crate::maps::kept::Tally;
 use crate::maps::rules::Rules;
-use crate::maps::shown::{ShownSprite};
+use crate::maps::shown::ShownSprite;
 use crate::maps::tiled::compare::{Facts, checksum};
 use crate::maps::tiled::document::{Node, Syntax};
 use crate::maps::tiled::model::Map;
@@ -83,8 +83,14 @@ pub struct SourceSums {
 impl Baseline {
     /// The part that a layout alone decides. `indices` are those that its placements are recorded with.
     pub fn of(layout: &Layout, indices: &[u32]) -> Self {
-        let Tally { counts, replaced, .. } = Tally::of(layout);
-        let mut baseline = Self { counts, replaced, ..Self::default() };
+        let Tally {
+            counts, replaced, ..
+        } = Tally::of(layout);
+        let mut baseline = Self {
+            counts,
+            replaced,
+            ..Self::default()
+        };
         let layers = &layout.setup.layers;
         for layer in layers.iter().filter(|layer| layer.stack == Stack::Placed) {
             baseline.unsorted.insert(layer.name.clone());

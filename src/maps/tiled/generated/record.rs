@@ -6,7 +6,7 @@
 use std::fmt;
 
 use crate::geometry::{Point, Pose, rounded};
-use crate::maps::shown::{ShownSprite};
+use crate::maps::shown::ShownSprite;
 use crate::maps::tiled::model::{Shape, TileRef};
 
 const FLIP_X: u8 = 1;
@@ -18,6 +18,7 @@ const SEAM_COPY: u8 = 4;
 pub struct Record {
     /// Rises along the layout's list of placements. It skips those that have gone since an earlier run.
     pub index: u32,
+    /// The id of a generated tile, or the number of a borrowed one.
     pub tile: u32,
     /// In the map's pixels.
     pub pose: Pose,
@@ -103,8 +104,7 @@ impl Record {
     ) -> bool {
         let written = TileBox::new(sprite, &self.pose, tile.tileset.anchor_in(sprite));
         let at = shape.projection.undo(written.at - offset);
-        self.tile == tile.id
-            && self.pose.flip_x == tile.gid.flip_x()
+        self.pose.flip_x == tile.gid.flip_x()
             && self.pose.flip_y == tile.gid.flip_y()
             && is_saved_as(at.x, shape.at.x)
             && is_saved_as(at.y, shape.at.y)

@@ -4,7 +4,7 @@ use super::keep::with_sprites;
 use super::sprites::SpriteObject;
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::layout::{Background, Layout, MapObject, OnMap, Setup};
+use crate::layout::{Background, MapObject, OnMap, Setup};
 use crate::maps::kept;
 use crate::maps::rules::{Dressed, Rules};
 use crate::maps::tiled::compare::checksum;
@@ -50,8 +50,11 @@ fn read_scene(map: &Map, rules: Option<Rules>) -> Result<Dressed> {
     let others = map.other_layers().filter_map(|layer| layer.dressing());
     kept::release_layers(&mut setup, &others.collect());
     let sprites = map.sprites();
+    kept::find_art(&mut setup, sprites.iter().map(|object| object.sprite));
     let mut layout = with_sprites(map, setup)?;
-    let zones = sprites.iter().map(|sprite| sprite.object.properties.get(ZONES));
+    let zones = sprites
+        .iter()
+        .map(|sprite| sprite.object.properties.get(ZONES));
     let lists = zones.map(|zones| zones.unwrap_or_default().lines().collect());
     layout.tags = kept::written_tags(&layout.setup, lists);
     layout.on_map = Some(OnMap {

@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::record::{Record, shifted};
-use crate::geometry::{Collider, Point, Pose, merge, rounded};
+use crate::geometry::{Collider, Point, Pose, rounded};
 use crate::layout::Hold;
 use crate::maps::kept::MapSprite;
-use crate::maps::shapes::Affine;
-use crate::maps::shown::{ShownSprite};
+use crate::maps::shapes::{Affine, as_one};
+use crate::maps::shown::ShownSprite;
 use crate::maps::tiled::model::marks::{COUNT, FREE, MARK, PINNED, SPRITES};
-use crate::maps::tiled::model::{Layer, Map, Object, TileRef};
+use crate::maps::tiled::model::{Borrowed, Layer, Map, Object, TileRef};
 
 /// A pose that was set by hand is rounded to this many steps in a pixel, as placed ones are...
 const POSITION_STEPS: f64 = 100.0;
 /// ...and to this many in a degree or a unit of scale.
 const FINE_STEPS: f64 = 10_000.0;
 
-/// An object on the sprites' layer that shows a generated tile.
+/// An object on the sprites' layer that shows a generated tile, or a borrowed one.
 pub struct SpriteObject<'m> {
     pub sprite: &'m ShownSprite,
     /// In the canvas's pixels.
@@ -34,12 +34,17 @@ pub struct SpriteObject<'m> {
 }
 
 impl<'m> SpriteObject<'m> {
-    pub fn read(object: &'m Object, layer: &Layer, origin: Point) -> Option<Self> {
+    pub fn read(object: &'m Object, layer: &'m Layer, origin: Point) -> Option<Self> {
         let tile = object.tile.as_ref()?;
-        let sprite = tile.details()?.sprite.as_ref()?;
         let record = object.properties.get(MARK).and_then(Record::parse);
-        let intact =
-            record.filter(|record| record.describes(&object.shape, tile, sprite, layer.offset));
+        let generated = tile.details().and_then(|details| details.sprite.as_ref());
+        let (number, sprite) = match generated {
+            Some(sprite) => (tile.id, sprite),
+            None => borrowed(tile, layer, record)?,
+        };
+        let intact = record.filter(|record| {
+            record.tile == number && record.describes(&object.shape, tile, sprite, layer.offset)
+        });
         let pose = match intact {
             Some(record) => record.pose,
             None => drawn_pose(object, layer, tile, sprite),
@@ -53,7 +58,7 @@ impl<'m> SpriteObject<'m> {
             tile,
             record,
             is_moved,
-            dressing: tile.tileset.dressing().unwrap_or(MARK),
+            dressing: tile.tileset.dressing().or(layer.dressing()).unwrap_or(MARK),
             origin,
         })
     }
@@ -62,7 +67,6 @@ impl<'m> SpriteObject<'m> {
     pub fn is_seam_copy(&self) -> bool {
         !self.is_moved && self.record.is_some_and(|record| record.is_seam_copy)
     }
-
 }
 
 impl MapSprite for SpriteObject<'_> {
@@ -102,16 +106,10 @@ impl MapSprite for SpriteObject<'_> {
             .into_iter()
             .flat_map(|tile| &tile.collision);
         let shapes: Vec<_> = collision.flat_map(|shape| to_sprite.shape(shape)).collect();
-        match &shapes[..] {
-            [] => Collider::Box {
-                min: Point::ZERO,
-                max: size,
-            },
-            [only] => only.clone(),
-            shapes => Collider::Outline {
-                rings: merge(shapes, &[Point::ZERO]),
-            },
-        }
+        as_one(shapes).unwrap_or(Collider::Box {
+            min: Point::ZERO,
+            max: size,
+        })
     }
 
     fn dragged_from(&self) -> Option<Point> {
@@ -185,6 +183,21 @@ impl Map {
             objects.filter_map(|object| SpriteObject::read(object, layer, self.origin()))
         })
     }
+}
+
+/// What one of the user's own tiles stands for on this layer, and the number that records give it.
+/// Several of a scene's layers may use one tile.
+fn borrowed<'m>(
+    tile: &TileRef,
+    layer: &'m Layer,
+    record: Option<Record>,
+) -> Option<(u32, &'m ShownSprite)> {
+    let numbered = (Borrowed::FIRST_NUMBER..).zip(&layer.borrowed);
+    let same =
+        numbered.filter(|(_, one)| one.id == tile.id && one.source_in(&tile.tileset).is_some());
+    let (number, one) =
+        same.min_by_key(|&(number, _)| record.is_none_or(|record| record.tile != number))?;
+    Some((number, &one.shown))
 }
 
 /// The pose that comes nearest to an object as Tiled draws it. An uneven stretch becomes even, at

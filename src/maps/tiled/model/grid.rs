@@ -5,7 +5,7 @@
 
 use super::Projection;
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect, Ring};
+use crate::geometry::{Cells, Point, Rect, Ring};
 use crate::maps::tiled::document::Node;
 
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,12 @@ struct Stagger {
 }
 
 impl Grid {
+    /// For what is read without a map.
+    pub const PLAIN: Self = Self {
+        cell_size: Point::new(1.0, 1.0),
+        orientation: Orientation::Orthogonal,
+    };
+
     pub fn read(root: &Node) -> Result<Self> {
         let named = root.attribute("orientation");
         if named.is_none() && root.get("tilewidth").is_none() {
@@ -128,6 +134,33 @@ impl Grid {
         }
         let corner = bounds.min.map(f64::trunc) + Point::ZERO;
         Rect::new(corner, corner + bounds.size().map(f64::floor))
+    }
+
+    /// The centres of a block of cells, on the canvas that is its [`Grid::bounds`].
+    pub fn cells(&self, block: Rect) -> Cells {
+        let bounds = self.bounds(block);
+        let first = self.cell(block.min).shifted(-bounds.min);
+        let canvas = Rect::new(Point::ZERO, bounds.size());
+        // The gaps at the ends of shifted rows have their centres on the canvas's very edge.
+        let mut cells = Cells::in_rows(first.center(), self.cell_size, canvas.grown(-0.25));
+        let slant = match self.orientation {
+            Orientation::Orthogonal => return cells,
+            Orientation::Isometric { .. } => self.cell_size * 0.5,
+            Orientation::Staggered(stagger) => {
+                (self.cell_size + stagger.upright(Point::new(0.0, stagger.side))) * 0.5
+            }
+        };
+        let [across, down] = [slant, Point::new(-slant.x, slant.y)];
+        cells.axes = [across, down];
+        if let Orientation::Isometric { .. } = self.orientation {
+            let top = Point::new(first.center().x, first.min.y);
+            cells.within = [
+                top,
+                top + across * block.size().x,
+                top + down * block.size().y,
+            ];
+        }
+        cells
     }
 
     /// A cell's corners, clockwise about its centre.

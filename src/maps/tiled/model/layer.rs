@@ -1,5 +1,6 @@
 //! The layers of a map, of all four kinds.
 
+use super::borrowed::Borrowed;
 use super::cells::Chunk;
 use super::marks::{INTO, MARK};
 use super::{Gid, Image, Object, Properties};
@@ -23,6 +24,8 @@ pub struct Layer {
     /// Where in the file it starts.
     pub start: usize,
     pub content: Content,
+    /// On a layer of sprites, the user's own tiles that show some of them.
+    pub borrowed: Vec<Borrowed>,
 }
 
 #[derive(Debug)]

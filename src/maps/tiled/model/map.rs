@@ -18,6 +18,8 @@ pub struct Map {
     pub(in crate::maps) files: Arc<Reads>,
     /// The canvas, in the map's pixels. It starts at zero unless the map is infinite or isometric.
     pub(in crate::maps) extent: Rect,
+    /// The columns and rows that it covers.
+    pub(in crate::maps) cell_range: Rect,
     pub(in crate::maps) grid: Grid,
     pub(in crate::maps) tilesets: Arc<Tilesets>,
     /// From bottom to top, each group before its members.

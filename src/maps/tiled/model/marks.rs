@@ -25,6 +25,8 @@ pub const BASELINE: &str = "beans.baseline";
 pub const COPY: &str = "beans.copy";
 /// What tells a later run whether its rules are those that the sprites were placed under.
 pub const RULES: &str = "beans.rules";
+/// The tiles of the user's own tilesets that stand for sprites on a layer, as JSON.
+pub const BORROWED: &str = "beans.tiles";
 /// The image that a tile was made from. A bean has none.
 pub const SOURCE: &str = "beans.source";
 /// Set on a sprite that must stay where it is. Users may set or clear it.

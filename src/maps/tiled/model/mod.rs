@@ -1,6 +1,7 @@
 //! What a map's files mean: layers, objects and tilesets.
 
 mod blank;
+mod borrowed;
 mod cells;
 mod dressings;
 mod gid;
@@ -18,6 +19,7 @@ mod shape;
 mod terrain;
 mod tileset;
 
+pub use borrowed::Borrowed;
 pub use gid::Gid;
 pub use grid::Grid;
 pub use image::Image;

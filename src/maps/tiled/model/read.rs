@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::borrowed::Borrowed;
 use super::cells::Chunk;
 use super::layer::NO_PARALLAX;
 use super::tileset::Tilesets;
@@ -34,24 +35,18 @@ impl Map {
     pub(in crate::maps) fn parse(file: Text, reads: &Reads) -> Result<Self> {
         let root = document::parse(&file, "map")?;
         let grid = Grid::read(&root)?;
-        let mut reader = Reader {
-            reads,
-            grid,
-            cell_count: 0,
-            layers: Vec::new(),
-            tileset_files: BTreeMap::new(),
-            template_files: BTreeMap::new(),
-            open_files: 0,
-        };
+        let mut reader = Reader::new(reads, grid);
         let tilesets = reader.tilesets(&root)?;
         reader.add_layers(&root, None, &tilesets)?;
         let layers = reader.layers;
-        let extent = extent(&root, &layers, &grid)?;
+        let cell_range = cell_range(&root, &layers)?;
+        let extent = extent(&root, cell_range, &grid)?;
         drop(root);
         Ok(Self {
             file: file.into(),
             files: unrecorded(reads).into(),
             extent,
+            cell_range,
             grid,
             tilesets: tilesets.into(),
             layers: layers.into(),
@@ -60,13 +55,21 @@ impl Map {
     }
 }
 
+impl Tileset {
+    /// Reads a tileset's own file, in either format.
+    pub fn read_file(path: &Path, reads: &Reads) -> Result<Self> {
+        let file = document::read(path, reads)?;
+        Reader::new(reads, Grid::PLAIN).embedded_tileset(&document::parse(&file, "tileset")?)
+    }
+}
+
 /// The same files as `reads`, with a record of its own.
 fn unrecorded(reads: &Reads) -> Reads {
     Reads::over(reads.assets().clone())
 }
 
-/// The map's size in pixels, or the bounds of an infinite map's chunks.
-fn extent(root: &Node, layers: &[Layer], grid: &Grid) -> Result<Rect> {
+/// The map's size in cells, or the bounds of an infinite map's chunks.
+fn cell_range(root: &Node, layers: &[Layer]) -> Result<Rect> {
     let chunks = layers.iter().flat_map(Layer::chunks);
     let cells = match chunks.map(|chunk| chunk.bounds).reduce(Rect::union) {
         Some(painted) if root.is_set("infinite") => painted,
@@ -75,6 +78,10 @@ fn extent(root: &Node, layers: &[Layer], grid: &Grid) -> Result<Rect> {
             Point::new(root.side("width")?, root.side("height")?),
         ),
     };
+    Ok(cells)
+}
+
+fn extent(root: &Node, cells: Rect, grid: &Grid) -> Result<Rect> {
     let extent = grid.bounds(cells);
     let Point { x, y } = extent.size();
     if x.max(y) > limits::CANVAS_SIDE {
@@ -97,7 +104,19 @@ struct Reader<'a> {
     open_files: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(reads: &'a Reads, grid: Grid) -> Self {
+        Self {
+            reads,
+            grid,
+            cell_count: 0,
+            layers: Vec::new(),
+            tileset_files: BTreeMap::new(),
+            template_files: BTreeMap::new(),
+            open_files: 0,
+        }
+    }
+
     fn tilesets(&mut self, parent: &Node) -> Result<Tilesets> {
         let mut tilesets = BTreeMap::new();
         for node in parent.all("tileset") {
@@ -109,17 +128,18 @@ impl Reader<'_> {
 
     fn tileset(&mut self, node: &Node) -> Result<Arc<Tileset>> {
         let Some(path) = node.path("source") else {
-            return self.embedded_tileset(node);
+            return self.embedded_tileset(node).map(Arc::new);
         };
         let key = self.reads.real(&path);
         if !self.tileset_files.contains_key(&key) {
-            let tileset = self.follow(node, &path, "tileset", Self::embedded_tileset)?;
-            self.tileset_files.insert(key.clone(), tileset);
+            let mut tileset = self.follow(node, &path, "tileset", Self::embedded_tileset)?;
+            tileset.path = Some(path);
+            self.tileset_files.insert(key.clone(), tileset.into());
         }
         Ok(self.tileset_files[&key].clone())
     }
 
-    fn embedded_tileset(&mut self, node: &Node) -> Result<Arc<Tileset>> {
+    fn embedded_tileset(&mut self, node: &Node) -> Result<Tileset> {
         let tileset = Tileset::read(node, self.grid.usual_anchor(), self.reads, &mut |object| {
             Ok(self.object(object, &Tilesets::default())?.shape)
         })?;
@@ -128,7 +148,7 @@ impl Reader<'_> {
                 self.record_input(image);
             }
         }
-        Ok(Arc::new(tileset))
+        Ok(tileset)
     }
 
     fn template(&mut self, instance: &Node, path: PathBuf) -> Result<Arc<Object>> {
@@ -203,6 +223,7 @@ impl Reader<'_> {
             };
             let class = node.get("class").filter(|class| !class.is_empty());
             self.layers.push(Layer {
+                borrowed: Borrowed::read_all(node, tilesets),
                 id: node.whole("id")?.unwrap_or(0),
                 name: node.name().unwrap_or_default(),
                 class: class.map(composed),

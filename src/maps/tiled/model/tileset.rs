@@ -1,15 +1,17 @@
 //! Tilesets: each tile's picture, collision shapes, class, properties and terrains.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::marks::{INTO, MARK};
 use super::terrain::{self, Patch};
 use super::{Gid, Image, Projection, Properties, Shape};
+use crate::assets::CellGrid;
 use crate::error::Result;
 use crate::files::Reads;
 use crate::geometry::{Point, Rect};
-use crate::maps::shown::{ShownSprite};
+use crate::maps::shown::ShownSprite;
 use crate::maps::tiled::document::{Node, whole};
 
 /// The tilesets of one file, by their first gid.
@@ -26,6 +28,8 @@ impl Tilesets {
 
 #[derive(Debug)]
 pub struct Tileset {
+    /// None if it is embedded.
+    pub path: Option<PathBuf>,
     pub properties: Properties,
     /// The tiles that the file says something about.
     pub tiles: BTreeMap<u32, Tile>,
@@ -47,6 +51,8 @@ pub struct Tileset {
 pub struct Tile {
     pub class: Option<String>,
     pub properties: Properties,
+    /// How often Tiled picks it at random, if it says.
+    pub probability: Option<f64>,
     /// In the pixels of its picture.
     pub collision: Vec<Shape>,
     pub terrains: Vec<Patch>,
@@ -54,6 +60,8 @@ pub struct Tile {
     pub first_frame: Option<u32>,
     /// Only a generated tile has one.
     pub sprite: Option<ShownSprite>,
+    /// In a collection, whether it shows only a part of its image.
+    pub is_cropped: bool,
     /// In a collection: its image, and the part of it that is shown.
     image: Option<(Image, Rect)>,
 }
@@ -98,6 +106,7 @@ impl Tileset {
         };
         let listed = tiles.keys().last().map_or(0, |id| id.saturating_add(1));
         let mut tileset = Self {
+            path: None,
             properties: Properties::of(node),
             tiles,
             span: listed.max(sheet.as_ref().map_or(0, |sheet| sheet.count)),
@@ -156,6 +165,15 @@ impl Tileset {
         Some((image, *part))
     }
 
+    /// The size of a sheet's tiles, and how it is cut into them; none for a collection.
+    pub fn cell_grid(&self) -> Option<CellGrid> {
+        self.sheet.as_ref().map(|sheet| CellGrid {
+            size: (sheet.tile_size.x as u32, sheet.tile_size.y as u32),
+            spacing: sheet.spacing as u32,
+            margin: sheet.margin as u32,
+        })
+    }
+
     pub fn images(&self) -> impl Iterator<Item = &Image> {
         let own = self
             .tiles
@@ -174,6 +192,7 @@ impl Tile {
             self.sprite = ShownSprite::of_tile(node);
         }
         self.class = node.class().or(self.class.take());
+        self.probability = node.number("probability")?.or(self.probability);
         if let Some(frame) = node.child("frame") {
             self.first_frame = frame.get("tileid").and_then(whole);
         }
@@ -191,6 +210,7 @@ impl Tile {
                 None => image.size(source, reads)?,
             };
             let size = node.point("width", "height", full)?;
+            self.is_cropped = corner != Point::ZERO || size != full;
             self.image = Some((image, Rect::new(corner, corner + size)));
         }
         Ok(())

@@ -132,7 +132,7 @@ fn sprites_to_hold(request: Request, region: &Survey, occupied: f64) -> f64 {
     let mut sprites = request.count.map_or(f64::MAX, |count| count as f64);
     if domain.forbids_overlap() {
         // However small they are, sprites stand on different positions.
-        let positions = region.measure / domain.support.position_measure(domain.steps.step());
+        let positions = region.measure / domain.position_measure();
         sprites = sprites
             .min(FULL_COVERAGE * region.measure / occupied)
             .min(positions);

@@ -191,7 +191,7 @@ impl Generator for AdvancingFront<'_> {
         // The throw's point is rounded too, before the sprite is posed.
         let surely_covered = domain
             .covered_radius(&self.request.quotas[index])
-            .map(|radius| radius - domain.steps.most_rounding());
+            .map(|radius| radius - domain.most_rounding());
         Batch::adjacent(tries_left.min(most as usize) as u32, surely_covered)
     }
 
@@ -203,7 +203,7 @@ impl Generator for AdvancingFront<'_> {
         let quota = &self.request.quotas[quota_index];
         let size = self.sizes[quota_index];
         let gap = self.request.gap();
-        let rounding = self.request.domain.steps.most_rounding();
+        let rounding = self.request.domain.most_rounding();
         let (rounds, scale_margin) = if quota.is_scaled_by_field() {
             (SCALING_ROUNDS, SCALING_MARGIN)
         } else {
