@@ -73,6 +73,9 @@ pub fn maps(spec: &SceneSpec, reads: &Reads) -> Result<Option<Vec<PathBuf>>> {
         return Ok(None);
     }
     if outputs.to_stdout || !outputs.files.iter().all(suits_each) {
+        if given.len() == 1 && is_one_level(last, reads) {
+            return Ok(None);
+        }
         return Err(last.error(NEEDS_PLACEHOLDER));
     }
 

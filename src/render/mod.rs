@@ -229,7 +229,9 @@ impl<'a> Renderer<'a> {
                 let image = &scenery.images[tile.image];
                 tile.draw(band, image, self.view(), setup.picture.filter);
             }
-            Piece::Shape(shape, colour) => draw_shape(band, shape, *colour, self.view()),
+            Piece::Shape(shape, colour, shadow) => {
+                draw_shape(band, shape, *colour, *shadow, self.view())
+            }
             Piece::Sprites(into, colour) => {
                 let own = showing.filter(|(one, _)| setup.layer(one).map_layer() == into);
                 self.draw_sprites(band, own, paint(colour.0));

@@ -16,7 +16,6 @@ const NUDGE: Point = Point::new(1e-6, 1e-6);
 const MOST_SAMPLES_ACROSS: f64 = 8.0;
 /// Of the outline of a shape, in pixels of the picture.
 const LINE_WIDTH: f64 = 2.0;
-const SHADOW: Point = Point::new(0.0, 2.0);
 const FILL_ALPHA: u8 = 50;
 
 /// All that a map shows, from the back.
@@ -28,8 +27,9 @@ pub struct Scenery {
 
 pub enum Piece {
     Tile(Tile),
-    /// An object that is only a shape. The alpha of its colour is its opacity.
-    Shape(Collider, Colour),
+    /// An object that is only a shape. The alpha of its colour is its opacity, and its shadow
+    /// lies this far off in the picture.
+    Shape(Collider, Colour, Point),
     /// The sprites of the layout that go into this layer of the map, multiplied by a colour.
     Sprites(String, Colour),
 }
@@ -51,8 +51,8 @@ impl Piece {
     pub(super) fn bounds(&self, view: Transform) -> Option<Rect> {
         match self {
             Self::Tile(tile) => Some(tile.bounds(view)),
-            Self::Shape(shape, _) => {
-                let reach = LINE_WIDTH + SHADOW.length();
+            Self::Shape(shape, _, shadow) => {
+                let reach = LINE_WIDTH + shadow.length();
                 Some(view.apply_to_rect(shape.bounds()).grown(reach))
             }
             Self::Sprites(..) => None,
@@ -60,7 +60,13 @@ impl Piece {
     }
 }
 
-pub fn draw_shape(band: &mut Band, shape: &Collider, Colour(colour): Colour, view: Transform) {
+pub fn draw_shape(
+    band: &mut Band,
+    shape: &Collider,
+    Colour(colour): Colour,
+    to_shadow: Point,
+    view: Transform,
+) {
     let [red, green, blue, opacity] = colour;
     let opacity = f32::from(opacity) / 255.0;
     let shadow = Pen {
@@ -75,7 +81,7 @@ pub fn draw_shape(band: &mut Band, shape: &Collider, Colour(colour): Colour, vie
         ..shadow
     };
     let drawable = Drawable::new(shape);
-    drawable.draw(band, view.shifted(SHADOW), shadow);
+    drawable.draw(band, view.shifted(to_shadow), shadow);
     drawable.draw(band, view, pen);
 }
 

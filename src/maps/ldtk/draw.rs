@@ -137,6 +137,7 @@ impl<'l> Painter<'l> {
             return self.push(Piece::Shape(
                 shape,
                 colour(&definition.color, layer.opacity),
+                Point::ZERO,
             ));
         };
         let stretch = Stretch::of(definition, entity.pivot);

@@ -21,6 +21,9 @@ use crate::render::scenery::{Piece, Scenery, Tile};
 const WHITE: Colour = Colour([u8::MAX; 4]);
 /// That of the shapes on a layer which has none of its own.
 const GREY: Colour = Colour([0xa0, 0xa0, 0xa4, 0xff]);
+/// From the outline of a shape that is not turned to its shadow.
+const SHADOW: Point = Point::new(1.0, 1.0);
+const ISOMETRIC_SHADOW: Point = Point::new(0.0, 2.0);
 /// A point shows as a pin, whose round head is this large and this far above it.
 const PIN_RADIUS: f64 = 10.0;
 const PIN_HEIGHT: f64 = 20.0;
@@ -129,7 +132,15 @@ impl<'m> Painter<'m> {
             let [.., opacity] = colour.0;
             let colour = multiplied(of_shapes, Colour([255, 255, 255, opacity]));
             let shapes = outlines(shape, node.child("point").is_some(), item.to_canvas);
-            let pieces = shapes.into_iter().map(|shape| Piece::Shape(shape, colour));
+            let shadow = if shape.projection.is_flat() {
+                SHADOW
+            } else {
+                ISOMETRIC_SHADOW
+            };
+            let shadow = shadow.turned(direction(shape.rotation));
+            let pieces = shapes
+                .into_iter()
+                .map(|shape| Piece::Shape(shape, colour, shadow));
             self.scenery.pieces.extend(pieces);
             return Ok(());
         }

@@ -7,6 +7,9 @@ use crate::support::{Folder, placements, position};
 
 const KEEP: &str = "--keep out.ldtk";
 
+/// An edit, with what a refusal says of it.
+type Change<T> = (&'static str, fn(&mut T));
+
 fn dressed_and_edited(change: impl FnOnce(&mut Value)) -> Folder {
     let folder = with_cave();
     folder.run(PLACE).exits(0);
@@ -24,7 +27,7 @@ fn places(folder: &Folder) -> Vec<Value> {
 
 #[test]
 fn edits_to_sprites_stop_a_run_unless_it_keeps_them() {
-    let changes: [(&str, fn(&mut Vec<Value>)); 5] = [
+    let changes: [Change<Vec<Value>>; 5] = [
         ("moved", |all| all[0]["px"] = json!([184, 120])),
         ("resized", |all| all[0]["width"] = 5.into()),
         ("pinned", |all| {
@@ -56,7 +59,7 @@ fn edits_to_sprites_stop_a_run_unless_it_keeps_them() {
 
 #[test]
 fn edits_that_cannot_be_kept_stop_every_run() {
-    let changes: [(&str, fn(&mut Value)); 4] = [
+    let changes: [Change<Value>; 4] = [
         ("the pivot", |project| {
             project["defs"]["entities"][2]["pivotX"] = 0.into()
         }),

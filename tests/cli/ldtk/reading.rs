@@ -66,7 +66,11 @@ fn the_background_has_the_levels_colour_values_and_tiles() {
 #[test]
 fn a_level_is_named_by_itself_its_world_or_a_pattern_that_fits_one() {
     let folder = with_three_levels();
-    let place = |level: &str| folder.run(&format!("place --count 1 --map cave.ldtk{level} -o -"));
+    let place = |level: &str| {
+        folder.run(&format!(
+            "place --count 1 --map cave.ldtk{level} -o a.ldtk -o -"
+        ))
+    };
     place("").exits(2).says("Mouth, Hall, Well");
     place("#Hal").exits(2).says("did you mean `Hall`");
     place("#W*").exits(0).says("cave.ldtk#Well");

@@ -3,7 +3,8 @@
 use super::{replace, with_maps};
 use crate::support::{Folder, placements, positions};
 
-const PLACE: &str = "place --size 14 --count 25 --inside Ground --map isle.tmx -o out.tmx";
+const PLACE: &str =
+    "place --size 14 --count 25 --rotate 0 --inside Ground --map isle.tmx -o out.tmx";
 
 /// The text that gives the position of each sprite's object.
 fn written_positions(folder: &Folder) -> Vec<String> {
