@@ -1,7 +1,11 @@
-.PHONY: test test-studio test-samples test-clients test-released test-cov test-portable fuzz format lint type-check bench gallery
+.PHONY: test test-studio test-samples test-clients test-engines test-released test-cov test-portable fuzz format lint type-check bench gallery
 
 # Other people's sprites, sheets and maps, which are not part of this repository.
 SAMPLES ?= ../shared/samples
+
+# Where tools/unpack_clients.sh has put Godot and Tiled, which come before those on the PATH.
+CLIENTS ?= target/clients
+test-samples test-clients: export PATH := $(abspath $(CLIENTS))/bin:$(PATH)
 
 test:
 	cargo test --locked
@@ -19,9 +23,13 @@ test-studio: $(NODE_TOOLS)
 test-samples:
 	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test samples -- --ignored
 
-# Needs tiled, tmxrasterizer, rsvg-convert and poppler's pdftoppm, pdfimages and pdfinfo.
+# Needs Godot 4 with xvfb-run and OpenGL, tiled, tmxrasterizer, rsvg-convert and poppler's pdftoppm, pdfimages and pdfinfo.
 test-clients:
-	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test clients -- --ignored
+	BEANS_SAMPLES="$(abspath $(SAMPLES))" cargo test --locked --test clients -- --ignored --skip engines::
+
+# Needs xvfb-run and OpenGL, npm and Chromium. It fetches macroquad and Phaser.
+test-engines:
+	cargo test --locked --test clients -- --ignored engines::
 
 # Needs the repository's history. A release build must give the golden layouts, and for `SCENES` random scenes the
 # bytes that the released commit gives.
@@ -55,7 +63,7 @@ test-portable:
 
 # Each reader starts from the fixtures of its kind. Findings go to fuzz/artifacts.
 FUZZ_SECONDS ?= 120
-READERS ?= scene:golden layout:layouts sheet:sheets map:maps
+READERS ?= scene:golden layout:layouts sheet:sheets atlas:atlases aseprite:aseprite map:maps
 fuzz:
 	cargo fuzz --version >/dev/null 2>&1 || cargo install --locked cargo-fuzz
 	for pair in $(READERS); do reader=$${pair%:*}; mkdir -p target/fuzz/$$reader; \

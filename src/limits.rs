@@ -20,6 +20,10 @@ pub const SEEDS: u64 = 1000;
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 /// Bytes in its file.
 pub const IMAGE_BYTES: u64 = 4 * IMAGE_PIXELS;
+/// Pixels in the canvas of an Aseprite file, and in each of its cels and tilesets.
+pub const ASEPRITE_PIXELS: u64 = 1 << 26;
+/// Levels of its layers.
+pub const ASEPRITE_DEPTH: usize = 100;
 /// Bytes in an SVG, once it is unpacked, or in an image that it links to.
 pub const SVG_BYTES: u64 = 64 << 20;
 /// Levels of nesting in an SVG.

@@ -15,7 +15,7 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures"),
     );
     fs::create_dir(folder.path().join("here")).unwrap();
-    for kind in ["sprites", "sheets", "maps", "golden"] {
+    for kind in ["sprites", "sheets", "atlases", "maps", "golden"] {
         fs::create_dir(folder.path().join(kind)).unwrap();
         for file in fs::read_dir(fixtures.join(kind))
             .unwrap()
@@ -31,10 +31,11 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 
 fn read(reader: &str, text: &[u8]) -> Result<()> {
     let is_xml = text.trim_ascii_start().starts_with(b"<");
-    let path = FOLDER.path().join(if is_xml {
-        "here/input.xml"
-    } else {
-        "here/input.json"
+    let path = FOLDER.path().join(match reader {
+        _ if is_xml => "here/input.xml",
+        "atlas" => "here/input.atlas",
+        "aseprite" => "here/input.aseprite",
+        _ => "here/input.json",
     });
     fs::write(&path, text).unwrap();
     let options = Options::new();
@@ -43,7 +44,7 @@ fn read(reader: &str, text: &[u8]) -> Result<()> {
         "scene" if text.windows(2).any(|pair| pair == b"**") => Ok(()),
         "scene" => Scene::open(path, &options).map(drop),
         "layout" => Layout::open(path).map(|layout| drop(layout.check())),
-        "sheet" => Scene::new(
+        "sheet" | "atlas" | "aseprite" => Scene::new(
             &options
                 .set("sprites", path.display())
                 .set("collider", "box"),
@@ -55,7 +56,7 @@ fn read(reader: &str, text: &[u8]) -> Result<()> {
                 .set("inside", "terrain:Grass"),
         )
         .map(drop),
-        _ => panic!("READER must be scene, layout, sheet or map"),
+        _ => panic!("READER must be scene, layout, sheet, atlas, aseprite or map"),
     }
 }
 

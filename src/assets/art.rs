@@ -8,12 +8,10 @@ use image::{GrayImage, RgbaImage};
 
 use super::decode::check_size;
 use super::islands::Islands;
-use super::read::read_image;
 use super::vector::Motif;
 use super::{Cutout, Frame, scan};
 use crate::colour::Tint;
 use crate::error::{Error, Result};
-use crate::files::Reads;
 
 /// The memory that drawing takes for each pixel of a sprite: the file, the frame and its textures.
 const DRAWING_BYTES: u64 = 12;
@@ -33,19 +31,21 @@ pub(super) struct Art {
     pub magnification: f64,
     /// Whether it is an SVG whose size is given in a unit of paper.
     pub is_physical: bool,
+    /// Whether it is a `col` layer, which leaves the art to collide where it is empty.
+    pub is_layer: bool,
     /// Of the whole image; an island has its own.
     alpha: Arc<GrayImage>,
 }
 
 impl Art {
     /// With a key, it is without its paper. Also says whether any paper was found.
-    pub fn read(
+    pub fn keyed(
         path: &Path,
         name: String,
+        image: RgbaImage,
         key: Option<Tint>,
-        reads: &Reads,
     ) -> Result<(Self, bool)> {
-        let (image, has_paper) = keyed(read_image(path, reads)?, key, path)?;
+        let (image, has_paper) = keyed(image, key, path)?;
         let mut art = Self::of_image(path, name, image)?;
         art.cutout.key = key;
         Ok((art, has_paper))
@@ -61,11 +61,12 @@ impl Art {
             cutout,
             magnification,
             is_physical: false,
+            is_layer: false,
             alpha: alpha.into(),
         }
     }
 
-    fn of_image(path: &Path, name: String, image: RgbaImage) -> Result<Self> {
+    pub fn of_image(path: &Path, name: String, image: RgbaImage) -> Result<Self> {
         let alpha = into_alpha(image);
         let size = alpha.dimensions();
         check_size(&path.display().to_string(), size, DRAWING_BYTES)?;
@@ -77,6 +78,7 @@ impl Art {
             cutout: Cutout::default(),
             magnification: 1.0,
             is_physical: false,
+            is_layer: false,
             alpha: alpha.into(),
         })
     }

@@ -1,6 +1,6 @@
 //! From a layout's sprites back to their art.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use image::{GrayImage, RgbaImage, imageops};
@@ -8,7 +8,8 @@ use image::{GrayImage, RgbaImage, imageops};
 use super::art::{alpha_of, keyed};
 use super::decode::check_size;
 use super::islands::Islands;
-use super::read::{read_image, read_picture};
+use super::premultiplied::straighten;
+use super::read::ImageFile;
 use super::silhouette::Silhouette;
 use super::vector::{Artboard, Document, Motif, Page};
 use super::{Border, Frame, Sprite};
@@ -62,7 +63,8 @@ pub struct ArtFile<'p> {
 }
 
 enum Content {
-    Image(RgbaImage, Option<Islands>),
+    /// By the numbers of their frames.
+    Images(BTreeMap<Option<u32>, (RgbaImage, Option<Islands>)>),
     /// With the artboard of each element that is split, or of the whole page.
     Drawing(Box<Document>, BTreeMap<Option<String>, Artboard>),
 }
@@ -79,12 +81,16 @@ impl<'p> ArtFile<'p> {
             .iter()
             .filter(|sprite| sprite.cutout.island.is_some());
         if !sprites.iter().any(|sprite| sprite.cutout.is_vector()) {
-            let make = |reads: &Reads| keyed_picture(path, key, reads);
-            let image = reads.once(format_args!("picture {path:?} {key:?}"), make)?;
-            let islands = split
-                .next()
-                .map(|_| Islands::find(&alpha_of(&image), key.is_some()));
-            let content = Content::Image(image, islands);
+            let numbers = sprites.iter().map(|sprite| sprite.cutout.frame_number);
+            let numbers: BTreeSet<_> = numbers.collect();
+            let make = |reads: &Reads| keyed_pictures(path, &numbers, key, reads);
+            let images = reads.once(format_args!("pictures {path:?} {numbers:?} {key:?}"), make)?;
+            let is_split = split.next().is_some();
+            let images = images.into_iter().map(|image| {
+                let islands = is_split.then(|| Islands::find(&alpha_of(&image), key.is_some()));
+                (image, islands)
+            });
+            let content = Content::Images(numbers.into_iter().zip(images).collect());
             return Ok(Self { path, content });
         }
         let mut document = Document::read(path, reads)?;
@@ -138,16 +144,24 @@ impl<'p> ArtFile<'p> {
     fn unpadded(&self, sprite: &Sprite) -> Result<Artwork> {
         let name = &sprite.name;
         let reason = match &self.content {
-            Content::Image(image, islands) => match pixels_of(sprite, image, islands.as_ref()) {
-                Some(pixels) => return Ok(Artwork::Pixels(pixels)),
-                None => format!(
-                    "at {} x {} pixels, this is no longer the image that `{name}` ({} x {})",
-                    image.width(),
-                    image.height(),
-                    sprite.width,
-                    sprite.height
-                ),
-            },
+            Content::Images(images) => {
+                let (image, islands) = &images[&sprite.cutout.frame_number];
+                match pixels_of(sprite, image, islands.as_ref()) {
+                    Some(mut pixels) => {
+                        if sprite.cutout.premultiplied {
+                            straighten(&mut pixels);
+                        }
+                        return Ok(Artwork::Pixels(pixels));
+                    }
+                    None => format!(
+                        "at {} x {} pixels, this is no longer the image that `{name}` ({} x {})",
+                        image.width(),
+                        image.height(),
+                        sprite.width,
+                        sprite.height
+                    ),
+                }
+            }
             Content::Drawing(document, artboards) => match motif_of(sprite, document, artboards)? {
                 Some(motif) => return Ok(Artwork::Vector(motif)),
                 None => format!("this is no longer the drawing that `{name}`"),
@@ -158,13 +172,31 @@ impl<'p> ArtFile<'p> {
     }
 }
 
+fn keyed_pictures(
+    path: &Path,
+    frame_numbers: &BTreeSet<Option<u32>>,
+    key: Option<Tint>,
+    reads: &Reads,
+) -> Result<Vec<RgbaImage>> {
+    let file = ImageFile::read(path, reads)?;
+    let numbers = frame_numbers.iter();
+    numbers
+        .map(|&number| keyed_picture(&file, number, key))
+        .collect()
+}
+
 /// An image in sRGB. Its alpha is keyed from the file's own numbers, as that of its colliders was.
-fn keyed_picture(path: &Path, key: Option<Tint>, reads: &Reads) -> Result<RgbaImage> {
-    let mut picture = read_picture(path, reads)?;
+fn keyed_picture(
+    file: &ImageFile,
+    frame_number: Option<u32>,
+    key: Option<Tint>,
+) -> Result<RgbaImage> {
+    let path = file.path;
+    let mut picture = file.picture(frame_number)?;
     if key.is_none() {
         return Ok(picture);
     }
-    let unconverted = read_image(path, reads)?;
+    let unconverted = file.pixels(frame_number)?;
     if unconverted == picture {
         drop(picture);
         return Ok(keyed(unconverted, key, path)?.0);

@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use image::RgbaImage;
+
 use super::art::Art;
 use super::cells::CellGrid;
 use super::input::Pick;
+use super::read::read_image;
 use super::sheet::{Atlas, Entry};
 use super::{Cutout, Frame, Source, names, resized, stand_in, wildcard};
 use crate::colour::Tint;
@@ -29,7 +32,11 @@ pub(super) struct Cut {
 
 impl Cut {
     pub fn warn(&mut self, path: &Path, reason: impl ToString) {
-        self.warnings.push(Error::content(path, reason).to_string());
+        let warning = Error::content(path, reason).to_string();
+        // Each frame of a file may give the same.
+        if self.warnings.last() != Some(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn add(&mut self, art: Art, stand_in: Option<Art>, pivot: Option<Point>) -> Result<()> {
@@ -46,9 +53,18 @@ impl Cut {
             let reason = format!("`{}` is fully transparent", art.name);
             self.left_out.push(art.fault(reason));
         } else {
+            let stand_in = stand_in.filter(|shape| !(shape.is_layer && shape.is_blank()));
             self.sources.push(Source::new(art, stand_in, pivot)?);
         }
         Ok(())
+    }
+
+    /// Cuts the entry from both pictures alike.
+    pub fn add_part(&mut self, entry: &Entry, art: &Art, stand_in: Option<&Art>) -> Result<()> {
+        let part = art.part(entry.name.clone(), entry.frame, entry.size)?;
+        let stand_in =
+            stand_in.map(|whole| whole.part(stand_in_name(entry), entry.frame, entry.size));
+        self.add(part, stand_in.transpose()?, entry.pivot)
     }
 }
 
@@ -86,43 +102,52 @@ impl Cutter<'_> {
         let mut cut = Cut::default();
         let art = self.read(path, names::stem(path), &mut cut)?;
         let stand_in = self.stand_in_of(path, &mut cut)?;
+        self.add_parts(art, stand_in, &mut cut)?;
+        Ok(cut)
+    }
+
+    /// What the pick and the layer's settings take of one picture.
+    pub fn add_parts(&self, art: Art, stand_in: Option<Art>, cut: &mut Cut) -> Result<()> {
         if self.cutting.splits {
             if let Some(stand_in) = stand_in {
-                cut.warn(&stand_in.path, "it is not used for the islands of an image");
+                let subject = if stand_in.is_layer {
+                    "its `col` layer"
+                } else {
+                    "it"
+                };
+                let reason = format!("{subject} is not used for the islands of an image");
+                cut.warn(&stand_in.path, reason);
             }
-            self.add_islands(&art, &mut cut)?;
-            return Ok(cut);
+            return self.add_islands(&art, cut);
         }
         let entries = match (self.pick, self.cutting.grid) {
             (Some(&Pick::Rectangle(rectangle)), _) => vec![rectangle_of(&art, rectangle)],
             (_, Some(grid)) => grid.cut(&art, &mut cut.warnings)?,
             (Some(Pick::Names(pattern)), None) if !wildcard::matches(pattern, &art.name) => {
                 cut.passed_over.insert(art.name);
-                return Ok(cut);
+                return Ok(());
             }
-            (_, None) => {
-                cut.add(art, stand_in, None)?;
-                return Ok(cut);
-            }
+            (_, None) => return cut.add(art, stand_in, None),
         };
         for entry in &entries {
-            if self.takes(entry, &mut cut) {
-                let part = art.part(entry.name.clone(), entry.frame, entry.size)?;
-                let stand_in = stand_in
-                    .as_ref()
-                    .map(|whole| whole.part(stand_in_name(entry), entry.frame, entry.size));
-                cut.add(part, stand_in.transpose()?, None)?;
+            if self.takes(entry, cut) {
+                cut.add_part(entry, &art, stand_in.as_ref())?;
             }
         }
         // A grid is expected to have empty cells.
         if entries.len() > 1 && !cut.sources.is_empty() {
             cut.left_out.clear();
         }
-        Ok(cut)
+        Ok(())
     }
 
     fn read(&self, path: &Path, name: String, cut: &mut Cut) -> Result<Art> {
-        let (art, has_paper) = Art::read(path, name, self.cutting.key, self.reads)?;
+        self.keyed(path, name, read_image(path, self.reads)?, cut)
+    }
+
+    /// The art of an image, without its paper if there is a key.
+    pub fn keyed(&self, path: &Path, name: String, image: RgbaImage, cut: &mut Cut) -> Result<Art> {
+        let (art, has_paper) = Art::keyed(path, name, image, self.cutting.key)?;
         cut.is_keyed |= has_paper;
         if let Some(key) = self.cutting.key.filter(|_| !has_paper && art.is_opaque()) {
             cut.warn(
@@ -154,9 +179,10 @@ impl Cutter<'_> {
         Ok(())
     }
 
-    fn stand_in_of(&self, image: &Path, cut: &mut Cut) -> Result<Option<Art>> {
+    pub fn stand_in_of(&self, image: &Path, cut: &mut Cut) -> Result<Option<Art>> {
         if let Some(path) = stand_in::of(image, self.reads) {
-            let read = Art::read(&path, names::stem(&path), self.cutting.key, self.reads);
+            let image = read_image(&path, self.reads)?;
+            let read = Art::keyed(&path, names::stem(&path), image, self.cutting.key);
             return read.map(|(art, _)| Some(art));
         }
         if let Some(warning) = stand_in::near_miss(image, self.reads) {
@@ -223,7 +249,8 @@ impl Cutter<'_> {
     fn frames(&self, atlas: &Atlas, cut: &mut Cut) -> Result<Vec<(Entry, Art)>> {
         let mut frames = Vec::new();
         for (path, page) in &atlas.pages {
-            let picture = self.read(path, String::new(), cut)?;
+            let mut picture = self.read(path, String::new(), cut)?;
+            picture.cutout.premultiplied = page.is_premultiplied;
             let (entries, warning) = resized::entries_for(page, &picture);
             if let Some(warning) = warning {
                 cut.warnings.push(atlas.fault(warning).to_string());
@@ -236,7 +263,7 @@ impl Cutter<'_> {
         Ok(frames)
     }
 
-    fn takes(&self, entry: &Entry, cut: &mut Cut) -> bool {
+    pub fn takes(&self, entry: &Entry, cut: &mut Cut) -> bool {
         match self.pick {
             Some(Pick::Names(pattern)) if !entry.answers_to(pattern) => {
                 cut.passed_over.extend(entry.names().map(String::from));

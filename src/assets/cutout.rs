@@ -18,6 +18,12 @@ pub struct Cutout {
     /// Where the sprite's top left lies on an SVG's page, in pixels. Only an SVG has it.
     pub origin: Option<[i32; 2]>,
     pub border: Option<Border>,
+    /// The frame of an Aseprite file, counted from 1. The first needs none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame_number: Option<u32>,
+    /// Whether the file's colours are multiplied by its alpha.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub premultiplied: bool,
 }
 
 impl Cutout {

@@ -98,11 +98,19 @@ fn not_an_image(path: &Path, bytes: &[u8]) -> Error {
         let reason = "this is a Git LFS pointer, not the image; run `git lfs pull`";
         return Error::content(path, reason);
     }
+    if bytes.starts_with(b"ASEF") {
+        return Error::content(
+            path,
+            "this is a file of Adobe's swatches, and not one of Aseprite's",
+        );
+    }
     let hint = match paths::extension(path).as_str() {
         "tmx" | "tmj" => "; give a map with --map",
         "tsx" | "tsj" => "; for a tileset, give its image with --cell",
         "svg" | "svgz" => "; only a sprite can be an SVG, so export it as PNG",
-        "ai" | "pdf" | "psd" | "ase" | "aseprite" | "kra" | "xcf" => "; export it as PNG",
+        "ai" | "pdf" | "psd" | "kra" | "xcf" => "; export it as PNG",
+        "ase" | "aseprite" => ", nor a file of Aseprite's; it may be truncated",
+        "ccz" | "pvr" | "pkm" | "ktx" | "astc" => "; pack the sheet with a PNG as its texture",
         _ => "",
     };
     let reason = format!("this is not a PNG, JPEG, WebP, GIF, BMP or TIFF image{hint}");

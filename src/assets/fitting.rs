@@ -132,8 +132,13 @@ impl Source {
     /// As a sticker: the border is solid, and it is what collides.
     pub fn fit_with_border(&self, fitting: &Fitting, border: Border) -> Result<Fitted> {
         if let Some(stand_in) = &self.stand_in {
+            let shape = if stand_in.is_layer {
+                "its `col` layer"
+            } else {
+                "this"
+            };
             let reason = format!(
-                "`{}` has a border, which collides in place of this; leave out one of them",
+                "`{}` has a border, which collides in place of {shape}; leave out one of them",
                 self.name
             );
             return Err(stand_in.fault(reason));
@@ -206,9 +211,10 @@ impl Source {
     fn stored_frame(&self, cutout: &Cutout) -> Option<Frame> {
         let (width, height) = self.art.size;
         let whole = Frame::plain([0, 0, width, height]);
+        let is_altered = cutout.key.is_some() || cutout.border.is_some();
         let frame = self
             .frame
-            .or((!cutout.is_plain() && !cutout.is_vector()).then_some(whole));
+            .or((is_altered && !cutout.is_vector()).then_some(whole));
         frame.map(|frame| frame.moved_in(cutout.padding().into()))
     }
 

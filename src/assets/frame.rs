@@ -14,6 +14,9 @@ pub struct Frame {
     /// Stored turned a quarter clockwise.
     #[serde(default)]
     pub rotated: bool,
+    /// With `rotated`: stored turned the other way.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub anticlockwise: bool,
     /// Where the frame's top left lies in the untrimmed sprite.
     #[serde(default)]
     pub offset: [i32; 2],
@@ -30,6 +33,7 @@ impl Frame {
             width,
             height,
             rotated: false,
+            anticlockwise: false,
             offset: [0, 0],
         }
     }
@@ -62,10 +66,10 @@ impl Frame {
         }
         let (across, down) = self.stored_size();
         let stored = imageops::crop_imm(sheet, self.x, self.y, across, down).to_image();
-        let upright = if self.rotated {
-            imageops::rotate270(&stored)
-        } else {
-            stored
+        let upright = match (self.rotated, self.anticlockwise) {
+            (false, _) => stored,
+            (true, false) => imageops::rotate270(&stored),
+            (true, true) => imageops::rotate90(&stored),
         };
         let mut whole = Image::new(width, height);
         imageops::replace(

@@ -32,7 +32,11 @@ pub fn gather(
     reads: &Reads,
 ) -> Result<Gathered> {
     let Input { path, pick, weight } = Input::parse(input, folder, reads)?;
-    let (target, mut files) = find_files(&path, folder, skip, reads)?;
+    let Found {
+        target,
+        mut files,
+        unread_atlases,
+    } = find_files(&path, folder, skip, reads)?;
     files.retain(|file| !stand_in::is_one(file, reads));
     if files.is_empty() {
         let warning = format!(
@@ -61,21 +65,41 @@ pub fn gather(
             .warnings
             .push(Error::content(&target, reason).to_string());
     }
+    for atlas in unread_atlases {
+        let reason = "a folder gives this sheet's picture whole; for its frames, name the sheet";
+        gathered
+            .warnings
+            .push(Error::content(atlas, reason).to_string());
+    }
     for source in &mut gathered.sources {
         source.weight = weight;
     }
     Ok(gathered)
 }
 
-/// What to call a file, a folder or a pattern in messages, and the images and sheets in it.
+/// What a file, a folder or a pattern stands for.
+struct Found {
+    /// What to call it in messages.
+    target: PathBuf,
+    /// Its images and sheets.
+    files: Vec<PathBuf>,
+    unread_atlases: Vec<PathBuf>,
+}
+
 fn find_files(
     written: &str,
     folder: &Path,
     skip: &dyn Fn(&Path) -> bool,
     reads: &Reads,
-) -> Result<(PathBuf, Vec<PathBuf>)> {
+) -> Result<Found> {
     let (target, mut files) = match listing::locate(folder, written, reads) {
-        Ok(file) if !reads.is_folder(&file) => return Ok((file.clone(), vec![file])),
+        Ok(file) if !reads.is_folder(&file) => {
+            return Ok(Found {
+                target: file.clone(),
+                files: vec![file],
+                unread_atlases: Vec::new(),
+            });
+        }
         Ok(folder) => (folder.clone(), listing::entries(&folder, reads)?),
         Err(_) if written.contains(WILDCARDS) => (
             folder.join(written),
@@ -89,22 +113,33 @@ fn find_files(
         ""
     };
     files.retain(|file| !skip(file));
-    // A TIFF or a drawing beside other art is usually its source.
+    // A TIFF, a drawing or an Aseprite file beside other art is usually its source.
     let has_plain_art = files.iter().any(|file| sniff::is_art(file, reads));
     let takes_tiffs = sniff::names_tiff(Path::new(written)) || !has_plain_art;
     let has_tiffs = takes_tiffs && files.iter().any(|file| sniff::is_tiff(file, reads));
-    let takes_drawings = sniff::names_svg(written) || !(has_plain_art || has_tiffs);
+    let takes_sources = !(has_plain_art || has_tiffs);
+    let takes_drawings = sniff::names_svg(written) || takes_sources;
+    // Release 1.0 took the picture of an atlas for a sprite, and its seeds must keep their layouts.
+    let unread = |file: &mut PathBuf| has_plain_art && sniff::is_atlas(file, reads);
+    let unread_atlases = files.extract_if(.., unread).collect();
     files.retain(|file| {
         sniff::is_art(file, reads)
             || (takes_tiffs && sniff::is_tiff(file, reads))
             || (takes_drawings && sniff::is_drawing(file, reads))
+            || (takes_sources && sniff::is_named_as_aseprite(file, reads))
+            || (takes_sources && sniff::is_atlas(file, reads))
     });
     if files.is_empty() {
-        let reason =
-            format!("found no PNG, JPEG, WebP, GIF, BMP, TIFF or SVG image, and no sheet{hint}");
+        let reason = format!(
+            "found no PNG, JPEG, WebP, GIF, BMP, TIFF or SVG image, no Aseprite file and no sheet{hint}"
+        );
         return Err(Error::content(target, reason));
     }
-    Ok((target, files))
+    Ok(Found {
+        target,
+        files,
+        unread_atlases,
+    })
 }
 
 /// Cuts the images and then the sheets. An image that belongs to one of the sheets is no sprite.
@@ -125,7 +160,9 @@ fn cut_all(files: Vec<PathBuf>, cutter: &Cutter) -> Result<Vec<Cut>> {
     images.retain(|image| !of_atlases.contains(&reads.real(image)));
 
     let of_images = images.par_iter().map(|image| {
-        if sniff::is_svg(image, reads) {
+        if sniff::is_aseprite(image, reads) {
+            cutter.aseprite(image)
+        } else if sniff::is_svg(image, reads) {
             cutter.drawing(image)
         } else {
             cutter.image(image)

@@ -1,14 +1,16 @@
-//! Sprites: reading images, scans, sheets and SVG, drawing the bean, and fitting colliders.
+//! Sprites: reading images, scans, sheets, Aseprite files and SVG, drawing the bean, and fitting colliders.
 //!
 //! [`gather`] turns an input into [`Source`]s, and [`Source::fit`] makes a [`Sprite`] of each.
 
 mod apng;
 mod art;
 mod artwork;
+mod aseprite;
 pub mod bean;
 mod cells;
 mod channel;
 mod cut;
+mod cut_aseprite;
 mod cut_vector;
 mod cutout;
 mod decode;
@@ -21,6 +23,7 @@ mod islands;
 mod listing;
 mod names;
 pub mod pieces;
+mod premultiplied;
 mod profile;
 mod read;
 mod resized;

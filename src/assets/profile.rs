@@ -4,6 +4,7 @@
 //! passes through it, and nothing that decides a layout reads its result.
 
 use std::io::Cursor;
+use std::path::Path;
 use std::sync::Arc;
 
 use image::metadata::Orientation;
@@ -11,6 +12,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, TransformOptions};
 use rayon::prelude::*;
 
+use super::aseprite::{self, Document};
 use super::decode::format_of;
 use super::inks;
 use super::tiff::Tiff;
@@ -32,8 +34,8 @@ pub struct Conversion {
     transform: Arc<Transform8BitExecutor>,
     /// How many of a pixel's channels go in: one grey, three colours or four inks.
     channels: usize,
-    format: ImageFormat,
-    orientation: Orientation,
+    /// For CMYK, how to get the inks from the file.
+    inks: Option<(ImageFormat, Orientation)>,
     /// What each level that comes out is changed to.
     levels: Vec<u8>,
 }
@@ -41,6 +43,9 @@ pub struct Conversion {
 impl Colours {
     /// Those of a file. One that is no image has none of its own.
     pub fn of(file: &[u8]) -> Self {
+        if aseprite::is_announced(file) {
+            return Self::of_aseprite(file).unwrap_or(Self::Srgb);
+        }
         let Some(format) = format_of(file) else {
             return Self::Srgb;
         };
@@ -64,14 +69,29 @@ impl Colours {
             .as_ref()
             .is_some_and(|decoder| decoder.color_type().has_color());
         let orientation = decoder.and_then(|mut decoder| decoder.orientation().ok());
-        let Some((transform, channels)) = to_srgb(&profile, is_cmyk, has_colour) else {
+        let inks = is_cmyk.then_some((format, orientation.unwrap_or(Orientation::NoTransforms)));
+        Self::of_profile(&profile, inks, has_colour)
+    }
+
+    fn of_aseprite(file: &[u8]) -> Option<Self> {
+        let document = Document::parse(Path::new(""), file).ok()?;
+        let profile = document.profile.as_ref()?;
+        Some(Self::of_profile(profile, None, document.has_colour()))
+    }
+
+    fn of_profile(
+        profile: &[u8],
+        inks: Option<(ImageFormat, Orientation)>,
+        has_colour: bool,
+    ) -> Self {
+        let is_cmyk = inks.is_some();
+        let Some((transform, channels)) = to_srgb(profile, is_cmyk, has_colour) else {
             return Self::Unknown("its colour profile is damaged, or not one for its pixels");
         };
         let mut conversion = Conversion {
             transform,
             channels,
-            format,
-            orientation: orientation.unwrap_or(Orientation::NoTransforms),
+            inks,
             levels: (0..=u8::MAX).collect(),
         };
         if is_cmyk {
@@ -93,9 +113,9 @@ impl Colours {
 impl Conversion {
     /// Converts the pixels that were decoded from `file`. None if that fails.
     pub(super) fn apply(&self, file: &[u8], mut pixels: RgbaImage) -> Option<RgbaImage> {
-        if self.is_of_inks() {
-            let mut inks = DynamicImage::from(inks::read(self.format, file)?);
-            inks.apply_orientation(self.orientation);
+        if let Some((format, orientation)) = self.inks {
+            let mut inks = DynamicImage::from(inks::read(format, file)?);
+            inks.apply_orientation(orientation);
             pixels = inks.into_rgba8();
         }
         let width = (pixels.width() as usize).max(1);
@@ -105,7 +125,7 @@ impl Conversion {
     }
 
     fn is_of_inks(&self) -> bool {
-        self.channels == Layout::Rgba.channels()
+        self.inks.is_some()
     }
 
     fn convert(&self, pixels: &mut [[u8; 4]]) -> Option<()> {

@@ -6,7 +6,7 @@ use image::ImageFormat;
 
 use super::decode::format_of;
 use super::names::IMAGE_EXTENSIONS;
-use super::sheet;
+use super::{aseprite, sheet};
 use crate::files::{Reads, paths};
 
 /// Enough to reach a sheet's first frame, and little enough to read from every file of a folder.
@@ -34,7 +34,7 @@ pub(super) fn is_sheet(path: &Path, reads: &Reads) -> bool {
     let start = reads.peek(path, START_BYTES);
     format_of(&start).is_none()
         && !is_svg(path, reads)
-        && (sheet::has_extension(path) || sheet::is_announced(&start))
+        && (sheet::has_extension(path) || sheet::names_atlas(path) || sheet::is_announced(&start))
 }
 
 /// Whether a name or a pattern ends in the extension of an SVG.
@@ -61,6 +61,30 @@ pub(super) fn is_drawing(path: &Path, reads: &Reads) -> bool {
         .iter()
         .all(|end| lines.next().is_some_and(|line| line.ends_with(end)));
     !(starts_as_ours && start.contains(r#" id="art-"#))
+}
+
+/// Whether a name or a pattern ends in an extension of Aseprite's.
+fn names_aseprite(path: &Path) -> bool {
+    ["ase", "aseprite"].contains(&paths::extension(path).as_str())
+}
+
+/// Whether a file is Aseprite's, whatever its name says.
+pub(super) fn is_aseprite(path: &Path, reads: &Reads) -> bool {
+    aseprite::is_announced(&reads.peek(path, START_BYTES))
+}
+
+/// Whether a file that nobody named is meant as Aseprite's. Adobe's swatches share an extension.
+pub(super) fn is_named_as_aseprite(path: &Path, reads: &Reads) -> bool {
+    names_aseprite(path)
+        && !reads.is_folder(path)
+        && !reads.peek(path, START_BYTES).starts_with(b"ASEF")
+}
+
+/// Whether a file that nobody named is an atlas, or a property list of frames.
+pub(super) fn is_atlas(path: &Path, reads: &Reads) -> bool {
+    sheet::names_atlas(path)
+        && !reads.is_folder(path)
+        && !sheet::is_other_plist(&reads.peek(path, START_BYTES))
 }
 
 /// Whether a name or a pattern ends in the extension of a TIFF.

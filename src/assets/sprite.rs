@@ -75,6 +75,12 @@ impl Sprite {
         let part = frame.filter(|&frame| {
             self.cutout.is_plain() || frame != Frame::plain([0, 0, width, height])
         });
-        (&self.image, part, &self.cutout.element, self.cutout.island)
+        let Cutout {
+            element,
+            island,
+            frame_number,
+            ..
+        } = &self.cutout;
+        (&self.image, part, element, island, frame_number)
     }
 }

@@ -7,6 +7,8 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
+use super::premultiplied::straighten;
+
 /// The value of `ExtraSamples` for premultiplied alpha, which Photoshop writes.
 const ASSOCIATED_ALPHA: u16 = 1;
 /// The entry that says that a file has a palette, and one that says grey, in either byte order.
@@ -94,11 +96,6 @@ impl<'f> Tiff<'f> {
         if extra.unwrap_or_default().first() != Some(&ASSOCIATED_ALPHA) {
             return;
         }
-        for pixel in pixels.pixels_mut().filter(|pixel| pixel[3] > 0) {
-            let alpha = u32::from(pixel[3]);
-            for channel in &mut pixel.0[..3] {
-                *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
-            }
-        }
+        straighten(pixels);
     }
 }

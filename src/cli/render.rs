@@ -8,7 +8,14 @@ use super::exit::Exit;
 use super::flags;
 
 /// The flags of `place` that it has beside those of the picture.
-const OUTPUT_FLAGS: [&str; 5] = ["output", "compression", "cut-lines", "bodies", "force"];
+const OUTPUT_FLAGS: [&str; 6] = [
+    "output",
+    "compression",
+    "cut-lines",
+    "bodies",
+    "multimesh",
+    "force",
+];
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,10 +3,23 @@
 use super::names::one_of;
 use crate::assets::Sprite;
 use crate::error::Result;
+use crate::export::godot::SpriteNodes;
 use crate::files::{Reads, paths};
 use crate::layout::Layer;
 use crate::placement::Member;
-use crate::spec::{LayerSpec, is_reserved};
+use crate::spec::{LayerSpec, OutputSpec, is_reserved};
+
+pub fn sprite_nodes(spec: &OutputSpec) -> Result<SpriteNodes> {
+    let multimesh = spec.multimesh.origin().filter(|_| spec.multimesh.is_on());
+    match (multimesh, spec.bodies.is_on()) {
+        (Some(multimesh), true) => Err(multimesh.error(
+            "the instances of a mesh cannot be bodies; give only one of multimesh and bodies",
+        )),
+        (Some(_), false) => Ok(SpriteNodes::MultiMeshes),
+        (None, true) => Ok(SpriteNodes::Bodies),
+        (None, false) => Ok(SpriteNodes::Sprites),
+    }
+}
 
 pub fn add_properties(spec: &LayerSpec, layer: &mut Layer) -> Result<()> {
     for given in spec.properties.items() {

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::engine::sprite_nodes;
 use super::placeholders::{COLOURWAY, SEED, filled, holds};
 use crate::error::{Error, Result};
+use crate::export::godot::SpriteNodes;
 use crate::field::Field;
 use crate::files::{Reads, Sink};
 use crate::layout::{Colourway, Picture, Setup};
@@ -22,7 +24,7 @@ pub struct Outputs {
     /// What pictures are shaded by.
     pub field: Option<Field>,
     pub compression: Compression,
-    pub bodies: bool,
+    pub sprite_nodes: SpriteNodes,
     pub cut_lines: bool,
     pub above: Option<String>,
     pub force: bool,
@@ -63,7 +65,7 @@ impl Outputs {
             debug: spec.debug.is_on(),
             field: None,
             compression: spec.compression.value().unwrap_or_default(),
-            bodies: spec.bodies.is_on(),
+            sprite_nodes: sprite_nodes(spec)?,
             cut_lines: spec.cut_lines.is_on(),
             above: spec.above.value(),
             force: spec.force.is_on(),

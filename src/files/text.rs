@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Location, Result};
 
-pub(super) const TRUNCATED: &str = "the file ends too soon; it may be truncated";
+const TRUNCATED: &str = "the file ends too soon; it may be truncated";
 
 /// A decoded text file, which can point at its own mistakes.
 #[derive(Clone, Debug)]
@@ -72,6 +72,11 @@ impl Text {
             place,
             reason: reason.to_string(),
         }
+    }
+
+    /// The error for a text that ends too soon.
+    pub fn truncated(&self) -> Error {
+        self.mistake(self.content.trim_end().len(), TRUNCATED)
     }
 
     /// The error that `serde_json` met in this text.

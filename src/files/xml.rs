@@ -3,7 +3,7 @@
 use roxmltree::Error::{NoRootNode, UnclosedRootNode, UnexpectedEndOfStream};
 use roxmltree::{Document, ParsingOptions};
 
-use super::text::{TRUNCATED, Text};
+use super::text::Text;
 use crate::error::{Error, Result};
 
 impl Text {
@@ -30,7 +30,7 @@ impl Text {
 
     fn xml_mistake(&self, error: &roxmltree::Error) -> Error {
         if matches!(error, NoRootNode | UnclosedRootNode | UnexpectedEndOfStream) {
-            return self.mistake(self.content.trim_end().len(), TRUNCATED);
+            return self.truncated();
         }
         let place = error.pos();
         let line_start = self.line_start(place.row as usize);

@@ -29,8 +29,7 @@ pub struct Options<'a> {
     /// Shade the picture by this.
     pub field: Option<&'a Field>,
     pub compression: Compression,
-    /// Give each sprite of a Godot scene a static body.
-    pub bodies: bool,
+    pub sprite_nodes: godot::SpriteNodes,
     /// Outline each border for a cutter, in SVG and PDF.
     pub cut_lines: bool,
     /// Shapes to point out on the picture.
@@ -188,6 +187,12 @@ pub fn save(
     if options.cut_lines && !outputs.iter().any(holds_cut_lines) {
         warnings.push("cut-lines does nothing without an SVG or a PDF among the outputs".into());
     }
+    let is_godot_scene = |output: &PathBuf| matches!(Format::of(output), Ok(Format::Godot));
+    if options.sprite_nodes == godot::SpriteNodes::MultiMeshes
+        && !outputs.iter().any(is_godot_scene)
+    {
+        warnings.push("multimesh does nothing without a .tscn among the outputs".into());
+    }
     for output in outputs {
         let colourway = options.colourways.and_then(|all| all.get(output));
         let layout = &*in_colourway(layout, colourway);
@@ -210,7 +215,7 @@ pub fn save(
                 warnings.extend(pdf::save(layout, output, options.cut_lines, reads, sink)?)
             }
             Format::Map(format) => maps::save(layout, output, format, &options.maps, reads, sink)?,
-            Format::Godot => godot::save(layout, output, options.bodies, reads, sink)?,
+            Format::Godot => godot::save(layout, output, options.sprite_nodes, reads, sink)?,
         }
         if format.is_picture() && looked_at.insert(colourway.map(|colourway| &colourway.name)) {
             warnings.extend(fidelity::warnings(layout, reads)?);

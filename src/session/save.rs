@@ -206,7 +206,7 @@ fn write_outputs(
         field: outputs.field.as_ref(),
         compression: output::compression(outputs),
         colourways: Some(&outputs.colourways),
-        bodies: outputs.bodies,
+        sprite_nodes: outputs.sprite_nodes,
         cut_lines: outputs.cut_lines,
         maps,
         marks,

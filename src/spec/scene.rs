@@ -386,6 +386,11 @@ options! {
             key "bodies", flag Nothing,
             fn(on: bool);
 
+        /// In a Godot scene, draw all copies of a sprite as one `MultiMeshInstance2D`, with no y-sorting
+        multimesh: Single<bool> = Switch,
+            key "multimesh", flag Nothing,
+            fn(on: bool);
+
         /// In a dressed map, the layer that ours go above
         above: Single<String> = Name,
             key "above", flag One("LAYER"), default "the top one",

@@ -94,6 +94,16 @@ fn an_xml_sheet() {
 }
 
 #[test]
+fn an_atlas() {
+    withstands_damage("atlases/old.atlas", scene_with("sprites"));
+}
+
+#[test]
+fn a_plist() {
+    withstands_damage("atlases/cocos3.plist", scene_with("sprites"));
+}
+
+#[test]
 fn a_map() {
     withstands_damage("maps/level.tmx", scene_with("map"));
 }

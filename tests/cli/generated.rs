@@ -25,7 +25,7 @@ fn the_page_of_options_is_current() {
          Each is a flag, a key of the same name in a [scene](scenes.md), and a method of the [library](library.md).\n\
          On the command line, `sprites` are the inputs and `--output` is also `-o`.\n\
          Two flags have no key: `-q` prints only errors, and `--report json` prints a\n\
-         [report](placing.md#the-report). `beans render` takes the picture options, `--output`, `--compression` and `--bodies`.\n\n\
+         [report](placing.md#the-report). `beans render` takes the picture options, `--output`, `--compression`, `--bodies` and `--multimesh`.\n\n\
          Lengths are pixels, or [on paper](print.md#size-on-paper) with `in`, `cm`, `mm` or `pt`.\n\
          The origin is the top-left corner and y points down. Angles are degrees, clockwise on\n\
          screen. Colours are written as in CSS. An option marked (repeats) is given again for each value. A number out of range is\n\

@@ -1,5 +1,6 @@
 //! Drives the `beans` binary as users do.
 
+mod aseprite;
 mod builder;
 mod check;
 mod damaged;
@@ -25,6 +26,7 @@ mod library;
 mod lines;
 mod long_paths;
 mod misreads;
+mod multimesh;
 mod packed;
 mod print;
 mod query;

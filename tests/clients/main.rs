@@ -10,5 +10,8 @@ mod support;
 mod tiled;
 mod tiled_programs;
 
+mod engines;
+mod godot;
+mod screen;
 mod svg;
 mod vectors;

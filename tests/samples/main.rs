@@ -1,5 +1,7 @@
 //! Checks on other people's files, in the folder that `BEANS_SAMPLES` names. `make test-samples` runs them.
 
+mod aseprite;
+mod atlases;
 mod ldtk;
 mod pngsuite;
 mod sheets;

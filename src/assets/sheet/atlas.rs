@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::entry::{Page, TagDoubt};
+use super::entry::{Entry, Page, TagDoubt};
 use super::parse::{SHEET_BYTES, is_embedded, parse};
 use crate::assets::decode::area;
 use crate::assets::listing::locate;
 use crate::error::{Error, Result};
 use crate::files::{Reads, paths};
+use crate::geometry::Point;
 use crate::limits;
 
 /// All the pages of a sheet.
@@ -38,7 +39,8 @@ impl Atlas {
                 atlas.add_file(&other, reads)?;
             }
         }
-        atlas.check_limits()?;
+        let pages = atlas.pages.iter();
+        check_limits(path, pages.flat_map(|(_, page)| &page.entries))?;
         Ok(atlas)
     }
 
@@ -71,21 +73,30 @@ impl Atlas {
         self.warnings.extend(sheet.warnings);
         Ok(sheet.related)
     }
+}
 
-    fn check_limits(&self) -> Result<()> {
-        let mut count = 0;
-        let mut pixels: u64 = 0;
-        for entry in self.pages.iter().flat_map(|(_, page)| &page.entries) {
-            count += 1;
-            pixels = pixels.saturating_add(area(entry.size).max(area(entry.frame.stored_size())));
+/// Refuses the entries of a file if they are too many, too large or pivot too far away.
+pub fn check_limits<'e>(path: &Path, entries: impl Iterator<Item = &'e Entry>) -> Result<()> {
+    let mut count = 0;
+    let mut pixels: u64 = 0;
+    for entry in entries {
+        count += 1;
+        pixels = pixels.saturating_add(area(entry.size).max(area(entry.frame.stored_size())));
+        if !entry.pivot.is_none_or(is_within_limits) {
+            let what = format!("the pivot of `{}` in {}", entry.name, path.display());
+            return Err(Error::limit(what, "10,000,000 pixels"));
         }
-        check_count(&self.path, count)?;
-        if pixels > limits::PICTURE_PIXELS {
-            let what = format!("the area of the frames in {}", self.path.display());
-            return Err(Error::limit(what, "2^30 pixels"));
-        }
-        Ok(())
     }
+    check_count(path, count)?;
+    if pixels > limits::PICTURE_PIXELS {
+        let what = format!("the area of the frames in {}", path.display());
+        return Err(Error::limit(what, "2^30 pixels"));
+    }
+    Ok(())
+}
+
+fn is_within_limits(pivot: Point) -> bool {
+    pivot.x.abs() <= limits::LENGTH && pivot.y.abs() <= limits::LENGTH
 }
 
 /// Refuses more frames than a layout has room for.

@@ -10,8 +10,8 @@ use crate::files::composed;
 use crate::geometry::Point;
 use crate::limits;
 
-pub const POLYGON_MODE: &str =
-    "it is packed as polygons, whose rectangles overlap; export it with the trim mode `Trim`";
+pub const POLYGON_MODE: &str = "it is packed as polygons, whose rectangles overlap; export it with the trim mode `Trim`, \
+    or in Spine as rectangles";
 
 /// Of the files that sheets are packed from, besides the images that beans reads.
 const SOURCE_EXTENSIONS: [&str; 5] = ["aseprite", "ase", "psd", "tga", "svg"];
@@ -33,6 +33,8 @@ pub struct Page {
     pub normal_map: Option<String>,
     /// Of the picture, when it was packed.
     pub size: Option<(u32, u32)>,
+    /// Whether the picture's colours are multiplied by its alpha.
+    pub is_premultiplied: bool,
     pub entries: Vec<Entry>,
 }
 

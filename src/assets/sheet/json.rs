@@ -31,6 +31,7 @@ pub(super) fn parse(text: &Text) -> Result<Sheet> {
             picture: texture.image,
             normal_map: texture.normal_map.as_str().map(String::from),
             size: size_of_picture(texture.size),
+            is_premultiplied: false,
             entries: texture.frames.entries(),
         });
     }
@@ -42,6 +43,7 @@ pub(super) fn parse(text: &Text) -> Result<Sheet> {
             picture: meta.image,
             normal_map: meta.normal_map.as_str().map(String::from),
             size: size_of_picture(meta.size),
+            is_premultiplied: false,
             entries,
         });
     }
@@ -180,6 +182,7 @@ impl Record {
             width: stored.w.0 - 2 * padding,
             height: stored.h.0 - 2 * padding,
             rotated: self.rotated.is_some_and(|flag| flag.0),
+            anticlockwise: false,
             offset: offset.map(|at| at.map_or(0, |at| trim_offset(at.0))),
         }
     }

@@ -89,3 +89,12 @@ impl From<Position> for Point {
         Self::new(position.x.0, position.y.0)
     }
 }
+
+impl From<Point> for Position {
+    fn from(point: Point) -> Self {
+        Self {
+            x: Number(point.x),
+            y: Number(point.y),
+        }
+    }
+}

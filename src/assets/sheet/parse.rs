@@ -6,11 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::entry::Sheet;
-use super::{json, xml};
+use super::{gdx, json, xml};
 use crate::error::{Error, Result};
 use crate::files::{Text, paths};
-use crate::geometry::Point;
-use crate::limits;
 
 pub const SHEET_BYTES: u64 = 16 << 20;
 /// The `format` of a layout, which has frames too.
@@ -18,6 +16,22 @@ const LAYOUT_FORMAT: &str = "beans-layout";
 
 pub fn has_extension(path: &Path) -> bool {
     matches!(paths::extension(path).as_str(), "json" | "xml")
+}
+
+/// Whether a file is named as an atlas or a property list. Unity has Spine's end in `.atlas.txt`.
+pub fn names_atlas(path: &Path) -> bool {
+    names_gdx(path) || paths::extension(path) == "plist"
+}
+
+fn names_gdx(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    name.ends_with(".atlas") || name.ends_with(".atlas.txt")
+}
+
+/// Whether the start of a file is that of a property list of something else, such as particles.
+pub fn is_other_plist(start: &[u8]) -> bool {
+    let start = Text::decode(Path::new(""), start.into()).content;
+    start.contains("<plist") && !start.contains(">frames<")
 }
 
 /// Whether the start of a file is that of a sheet, and not of a layout, a map or some settings.
@@ -33,6 +47,14 @@ pub fn is_announced(start: &[u8]) -> bool {
 
 pub fn parse(text: &Text) -> Result<Sheet> {
     let sheet = match text.content.trim_start().chars().next() {
+        _ if text.content.starts_with("bplist") => {
+            let reason = "this property list is binary; convert it with `plutil -convert xml1`";
+            return Err(Error::content(&text.path, reason));
+        }
+        Some(first) if first != '{' && names_gdx(&text.path) => gdx::parse(text)?,
+        Some('<') if names_atlas(&text.path) && !text.content.contains("</plist>") => {
+            return Err(text.truncated());
+        }
         Some('<') => xml::parse(text)?,
         Some(_) => json::parse(text)?,
         None => return Err(Error::content(&text.path, "this file is empty")),
@@ -46,17 +68,7 @@ pub fn parse(text: &Text) -> Result<Sheet> {
         let reason = format!("this is not a sprite sheet: it lists no frames{hint}");
         return Err(Error::content(&text.path, reason));
     }
-    for entry in sheet.pages.iter().flat_map(|page| &page.entries) {
-        if !entry.pivot.is_none_or(is_within_limits) {
-            let what = format!("the pivot of `{}` in {}", entry.name, text.path.display());
-            return Err(Error::limit(what, "10,000,000 pixels"));
-        }
-    }
     Ok(sheet)
-}
-
-fn is_within_limits(pivot: Point) -> bool {
-    pivot.x.abs() <= limits::LENGTH && pivot.y.abs() <= limits::LENGTH
 }
 
 /// Whether a page's picture is written into the sheet, in place of a path.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::entry::Entry;
-use super::number::{Area, Position};
+use super::number::{Area, Pixels, Position};
 use super::timeline::Timeline;
 use crate::assets::Frame;
 use crate::geometry::Point;
@@ -13,16 +13,16 @@ use crate::geometry::Point;
 #[derive(Deserialize)]
 #[serde(expecting = "a slice")]
 pub struct Slice {
-    name: String,
+    pub name: String,
     /// Sorted by frame. A slice with none marks nothing.
     #[serde(default)]
-    keys: Vec<Key>,
+    pub keys: Vec<Key>,
 }
 
 /// A slice from one frame on.
 #[derive(Deserialize)]
 #[serde(expecting = "a slice's key")]
-struct Key {
+pub struct Key {
     frame: usize,
     /// In the untrimmed frame.
     bounds: Area,
@@ -30,45 +30,64 @@ struct Key {
     pivot: Option<Position>,
 }
 
-/// Adds an entry for each slice, and gives the frames their pivots.
+/// What slices make of some frames.
+pub struct Sliced<'s> {
+    /// An entry for each slice, after the number of the frame that it is cut from.
+    pub parts: Vec<(usize, Entry)>,
+    /// The slice that gave the frames their pivots.
+    pivots_from: Option<&'s Slice>,
+}
+
+/// Adds an entry for each slice of a sheet, and gives the frames their pivots.
 pub fn apply(
     slices: &[Slice],
     timeline: &Timeline,
     entries: &mut Vec<Entry>,
     warnings: &mut Vec<String>,
 ) {
+    let sliced = slice(slices, &timeline.numbers(), entries);
+    if let Some(slice) = sliced.pivots_from
+        && timeline.files.len() > 1
+        && !timeline.is_split_by_tag()
+    {
+        warnings.push(format!(
+            "it joins several files, and does not say which one the slice `{}` is from; \
+             all frames take its pivot, unless --pivot gives another",
+            slice.name
+        ));
+    }
+    entries.extend(sliced.parts.into_iter().map(|(_, part)| part));
+}
+
+/// Cuts the slices from the `frames`, which have these `numbers`, and gives those their pivots.
+pub fn slice<'s>(slices: &'s [Slice], numbers: &[usize], frames: &mut [Entry]) -> Sliced<'s> {
     let slices: Vec<&Slice> = slices
         .iter()
         .filter(|slice| !slice.keys.is_empty())
         .collect();
-    let numbers = timeline.numbers();
+    let mut parts = cut_out(&slices, numbers, frames);
     // Several slices of a lone frame are the sprites. Otherwise slices mark parts of an animation.
-    let are_sprites = entries.len() == 1 && slices.len() > 1;
-    let mut parts = cut_out(&slices, &numbers, entries);
-    if are_sprites {
-        entries[0].is_spare = true;
-    } else {
-        for part in &mut parts {
-            part.is_spare = true;
-        }
-        if let Some(slice) = slices.iter().find(|slice| slice.has_pivot()) {
-            for (entry, &number) in entries.iter_mut().zip(&numbers) {
-                entry.pivot = entry.pivot.or(slice.pivot_in_frame(number));
-            }
-            if timeline.files.len() > 1 && !timeline.is_split_by_tag() {
-                warnings.push(format!(
-                    "it joins several files, and does not say which one the slice `{}` is from; \
-                     all frames take its pivot, unless --pivot gives another",
-                    slice.name
-                ));
-            }
+    if let [frame] = frames
+        && slices.len() > 1
+    {
+        frame.is_spare = true;
+        let pivots_from = None;
+        return Sliced { parts, pivots_from };
+    }
+    for (_, part) in &mut parts {
+        part.is_spare = true;
+    }
+    let pivots_from = slices.into_iter().find(|slice| slice.has_pivot());
+    if let Some(slice) = pivots_from {
+        for (frame, &number) in frames.iter_mut().zip(numbers) {
+            frame.pivot = frame.pivot.or(slice.pivot_in_frame(number));
         }
     }
-    entries.extend(parts);
+    Sliced { parts, pivots_from }
 }
 
 /// Each slice, from the first entry that shows the frame of its first key.
-fn cut_out(slices: &[&Slice], numbers: &[usize], entries: &[Entry]) -> Vec<Entry> {
+fn cut_out(slices: &[&Slice], numbers: &[usize], entries: &[Entry]) -> Vec<(usize, Entry)> {
     let mut by_number = BTreeMap::new();
     for (&number, entry) in numbers.iter().zip(entries) {
         by_number.entry(number).or_insert(entry);
@@ -77,7 +96,7 @@ fn cut_out(slices: &[&Slice], numbers: &[usize], entries: &[Entry]) -> Vec<Entry
     for slice in slices {
         let key = &slice.keys[0];
         if let Some(whole) = by_number.get(&key.frame) {
-            parts.push(key.cut(&slice.name, whole.frame));
+            parts.push((key.frame, key.cut(&slice.name, whole.frame)));
         }
     }
     parts
@@ -97,6 +116,19 @@ impl Slice {
 }
 
 impl Key {
+    pub fn new(frame: usize, [x, y]: [i32; 2], size: (u32, u32), pivot: Option<Point>) -> Self {
+        Self {
+            frame,
+            bounds: Area {
+                x: Pixels(x),
+                y: Pixels(y),
+                w: Pixels(size.0),
+                h: Pixels(size.1),
+            },
+            pivot: pivot.map(Position::from),
+        }
+    }
+
     /// The part of `whole` under this slice. Aseprite never turns a frame.
     fn cut(&self, name: &str, whole: Frame) -> Entry {
         let Area { x, y, w, h } = self.bounds;
@@ -108,6 +140,7 @@ impl Key {
             width: across.length,
             height: down.length,
             rotated: false,
+            anticlockwise: false,
             offset: [across.in_slice, down.in_slice],
         };
         Entry {

@@ -10,7 +10,7 @@ use super::timeline::{File, NumberedEntry, Series, Timeline, last_number};
 use crate::files::composed;
 
 /// The frames of all tags, added up. A short file can put every frame in every tag.
-const MOST_TAGGED: usize = 1_000_000;
+pub const MOST_TAGGED: usize = 1_000_000;
 /// What people put between the parts of a name.
 const SEPARATORS: [char; 7] = [' ', '_', '-', ':', '.', '/', '#'];
 

@@ -4,6 +4,7 @@ use roxmltree::Node;
 
 use super::entry::POLYGON_MODE;
 use super::entry::{Entry, Page, Sheet, trim_offset, whole_pixels};
+use super::plist;
 use crate::assets::Frame;
 use crate::error::{Error, Result};
 use crate::files::Text;
@@ -11,6 +12,9 @@ use crate::geometry::Point;
 
 pub(super) fn parse(text: &Text) -> Result<Sheet> {
     let document = text.xml()?;
+    if document.root_element().has_tag_name("plist") {
+        return plist::parse(document.root_element(), text);
+    }
     let mut sheet = Sheet::default();
     for node in document.descendants() {
         if node.has_tag_name("TextureAtlas") {
@@ -45,6 +49,7 @@ impl Element<'_> {
             picture: self.node.attribute("imagePath").map(String::from),
             normal_map: self.node.attribute("normalMap").map(String::from),
             size: width.zip(height),
+            is_premultiplied: false,
             entries,
         })
     }

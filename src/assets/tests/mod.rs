@@ -1,6 +1,9 @@
 //! From files on disk to sprites.
 
 mod aseprite;
+mod aseprite_files;
+mod aseprite_writer;
+mod atlases;
 mod decoding;
 mod fitting;
 mod inputs;

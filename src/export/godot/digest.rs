@@ -19,13 +19,14 @@ use crate::files::paths;
 pub const CHECKSUMS_KEY: &str = "metadata/_beans";
 
 /// The defaults of those properties that we write whatever their value.
-const DEFAULTS: [(&str, &str); 8] = [
+const DEFAULTS: [(&str, &str); 9] = [
     ("z_index", "0"),
     ("position", "Vector2(0, 0)"),
     ("offset", "Vector2(0, 0)"),
     ("rotation", "0"),
     ("scale", "Vector2(1, 1)"),
     ("color", "Color(1, 1, 1, 1)"),
+    ("center_offset", "Vector3(0, 0, 0)"),
     ("radius", "10"),
     ("height", "30"),
 ];

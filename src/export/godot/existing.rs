@@ -16,8 +16,8 @@ const MARKS: [&str; 4] = [
     "metadata/sprite",
     "metadata/name",
 ];
-/// All else that release 1.0 writes.
-const PROPERTIES: [&str; 13] = [
+/// All else that we write, but for a layer's own properties.
+const PROPERTIES: [&str; 14] = [
     "y_sort_enabled",
     "texture_filter",
     "z_index",
@@ -25,6 +25,7 @@ const PROPERTIES: [&str; 13] = [
     "rotation",
     "scale",
     "texture",
+    "multimesh",
     "centered",
     "offset",
     "color",

@@ -2,6 +2,7 @@
 
 mod digest;
 mod existing;
+mod multimesh;
 mod scene;
 mod shapes;
 mod statements;
@@ -20,23 +21,36 @@ use digest::Digester;
 use existing::Existing;
 use scene::{Identity, Scene};
 
-/// Writes the scene. With `bodies`, each sprite is a static body that has its collider.
+/// What the sprites of a scene are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SpriteNodes {
+    #[default]
+    Sprites,
+    /// Static bodies that have their colliders.
+    Bodies,
+    /// Instances of one mesh for each sprite of a layer.
+    MultiMeshes,
+}
+
+/// Writes the scene, with its sprites as this kind of node.
 pub fn save(
     layout: &Layout,
     output: &Path,
-    bodies: bool,
+    nodes: SpriteNodes,
     reads: &Reads,
     sink: &mut Sink,
 ) -> Result<()> {
-    let files = SpriteFiles::new(layout, output, reads, sink)?;
+    let untinted = (nodes == SpriteNodes::MultiMeshes).then(|| multimesh::untinted(layout));
+    let textured = untinted.as_ref().unwrap_or(layout);
+    let files = SpriteFiles::new(textured, output, reads, sink)?;
     let background = sprite_files::background(layout, output, reads, sink)?;
-    let scene = Scene::new(
-        layout,
-        &files,
-        background.as_ref(),
-        bodies,
-        paths::folder(output),
-    )?;
+    let mut scene = Scene::new(textured, &files, background.as_ref(), paths::folder(output));
+    match nodes {
+        SpriteNodes::Sprites => {}
+        SpriteNodes::Bodies => scene.add_bodies()?,
+        SpriteNodes::MultiMeshes => scene.gather_in_meshes(layout),
+    }
+    scene.add_areas()?;
     let mut identity = Identity {
         name: plain_name(&output.file_stem().unwrap_or_default().to_string_lossy()),
         uid: None,

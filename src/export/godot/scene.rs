@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::digest::CHECKSUMS_KEY;
+use super::multimesh::MultiMesh;
 use super::shapes::{CollisionNode, ShapeResources, write_collision};
 use super::syntax::{
     BACKGROUND, OBSTACLES, Quoted, ROOT, Vector, ZONES, write_node, write_polygon, write_properties,
@@ -43,6 +44,8 @@ pub struct Scene<'a> {
     shapes: ShapeResources,
     /// The collider of each sprite; empty unless sprites are bodies.
     colliders: Vec<Vec<CollisionNode>>,
+    /// Those of each layer; empty unless they draw the sprites.
+    meshes: BTreeMap<u16, Vec<MultiMesh<'a>>>,
     obstacles: Vec<AreaNodes<'a>>,
     zones: Vec<AreaNodes<'a>>,
 }
@@ -58,9 +61,8 @@ impl<'a> Scene<'a> {
         layout: &'a Layout,
         files: &'a SpriteFiles<'a>,
         background: Option<&'a SpriteFile>,
-        bodies: bool,
         folder: &Path,
-    ) -> Result<Self> {
+    ) -> Self {
         let setup = &layout.setup;
         let mut textures = BTreeMap::new();
         let mut instances = BTreeMap::new();
@@ -83,24 +85,43 @@ impl<'a> Scene<'a> {
             let id = textures.len() + 1;
             textures.entry(file.path.as_str()).or_insert(id);
         }
-        let mut shapes = ShapeResources::default();
-        let mut colliders = Vec::new();
-        if bodies {
-            for sprite in &setup.sprites {
-                colliders.push(shapes.add(&sprite.collider, -sprite.pivot)?);
-            }
-        }
-        Ok(Self {
+        Self {
             layout,
             files,
             background,
             textures,
             instances,
-            colliders,
-            obstacles: area_nodes(&setup.obstacles, &setup.canvas, &mut shapes)?,
-            zones: area_nodes(&setup.zones, &setup.canvas, &mut shapes)?,
-            shapes,
-        })
+            shapes: ShapeResources::default(),
+            colliders: Vec::new(),
+            meshes: BTreeMap::new(),
+            obstacles: Vec::new(),
+            zones: Vec::new(),
+        }
+    }
+
+    /// Makes each sprite a static body.
+    pub fn add_bodies(&mut self) -> Result<()> {
+        for sprite in &self.layout.setup.sprites {
+            let collider = self.shapes.add(&sprite.collider, -sprite.pivot)?;
+            self.colliders.push(collider);
+        }
+        Ok(())
+    }
+
+    /// Makes each sprite an instance of a mesh, in the colour that it has in the `tinted` layout.
+    pub fn gather_in_meshes(&mut self, tinted: &Layout) {
+        let is_drawn = |placed: &Placement| instance_of(&tinted.setup, placed).is_none();
+        for mesh in MultiMesh::all(tinted, self.layout, self.files, is_drawn) {
+            self.meshes.entry(mesh.sample.layer).or_default().push(mesh);
+        }
+    }
+
+    /// Adds the obstacles and the zones.
+    pub fn add_areas(&mut self) -> Result<()> {
+        let setup = &self.layout.setup;
+        self.obstacles = area_nodes(&setup.obstacles, &setup.canvas, &mut self.shapes)?;
+        self.zones = area_nodes(&setup.zones, &setup.canvas, &mut self.shapes)?;
+        Ok(())
     }
 
     /// Writes the whole file.
@@ -125,6 +146,9 @@ impl<'a> Scene<'a> {
             )?;
         }
         self.shapes.write(out)?;
+        for mesh in self.meshes.values().flatten() {
+            mesh.write_resources(self.layout, out)?;
+        }
 
         self.write_root(identity, out)?;
         let z_indices = self.z_indices();
@@ -193,7 +217,10 @@ impl<'a> Scene<'a> {
         let layers = &self.layout.setup.layers;
         let mut members = vec![Vec::new(); layers.len()];
         for appearance in appearances(self.layout) {
-            members[usize::from(appearance.placement(self.layout).layer)].push(appearance);
+            let placement = appearance.placement(self.layout);
+            if self.meshes.is_empty() || instance_of(&self.layout.setup, placement).is_some() {
+                members[usize::from(placement.layer)].push(appearance);
+            }
         }
         let mut layer_names = UniqueNames::reserving(&[BACKGROUND, OBSTACLES, ZONES]);
         for (index, layer) in layers.iter().enumerate() {
@@ -205,6 +232,10 @@ impl<'a> Scene<'a> {
             writeln!(out, "z_index = {}", z_indices[index])?;
             writeln!(out, "metadata/layer = {}", Quoted(&layer.name))?;
             let mut sprite_names = UniqueNames::default();
+            for mesh in self.meshes.get(&(index as u16)).into_iter().flatten() {
+                let name = plain_name(&self.layout.setup.sprite(mesh.sample).name);
+                self.write_mesh(mesh, &sprite_names.claim(&name), &parent, out)?;
+            }
             for &appearance in &members[index] {
                 let name = sprite_names.claim(&self.node_name(appearance));
                 self.write_sprite(appearance, &name, &parent, out)?;
@@ -218,6 +249,24 @@ impl<'a> Scene<'a> {
         let sprite = self.layout.setup.sprite(appearance.placement(self.layout));
         let suffix = if appearance.is_copy() { "_copy" } else { "" };
         format!("{}_{}{suffix}", plain_name(&sprite.name), appearance.index)
+    }
+
+    fn write_mesh(
+        &self,
+        mesh: &MultiMesh,
+        name: &str,
+        parent: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let setup = &self.layout.setup;
+        let texture = self.textures[self.files.of(mesh.sample).path.as_str()];
+        write_node(name, "MultiMeshInstance2D", parent, out)?;
+        writeln!(out, "multimesh = SubResource(\"mesh{}\")", mesh.id)?;
+        writeln!(out, "texture = ExtResource(\"{texture}\")")?;
+        let sprite = Quoted(&setup.sprite(mesh.sample).name);
+        writeln!(out, "metadata/sprite = {sprite}")?;
+        mesh.write_zones(self.layout, out)?;
+        write_properties(&setup.layer(mesh.sample).properties, out)
     }
 
     fn write_sprite(

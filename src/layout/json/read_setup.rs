@@ -262,6 +262,8 @@ impl<'a> Reader<'a, '_> {
         Ok(Cutout {
             key: fields.optional("key", Cursor::parsed)?,
             element: fields.optional("element", |value| Ok(value.string()?.into()))?,
+            frame_number: fields.optional("frame_number", image_side)?,
+            premultiplied: fields.or_default("premultiplied", Cursor::flag)?,
             island: fields.optional("island", image_side)?,
             origin: fields.optional("origin", frame_offset)?,
             border: fields.optional("border", |value| {
@@ -487,6 +489,7 @@ fn frame(fields: &mut Fields) -> Result<Frame> {
         width: fields.required("width", image_side)?,
         height: fields.required("height", image_side)?,
         rotated: fields.or_default("rotated", Cursor::flag)?,
+        anticlockwise: fields.or_default("anticlockwise", Cursor::flag)?,
         offset: fields.or_default("offset", frame_offset)?,
     })
 }

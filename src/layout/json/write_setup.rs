@@ -58,6 +58,7 @@ fn version(layout: &Layout) -> u64 {
             .any(|layer| has_level_rules(setup, layer)),
         layout.placements.iter().any(Placement::is_free),
         setup.sprites.iter().any(|sprite| !sprite.cutout.is_plain()),
+        (setup.sprites.iter()).any(|sprite| sprite.frame.is_some_and(|frame| frame.anticlockwise)),
         matches!(setup.picture.background, Background::Map(_)),
     ];
     if needs_2.contains(&true) { 2 } else { 1 }
@@ -213,6 +214,8 @@ impl Writer<'_> {
         let mut members = Members::default();
         members.add_some("key", cutout.key.map(|key| quoted(&key.to_string())));
         members.add_some("element", cutout.element.as_deref().map(quoted));
+        members.add_some("frame_number", cutout.frame_number);
+        members.add_some("premultiplied", cutout.premultiplied.then_some(true));
         members.add_some("island", cutout.island);
         members.add_some("origin", cutout.origin.map(|[x, y]| format!("[{x}, {y}]")));
         if let Some(border) = cutout.border {
@@ -398,6 +401,7 @@ fn frame(frame: &Frame) -> Members {
     members.add("width", frame.width);
     members.add("height", frame.height);
     members.add("rotated", frame.rotated);
+    members.add_some("anticlockwise", frame.anticlockwise.then_some(true));
     members.add("offset", list(frame.offset.iter().map(i32::to_string)));
     members
 }
