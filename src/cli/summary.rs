@@ -21,7 +21,7 @@ pub fn tell(report: &Report, scene: &Scene, is_scene: bool, console: Console) {
             let advice = if scene.forgoes_refill() {
                 "with --no-refill, what was deleted or dropped is not made up; leave that out, or lower the count".into()
             } else {
-                advice(layer, scene.dimensions_of(&layer.name), is_scene)
+                advice(layer, scene.dimensions_of(&layer.name), is_scene) + packing(layer, is_scene)
             };
             console.error(format_args!("{}\n  {advice}", shortfall(layer)));
         } else {
@@ -145,6 +145,14 @@ fn advice(layer: &LayerReport, dimensions: u8, is_scene: bool) -> String {
         "{fewer}; or sprites and gaps at about {size_percent}% of their size, \
          or a space {canvas_factor} times as wide and high"
     )
+}
+
+fn packing(layer: &LayerReport, is_scene: bool) -> &'static str {
+    match (layer.packed_may_fit, is_scene) {
+        (false, _) => "",
+        (true, false) => "\n  or --strategy packed, which is likely to fit them all",
+        (true, true) => "\n  or strategy = \"packed\", which is likely to fit them all",
+    }
 }
 
 /// What to multiply all lengths by, so that `wanted` fit where `passing` do. None if too few pass

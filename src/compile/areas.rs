@@ -1,5 +1,7 @@
 //! The obstacles and zones that a scene lists.
 
+use std::collections::BTreeMap;
+
 use super::names::one_of;
 use super::shapes;
 use crate::error::Result;
@@ -16,17 +18,47 @@ pub fn add(
     reads: &Reads,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
+    let mut taken = names_in(setup);
     for (number, spec) in (1..).zip(&scene.obstacles) {
         let area = area(spec, format!("obstacle{number}"), setup, reads, warnings)?;
-        let is_taken = is_taken(&area.name, setup);
-        insert(area, spec, is_taken, &mut setup.obstacles)?;
+        insert(
+            area,
+            spec,
+            &mut taken,
+            (Kind::Obstacle, &mut setup.obstacles),
+        )?;
     }
     for (number, spec) in (1..).zip(&scene.zones) {
         let area = area(spec, format!("zone{number}"), setup, reads, warnings)?;
-        let is_taken = is_taken(&area.name, setup);
-        insert(area, spec, is_taken, &mut setup.zones)?;
+        insert(area, spec, &mut taken, (Kind::Zone, &mut setup.zones))?;
     }
     Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Obstacle,
+    Zone,
+    Other,
+}
+
+/// What each name stands for, and its index among those of its kind.
+type Names = BTreeMap<String, (Kind, usize)>;
+
+fn names_in(setup: &Setup) -> Names {
+    let mut names = Names::new();
+    for layer in &setup.layers {
+        names.insert(layer.name.clone(), (Kind::Other, 0));
+    }
+    for (kind, areas) in [
+        (Kind::Other, &setup.areas),
+        (Kind::Zone, &setup.zones),
+        (Kind::Obstacle, &setup.obstacles),
+    ] {
+        let own = areas.iter().enumerate();
+        names.extend(own.map(|(index, area)| (area.name.clone(), (kind, index))));
+    }
+    names
 }
 
 /// Whether a layer or an area has this name.
@@ -55,20 +87,25 @@ fn area(
 fn insert(
     area: Area,
     spec: &Spanned<AreaSpec>,
-    is_name_taken: bool,
-    areas: &mut Vec<Area>,
+    taken: &mut Names,
+    (kind, areas): (Kind, &mut Vec<Area>),
 ) -> Result<()> {
     if areas.len() >= limits::KINDS {
         return Err(spec.error("this is past the limit of 65,535"));
     }
-    if let Some(namesake) = areas.iter_mut().find(|other| other.name == area.name) {
-        namesake.shapes.extend(area.shapes);
-        namesake.expect.extend(area.expect);
-    } else if is_name_taken {
-        let origin = spec.value.name.origin().unwrap_or(&spec.origin);
-        return Err(origin.error(format!("`{}` already names something else", area.name)));
-    } else {
-        areas.push(area);
+    match taken.get(&area.name) {
+        Some(&(its_kind, index)) if its_kind == kind => {
+            areas[index].shapes.extend(area.shapes);
+            areas[index].expect.extend(area.expect);
+        }
+        Some(_) => {
+            let origin = spec.value.name.origin().unwrap_or(&spec.origin);
+            return Err(origin.error(format!("`{}` already names something else", area.name)));
+        }
+        None => {
+            taken.insert(area.name.clone(), (kind, areas.len()));
+            areas.push(area);
+        }
     }
     Ok(())
 }

@@ -132,7 +132,10 @@ pub fn allow_standing(layer: &mut Layer, setup: &Setup) {
     if layer.gap == 0.0 && !ground.is_behind {
         return;
     }
-    let region = setup.region_for(layer, &ground.region);
+    let Some(area) = setup.area_named(&ground.region) else {
+        return;
+    };
+    let region = setup.region_for(layer, area);
     let is_on_ground =
         |shape: &Collider| region.closer_than(&shape.shape().posed(Transform::IDENTITY), 0.0);
     for obstacle in setup

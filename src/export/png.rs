@@ -10,6 +10,12 @@ use super::raster::{CHANNELS, Compression, Raster};
 
 const METRES_IN_INCH: f64 = 0.0254;
 
+/// The search for repeats is slow. In a larger picture than this, a band gets it only if a sample
+/// of the band gains by it.
+const MOST_SEARCHED_PIXELS: u64 = 1 << 23;
+/// Twice zlib's window, so that the search gets going.
+const SAMPLE_BYTES: usize = 64 << 10;
+
 /// The filters that a row can start with, as the PNG specification numbers them.
 const NO_FILTER: u8 = 0;
 const SUB: u8 = 1;
@@ -58,9 +64,17 @@ fn compress(raster: &Raster, pixels: &[u8]) -> io::Result<Piece> {
     let filtered = paeth_filtered(pixels, stride);
     let mut best = Piece::fast(&filtered)?;
     if raster.compression == Compression::Small {
+        let is_large = u64::from(raster.size.0) * u64::from(raster.size.1) > MOST_SEARCHED_PIXELS;
+        let to_beat = is_large.then(|| Piece::fast(sample(&filtered)));
+        let to_beat = to_beat.transpose()?.map(|piece| piece.bytes.len());
         // Flat art and repeated sprites do best unfiltered, and smooth shading sometimes by the
         // fast code.
         for rows in [filtered, unfiltered(pixels, stride)] {
+            if let Some(to_beat) = to_beat
+                && Piece::small(sample(&rows))?.bytes.len() >= to_beat
+            {
+                continue;
+            }
             let piece = Piece::small(&rows)?;
             if piece.bytes.len() < best.bytes.len() {
                 best = piece;
@@ -68,6 +82,12 @@ fn compress(raster: &Raster, pixels: &[u8]) -> io::Result<Piece> {
         }
     }
     Ok(best)
+}
+
+/// From the middle of a band.
+fn sample(rows: &[u8]) -> &[u8] {
+    let length = SAMPLE_BYTES.min(rows.len());
+    &rows[(rows.len() - length) / 2..][..length]
 }
 
 fn resolution(dpi: f64) -> png::PixelDimensions {

@@ -30,6 +30,12 @@ impl Region {
         self.copies.bounds()
     }
 
+    /// Of each copy of each shape.
+    pub fn bounds_of_parts(&self) -> impl Iterator<Item = Rect> {
+        let copies = self.copies.items().iter();
+        copies.map(|&(index, shift)| self.shapes[index].bounds().shifted(shift))
+    }
+
     /// Whether `test` holds for one of the shapes whose bounds meet `area`.
     pub fn any<'a>(&'a self, area: Rect, mut test: impl FnMut(Posed<'a>) -> bool) -> bool {
         self.copies.any(area, |&(index, shift)| {

@@ -36,7 +36,7 @@ use std::collections::BTreeMap;
 use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::field::{Field, Figures};
-use crate::geometry::{Collider, Lines, Point, Pose, Region, Transform, continuations};
+use crate::geometry::{Collider, Directory, Lines, Point, Pose, Region, Transform, continuations};
 
 /// Placed sprites, with every hard rule and all the geometry needed to check them.
 #[derive(Clone, Debug, PartialEq)]
@@ -278,17 +278,21 @@ impl Setup {
     /// The shapes of the named area as a layer meets them. For one that overhangs, they go on past
     /// the edges of the canvas.
     pub fn shapes_for(&self, layer: &Layer, name: &str) -> Vec<Collider> {
-        let mut shapes = self.shapes_of(name).to_vec();
+        self.continued_for(layer, self.shapes_of(name))
+    }
+
+    fn continued_for(&self, layer: &Layer, shapes: &[Collider]) -> Vec<Collider> {
+        let mut shapes = shapes.to_vec();
         if layer.overhang {
             shapes.extend(continuations(&shapes, self.canvas.topology()));
         }
         shapes
     }
 
-    /// [`Setup::shapes_for`], ready for tests and repeated across the seams.
-    pub fn region_for(&self, layer: &Layer, name: &str) -> Region {
+    /// As [`Setup::shapes_for`], ready for tests and repeated across the seams.
+    pub fn region_for(&self, layer: &Layer, area: &Area) -> Region {
         Region::new(
-            &self.shapes_for(layer, name),
+            &self.continued_for(layer, &area.shapes),
             &self.canvas.topology().shifts(),
         )
     }
@@ -313,17 +317,17 @@ impl Setup {
             .iter()
             .map(|sprite| sprite.collider.shape())
             .collect();
+        let directory = Directory::new(zones.iter().map(|zone| (zone, 0.0)));
         let mut tags = Vec::new();
         for (index, placement) in (0..).zip(placements) {
             let home = self.canvas.topology().shift_home(placement.pose.at);
             let posed = shapes[usize::from(placement.sprite)]
                 .posed(self.transform(placement).shifted(home));
-            let touched = (0..)
-                .zip(&zones)
-                .filter(|(_, region)| region.within(&posed, 0.0));
-            tags.extend(touched.map(|(zone, _)| Tag {
+            let near = directory.near(posed.rough_bounds()).into_iter();
+            let touched = near.filter(|&zone| zones[zone].within(&posed, 0.0));
+            tags.extend(touched.map(|zone| Tag {
                 placement: index,
-                zone,
+                zone: zone as u16,
             }));
         }
         tags

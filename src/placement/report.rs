@@ -32,6 +32,9 @@ pub struct LayerReport {
     /// On a shortfall, a count that passes while a tenth more does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggested_count: Option<u64>,
+    /// On a shortfall, whether the strategy `packed` is likely to place the whole count.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub packed_may_fit: bool,
     /// What became of an earlier layout's sprites, if there was one to keep. Without one, what
     /// pins and erasures did.
     #[serde(flatten)]

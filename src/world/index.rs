@@ -3,6 +3,7 @@
 //! A placement's id is its position in the list.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::collider::PosedCollider;
 use super::hash::{Discs, SMALLEST_SIZE, SpatialHash};
@@ -23,6 +24,16 @@ pub enum Group {
     Layer(u16),
     /// All that show the same picture as this sprite. Only a setup with a `same_gap` tracks these.
     CopiesOf(u16),
+    /// Those of every layer. See [`Group::tracks_all`].
+    All,
+}
+
+impl Group {
+    /// Whether a setup has so many layers that one more search of all is quicker than one of each.
+    pub fn tracks_all(setup: &Setup) -> bool {
+        const MANY_LAYERS: usize = 10;
+        setup.layers.len() >= MANY_LAYERS
+    }
 }
 
 /// What is worked out once for each sprite.
@@ -67,8 +78,11 @@ pub struct PlacementIndex<'a> {
     /// For each sprite, the first that shows the same picture; empty if no layer has a `same_gap`.
     originals: Vec<usize>,
     widest_same_gap: f64,
-    /// The hashes of each layer, and then of each picture.
+    tracks_all: bool,
+    /// The hashes of each layer, then of each picture, and last of all placements.
     groups: Vec<Vec<SpatialHash>>,
+    /// For each layer, ids among which are all of its own.
+    spans: Vec<Range<usize>>,
     /// For each layer, the greatest art reach of its placements.
     farthest_arts: Vec<f64>,
     placements: Vec<Placement>,
@@ -101,7 +115,9 @@ impl<'a> PlacementIndex<'a> {
                 .map(|sprite| PreparedSprite::new(sprite, has_stems))
                 .collect(),
             widest_same_gap,
-            groups: vec![Vec::new(); setup.layers.len() + originals.len()],
+            tracks_all: Group::tracks_all(setup),
+            groups: vec![Vec::new(); setup.layers.len() + originals.len() + 1],
+            spans: vec![0..0; setup.layers.len()],
             originals,
             placements: Vec::new(),
             turns: Vec::new(),
@@ -111,6 +127,11 @@ impl<'a> PlacementIndex<'a> {
     #[inline]
     pub fn placements(&self) -> &[Placement] {
         &self.placements
+    }
+
+    /// Ids among which are all those of this layer.
+    pub fn span_of(&self, layer: u16) -> Range<usize> {
+        self.spans.get(usize::from(layer)).cloned().unwrap_or(0..0)
     }
 
     pub fn into_placements(self) -> Vec<Placement> {
@@ -275,6 +296,7 @@ impl PlacementIndex<'_> {
     /// Fills the hashes anew. That frees their dead entries, and shows again what was hidden.
     pub fn rebuild(&mut self) {
         self.turns.clear();
+        self.spans.fill(0..0);
         for hash in self.groups.iter_mut().flatten() {
             *hash = SpatialHash::new(hash.size(), self.setup.canvas.size());
         }
@@ -287,6 +309,9 @@ impl PlacementIndex<'_> {
     fn insert_in_hashes(&mut self, id: u32) {
         let index = id as usize;
         let placement = self.placements[index];
+        let span = &mut self.spans[usize::from(placement.layer)];
+        let start = if span.end == 0 { index } else { span.start };
+        *span = start.min(index)..span.end.max(index + 1);
         let turn = self.turn(&placement);
         if turn != UNTURNED || index < self.turns.len() {
             self.turns.resize(self.turns.len().max(index + 1), UNTURNED);
@@ -311,7 +336,9 @@ impl PlacementIndex<'_> {
             self.setup.layers[usize::from(layer)].gap,
         );
         let copies = (Group::CopiesOf(sprite), self.widest_same_gap);
-        std::iter::once(own_layer).chain((self.widest_same_gap > 0.0).then_some(copies))
+        std::iter::once(own_layer)
+            .chain((self.widest_same_gap > 0.0).then_some(copies))
+            .chain(self.tracks_all.then_some((Group::All, own_layer.1)))
     }
 
     /// The group's hash for sprites of this size, made if there is none.
@@ -342,6 +369,7 @@ impl PlacementIndex<'_> {
     fn position_of(&self, group: Group) -> usize {
         match group {
             Group::Layer(layer) => layer.into(),
+            Group::All => self.groups.len() - 1,
             Group::CopiesOf(sprite) => {
                 self.setup.layers.len() + self.originals[usize::from(sprite)]
             }

@@ -64,7 +64,7 @@ impl<'a> World<'a> {
 
     /// The placements of one layer.
     pub fn placements_of(&self, layer: u16) -> impl Iterator<Item = &Placement> {
-        self.placements()
+        self.placements()[self.index.span_of(layer)]
             .iter()
             .filter(move |placement| placement.layer == layer)
     }
@@ -212,10 +212,9 @@ impl World<'_> {
         center: impl Fn(&T) -> Point,
     ) -> u64 {
         let mut pair_tests = 0;
-        for rule in self.rules(layer) {
-            let Rule::Gap(rule) = rule else { continue };
-            for hash in self.index.hashes(Group::Layer(rule.to_layer)) {
-                pair_tests += hash.retain_clear(radius + rule.gap, items, &center);
+        for (group, gap) in self.rules(layer).iter().filter_map(Rule::least_gap) {
+            for hash in self.index.hashes(group) {
+                pair_tests += hash.retain_clear(radius + gap, items, &center);
             }
         }
         pair_tests
@@ -230,10 +229,10 @@ impl World<'_> {
         center: Point,
         pair_tests: &mut u64,
     ) -> bool {
-        self.rules(layer).iter().any(|rule| {
-            let Rule::Gap(rule) = rule else { return false };
-            let mut hashes = self.index.hashes(Group::Layer(rule.to_layer)).iter();
-            hashes.any(|hash| hash.surely_overlaps(center, radius + rule.gap, pair_tests))
+        let mut gaps = self.rules(layer).iter().filter_map(Rule::least_gap);
+        gaps.any(|(group, gap)| {
+            let mut hashes = self.index.hashes(group).iter();
+            hashes.any(|hash| hash.surely_overlaps(center, radius + gap, pair_tests))
         })
     }
 }

@@ -25,6 +25,7 @@ mod levels;
 mod library;
 mod lines;
 mod long_paths;
+mod many;
 mod misreads;
 mod multimesh;
 mod packed;

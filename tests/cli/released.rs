@@ -64,6 +64,7 @@ fn remove_what_may_change(report: &mut Value, has_mask: bool) {
     for layer in report["layers"].as_array_mut().into_iter().flatten() {
         layer["stats"].take();
         layer["nudged"].take();
+        layer["packed_may_fit"].take();
         if has_mask {
             layer["coverage"].take();
         }

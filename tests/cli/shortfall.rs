@@ -80,3 +80,20 @@ fn nothing_asked_is_nothing_missed() {
         assert!(placements(&Folder::new().place(amount)).is_empty());
     }
 }
+
+#[test]
+fn packed_is_advised_where_it_fits_the_count() {
+    let folder = Folder::with_art();
+    let canvas = "--width 200 --height 200 --min-ratio 1";
+    for (sprites, fitting, too_many) in [
+        ("--size 20", 92, 112),
+        ("art/tree.png --size 24 --rotate 0..360", 88, 130),
+    ] {
+        let line = |count| format!("place {sprites} {canvas} --count {count}");
+        let advised = folder.run(&line(fitting));
+        advised.exits(1).says("--strategy packed");
+        let packed = folder.run(&format!("{} --strategy packed", line(fitting)));
+        packed.exits(0);
+        assert!(!folder.run(&line(too_many)).stderr.contains("packed"));
+    }
+}

@@ -7,12 +7,17 @@ use crate::layout::{Strategy, Surface};
 use crate::limits;
 use crate::monitor::Monitor;
 use crate::placement::plan::Amount;
-use crate::placement::quota::share_out;
+use crate::placement::quota::{Quota, share_out};
 use crate::placement::strategy;
-use crate::world::World;
+use crate::world::{Scope, World};
 
 /// No layer is expected to cover more of its free area than this. It only sizes allocations.
 const DENSEST: f64 = 0.8;
+/// What a packing reaches with some room to spare: of circles, and of any shapes however thin.
+const PACKED_CIRCLES: f64 = 0.78;
+const PACKED_SHAPES: f64 = 0.6;
+/// Fewer than this lose too much at the edges for a coverage to tell.
+const FEWEST_PACKED: u64 = 40;
 /// A fill is warned of if its smallest sprite fits this many times more often than its average one.
 const TOO_MANY_SMALL: u64 = 200;
 /// The least memory that a placed sprite takes, with its part of the hash.
@@ -37,6 +42,25 @@ impl LayerRun<'_> {
     /// More than this are not likely to fit.
     pub fn most_that_fit(&self, world: &World) -> u64 {
         self.capacity_at(world, DENSEST)
+    }
+
+    /// Whether a packing of an open canvas would have room for `count`, by coverage alone.
+    pub fn may_fit_packed(&self, world: &World, count: u64) -> bool {
+        let is_round = |quota: &Quota| world.body(quota.sprite).is_round;
+        let coverage = if self.quotas.iter().all(is_round) {
+            PACKED_CIRCLES
+        } else {
+            PACKED_SHAPES
+        };
+        let is_plain = self.plan.mask.is_none()
+            && self.layer.same_gap == 0.0
+            && self.layer.snap <= 1.0
+            && world.setup.routes.is_empty()
+            && world.is_all_open(self.index, Scope::FreeArea)
+            && self.domain.support.holds_lattice();
+        self.layer.strategy != Strategy::Packed
+            && is_plain
+            && (FEWEST_PACKED..=self.capacity_at(world, coverage)).contains(&count)
     }
 
     /// How many will be placed if all goes well. Refuses too many, and warns of what may go badly.

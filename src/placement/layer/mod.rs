@@ -84,6 +84,7 @@ pub fn place_layer(
                 count,
                 report.placed,
             ));
+            report.packed_may_fit = first_new == 0 && run.may_fit_packed(world, count);
         } else if let Some(warning) = report::missed_quotas(&report) {
             monitor.warn(&warning);
         }

@@ -179,13 +179,7 @@ impl<'s> Surroundings<'s> {
     }
 
     fn barriers(&self) -> impl Iterator<Item = &'s Barrier> + use<'s> {
-        self.world
-            .rules(self.layer)
-            .iter()
-            .filter_map(|rule| match rule {
-                Rule::Barrier(barrier) => Some(barrier),
-                _ => None,
-            })
+        self.world.rules(self.layer).iter().flat_map(Rule::barriers)
     }
 
     /// The distance to spare from these barriers and the art of these layers; none without any.

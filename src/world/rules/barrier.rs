@@ -32,9 +32,9 @@ impl Barrier {
         if !layer.inside.is_empty() {
             barriers.push(Self::outside(setup, layer));
         }
-        for Area { name, .. } in &setup.obstacles {
-            if let Some(gap) = layer.gap_to_obstacle(name) {
-                barriers.push(Self::new(setup, layer, BarrierKind::Obstacle, name, gap));
+        for area in &setup.obstacles {
+            if let Some(gap) = layer.gap_to_obstacle(&area.name) {
+                barriers.push(Self::new(setup, layer, BarrierKind::Obstacle, area, gap));
             }
         }
         let avoided = setup.avoided_by(layer).into_iter();
@@ -44,18 +44,18 @@ impl Barrier {
             .iter()
             .map(|name| (BarrierKind::Cleared, name, 0.0));
         for (kind, name, gap) in avoided.chain(cleared) {
-            if setup.area_named(name).is_some() {
-                barriers.push(Self::new(setup, layer, kind, name, gap));
+            if let Some(area) = setup.area_named(name) {
+                barriers.push(Self::new(setup, layer, kind, area, gap));
             }
         }
         barriers
     }
 
-    fn new(setup: &Setup, layer: &Layer, kind: BarrierKind, name: &str, gap: f64) -> Self {
+    fn new(setup: &Setup, layer: &Layer, kind: BarrierKind, area: &Area, gap: f64) -> Self {
         Self {
             kind,
-            name: name.into(),
-            region: setup.region_for(layer, name),
+            name: area.name.clone(),
+            region: setup.region_for(layer, area),
             gap,
         }
     }

@@ -5,10 +5,12 @@
 
 mod along;
 mod barrier;
+mod barriers;
 mod clear_of;
 mod confined;
 mod free;
 mod gap;
+mod gaps;
 mod near;
 mod overhang;
 mod own_repeat;

@@ -28,7 +28,7 @@ impl Near {
         let target = match setup.layer_named(&near.to) {
             Some(layer) => NearTarget::Layer(layer as u16),
             // For a layer that overhangs, a region goes on past the edge of the canvas.
-            None => NearTarget::Region(setup.region_for(layer, &setup.area_named(&near.to)?.name)),
+            None => NearTarget::Region(setup.region_for(layer, setup.area_named(&near.to)?)),
         };
         Some(Self {
             target,

@@ -2,9 +2,11 @@
 
 use super::along::Along;
 use super::barrier::Barrier;
+use super::barriers::Barriers;
 use super::clear_of::ClearOf;
 use super::confined::Confined;
 use super::gap::{Gap, Neighbour, SameGap};
+use super::gaps::Gaps;
 use super::near::{Near, NearTarget};
 use super::overhang::Overhang;
 use super::own_repeat::OwnRepeat;
@@ -15,7 +17,7 @@ use super::walls::Walls;
 use crate::geometry::{Point, Rect};
 use crate::layout::{Layer, Setup};
 use crate::limits;
-use crate::world::index::PlacementIndex;
+use crate::world::index::{Group, PlacementIndex};
 use crate::world::probe::{AreaQuestion, Scope};
 use crate::world::terrain::Terrain;
 
@@ -23,8 +25,10 @@ use crate::world::terrain::Terrain;
 #[derive(Debug)]
 pub enum Rule {
     Gap(Gap),
+    Gaps(Gaps),
     Walls(Walls),
     Barrier(Barrier),
+    Barriers(Barriers),
     SameGap(SameGap),
     OwnRepeat(OwnRepeat),
     Snap(Snap),
@@ -77,12 +81,7 @@ impl Rule {
     /// The rules of a layer, those likeliest to fail first.
     pub fn all_for(setup: &Setup, layer: &Layer) -> Vec<Self> {
         let topology = setup.canvas.topology();
-        let mut rules = Vec::new();
-        for (other, to_layer) in setup.layers.iter().zip(0..) {
-            if let Some(gap) = layer.gap_to_layer(other) {
-                rules.push(Self::Gap(Gap { to_layer, gap }));
-            }
-        }
+        let mut rules = Self::gaps(setup, layer);
         rules.push(if layer.overhang {
             Self::Overhang(Overhang::new(topology))
         } else {
@@ -91,11 +90,10 @@ impl Rule {
         if let Some(along) = &layer.along {
             rules.push(Self::Along(Along::new(setup, layer, along)));
         }
-        rules.extend(
-            Barrier::all_for(setup, layer)
-                .into_iter()
-                .map(Self::Barrier),
-        );
+        match Barrier::all_for(setup, layer) {
+            many if many.len() >= Barriers::MANY => rules.push(Self::Barriers(Barriers::new(many))),
+            few => rules.extend(few.into_iter().map(Self::Barrier)),
+        }
         rules.extend(Self::between_layers(setup, layer));
         if setup.layers.iter().any(|layer| layer.same_gap > 0.0) {
             rules.push(Self::SameGap(SameGap {
@@ -127,6 +125,16 @@ impl Rule {
         rules
     }
 
+    fn gaps(setup: &Setup, layer: &Layer) -> Vec<Self> {
+        let gaps = Gaps::new(setup, layer);
+        if Group::tracks_all(setup) {
+            return vec![Self::Gaps(gaps)];
+        }
+        let layers = 0..setup.layers.len() as u16;
+        let each = layers.filter_map(|other| gaps.to(other));
+        each.map(Self::Gap).collect()
+    }
+
     /// The rules that either of two layers asks for, and both must keep.
     fn between_layers(setup: &Setup, layer: &Layer) -> Vec<Self> {
         let mut rules = Vec::from_iter(Tuck::of(setup, layer).map(Self::Tuck));
@@ -154,6 +162,7 @@ impl Rule {
     pub fn reach(&self, layer: u16) -> f64 {
         match self {
             Self::Gap(rule) if rule.to_layer == layer => rule.gap,
+            Self::Gaps(rules) => rules.to(layer).map_or(0.0, |rule| rule.gap),
             Self::SameGap(rule) => rule.gap,
             Self::Near(Near {
                 target: NearTarget::Layer(target),
@@ -170,10 +179,29 @@ impl Rule {
             | Self::Near(_)
             | Self::Walls(_)
             | Self::Barrier(_)
+            | Self::Barriers(_)
             | Self::OwnRepeat(_)
             | Self::Snap(_)
             | Self::Confined(_)
             | Self::Ground(_) => 0.0,
+        }
+    }
+
+    pub fn barriers(&self) -> &[Barrier] {
+        match self {
+            Self::Barrier(only) => std::slice::from_ref(only),
+            Self::Barriers(many) => &many.all,
+            _ => &[],
+        }
+    }
+
+    /// Sprites from every one of which it keeps this gap or more.
+    #[inline(always)]
+    pub fn least_gap(&self) -> Option<(Group, f64)> {
+        match self {
+            Self::Gap(rule) => Some((Group::Layer(rule.to_layer), rule.gap)),
+            Self::Gaps(rules) => Some((Group::All, rules.narrowest?)),
+            _ => None,
         }
     }
 
@@ -188,6 +216,8 @@ impl Rule {
     pub fn is_broken_by(&self, subject: &Subject, pair_tests: &mut u64) -> bool {
         match self {
             Self::Gap(rule) => rule.is_broken_by(subject, pair_tests),
+            Self::Gaps(rules) => rules.is_broken_by(subject, pair_tests),
+            Self::Barriers(rules) => rules.is_broken_by(subject),
             Self::SameGap(rule) => {
                 rule.any_too_close(subject, pair_tests, &|_| true, &mut |_| true)
             }
@@ -210,6 +240,10 @@ impl Rule {
             Self::Gap(rule) => {
                 rule.any_too_close(subject, is_counted, |other| test(Violation::Gap(other)))
             }
+            Self::Gaps(rules) => rules.near(subject).any(|rule| {
+                rule.any_too_close(subject, is_counted, |other| test(Violation::Gap(other)))
+            }),
+            Self::Barriers(rules) => rules.broken_by(subject).map(Violation::Barrier).any(test),
             Self::SameGap(rule) => rule.any_too_close(subject, &mut 0, is_counted, &mut |other| {
                 test(Violation::SameGap(other))
             }),
@@ -223,10 +257,12 @@ impl Rule {
         }
     }
 
-    /// The violation of a rule that is not about pairs, and so can be broken only once.
+    /// The first violation of a rule that is not about pairs.
     pub fn own_violation(&self, subject: &Subject) -> Option<Violation<'_>> {
         match self {
-            Self::Gap(_) | Self::SameGap(_) | Self::ClearOf(_) | Self::TuckGap(_) => None,
+            Self::Gap(_) | Self::Gaps(_) | Self::SameGap(_) => None,
+            Self::ClearOf(_) | Self::TuckGap(_) => None,
+            Self::Barriers(rules) => rules.broken_by(subject).next().map(Violation::Barrier),
             Self::Walls(rule) => rule
                 .crossed_by(subject)
                 .map(|bounds| Violation::Walls { bounds }),
@@ -257,7 +293,9 @@ impl Rule {
     pub fn rules_out(&self, index: &PlacementIndex, question: &AreaQuestion) -> bool {
         match self {
             Self::Gap(rule) => rule.rules_out(index, question),
+            Self::Gaps(rules) => rules.rules_out(index, question),
             Self::Walls(rule) => rule.rules_out(question),
+            Self::Barriers(rules) => rules.rules_out(question),
             Self::Barrier(rule) => rule.rules_out(question),
             Self::SameGap(rule) => rule.rules_out(index, question),
             Self::Near(rule) => rule.rules_out(index, question),
@@ -274,7 +312,10 @@ impl Rule {
     pub fn takes_area(&self, layer: u16, scope: Scope) -> bool {
         match self {
             Self::Gap(rule) => scope >= rule.scope_for(layer),
-            Self::Barrier(rule) => scope >= rule.scope(),
+            Self::Gaps(rules) => rules.takes_area(layer, scope),
+            Self::Barrier(_) | Self::Barriers(_) => {
+                self.barriers().iter().any(|rule| scope >= rule.scope())
+            }
             Self::SameGap(_) | Self::Confined(_) => scope == Scope::Everything,
             Self::Near(_) | Self::Along(_) | Self::Overhang(_) => true,
             Self::ClearOf(rule) => scope >= rule.scope_for(layer),

@@ -127,7 +127,9 @@ fn a_bleed_leaves_the_trim_as_it_was_and_mirrors_a_background() {
     }
     assert_eq!(bled.get_pixel(0, 73).0, [6, 53, 0, 255]);
 
-    folder.run("render a.json --bleed 7 --zoom 2 -o c.png").exits(0);
+    folder
+        .run("render a.json --bleed 7 --zoom 2 -o c.png")
+        .exits(0);
     let stretched = folder.picture("c.png");
     assert_eq!(stretched.get_pixel(0, 40), stretched.get_pixel(27, 40));
 }
