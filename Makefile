@@ -1,4 +1,4 @@
-.PHONY: test test-studio test-samples test-clients test-engines test-released test-cov test-portable fuzz format lint type-check bench gallery
+.PHONY: test test-studio test-samples test-clients test-engines test-released test-cov test-portable fuzz format lint type-check bench sweep gallery
 
 # Other people's sprites, sheets and maps, which are not part of this repository.
 SAMPLES ?= ../shared/samples
@@ -121,3 +121,7 @@ examples/platforms/art/backdrop.png: examples/platforms/art/terrain.svg
 # For example: make bench BENCH="random poisson --runs 3". See docs/performance.md.
 bench:
 	SAMPLES="$(abspath $(SAMPLES))" python3 benches/run.py $(BENCH)
+
+# For example: make sweep SWEEP="--first 1000 --count 50".
+sweep:
+	SAMPLES="$(abspath $(SAMPLES))" python3 benches/sweep.py $(SWEEP)

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 CIRCLE_SIZE = 10
@@ -24,6 +24,7 @@ class Command:
     words: list
     # Limits the runs of a slow program.
     most_runs: float = math.inf
+    exit_code: int = 0
 
     def __str__(self):
         return shlex.join(map(str, self.words))
@@ -74,7 +75,7 @@ class Bench:
         except OSError as error:
             raise Failure(f"{command}: {error}") from error
         seconds = time.perf_counter() - start
-        if done.returncode != 0:
+        if done.returncode != command.exit_code:
             raise Failure(f"{command}: exit {done.returncode}\n{done.stderr}")
         report = json.loads(done.stdout) if done.stdout.startswith("{") else {}
         return Timing(report.get("seconds", seconds), seconds, report)
@@ -92,7 +93,7 @@ class Bench:
 
     def weighed(self, command):
         """The command under GNU time, for `peak_megabytes`. A child of Python's would inherit Python's own peak."""
-        return Command(["time", "--format=%M", "--output=peak.txt", *command.words], command.most_runs)
+        return replace(command, words=["time", "--quiet", "--format=%M", "--output=peak.txt", *command.words])
 
     def peak_megabytes(self):
         """The peak resident memory of the last weighed command."""

@@ -11,6 +11,7 @@ from pathlib import Path
 import against_itself
 import against_peers
 import cells
+import growth
 import levels
 import live
 import packing
@@ -20,6 +21,7 @@ from measure import Bench, Failure
 from table import HEADINGS, Row, markdown
 
 CASES = against_peers.CASES | against_itself.CASES | packing.CASES | printing.CASES | levels.CASES | live.CASES
+CASES |= growth.CASES
 # Not run by default, since it builds beans five times.
 CELLS = "cells"
 

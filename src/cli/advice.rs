@@ -2,17 +2,22 @@
 
 use clap::Command;
 
+use super::studio;
+
 /// A line for each flag in `message` that the command `name` lacks and another has.
 pub fn on_foreign_flags(message: &str, name: &str, beans: &Command) -> Vec<String> {
     let words = message.split(|c: char| !c.is_ascii_alphabetic() && c != '-');
     let mut notes = Vec::new();
     for flag in words.filter_map(|word| word.strip_prefix("--")) {
-        let owners: Vec<&str> = beans
+        let mut owners: Vec<&str> = beans
             .get_subcommands()
             .filter(|command| has_flag(command, flag))
             .map(Command::get_name)
             .collect();
-        if owners.is_empty() || owners.contains(&name) {
+        let is_own = owners.contains(&name);
+        // The studio only takes those of `place`.
+        owners.retain(|&owner| owner != studio::NAME);
+        if is_own || owners.is_empty() {
             continue;
         }
         let note = format!(

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::console::{Console, counted};
 use super::exit::Exit;
 use super::outcome;
+use super::progress::Progress;
 
 /// How one map came out.
 struct Done {
@@ -34,18 +35,23 @@ pub fn run(recipe: &Recipe, is_scene: bool, console: Console) -> (Exit, Value) {
     } else {
         rayon::current_num_threads()
     };
+    let mut progress = Progress::new(console, "placing");
     in_order(maps.len(), threads, run_map, |index, done| {
         let name = maps[index].display().to_string();
-        if done.exit == Exit::Done {
-            console.say(format_args!("{name}:"));
-        } else {
-            console.error(format_args!("{name} failed:"));
-            failed.push(name);
-        }
-        console.pass_on(&done.transcript);
+        progress.aside(|| {
+            if done.exit == Exit::Done {
+                console.say(format_args!("{name}:"));
+            } else {
+                console.error(format_args!("{name} failed:"));
+                failed.push(name);
+            }
+            console.pass_on(&done.transcript);
+        });
+        progress.update("maps", index as u64 + 1, maps.len() as u64);
         worst = worst.max(done.exit);
         reports.push(done.report);
     });
+    drop(progress);
     let all = counted(maps.len(), "map");
     if failed.is_empty() {
         console.say(format_args!("{all} done"));

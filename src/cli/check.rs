@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::console::{Console, counted};
 use super::exit::Exit;
 use super::flags;
+use super::progress::during;
 
 /// Faults that are printed for one layout.
 const LISTED: usize = 20;
@@ -52,17 +53,19 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let mut results = Vec::new();
     for path in &paths {
         // One broken file should not hide what is wrong with the next.
-        let layout = match Layout::open(path) {
+        let layout = match during(console, "reading", || Layout::open(path)) {
             Ok(layout) => layout,
             Err(error) => {
                 console.error(error);
                 continue;
             }
         };
-        let checked = layout.check();
+        let checked = during(console, "checking", || layout.check());
         summarise(path, &layout, &checked, console);
         if let Some(picture) = picture {
-            layout.save_faults(&checked.faults, picture)?;
+            during(console, "drawing", || {
+                layout.save_faults(&checked.faults, picture)
+            })?;
             console.say(format_args!("wrote {}", picture.display()));
         }
         results.push((path.to_string_lossy().into_owned(), checked));

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::console::{Console, counted};
 use super::exit::Exit;
-use super::progress::Progress;
+use super::progress::{Progress, during};
 use super::{check, flags};
 
 const EXAMPLES: &str = "\
@@ -50,7 +50,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let mut options = FixOptions::default();
     options.drop = matches.get_flag("drop");
     let path = flags::layout_path(matches);
-    let layout = Layout::open(&path)?;
+    let layout = during(console, "reading", || Layout::open(&path))?;
     let mut outputs = flags::options(matches);
     if !matches.contains_id("output") {
         if !layout.is_map() {
@@ -60,7 +60,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         outputs = outputs.set("output", path.display());
     }
     check::warn_of_missing_rules(&path, &layout, console);
-    let mut progress = Progress::new(console);
+    let mut progress = Progress::new(console, "fixing");
     let fixed = layout.fix_with(&options, move |event| progress.show(event));
     let ok = fixed.remaining.is_ok();
     summarise(&fixed, console);
@@ -73,7 +73,8 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         }
     }
     if ok || matches.get_flag("unfinished") {
-        console.saved(&fixed.layout.save_with(&outputs)?, &fixed.layout)?;
+        let saved = during(console, "writing", || fixed.layout.save_with(&outputs))?;
+        console.saved(&saved, &fixed.layout)?;
     } else {
         console.withheld();
     }

@@ -4,7 +4,7 @@ use beans::{Result, Scene};
 use serde_json::Value;
 
 use super::console::Console;
-use super::progress::Progress;
+use super::progress::{Progress, during};
 use super::{seeds, summary};
 
 /// Places and writes it. Returns whether it is ok, and the report.
@@ -20,11 +20,11 @@ pub fn place(scene: &Scene, is_scene: bool, console: Console) -> Result<(bool, V
         return seeds::run(scene, seeds, is_scene, console);
     }
 
-    let mut progress = Progress::new(console);
+    let mut progress = Progress::new(console, "placing");
     let outcome = scene.place_with(|event| progress.show(event))?;
     drop(progress);
     summary::tell(&outcome.report, scene, is_scene, console);
-    let saved = scene.save(&outcome)?;
+    let saved = during(console, "writing", || scene.save(&outcome))?;
     console.saved(&saved, &outcome.layout)?;
     if let Some(stale) = &saved.stale {
         summary::tell_stale(stale, console);

@@ -7,6 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::console::Console;
 use super::exit::Exit;
+use super::progress::during;
 use super::{batch, flags, outcome};
 
 const EXAMPLES: &str = "\
@@ -50,7 +51,10 @@ pub fn inputs(matches: &ArgMatches) -> Result<Inputs<'_>> {
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     let mut options = flags::options(matches);
     let (recipe, is_scene) = match inputs(matches)? {
-        Inputs::Scene(file) => (Recipe::open(file, &options)?, true),
+        Inputs::Scene(file) => (
+            during(console, "reading", || Recipe::open(file, &options))?,
+            true,
+        ),
         Inputs::Sprites(inputs) => {
             for input in inputs {
                 options = options.set("sprites", input);
@@ -59,7 +63,7 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
         }
     };
     let (exit, report) = if recipe.maps().is_empty() {
-        let scene = recipe.into_scene()?;
+        let scene = during(console, "reading", || recipe.into_scene())?;
         flags::wants_report(matches, scene.wants_stdout())?;
         let (ok, report) = outcome::place(&scene, is_scene, console)?;
         (Exit::met(ok), report)

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::console::{Console, counted, printable};
 use super::exit::Exit;
 use super::flags;
+use super::progress::during;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,12 +78,13 @@ fn numbers(text: &str, form: &str) -> Result<Vec<f64>, String> {
 }
 
 pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
-    let mut layout = Layout::open(flags::layout_path(matches))?;
+    let path = flags::layout_path(matches);
+    let mut layout = during(console, "reading", || Layout::open(path))?;
     let blockers = matches.get_many::<String>("blocked-by").unwrap_or_default();
     for name in blockers.clone() {
         layout.select_from_map(name)?;
     }
-    let mut query = layout.query();
+    let mut query = during(console, "indexing", || layout.query());
     for name in matches.get_many::<String>("ignore").into_iter().flatten() {
         query.ignore(name)?;
     }

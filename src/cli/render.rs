@@ -6,6 +6,7 @@ use clap::{ArgMatches, Command};
 use super::console::Console;
 use super::exit::Exit;
 use super::flags;
+use super::progress::during;
 
 /// The flags of `place` that it has beside those of the picture.
 const OUTPUT_FLAGS: [&str; 6] = [
@@ -38,8 +39,9 @@ pub fn run(matches: &ArgMatches, console: Console) -> Result<Exit> {
     if !matches.contains_id("output") {
         options = options.set("output", path.with_extension("png").display());
     }
-    let mut layout = Layout::open(&path)?;
+    let mut layout = during(console, "reading", || Layout::open(&path))?;
     layout.set_picture(&options)?;
-    console.saved(&layout.save_with(&options)?, &layout)?;
+    let saved = during(console, "writing", || layout.save_with(&options))?;
+    console.saved(&saved, &layout)?;
     Ok(Exit::Done)
 }

@@ -7,7 +7,7 @@ use beans::{ContactSheet, Event, Result, Scene};
 use serde_json::{Value, json};
 
 use super::console::Console;
-use super::progress::Progress;
+use super::progress::{Progress, during};
 use super::summary;
 
 /// Places and writes each seed as a run of its own would, and then the contact sheets. Returns
@@ -24,12 +24,13 @@ pub fn run(
     let mut reports = Vec::new();
     let mut all_ok = true;
     for seed in seeds.clone() {
-        let later = (seed != *seeds.start()).then(|| first.with_seed(seed));
+        let later =
+            (seed != *seeds.start()).then(|| during(console, "reading", || first.with_seed(seed)));
         let later = later.transpose()?;
         let scene = later.as_ref().unwrap_or(first);
         scene.check_outputs()?;
         console.say(format_args!("seed {seed}"));
-        let mut progress = Progress::new(console);
+        let mut progress = Progress::new(console, "placing");
         let outcome = scene.place_with(|event| match event {
             Event::Warning(warning) if !warned.insert(warning.to_string()) => {}
             event => progress.show(event),
@@ -39,7 +40,7 @@ pub fn run(
             console.error(format_args!("seed {seed} failed"));
         }
         summary::tell(&outcome.report, scene, is_scene, console);
-        let mut saved = scene.save(&outcome)?;
+        let mut saved = during(console, "writing", || scene.save(&outcome))?;
         let (ok, report) = summary::report(&outcome, scene.seed(), &saved);
         saved
             .warnings
@@ -48,11 +49,11 @@ pub fn run(
         if let Some(stale) = saved.stale.as_ref().filter(|stale| !stale.is_empty()) {
             summary::tell_stale(stale, console);
         }
-        sheet.add(scene, &outcome)?;
+        during(console, "drawing", || sheet.add(scene, &outcome))?;
         all_ok &= ok;
         reports.push(report);
     }
-    let saved = sheet.save()?;
+    let saved = during(console, "writing", || sheet.save())?;
     console.wrote(&saved);
     if let Some(stale) = saved.stale.filter(|stale| all_ok || !stale.is_empty()) {
         summary::tell_stale(&stale, console);

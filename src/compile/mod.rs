@@ -59,6 +59,8 @@ use crate::spec::{LayerSpec, OutputSpec, SceneSpec, Seed, Spanned};
 const DEFAULT_OUTPUTS: [&str; 2] = ["beans.png", "beans.json"];
 const DEFAULT_OUTPUTS_OF_SEEDS: [&str; 2] = ["beans.png", "beans-{seed}.json"];
 const DEFAULT_LAYER_NAME: &str = "scatter";
+/// This many layers are likely to share their art, which is then read once.
+const MANY_LAYERS: usize = 10;
 /// A seed that is picked at random is below this, so that it is short enough to type again.
 const RANDOM_SEEDS: u64 = 1_000_000_000;
 
@@ -114,7 +116,7 @@ impl Scene {
 
 pub fn compile(spec: &SceneSpec, reads: Reads) -> Result<Scene> {
     let first_seed = spec.canvas.seeds.value().map(|seeds| *seeds.start());
-    let reads = if first_seed.is_some() {
+    let reads = if first_seed.is_some() || spec.layers.len() >= MANY_LAYERS {
         reads.remembering()
     } else {
         reads
@@ -308,6 +310,7 @@ fn seed(given: Option<Seed>, map: Option<&str>) -> String {
 /// A layer for each spec, with nothing but its name, so that any layer can refer to any other.
 fn named_layers(specs: &[LayerSpec]) -> Result<Vec<Layer>> {
     let mut layers: Vec<Layer> = Vec::new();
+    let mut defaults = names::numbered(DEFAULT_LAYER_NAME);
     for spec in specs {
         let is_taken = |name: &str| layers.iter().any(|layer| layer.name == name);
         let name = match spec.name.get() {
@@ -315,7 +318,7 @@ fn named_layers(specs: &[LayerSpec]) -> Result<Vec<Layer>> {
                 return Err(name.error(format!("there is already a layer `{}`", name.value)));
             }
             Some(name) => name.value.clone(),
-            None => names::unique(DEFAULT_LAYER_NAME, is_taken),
+            None => defaults.find(|name| !is_taken(name)).unwrap_or_default(),
         };
         layers.push(Layer {
             name,

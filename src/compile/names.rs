@@ -6,13 +6,13 @@ use crate::spec::Origin;
 
 /// `name`, with the lowest number after it that makes it free if it is taken.
 pub fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut candidate = name.to_string();
-    let mut number = 1u64;
-    while is_taken(&candidate) {
-        number += 1;
-        candidate = format!("{name}{number}");
-    }
-    candidate
+    let free = numbered(name).find(|candidate| !is_taken(candidate));
+    free.unwrap_or_default()
+}
+
+/// `name`, and then that with 2, 3 and so on after it.
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
+    std::iter::once(name.into()).chain((2u64..).map(move |number| format!("{name}{number}")))
 }
 
 /// `name` if it is among the `known` ones of its `kind`; else an error that suggests the nearest.

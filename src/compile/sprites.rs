@@ -29,6 +29,8 @@ const BORDER_SCALE_DIGITS: u32 = 6;
 #[derive(Clone)]
 pub struct SpriteTable<'r> {
     pub sprites: Vec<Sprite>,
+    /// Those of `sprites`.
+    names: BTreeSet<String>,
     /// By the index of their sprite.
     shadows: BTreeMap<u16, Shadow>,
     /// The same. The bean has none.
@@ -48,6 +50,7 @@ impl<'r> SpriteTable<'r> {
     pub fn new(scene: &SceneSpec, reads: &'r Reads) -> Self {
         Self {
             sprites: Vec::new(),
+            names: BTreeSet::new(),
             shadows: BTreeMap::new(),
             sources: BTreeMap::new(),
             namesakes: BTreeMap::new(),
@@ -202,6 +205,7 @@ impl<'r> SpriteTable<'r> {
                     .map_or(sources.len(), |earlier: &Source| earlier.rank);
                 sources.insert(key, source);
             }
+            check_sprite_count(sources.len())?;
         }
         Ok(sources.into_values().collect())
     }
@@ -274,7 +278,9 @@ impl<'r> SpriteTable<'r> {
         // Collected in order first, so that the same fault is reported on every run.
         let fitted: Vec<Result<_>> = match sources {
             [] => {
-                let fitted = fit_bean(&fitting(spec, ColliderKind::Circle));
+                let fitting = fitting(spec, ColliderKind::Circle);
+                let key = format_args!("bean {fitting:?}");
+                let fitted = self.reads.once(key, |_| Ok(fit_bean(&fitting)))?;
                 let scale = spec
                     .size
                     .value()
@@ -358,12 +364,9 @@ impl<'r> SpriteTable<'r> {
             None if namesakes.is_empty() => key.into(),
             None => qualified_name(&sprite, scene_folder, self.reads),
         };
-        if self.sprites.len() >= limits::KINDS {
-            return Err(Error::limit("the number of different sprites", "65,535"));
-        }
-        let name = unique(&name, |name| {
-            self.sprites.iter().any(|other| other.name == name)
-        });
+        check_sprite_count(self.sprites.len() + 1)?;
+        let name = unique(&name, |name| self.names.contains(name));
+        self.names.insert(name.clone());
         let index = self.sprites.len() as u16;
         namesakes.push(index);
         self.sprites.push(Sprite { name, ..sprite });
@@ -383,6 +386,13 @@ struct Weighed {
     weight: f64,
     /// What gives it the layer's size.
     scale: f64,
+}
+
+fn check_sprite_count(count: usize) -> Result<()> {
+    if count > limits::KINDS {
+        return Err(Error::limit("the number of different sprites", "65,535"));
+    }
+    Ok(())
 }
 
 fn check_cutting(spec: &LayerSpec) -> Result<()> {

@@ -4,7 +4,7 @@
 //! the million. Their number is estimated from a sample. The bytes are measured peaks of address
 //! space, rounded up.
 
-use super::merge::{polygon, polygon_corners};
+use super::stroke::polygons;
 use super::{BoxTree, Collider, Point, Segment, ring_edges};
 
 /// During a merge: for each edge, and for each place where two meet.
@@ -24,7 +24,7 @@ const ON_EDGE: f64 = 0.0005;
 
 /// About the most that [`merge`](super::merge) takes for these shapes.
 pub fn bytes_to_merge(colliders: &[Collider], shifts: &[Point]) -> u64 {
-    let edges: usize = colliders.iter().map(polygon_corners).sum();
+    let edges: usize = polygons(colliders).flatten().map(|ring| ring.len()).sum();
     let own_bytes = edges as u64 * MERGED_EDGE_BYTES + meetings(colliders, edges) * MEETING_BYTES;
     own_bytes.saturating_mul(shifts.len() as u64)
 }
@@ -34,9 +34,13 @@ pub fn bytes_of_region(colliders: &[Collider], shifts: &[Point]) -> u64 {
     let mut bytes = 0;
     for collider in colliders {
         bytes += SHAPE_BYTES + shifts.len() as u64 * REPEAT_BYTES;
-        if collider.capsule().is_none() {
-            bytes += polygon_corners(collider) as u64 * EDGE_BYTES;
-        }
+        let edges = match collider {
+            Collider::Circle { .. } | Collider::Capsule { .. } => 0,
+            Collider::Box { .. } => 4,
+            Collider::Hull { points } => points.len(),
+            Collider::Outline { rings } => rings.iter().map(Vec::len).sum(),
+        };
+        bytes += edges as u64 * EDGE_BYTES;
     }
     bytes
 }
@@ -68,7 +72,7 @@ fn meetings(colliders: &[Collider], edge_count: usize) -> u64 {
 
 /// Visits the edges that a merge would start from, without holding them all.
 fn each_edge(colliders: &[Collider], mut visit: impl FnMut(Segment)) {
-    for ring in colliders.iter().flat_map(polygon) {
+    for ring in polygons(colliders).flatten() {
         for edge in ring_edges(&ring) {
             visit(edge);
         }

@@ -1,20 +1,14 @@
 //! The union of shapes, so that those that touch have no edge between them.
 
-use std::f64::consts::PI;
-
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::simplify::Simplify;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::{Collider, Point, Ring, Segment, direction, signed_area};
+use super::stroke::polygons;
+use super::{Collider, Point, Ring, signed_area};
 
 /// The union is worked out in whole numbers, which makes it the same on every system.
 const UNITS_PER_PIXEL: f64 = 1000.0;
-/// How far inside a true arc its chords may run, in pixels.
-const SAGITTA: f64 = 0.01;
-/// Chords in half a circle, however small or large it is.
-const FEWEST_CHORDS: f64 = 4.0;
-const MOST_CHORDS: f64 = 4096.0;
 
 type Contour = Vec<IntPoint<i64>>;
 
@@ -31,7 +25,7 @@ pub fn islands(colliders: &[Collider]) -> Vec<Vec<Ring>> {
 
 fn unite(colliders: &[Collider], shifts: &[Point]) -> Vec<Vec<Ring>> {
     let mut contours: Vec<Contour> = Vec::new();
-    for rings in colliders.iter().map(polygon) {
+    for rings in polygons(colliders) {
         for &shift in shifts {
             let own: Vec<Contour> = rings.iter().map(|ring| contour(ring, shift)).collect();
             // This gives outer rings one direction and holes the other, as the non-zero rule needs.
@@ -66,49 +60,6 @@ fn rings_of(island: &[Contour]) -> Vec<Ring> {
         rings.push(ring);
     }
     rings
-}
-
-/// The rings of a shape, with chords in place of its arcs.
-pub(super) fn polygon(collider: &Collider) -> Vec<Ring> {
-    match collider.capsule() {
-        Some((core, radius)) => vec![capsule_ring(core, radius)],
-        None => collider.rings(),
-    }
-}
-
-/// How many corners a shape's [`polygon`] has.
-pub(super) fn polygon_corners(collider: &Collider) -> usize {
-    match collider {
-        Collider::Circle { radius, .. } | Collider::Capsule { radius, .. } => {
-            2 * (chords_in_half_circle(*radius) as usize + 1)
-        }
-        Collider::Box { .. } => 4,
-        Collider::Hull { points } => points.len(),
-        Collider::Outline { rings } => rings.iter().map(Vec::len).sum(),
-    }
-}
-
-fn capsule_ring(core: Segment, radius: f64) -> Ring {
-    let side = if core.a == core.b {
-        Point::new(radius, 0.0)
-    } else {
-        core.normal() * radius
-    };
-    let chords = chords_in_half_circle(radius);
-    let mut ring = Ring::new();
-    for (end, side) in [(core.a, side), (core.b, -side)] {
-        for step in 0..=chords {
-            let degrees = 180.0 * f64::from(step) / f64::from(chords);
-            ring.push(end + side.turned(direction(degrees)));
-        }
-    }
-    ring
-}
-
-fn chords_in_half_circle(radius: f64) -> u32 {
-    // A chord that spans a small angle has a sagitta of `radius * angle^2 / 8`.
-    let chords = PI * (radius / (8.0 * SAGITTA)).sqrt();
-    chords.ceil().clamp(FEWEST_CHORDS, MOST_CHORDS) as u32
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! overlapping.
 
 mod body;
+mod broad_phase;
 mod cells;
 mod collider;
 mod curve;
@@ -28,6 +29,7 @@ mod segment;
 mod shape;
 mod simplify;
 mod steps;
+mod stroke;
 mod sweep;
 mod topology;
 mod trace;
@@ -35,6 +37,7 @@ mod transform;
 mod tree;
 
 pub use body::Body;
+pub use broad_phase::meeting_pairs;
 pub use cells::Cells;
 pub use collider::Collider;
 pub use curve::{Curve, junctions, within_frame};

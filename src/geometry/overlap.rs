@@ -127,6 +127,26 @@ mod tests {
     }
 
     #[test]
+    fn a_pixel_within_pixel_art_overlaps_it_at_the_height_of_any_corner() {
+        let peg = Shape::polygon(vec![square(0.5)]);
+        for seed in 1..60 {
+            let edge = |side: f64, row: u32| side * f64::from(4 + (row * row * seed + row) % 7);
+            let stairs = |side: f64| {
+                let step = move |row| [row, row + 1].map(|y| Point::new(edge(side, row), y.into()));
+                (0..20).flat_map(step)
+            };
+            let art = Shape::polygon(vec![stairs(1.0).chain(stairs(-1.0).rev()).collect()]);
+            for (x, y) in (-2..2).flat_map(|x| (2..18).map(move |y| (x, y))) {
+                let peg = at(&peg, f64::from(x) + 100.5, f64::from(y) + 100.5);
+                assert!(
+                    peg.closer_than(&at(&art, 100.0, 100.0), 0.0),
+                    "{seed} {x} {y}"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn a_shape_inside_another_overlaps_it_unless_it_is_in_a_hole() {
         let peg = Shape::polygon(vec![square(4.0)]);
         let slab = Shape::polygon(vec![square(20.0)]);

@@ -11,6 +11,8 @@ use super::{BoxTree, Point, Rect, Segment};
 pub(super) const INSET: f64 = 1e-7;
 /// Edges nearer than this are in contact. It is well under what [`INSET`] opens between them.
 pub(super) const CONTACT: f64 = 0.2 * INSET;
+/// No corner is moved farther than this by the inset.
+const LONGEST_MITRE: f64 = 200.0 * INSET;
 
 /// Everything within `radius` of a core, which is a point, a segment, or rings filled even-odd.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +110,21 @@ impl Shape {
         self.is_polygon
             && self.edges.bounds().contains(point)
             && is_enclosed(point, &self.edges, |&edge| edge)
+    }
+
+    /// [`Shape::core_contains`] can err for a point that is level with a corner to within the inset,
+    /// as the tree's bounds are those from before the rings were drawn in. Seeds keep their layouts
+    /// only with that, so the exact answer is apart.
+    pub fn core_contains_exactly(&self, point: Point) -> bool {
+        if !self.is_polygon || !self.edges.bounds().contains(point) {
+            return false;
+        }
+        let ray = Rect::new(point, Point::new(f64::MAX, point.y));
+        let mut is_odd = false;
+        self.edges.each(ray.grown(LONGEST_MITRE), |edge| {
+            is_odd ^= edge.is_right_of(point);
+        });
+        is_odd
     }
 
     /// Whether `point` is less than `reach` outside the shape; for a negative reach, whether it is

@@ -29,6 +29,10 @@ const WORK_EACH: f64 = 1000.0;
 /// The fraction of it that is granted again after each easing, and for the last jumps.
 const FINISHING: f64 = 0.004;
 const JUMPING: f64 = 0.025;
+/// Jumping is given up once searches that found nothing have taken this fraction of `WORK`, and
+/// this many times as much as the others besides.
+const FRUITLESS: f64 = 0.08;
+const FRUITLESS_ODDS: f64 = 20.0;
 /// This many offenders are worth pushing exactly, however little easing has helped them.
 const FEW_OFFENDERS: usize = 24;
 /// A crowd is eased again until that frees fewer than one offender in this many.
@@ -287,10 +291,22 @@ impl Fixer<'_, '_> {
     }
 
     fn jump_until_stuck(&mut self, mut offenders: Vec<u32>) -> Vec<u32> {
+        let (mut fruitful, mut fruitless) = (0.0, 0.0);
         loop {
             let before = offenders.len();
             for &id in offenders.iter().rev() {
-                self.mover.jump(id, &mut self.budget);
+                let spent = self.budget.spent();
+                let has_jumped = self.mover.jump(id, &mut self.budget);
+                let tally = if has_jumped {
+                    &mut fruitful
+                } else {
+                    &mut fruitless
+                };
+                *tally += self.budget.spent() - spent;
+                if self.work.is_finite() && fruitless > FRUITLESS * WORK + FRUITLESS_ODDS * fruitful
+                {
+                    self.budget.renew(0.0);
+                }
                 self.budget.report(before);
             }
             offenders = self.mover.offenders();

@@ -284,7 +284,12 @@ impl<'d> Dealer<'d> {
 }
 
 fn likeness_of_turns(a: f64, b: f64, range: Span) -> f32 {
-    let apart = (a - b).rem_euclid(360.0);
+    // The remainder is slow, and seldom needed.
+    let apart = match a - b {
+        apart @ 0.0..360.0 => apart,
+        apart @ -360.0..0.0 => apart + 360.0,
+        apart => apart.rem_euclid(360.0),
+    };
     let alike = ALIKE_TURNS * (range.high - range.low).min(360.0);
     (1.0 - apart.min(360.0 - apart) / alike).max(0.0) as f32
 }

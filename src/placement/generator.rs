@@ -74,7 +74,7 @@ pub trait Generator: Sync {
     /// may be made in any order, on any thread.
     fn throw(&self, quota: usize, indices: Range<u32>, out: &mut Vec<Throw>);
 
-    /// The sprite for a throw of the batch; none if a mask or a fence keeps it out.
+    /// The sprite for a throw of the batch; none if a mask or a fence keeps it out, or it cannot fit.
     fn candidate(&self, world: &World, quota: usize, throw: Throw) -> Option<Candidate>;
 
     /// Is told that the batch's first `used` throws were tried, and which candidates were accepted.

@@ -3,6 +3,7 @@
 /// Work is counted in about what it takes to part two circles.
 pub struct Budget<'b> {
     left: f64,
+    spent: f64,
     /// Is told how many sprites are still being worked on.
     progress: &'b mut dyn FnMut(usize),
 }
@@ -11,12 +12,19 @@ impl<'b> Budget<'b> {
     pub fn new(work: f64, progress: &'b mut dyn FnMut(usize)) -> Self {
         Self {
             left: work,
+            spent: 0.0,
             progress,
         }
     }
 
     pub fn spend(&mut self, work: f64) {
         self.left -= work;
+        self.spent += work;
+    }
+
+    /// In all, however often it was renewed.
+    pub fn spent(&self) -> f64 {
+        self.spent
     }
 
     pub fn left(&self) -> f64 {

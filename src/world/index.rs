@@ -286,6 +286,12 @@ impl PlacementIndex<'_> {
         }
     }
 
+    pub fn is_hidden(&self, id: u32) -> bool {
+        let layer = Group::Layer(self.placements[id as usize].layer);
+        let at_center = Discs::outer_only(self.collider_of(id).discs().center, 0.0);
+        !self.any(layer, at_center, &mut 0, |found, _| found == id)
+    }
+
     /// Takes back the placements after the first `len`.
     pub fn split_off(&mut self, len: usize) -> Vec<Placement> {
         let taken = self.placements.split_off(len);
@@ -376,6 +382,16 @@ impl PlacementIndex<'_> {
         }
     }
 
+    /// The group in which a layer's sprites look for each other.
+    #[inline]
+    fn searched_by(&self, layer: u16) -> Group {
+        if self.tracks_all {
+            Group::All
+        } else {
+            Group::Layer(layer)
+        }
+    }
+
     /// Brings into the cache what searches of this layer around the points will read.
     #[inline]
     pub fn prefetch_for_search(
@@ -383,7 +399,7 @@ impl PlacementIndex<'_> {
         layer: u16,
         points: impl ExactSizeIterator<Item = Point> + Clone,
     ) {
-        for hash in self.hashes(Group::Layer(layer)) {
+        for hash in self.hashes(self.searched_by(layer)) {
             hash.prefetch::<2>(points.clone());
         }
     }
@@ -395,7 +411,7 @@ impl PlacementIndex<'_> {
         layer: u16,
         points: impl ExactSizeIterator<Item = Point> + Clone,
     ) {
-        for hash in self.hashes(Group::Layer(layer)) {
+        for hash in self.hashes(self.searched_by(layer)) {
             hash.prefetch::<1>(points.clone());
         }
     }

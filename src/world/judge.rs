@@ -115,7 +115,16 @@ impl World<'_> {
     /// Whether a new placement breaks no rule. `pair_tests` counts those that it was compared with.
     #[inline(always)]
     pub fn admits(&self, placement: &Placement, pair_tests: &mut u64) -> bool {
-        let subject = Subject::new(&self.index, placement);
+        self.admits_since(placement, 0, pair_tests)
+    }
+
+    /// [`World::admits`], for one that was admitted when the world had only `then` placements.
+    #[inline(always)]
+    pub fn admits_since(&self, placement: &Placement, then: u32, pair_tests: &mut u64) -> bool {
+        let subject = Subject {
+            first_in_doubt: then,
+            ..Subject::new(&self.index, placement)
+        };
         for rule in self.rules(placement.layer) {
             if rule.is_broken_by(&subject, pair_tests) {
                 return false;
@@ -178,6 +187,14 @@ impl World<'_> {
         let question = AreaQuestion::new(probe, scope, area);
         let mut rules = self.rules(probe.layer).iter();
         rules.any(|rule| rule.rules_out(&self.index, &question)) || self.routes.rules_out(&question)
+    }
+
+    /// [`World::rules_out`], for an area that is known to keep its gaps from all that is placed.
+    #[inline]
+    pub fn rules_out_but_for_gaps(&self, question: &AreaQuestion) -> bool {
+        let rules = self.rules(question.probe.layer).iter();
+        let mut others = rules.filter(|rule| !matches!(rule, Rule::Gap(_) | Rule::Gaps(_)));
+        others.any(|rule| rule.rules_out(&self.index, question)) || self.routes.rules_out(question)
     }
 
     /// Whether a sprite of the same layer and kind has its pivot less than `distance` from this

@@ -14,9 +14,9 @@ mod terrain;
 mod zone_count;
 
 pub use hash::{Discs, PREFETCH_BATCH, SpatialHash};
-pub use index::Group;
+pub use index::{Group, PlacementIndex};
 pub use judge::World;
-pub use probe::{Probe, Scope};
+pub use probe::{AreaQuestion, Probe, Scope};
 pub use route::{Cause, Closure, RouteGuard, Trail, Wayside, lane};
 pub use rules::{
     Along, Barrier, BarrierKind, Confined, Near, NearTarget, Neighbour, Rule, Subject, Tuck,

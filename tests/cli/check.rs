@@ -279,8 +279,14 @@ fn a_tag_that_names_a_deleted_zone_is_no_fault() {
 
 #[test]
 fn the_library_lists_the_same_pairs_as_check() {
+    for (wrap, gap) in [("both", 1), ("none", 0), ("none", 3)] {
+        assert_same_pairs(wrap, gap);
+    }
+}
+
+fn assert_same_pairs(wrap: &str, gap: u32) {
     let (dir, mut dice, mut layout) = (Folder::new(), Dice::new(4), layout(600));
-    (layout["canvas"]["wrap"], layout["layers"][0]["gap"]) = (json!("both"), json!(1));
+    (layout["canvas"]["wrap"], layout["layers"][0]["gap"]) = (json!(wrap), json!(gap));
     for _ in 0..1500 {
         put(
             &mut layout,
@@ -299,6 +305,7 @@ fn the_library_lists_the_same_pairs_as_check() {
         faults(&layout)
             .iter()
             .map(|fault| fault[1].clone())
+            .filter(|placements| placements.as_array().unwrap().len() == 2)
             .collect::<Value>()
     );
 }

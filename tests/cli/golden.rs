@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::support::{Folder, placements, repo};
 
-const SCENES: [&str; 11] = [
+const SCENES: [&str; 12] = [
     "random",
     "grid",
     "clustered",
@@ -16,6 +16,7 @@ const SCENES: [&str; 11] = [
     "half-drop",
     "cluster-radius",
     "kept",
+    "many-quotas",
     "packed",
 ];
 const THREADS: [&str; 3] = ["1", "2", "5"];

@@ -22,14 +22,55 @@ pub fn mix<T: Copy + PartialEq>(
         neighbours,
         likeness,
     };
+    let mut changes = Changes::new(deck.cards.len());
     for _ in 0..SWEEPS {
-        let mut has_swapped = false;
+        let before = changes.swaps;
         for index in deck.fixed..deck.cards.len() {
-            has_swapped |= mixer.improve(deck, index);
+            let clash = mixer.clash(&deck.cards, index);
+            if clash > LEAST_GAIN
+                && changes.are_news_to(index, mixer.partners(index, clash))
+                && let Some(partner) = mixer.improve(deck, index, clash)
+            {
+                changes.note([index, partner], neighbours);
+            }
         }
-        if !has_swapped {
+        if changes.swaps == before {
             break;
         }
+    }
+}
+
+/// When each card's surroundings last changed, so that a card that found no swap need not look again.
+struct Changes {
+    /// The clock. It starts at 1, so that everything is news at first.
+    swaps: u32,
+    changed: Vec<u32>,
+    seen: Vec<u32>,
+}
+
+impl Changes {
+    fn new(cards: usize) -> Self {
+        Self {
+            swaps: 1,
+            changed: vec![1; cards],
+            seen: vec![0; cards],
+        }
+    }
+
+    fn note(&mut self, swapped: [usize; 2], neighbours: &Neighbours) {
+        self.swaps += 1;
+        for card in swapped {
+            self.changed[card] = self.swaps;
+            for (other, _) in neighbours.of(card) {
+                self.changed[other] = self.swaps;
+            }
+        }
+    }
+
+    /// Whether anything has changed around a card or its partners since it last asked.
+    fn are_news_to(&mut self, card: usize, mut partners: impl Iterator<Item = usize>) -> bool {
+        let seen = std::mem::replace(&mut self.seen[card], self.swaps);
+        self.changed[card] > seen || partners.any(|other| self.changed[other] > seen)
     }
 }
 
@@ -44,17 +85,17 @@ struct Mixer<'m, F> {
 }
 
 impl<F> Mixer<'_, F> {
-    /// Makes the best swap for one card that can be made, if any helps.
-    fn improve<T: Copy + PartialEq>(&self, deck: &mut Deck<T>, index: usize) -> bool
+    /// Makes the best swap for one card that can be made, if any helps. Returns the other card.
+    fn improve<T>(&self, deck: &mut Deck<T>, index: usize, clash: f32) -> Option<usize>
     where
+        T: Copy + PartialEq,
         F: Fn(T, T) -> f32,
     {
-        let clash = self.clash(&deck.cards, index);
-        if clash <= LEAST_GAIN {
-            return false;
-        }
+        let mut partners: Vec<usize> = self.partners(index, clash).collect();
+        partners.sort_unstable();
+        partners.dedup();
         let mut swaps = Vec::new();
-        for partner in self.partners(index, clash) {
+        for partner in partners {
             if partner < deck.fixed || deck.cards[partner] == deck.cards[index] {
                 continue;
             }
@@ -67,21 +108,15 @@ impl<F> Mixer<'_, F> {
             }
         }
         swaps.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut best = swaps.into_iter().take(TRIES);
-        best.any(|(_, partner)| deck.swap(index, partner))
+        let mut best = swaps.into_iter().take(TRIES).map(|(_, partner)| partner);
+        best.find(|&partner| deck.swap(index, partner))
     }
 
-    /// Its neighbours, and theirs too if it clashes as much as with its nearest.
-    fn partners(&self, index: usize, clash: f32) -> Vec<usize> {
-        let mut partners: Vec<usize> = self.neighbours.of(index).map(|(other, _)| other).collect();
-        if clash >= NEAREST_WEIGHT {
-            for (near, _) in self.neighbours.of(index) {
-                partners.extend(self.neighbours.of(near).map(|(other, _)| other));
-            }
-        }
-        partners.sort_unstable();
-        partners.dedup();
-        partners
+    /// Its neighbours, and theirs too if it clashes as much as with its nearest. One may come often.
+    fn partners(&self, index: usize, clash: f32) -> impl Iterator<Item = usize> {
+        let near = |index| self.neighbours.of(index).map(|(other, _)| other);
+        let far = near(index).filter(move |_| clash >= NEAREST_WEIGHT);
+        near(index).chain(far.flat_map(near))
     }
 
     /// How much a card is like its neighbours.

@@ -1,6 +1,7 @@
 //! The graph of each point's nearest neighbours, across seams too.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use crate::geometry::{BoxTree, Point, Rect, Topology};
 
@@ -14,36 +15,43 @@ const AS_NEAR: f64 = 1.1;
 const HEADROOM: f64 = 2.0;
 
 pub struct Neighbours {
-    /// Where each point's links start, and then where the last one's end.
-    starts: Vec<usize>,
+    /// Where each point's links are. Those of near points lie together, for the cache's sake.
+    ranges: Vec<Range<u32>>,
     links: Vec<(u32, f32)>,
 }
 
 impl Neighbours {
     pub fn new(points: &[Point], topology: Topology) -> Self {
-        let nearest = nearest(points, topology);
-        let mut starts = vec![0; points.len() + 1];
+        let items = (0..).zip(points.iter().map(|&point| topology.home(point)));
+        let tree = BoxTree::new(items.collect(), |&(_, point)| Rect::new(point, point));
+        let nearest = nearest(&tree, topology);
+        let mut counts = vec![0; points.len()];
         for &(from, to, _) in &nearest {
-            starts[from as usize] += 1;
-            starts[to as usize] += 1;
+            counts[from as usize] += 1;
+            counts[to as usize] += 1;
         }
-        // A counting sort: each count becomes where its links end, and falls as they are filled in.
-        for index in 1..starts.len() {
-            starts[index] += starts[index - 1];
+        // A counting sort: each range starts empty at its end, and grows as it is filled in.
+        let mut ranges = vec![0..0; points.len()];
+        let mut end = 0;
+        for &(index, _) in tree.items() {
+            end += counts[index as usize];
+            ranges[index as usize] = end..end;
         }
         let mut links = vec![(0, 0.0); 2 * nearest.len()];
         for (from, to, weight) in nearest {
             for (own, other) in [(from, to), (to, from)] {
-                starts[own as usize] -= 1;
-                links[starts[own as usize]] = (other, weight);
+                let range = &mut ranges[own as usize];
+                range.start -= 1;
+                links[range.start as usize] = (other, weight);
             }
         }
-        Self { starts, links }
+        Self { ranges, links }
     }
 
     /// A point's neighbours, each with the weight of its link. One may come twice.
     pub fn of(&self, index: usize) -> impl Iterator<Item = (usize, f32)> {
-        let links = &self.links[self.starts[index]..self.starts[index + 1]];
+        let Range { start, end } = self.ranges[index];
+        let links = &self.links[start as usize..end as usize];
         links
             .iter()
             .map(|&(other, weight)| (other as usize, weight))
@@ -51,19 +59,18 @@ impl Neighbours {
 }
 
 /// A link from each point to each of its nearest, with its weight.
-fn nearest(points: &[Point], topology: Topology) -> Vec<(u32, u32, f32)> {
-    let items = (0..).zip(points.iter().map(|&point| topology.home(point)));
-    let tree = BoxTree::new(items.collect(), |&(_, point)| Rect::new(point, point));
+fn nearest(tree: &BoxTree<(u32, Point)>, topology: Topology) -> Vec<(u32, u32, f32)> {
+    let points = tree.items();
     let shifts = topology.shifts();
     let wanted = NEAREST.min(points.len().saturating_sub(1));
     let mut links = Vec::with_capacity(wanted * points.len());
     let mut reach_squared = 1.0;
     // In the tree's order, each point is near the one before, and needs a like reach.
-    for &(index, point) in tree.items() {
+    for &(index, point) in points {
         let mut found = Vec::new();
         while found.len() < wanted {
             reach_squared *= HEADROOM;
-            found = search(&tree, index, point, &shifts, reach_squared);
+            found = search(tree, index, point, &shifts, reach_squared);
         }
         for &(squared, other) in &found {
             links.push((index, other, weight(squared, found[0].0)));

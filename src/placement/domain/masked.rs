@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::clearance::{Clearance, SampleLattice};
 use super::envelope::Envelope;
 use super::open_cells::{OpenCell, OpenCells};
 use crate::field::Field;
@@ -13,7 +14,7 @@ use crate::placement::plan::Plan;
 use crate::placement::quota::{Quota, added_turn};
 use crate::placement::support::{self, Support};
 use crate::placement::variant::Variant;
-use crate::world::{Scope, World};
+use crate::world::{AreaQuestion, Scope, World};
 
 /// A scale and a position that depend on each other are worked out in turn, this often at most.
 const SCALING_ROUNDS: usize = 8;
@@ -292,6 +293,34 @@ impl Domain<'_> {
         centers.is_some_and(|centers| world.rules_out(&envelope.probe, scope, centers))
             || self.peak_density(envelope, area) == 0.0
             || self.is_fenced_off(envelope, area)
+    }
+
+    /// Where a [`Clearance`] would have its samples, if one can serve.
+    pub fn sample_lattice(&self, quotas: &[Quota]) -> Option<SampleLattice> {
+        let lattice = SampleLattice::over(self.support.stable_frame(), self.steps, quotas);
+        lattice.filter(|_| self.support.keeps_distances())
+    }
+
+    /// [`Domain::rules_out`] by every rule, but sooner. The clearance must be up to date.
+    #[inline]
+    pub fn rules_out_by(
+        &self,
+        clearance: &Clearance,
+        world: &World,
+        envelope: &Envelope,
+        area: Rect,
+    ) -> bool {
+        let centers = area.shifted(envelope.drift);
+        let question = AreaQuestion::new(&envelope.probe, Scope::Everything, centers);
+        match clearance.is_below(question.center, question.blocking_distance(0.0)) {
+            Some(true) => true,
+            Some(false) => {
+                world.rules_out_but_for_gaps(&question)
+                    || self.peak_density(envelope, area) == 0.0
+                    || self.is_fenced_off(envelope, area)
+            }
+            None => self.rules_out(world, envelope, Scope::Everything, area),
+        }
     }
 
     /// Quickly drops some of the cells that [`Domain::rules_out`] would. None reaches farther than

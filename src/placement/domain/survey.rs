@@ -7,14 +7,14 @@ use super::masked::Domain;
 use crate::geometry::{Point, Rect, Steps};
 use crate::placement::stream::Stream;
 use crate::placement::variant::Variant;
-use crate::world::{Scope, World};
+use crate::world::{PREFETCH_BATCH, Probe, Scope, World};
 
 /// Enough for the measure to be right to a few parts in a thousand. Layouts depend on it.
 const SAMPLES: usize = 16_384;
 /// Cells are halved until each would get about this many samples.
 const SAMPLES_PER_CELL: usize = 4;
 /// The samples that one thread takes at a time.
-const CHUNK: usize = 512;
+const CHUNK: usize = 256;
 /// A sample is tested against every earlier layer, so after each this many layers there are fewer.
 const LAYERS_PER_THINNING: usize = 16;
 
@@ -94,16 +94,18 @@ impl Domain<'_> {
 
         // Every cell gets the same number of samples.
         let samples = cells.len() * wanted.div_ceil(cells.len().max(1));
-        let mut stream = Stream::new(&["survey"]);
-        let throws: Vec<_> = (0..samples).map(|_| stream.throw()).collect();
-        let throws = throws.par_iter().enumerate().with_min_len(CHUNK);
-        let found = throws.filter_map(|(sample, bits)| {
-            let point = cells.point_in(sample % cells.len(), bits.place)?;
-            let density = self.open_density(world, scope, reach, point);
-            Some((point, density, Variant::new(bits.variant)))
+        let stream = Stream::new(&["survey"]);
+        let chunks = (0..samples.div_ceil(CHUNK)).into_par_iter().map(|chunk| {
+            let own = chunk * CHUNK..samples.min((chunk + 1) * CHUNK);
+            let throws = stream.throws_from(own.start as u64).zip(own);
+            let throws = throws.filter_map(|(bits, sample)| {
+                let point = cells.point_in(sample % cells.len(), bits.place)?;
+                Some((point, Variant::new(bits.variant)))
+            });
+            self.with_densities(world, scope, &envelope.probe, &throws.collect::<Vec<_>>())
         });
         let mut total_density = 0.0;
-        for (point, density, variant) in found.collect::<Vec<_>>() {
+        for (point, density, variant) in chunks.collect::<Vec<_>>().into_iter().flatten() {
             total_density += density;
             visit(point, density, variant);
         }
@@ -113,14 +115,36 @@ impl Domain<'_> {
         sampled * total_density / samples.max(1) as f64
     }
 
+    fn with_densities(
+        &self,
+        world: &World,
+        scope: Scope,
+        probe: &Probe,
+        throws: &[(Point, Variant)],
+    ) -> Vec<(Point, f64, Variant)> {
+        let mut found = Vec::with_capacity(throws.len());
+        for batch in throws.chunks(PREFETCH_BATCH) {
+            let points = batch.iter().map(|&(point, _)| point);
+            world.index.prefetch_for_search(self.layer, points);
+            found.extend(batch.iter().map(|&(point, variant)| {
+                (point, self.density_for(world, scope, probe, point), variant)
+            }));
+        }
+        found
+    }
+
     /// The mask's density at a point of the frame, or zero if the point is not open.
     pub fn open_density(&self, world: &World, scope: Scope, reach: f64, point: Point) -> f64 {
+        self.density_for(world, scope, &self.point_envelope(reach).probe, point)
+    }
+
+    #[inline]
+    fn density_for(&self, world: &World, scope: Scope, probe: &Probe, point: Point) -> f64 {
         if !self.support.extent().contains(point) {
             return 0.0;
         }
         let spot = self.canvas.home(self.support.spot_on_canvas(point));
-        let probe = self.point_envelope(reach).probe;
-        if world.rules_out(&probe, scope, Rect::new(spot, spot)) {
+        if world.rules_out(probe, scope, Rect::new(spot, spot)) {
             return 0.0;
         }
         self.mask_density(spot)

@@ -92,7 +92,7 @@ impl<'f, 'w> Filter<'f, 'w> {
                     continue;
                 }
                 if let Some(candidate) = generator.candidate(self.world, quota, throw)
-                    && fits(self.world, &candidate, &mut self.pair_tests)
+                    && fits(self.world, &candidate, 0, &mut self.pair_tests)
                     && self.offer(&candidate, wanted)
                 {
                     return Some(throw);
@@ -121,13 +121,14 @@ impl<'f, 'w> Filter<'f, 'w> {
             let mut admitted = Vec::with_capacity(throws.len());
             for throw in throws {
                 if let Some(candidate) = generator.candidate(world, quota, throw)
-                    && fits(world, &candidate, pair_tests)
+                    && fits(world, &candidate, 0, pair_tests)
                 {
                     admitted.push(candidate);
                 }
             }
             admitted
         });
+        let first_new = self.world.placements().len() as u32;
         let admitted = chunks.iter().map(Vec::len).sum();
         let mut recent = RecentCells::new(self.world, &self.quotas[quota], admitted);
         for candidates in chunks.iter().flat_map(|chunk| chunk.chunks(PREFETCH_BATCH)) {
@@ -137,7 +138,7 @@ impl<'f, 'w> Filter<'f, 'w> {
             for candidate in candidates {
                 let at = candidate.placement.pose.at;
                 let is_in_doubt = candidate.spacing > 0.0 || recent.may_reach(at);
-                if is_in_doubt && !fits(self.world, candidate, &mut self.pair_tests) {
+                if is_in_doubt && !fits(self.world, candidate, first_new, &mut self.pair_tests) {
                     continue;
                 }
                 recent.add(at);
@@ -211,8 +212,9 @@ impl<'f, 'w> Filter<'f, 'w> {
     }
 }
 
+/// The candidate is known to fit among the placements before `first_new`.
 #[inline(always)]
-fn fits(world: &World, candidate: &Candidate, pair_tests: &mut u64) -> bool {
+fn fits(world: &World, candidate: &Candidate, first_new: u32, pair_tests: &mut u64) -> bool {
     !world.has_spaced_point_within(candidate.throw.point, candidate.spacing.into())
-        && world.admits(&candidate.placement, pair_tests)
+        && world.admits_since(&candidate.placement, first_new, pair_tests)
 }

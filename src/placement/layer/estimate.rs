@@ -16,6 +16,8 @@ const DENSEST: f64 = 0.8;
 /// What a packing reaches with some room to spare: of circles, and of any shapes however thin.
 const PACKED_CIRCLES: f64 = 0.78;
 const PACKED_SHAPES: f64 = 0.6;
+/// Packing fits at least this many times what throws do, in any but the narrowest of regions.
+const PACKING_GAIN: f64 = 1.25;
 /// Fewer than this lose too much at the edges for a coverage to tell.
 const FEWEST_PACKED: u64 = 40;
 /// A fill is warned of if its smallest sprite fits this many times more often than its average one.
@@ -44,8 +46,8 @@ impl LayerRun<'_> {
         self.capacity_at(world, DENSEST)
     }
 
-    /// Whether a packing of an open canvas would have room for `count`, by coverage alone.
-    pub fn may_fit_packed(&self, world: &World, count: u64) -> bool {
+    /// Whether a packing is likely to have room for `count`, where only `placed` were.
+    pub fn may_fit_packed(&self, world: &World, count: u64, placed: u64) -> bool {
         let is_round = |quota: &Quota| world.body(quota.sprite).is_round;
         let coverage = if self.quotas.iter().all(is_round) {
             PACKED_CIRCLES
@@ -56,10 +58,14 @@ impl LayerRun<'_> {
             && self.layer.same_gap == 0.0
             && self.layer.snap <= 1.0
             && world.setup.routes.is_empty()
-            && world.is_all_open(self.index, Scope::FreeArea)
             && self.domain.support.holds_lattice();
+        // What the edges of regions and of other sprites cost shows only in how throws have fared.
+        let is_thrown = matches!(self.layer.strategy, Strategy::Random | Strategy::Clustered);
+        let is_roomy = world.is_all_open(self.index, Scope::FreeArea)
+            || (is_thrown && count as f64 <= PACKING_GAIN * placed as f64);
         self.layer.strategy != Strategy::Packed
             && is_plain
+            && is_roomy
             && (FEWEST_PACKED..=self.capacity_at(world, coverage)).contains(&count)
     }
 

@@ -84,7 +84,8 @@ pub fn place_layer(
                 count,
                 report.placed,
             ));
-            report.packed_may_fit = first_new == 0 && run.may_fit_packed(world, count);
+            report.packed_may_fit =
+                run.kept.is_empty() && run.may_fit_packed(world, count, report.placed);
         } else if let Some(warning) = report::missed_quotas(&report) {
             monitor.warn(&warning);
         }

@@ -1,12 +1,14 @@
 //! The sprites that a scene places by hand, and making room for them.
 
+use std::collections::BTreeSet;
+
 use super::draft::Draft;
 use super::names::borrow;
 use super::request::{Erasure, Revision};
 use super::sift::{Losses, sift};
 use crate::colour::Tint;
 use crate::error::Result;
-use crate::geometry::Region;
+use crate::geometry::{Directory, Rect, Region};
 use crate::layout::{Hold, Layout, Placement, Setup};
 use crate::placement::plan::Plan;
 use crate::relax::{Mover, step_aside};
@@ -108,9 +110,8 @@ fn departed_pins(earlier: &Layout, draft: &Draft) -> Vec<u32> {
     let all = (0..).zip(&earlier.placements);
     let pins = all.filter(|(_, placement)| earlier.setup.is_scene_pin(placement));
     let origins = pins.map(|(origin, _)| origin);
-    origins
-        .filter(|origin| !draft.origins.contains(origin))
-        .collect()
+    let kept = BTreeSet::from_iter(&draft.origins);
+    origins.filter(|origin| !kept.contains(origin)).collect()
 }
 
 /// The departed pin that this one most likely was before it was edited.
@@ -135,10 +136,11 @@ fn make_room(setup: &Setup, draft: &mut Draft, erasures: &[Erasure]) {
     let cleared: Vec<_> = cleared
         .map(|erasure| (&erasure.layers, Region::new(&erasure.shapes, &shifts)))
         .collect();
+    let directory = Directory::new(cleared.iter().map(|(_, region)| (region, 0.0)));
     let mut mover = Mover::new(World::holding(setup, draft.placements.clone()));
     step_aside(&mut mover, &|spot| {
-        let mut cleared = cleared.iter();
-        !cleared.any(|(layers, region)| {
+        !directory.any(Rect::around(spot.pose.at, 0.0), |index| {
+            let (layers, region) = &cleared[index];
             layers.contains(&spot.layer) && region.reaches(spot.pose.at, 0.0)
         })
     });

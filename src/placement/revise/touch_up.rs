@@ -30,9 +30,7 @@ pub fn touch_up(
     let layers = setup.layers.iter();
     let excused: Vec<u64> = layers.map(|layer| layer.history.excused()).collect();
 
-    for erasure in &revision.erasures {
-        erase(setup, draft, erasure);
-    }
+    erase(setup, draft, &revision.erasures);
     let pins = pins::tinted(pins, revision, setup, plans, &draft.placements);
     for warning in earlier
         .iter()

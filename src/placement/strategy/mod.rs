@@ -19,6 +19,7 @@ pub use rows::open_spots;
 pub use steering::is_picky;
 
 use super::generator::Generator;
+use super::helper::Goal;
 use super::plan::Amount;
 use super::support::Support;
 use crate::layout::Strategy;
@@ -77,7 +78,7 @@ pub fn start<'r>(
             ..request
         };
         let mut filler = start(strategy, world, white, progress).generator;
-        let full = replay::trial_fill(world, white, &mut *filler);
+        let full = replay::trial(world, white, &mut *filler, Goal::Fill);
         return Started {
             generator: Box::new(thinning::thinned(world, request, full)),
             grown: None,

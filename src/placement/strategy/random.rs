@@ -11,7 +11,7 @@ use super::spacing::{DARKEST_GREY, Spacing, SpacingRule};
 use super::steering::{ImportanceSampling, Patience, is_steered, steered};
 use super::then::Then;
 use crate::geometry::Rect;
-use crate::placement::domain::{Domain, Envelope, OpenCell, OpenCells};
+use crate::placement::domain::{Clearance, Domain, Envelope, OpenCell, OpenCells, SampleLattice};
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::quota::Quota;
 use crate::placement::variant::Variant;
@@ -38,6 +38,9 @@ const MOST_STEERED_CELLS: usize = 1 << 12;
 const SHRINKING: f64 = 4.0;
 /// Throws that make up for steered ones start here in their streams, so as to repeat none.
 const AFTER_STEERING: u64 = 1 << 48;
+/// A [`Clearance`] pays with this many quotas, once a throw has missed for each few of its samples.
+const MANY_QUOTAS: usize = 8;
+const SAMPLES_PER_MISS: u64 = 3;
 
 /// Throws at the request's domain, steered as the layer asks.
 pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generator + 'r> {
@@ -63,6 +66,10 @@ pub struct DartThrowing<'r> {
     is_followed: bool,
     /// For each quota that is under way.
     throwers: Vec<Option<Thrower>>,
+    misses: u64,
+    /// For the clearance, until that is made.
+    lattice: Option<SampleLattice>,
+    clearance: Option<Clearance>,
 }
 
 /// The state of one quota.
@@ -83,8 +90,12 @@ struct Thrower {
 
 impl<'r> DartThrowing<'r> {
     pub fn new(world: &World, request: Request<'r>, domain: Domain<'r>, rule: SpacingRule) -> Self {
+        let has_many = request.quotas.len() >= MANY_QUOTAS;
         Self {
             request,
+            misses: 0,
+            lattice: domain.sample_lattice(request.quotas).filter(|_| has_many),
+            clearance: None,
             domain,
             spacings: rule.for_quotas(world, request),
             reductions: 0,
@@ -118,6 +129,17 @@ impl<'r> DartThrowing<'r> {
     /// Each quota's spacing, before any reduction.
     pub fn spacings(&self) -> &[Spacing] {
         &self.spacings
+    }
+
+    fn update_clearance(&mut self, world: &World) {
+        let pays =
+            |lattice: &mut SampleLattice| self.misses * SAMPLES_PER_MISS > lattice.len() as u64;
+        if let Some(lattice) = self.lattice.take_if(pays) {
+            self.clearance = Some(Clearance::new(self.domain.layer, lattice));
+        }
+        if let Some(clearance) = &mut self.clearance {
+            clearance.catch_up(world);
+        }
     }
 
     /// A thrower that starts over with the whole frame.
@@ -202,10 +224,12 @@ impl<'r> DartThrowing<'r> {
     /// Whether a rule or the spacing refuses every throw within `area`.
     #[inline]
     fn is_closed(&self, world: &World, envelope: &Envelope, spacing: Spacing, area: Rect) -> bool {
-        if self
-            .domain
-            .rules_out(world, envelope, Scope::Everything, area)
-        {
+        let domain = &self.domain;
+        let is_ruled_out = match &self.clearance {
+            Some(clearance) => domain.rules_out_by(clearance, world, envelope, area),
+            None => domain.rules_out(world, envelope, Scope::Everything, area),
+        };
+        if is_ruled_out {
             return true;
         }
         let least_spacing = f64::from(spacing.at(self.domain.peak_density(envelope, area)));
@@ -249,6 +273,7 @@ impl<'r> DartThrowing<'r> {
 
 impl Generator for DartThrowing<'_> {
     fn propose(&mut self, world: &World, index: usize, most: u32) -> Batch {
+        self.update_clearance(world);
         let quota = &self.request.quotas[index];
         let mut thrower = match self.throwers[index].take() {
             Some(thrower) => thrower,
@@ -298,7 +323,9 @@ impl Generator for DartThrowing<'_> {
         } else {
             density > 0.0
         };
-        is_let_through.then(|| Candidate {
+        let is_blocked = |clearance: &Clearance| clearance.blocks(world, &placement);
+        let may_fit = is_let_through && !self.clearance.as_ref().is_some_and(is_blocked);
+        may_fit.then(|| Candidate {
             placement,
             throw,
             spacing: thrower.spacing.at(density),
@@ -310,6 +337,7 @@ impl Generator for DartThrowing<'_> {
         let Some(thrower) = &mut self.throwers[quota] else {
             return;
         };
+        self.misses += u64::from(used).saturating_sub(accepted.len() as u64);
         thrower.next_throw += u64::from(used);
         thrower.thrown += u64::from(used);
         thrower.accepted += accepted.len() as u64;

@@ -1,4 +1,4 @@
-//! Filling a layer on trial, and proposing placements that were worked out beforehand.
+//! Placing a layer on trial, and proposing placements that were worked out beforehand.
 
 use std::ops::Range;
 
@@ -10,18 +10,19 @@ use crate::placement::quota::Quota;
 use crate::placement::variant::Variant;
 use crate::world::World;
 
-/// What `generator` fills the layer with. The world is left as it was.
-pub fn trial_fill(
+/// What `generator` places. The world is left as it was.
+pub fn trial(
     world: &mut World,
     request: Request,
     generator: &mut dyn Generator,
+    goal: Goal,
 ) -> Vec<Placement> {
     let first_new = world.placements().len();
     generate(
         world,
         request.quotas,
         generator,
-        Goal::Fill,
+        goal,
         request.cancel,
         &mut |_| (),
     );

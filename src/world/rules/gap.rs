@@ -52,7 +52,10 @@ impl Gap {
             Group::Layer(self.to_layer),
             search,
             pair_tests,
-            |id, shift| Neighbour { id, shift, gap }.is_too_close_to(subject),
+            |id, shift| {
+                id >= subject.first_in_doubt
+                    && Neighbour { id, shift, gap }.is_too_close_to(subject)
+            },
         )
     }
 

@@ -49,7 +49,8 @@ impl Gaps {
         index.any(Group::All, search, pair_tests, |id, shift| {
             let rule = self.to_sprite(index, id);
             rule.is_some_and(|Gap { gap, .. }| {
-                Neighbour { id, shift, gap }.is_too_close_to(subject)
+                id >= subject.first_in_doubt
+                    && Neighbour { id, shift, gap }.is_too_close_to(subject)
             })
         })
     }

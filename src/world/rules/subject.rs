@@ -14,6 +14,8 @@ pub struct Subject<'s> {
     pub placement: &'s Placement,
     pub collider: PosedCollider<'s>,
     pub discs: Discs,
+    /// It is known to keep its gaps from the placements before this one.
+    pub first_in_doubt: u32,
 }
 
 impl<'s> Subject<'s> {
@@ -25,6 +27,7 @@ impl<'s> Subject<'s> {
             placement,
             collider,
             discs: collider.discs(),
+            first_in_doubt: 0,
         }
     }
 

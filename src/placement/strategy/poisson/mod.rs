@@ -9,15 +9,17 @@ mod advancing_front;
 use advancing_front::AdvancingFront;
 
 use super::grid::Grid;
-use super::random::DartThrowing;
-use super::replay::{Replay, trial_fill};
+use super::random::{self, DartThrowing};
+use super::replay::{Replay, trial};
 use super::request::Request;
 use super::spacing::SpacingRule;
 use super::steering::{Patience, gathers_kinds, steered};
 use super::then::Then;
 use crate::layout::Placement;
 use crate::placement::generator::Generator;
+use crate::placement::helper::Goal;
 use crate::placement::plan::Lattice;
+use crate::placement::threshold::required;
 use crate::world::World;
 
 /// Throws start this far apart, over the spacing of a hexagonal lattice of the same count. They run
@@ -57,14 +59,47 @@ pub fn generator<'r>(world: &mut World, request: Request<'r>) -> Box<dyn Generat
     let would_jam = request.domain.forbids_overlap()
         && request.mean_occupied(world) > JAMMING_COVERAGE * area_each;
     let starts_empty = request.wanted() == count;
-    if would_jam && starts_empty {
-        let grown = Replay::new(request, loosest_packing(world, request, hexagonal));
-        return Box::new(Then::new(
-            request,
-            grown,
-            darts(world, request, SpacingRule::None),
-        ));
+    if !(would_jam && starts_empty) {
+        return thrown(world, request, hexagonal);
     }
+    let packing = loosest_packing(world, request, hexagonal);
+    // A packing holds every quota, so those that have no count leave it full of small holes.
+    let has_unwanted = request.quotas.iter().any(|quota| quota.count == 0);
+    if has_unwanted
+        && !passes(world, request, &mut |world| {
+            grown(world, request, packing.clone())
+        })
+    {
+        let plain = &mut |world: &mut World| random::generator(world, request);
+        if passes(world, request, plain) {
+            return plain(world);
+        }
+    }
+    grown(world, request, packing)
+}
+
+/// Whether a generator that is started like this meets the threshold. The world is left as it was.
+fn passes<'r>(
+    world: &mut World,
+    request: Request,
+    start: &mut dyn FnMut(&mut World) -> Box<dyn Generator + 'r>,
+) -> bool {
+    let enough = required(request.wanted(), request.plan.min_ratio);
+    let mut generator = start(world);
+    trial(world, request, &mut *generator, Goal::Counts { enough }).len() as u64 >= enough
+}
+
+/// Proposes a packing, and then throws for what that lacks.
+fn grown<'r>(
+    world: &World,
+    request: Request<'r>,
+    packing: Vec<Placement>,
+) -> Box<dyn Generator + 'r> {
+    let rest = darts(world, request, SpacingRule::None);
+    Box::new(Then::new(request, Replay::new(request, packing), rest))
+}
+
+fn thrown<'r>(world: &mut World, request: Request<'r>, hexagonal: f64) -> Box<dyn Generator + 'r> {
     request.start_spacing_index(world, hexagonal);
     let spacing = THROWN_SPACING * hexagonal;
     if gathers_kinds(world, request) {
@@ -104,7 +139,7 @@ fn grow(world: &mut World, request: Request, hexagonal: f64, spacing: f64) -> Ve
     fill.start_spacing_index(world, hexagonal);
     let front = AdvancingFront::new(world, fill, darts(world, fill, SpacingRule::Even(spacing)));
     let mut front = steered(world, fill, front, Patience::Endless);
-    trial_fill(world, fill, &mut front)
+    trial(world, fill, &mut front, Goal::Fill)
 }
 
 fn has_enough(request: Request, packing: &[Placement]) -> bool {
