@@ -85,6 +85,8 @@ pub struct PlacementIndex<'a> {
     spans: Vec<Range<usize>>,
     /// For each layer, the greatest art reach of its placements.
     farthest_arts: Vec<f64>,
+    /// For each layer, the summed area of its colliders; zero unless it `tracks_all`.
+    areas: Vec<f64>,
     placements: Vec<Placement>,
     /// The direction of each placement's rotation, up to the last that is turned in a way that
     /// matters. It spares a sine in every test.
@@ -107,6 +109,7 @@ impl<'a> PlacementIndex<'a> {
         Self {
             setup,
             farthest_arts: vec![0.0; setup.layers.len()],
+            areas: vec![0.0; setup.layers.len()],
             topology,
             seam_shifts: topology.shifts().split_off(1),
             sprites: setup
@@ -166,6 +169,11 @@ impl<'a> PlacementIndex<'a> {
     /// No placement of this layer has a greater [`PlacementIndex::art_reach`].
     pub fn farthest_art(&self, layer: u16) -> f64 {
         self.farthest_arts[usize::from(layer)]
+    }
+
+    /// The summed area of each layer's colliders, if the setup has so many layers that it is tracked.
+    pub fn areas(&self) -> Option<&[f64]> {
+        self.tracks_all.then_some(&self.areas)
     }
 
     /// A number that sprites of one picture share. It is known only if a layer has a `same_gap`.
@@ -278,6 +286,9 @@ impl PlacementIndex<'_> {
     pub fn hide(&mut self, id: u32) {
         let Placement { layer, sprite, .. } = self.placements[id as usize];
         let center = self.collider_of(id).discs().center;
+        if self.tracks_all && !self.is_hidden(id) {
+            self.areas[usize::from(layer)] -= self.collider_of(id).area();
+        }
         for (group, _) in self.groups_of(layer, sprite) {
             let group = self.position_of(group);
             for hash in &mut self.groups[group] {
@@ -303,6 +314,7 @@ impl PlacementIndex<'_> {
     pub fn rebuild(&mut self) {
         self.turns.clear();
         self.spans.fill(0..0);
+        self.areas.fill(0.0);
         for hash in self.groups.iter_mut().flatten() {
             *hash = SpatialHash::new(hash.size(), self.setup.canvas.size());
         }
@@ -327,7 +339,11 @@ impl PlacementIndex<'_> {
         if art_reach > self.farthest_art(placement.layer) {
             self.farthest_arts[usize::from(placement.layer)] = art_reach;
         }
-        let discs = self.turned_collider(&placement, turn).discs();
+        let collider = self.turned_collider(&placement, turn);
+        let discs = collider.discs();
+        if self.tracks_all {
+            self.areas[usize::from(placement.layer)] += collider.area();
+        }
         for (group, gap) in self.groups_of(placement.layer, placement.sprite) {
             self.hash_for(group, 2.0 * discs.outer + gap)
                 .insert(id, discs);

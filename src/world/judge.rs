@@ -218,6 +218,22 @@ impl World<'_> {
             .any(|rule| rule.takes_area(layer, scope))
     }
 
+    /// The area that earlier layers take from a layer's, if that is just the sum of their colliders'
+    /// and nothing else takes any.
+    pub fn area_taken_from(&self, layer: u16) -> Option<f64> {
+        let earlier = &self.index.areas()?[..usize::from(layer)];
+        let margin = |index: u16| self.setup.layers[usize::from(index)].margin;
+        let lies_apart_within = |index: u16| {
+            let rules = self.rules(index);
+            margin(index) == margin(layer)
+                && matches!(rules, [Rule::Gaps(gaps), Rule::Walls(_), ..] if gaps.narrowest.is_some())
+        };
+        let mut others = self.rules(layer).iter().skip(1);
+        let is_sum = (0..=layer).all(lies_apart_within)
+            && !others.any(|rule| rule.takes_area(layer, Scope::FreeArea));
+        is_sum.then(|| earlier.iter().sum())
+    }
+
     /// Drops some of the items at whose `center` no sprite of this layer fits, if it covers the disc
     /// of `radius` there. Returns how many placements they were compared with.
     #[inline]

@@ -94,3 +94,22 @@ fn regions_keep_their_rules_and_their_names_however_many_there_are() {
         }
     }
 }
+
+#[test]
+fn each_of_many_layers_reports_its_share_of_what_the_earlier_ones_left() {
+    let folder = Folder::new();
+    let layers = "[[layer]]\nsize = 10\ncount = 5\n".repeat(40);
+    let obstacle = "[[obstacle]]\nrect = { x = 0, y = 0, width = 300, height = 100 }\n";
+    let each = 5.0 * 25.0 * std::f64::consts::PI;
+    for (tables, open, tolerance) in [("", 90_000.0, 1e-3), (obstacle, 60_000.0, 0.05)] {
+        let scene = format!("width = 300\nheight = 300\n{tables}{layers}");
+        folder.write("scene.toml", scene);
+        let run = folder.run("place scene.toml -o a.json --report json");
+        let report = run.exits(0).json();
+        for (earlier, layer) in (0..).zip(report["layers"].as_array().unwrap()) {
+            let expected = each / (open - f64::from(earlier) * each);
+            let error = layer["coverage"].as_f64().unwrap() / expected - 1.0;
+            assert!(error.abs() < tolerance, "{earlier}: {error}");
+        }
+    }
+}

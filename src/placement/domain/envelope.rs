@@ -64,6 +64,11 @@ impl Envelope {
         self
     }
 
+    /// Whether what is asked of a cell is asked of its very centre.
+    pub fn is_centred(&self) -> bool {
+        self.drift == Point::ZERO
+    }
+
     /// For a bare point of a layer whose sprites extend `reach` from theirs, and their art `art_reach`.
     pub fn of_point(layer: u16, reach: f64, art_reach: f64) -> Self {
         Self {

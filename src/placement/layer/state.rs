@@ -1,7 +1,7 @@
 //! What is worked out once for a layer, however often it is generated.
 
 use super::lanes::with_lanes;
-use crate::layout::{Layer, Placement, Setup};
+use crate::layout::{Layer, Placement, Setup, Strategy};
 use crate::monitor::Cancel;
 use crate::placement::domain::{Domain, Spot};
 use crate::placement::helper::{Goal, Work, generate};
@@ -17,6 +17,10 @@ const BEARABLE_LOSS: f64 = 0.06;
 const CHEAP_WAYS: f64 = 0.02;
 /// From this many sprites on, it pays to judge only those that are near a route.
 const CONFINING_COUNT: u64 = 20_000;
+/// The free area is reckoned in scenes of this many layers, while this fraction of it is left. With
+/// less, a survey might find none, and then nothing is placed.
+const RECKONED_LAYERS: usize = 32;
+const LEAST_RECKONED: f64 = 0.2;
 
 pub struct LayerRun<'r> {
     pub index: u16,
@@ -55,12 +59,16 @@ impl<'r> LayerRun<'r> {
         world.index.prepare_hashes(largest_scales);
 
         let domain = Domain::new(world, index, plan, &quotas);
-        let free_measure = domain
-            .survey(world, Scope::FreeArea, quotas[0].diameter / 2.0)
-            .measure;
         let is_varied = plan.mask.is_some()
             || plan.variation.scale_by.is_some()
             || plan.variation.patches.is_some();
+        let surveyed = || {
+            let survey = domain.survey(world, Scope::FreeArea, quotas[0].diameter / 2.0);
+            survey.measure
+        };
+        let free_measure = reckoned_area(world, &domain, plan)
+            .filter(|_| !is_varied)
+            .unwrap_or_else(surveyed);
         let mut spots = Vec::new();
         if is_varied {
             spots = domain.spots(world, quotas[0].diameter / 2.0);
@@ -202,4 +210,21 @@ impl<'r> LayerRun<'r> {
         self.grown = grown;
         work
     }
+}
+
+/// The free area by subtraction, which is far quicker than a survey of each of hundreds of layers.
+/// It differs from that a little, so it serves only where no layout depends on it.
+fn reckoned_area(world: &World, domain: &Domain, plan: &Plan) -> Option<f64> {
+    let layer = &world.setup.layers[usize::from(domain.layer)];
+    let is_only_reported = layer.strategy == Strategy::Random
+        && matches!(plan.amount, Amount::Count(_))
+        && !plan.variation.mixes
+        && !layer.keeps_to_lines()
+        && world.setup.routes.is_empty();
+    if world.setup.layers.len() < RECKONED_LAYERS || !is_only_reported {
+        return None;
+    }
+    let whole = domain.support.frame_measure();
+    let free = whole - world.area_taken_from(domain.layer)?;
+    (free > LEAST_RECKONED * whole).then_some(free)
 }

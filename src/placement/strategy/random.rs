@@ -205,8 +205,11 @@ impl<'r> DartThrowing<'r> {
             envelope, spacing, ..
         } = *thrower;
         let is_closed = |area: Rect| self.is_closed(world, &envelope, spacing, area);
+        let is_sampled = self.clearance.is_some() && envelope.is_centred();
         let prefilter = |cells: &mut Vec<OpenCell>, radius: f64| {
-            self.domain.retain_clear(world, &envelope, cells, radius);
+            if !is_sampled {
+                self.domain.retain_clear(world, &envelope, cells, radius);
+            }
         };
         let goal = thrower.cells.area() / SHRINKING;
         if thrower.is_aimed {
