@@ -63,7 +63,7 @@ test-portable:
 
 # Each reader starts from the fixtures of its kind. Findings go to fuzz/artifacts.
 FUZZ_SECONDS ?= 120
-READERS ?= scene:golden layout:layouts sheet:sheets atlas:atlases aseprite:aseprite map:maps
+READERS ?= scene:golden layout:layouts sheet:sheets atlas:atlases aseprite:aseprite map:maps ldtk:maps
 fuzz:
 	cargo fuzz --version >/dev/null 2>&1 || cargo install --locked cargo-fuzz
 	for pair in $(READERS); do reader=$${pair%:*}; mkdir -p target/fuzz/$$reader; \
@@ -105,7 +105,7 @@ type-check: $(PYTHON_TOOLS)/mypy $(NODE_TOOLS)
 ART := $(patsubst %.svg,%.png,$(wildcard examples/*/art/*.svg))
 BEANS ?= cargo run --locked --quiet --
 
-# Remakes the README's pictures. Needs rsvg-convert only for art whose source is newer.
+# Remakes the pictures of the README and the manual. Needs rsvg-convert only for art whose source is newer.
 gallery: $(ART)
 	for scene in examples/*/*.toml; do $(BEANS) place $$scene || exit; done
 	$(BEANS) place --strategy clustered --count 500 --width 1600 --height 720 --margin 20 \

@@ -35,6 +35,7 @@ fn read(reader: &str, text: &[u8]) -> Result<()> {
         _ if is_xml => "here/input.xml",
         "atlas" => "here/input.atlas",
         "aseprite" => "here/input.aseprite",
+        "ldtk" => "here/input.ldtk",
         _ => "here/input.json",
     });
     fs::write(&path, text).unwrap();
@@ -56,7 +57,8 @@ fn read(reader: &str, text: &[u8]) -> Result<()> {
                 .set("inside", "terrain:Grass"),
         )
         .map(drop),
-        _ => panic!("READER must be scene, layout, sheet, atlas, aseprite or map"),
+        "ldtk" => Scene::new(&options.set("map", path.display()).set("inside", "Land")).map(drop),
+        _ => panic!("READER must be scene, layout, sheet, atlas, aseprite, map or ldtk"),
     }
 }
 

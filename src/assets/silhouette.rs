@@ -14,6 +14,8 @@ use crate::geometry::{
 
 /// Pixels along the longer side of the grown art. On a sticker of 50 mm, one is 0.1 mm.
 const RESOLUTION: f64 = 640.0;
+/// A small sprite has no more than this many to a pixel of its art or of the canvas.
+const FINEST: f64 = 8.0;
 /// The radius of the sharpest bay: this multiple of the border, or of the art's longer side.
 const BAY_PER_BORDER: f64 = 1.5;
 const BAY_PER_SIDE: f64 = 0.03;
@@ -47,7 +49,8 @@ impl Silhouette {
         let size = Raster::new(alpha.dimensions()).rect().size() / magnification;
         let side = size.x.max(size.y);
         let growth = reach + (BAY_PER_BORDER * reach).max(BAY_PER_SIDE * side);
-        let density = RESOLUTION / (side + 2.0 * growth);
+        let finest = FINEST * border.scale.max(1.0);
+        let density = (RESOLUTION / (side + 2.0 * growth)).min(finest);
         let growth = growth * density;
         let padded = (size * density).map(|side| (side + 2.0 * (growth + MARGIN)).ceil());
         let raster = Raster::new((padded.x as u32, padded.y as u32));

@@ -9,6 +9,8 @@ use super::exit::Exit;
 use super::progress::{Progress, during};
 use super::{check, flags};
 
+const OUTPUT: &str =
+    "Where the result goes, in any format of `place`. Without it, a dressed map is mended in place";
 const EXAMPLES: &str = "\
 Examples:
   beans fix glade.json -o glade.json
@@ -22,7 +24,7 @@ pub fn command() -> Command {
         .about("Push overlapping sprites apart, out of obstacles and back onto the canvas")
         .after_help(EXAMPLES)
         .arg(flags::layout())
-        .args(output.map(|flag| flag.help_heading(None)))
+        .args(output.map(|flag| flag.help_heading(None).help(OUTPUT)))
         .arg(
             switch("drop")
                 .help("Delete the sprites for which no place is found, unless they are pinned"),

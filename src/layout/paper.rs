@@ -11,6 +11,8 @@ const CENTIMETRES_IN_INCH: f64 = 2.54;
 const HUNDREDTHS: f64 = 100.0;
 /// Enough for an eighth of an inch.
 const THOUSANDTHS: f64 = 1000.0;
+/// Finer than any printer, and coarser than the errors of division.
+const BILLIONTHS: f64 = 1e9;
 
 /// The size of a layout's picture on paper. It serialises as in `beans place --report json`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -37,9 +39,9 @@ impl Layout {
         let view = page.view().size();
         let trim = page.trim().size();
         Some(Paper {
-            width: inches.x * trim.x / view.x,
-            height: inches.y * trim.y / view.y,
-            bleed: inches.x * self.setup.picture.bleed / view.x,
+            width: rounded(inches.x * trim.x / view.x, BILLIONTHS),
+            height: rounded(inches.y * trim.y / view.y, BILLIONTHS),
+            bleed: rounded(inches.x * self.setup.picture.bleed / view.x, BILLIONTHS),
             dpi: self.setup.picture.dpi?,
             pixels: <[f64; 2]>::from(page.pixels()).map(|side| side as u64),
         })

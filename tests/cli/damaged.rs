@@ -107,3 +107,8 @@ fn a_plist() {
 fn a_map() {
     withstands_damage("maps/level.tmx", scene_with("map"));
 }
+
+#[test]
+fn an_ldtk_project() {
+    withstands_damage("maps/cave.ldtk", scene_with("map"));
+}

@@ -97,3 +97,13 @@ fn packed_is_advised_where_it_fits_the_count() {
         assert!(!folder.run(&line(too_many)).stderr.contains("packed"));
     }
 }
+
+#[test]
+fn poisson_meets_a_count_that_random_does_where_most_scales_are_not_wanted() {
+    let folder = Folder::with_art();
+    let line = "art --size 24 --width 150 --height 150 --scale 0.3..3 --count 20 --seed 3";
+    for strategy in ["random", "poisson"] {
+        let layout = folder.place(&format!("{line} --strategy {strategy}"));
+        assert!(placements(&layout).len() >= 18);
+    }
+}

@@ -133,6 +133,7 @@ pub fn missed_quotas(report: &LayerReport) -> Option<String> {
     } = short.next()?;
     let others = match short.count() {
         0 => String::new(),
+        1 => ", and one other sprite is short too".into(),
         count => format!(", and {count} other sprites are short too"),
     };
     Some(format!(

@@ -24,6 +24,8 @@ const LEAST_BATCH: u64 = 8;
 /// A large layer can afford to overshoot more. Where fewer than one of its throws in this many is
 /// accepted, batches are longer in proportion.
 const USUAL_THROWS_EACH: u64 = 8;
+/// So can a layer of this many kinds, each of which takes many throws to find its few places.
+const MANY_KINDS: usize = 32;
 /// Strata are full when fewer than one in this many of the throws that reach them fits...
 const STALL: f64 = 24.0;
 /// ...of at least this many.
@@ -267,9 +269,11 @@ impl<G: Generator> Generator for Stratified<'_, G> {
         }
         self.open_strata();
         self.open_densities = self.span_of_open_strata();
-        let lengthening = match self.sieve {
-            Some(_) => (self.throws_each / USUAL_THROWS_EACH).max(1),
-            None => 1,
+        let has_many_kinds = self.request.plan.members.len() >= MANY_KINDS;
+        let lengthening = if self.sieve.is_some() || has_many_kinds {
+            (self.throws_each / USUAL_THROWS_EACH).max(1)
+        } else {
+            1
         };
         let to_come = self.lack() as u64;
         let most = u64::from(most).min((LEAST_BATCH + to_come / SPRITES_PER_THROW) * lengthening);
