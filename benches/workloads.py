@@ -214,7 +214,11 @@ WORKLOADS: dict[str, tuple[str, int, Workload]] = {
     "mix": ("images with `--mix`", 5000, images("--mix --tint red --tint blue")),
     "along": ("points of a path to go `along`", 2000, spiral("along = 'road'\noffset = 30\nspacing = 12")),
     "overhang": ("images with `--overhang`", 5000, images("--overhang")),
-    "tuck": ("images tucked", 2000, with_tables(TWO_LAYERS + "tuck = {{ under = 'first', share = 0.3 }}\ncount = {count}")),
+    "tuck": (
+        "images tucked",
+        2000,
+        with_tables(TWO_LAYERS + "tuck = {{ under = 'first', share = 0.3 }}\ncount = {count}"),
+    ),
     "clear-of": ("images `clear-of` a layer", 5000, with_tables(TWO_LAYERS + "clear-of = 'first'\ncount = {count}")),
     "route": ("images around a route", 2000, with_tables(ROUTE)),
     "pins": ("pins, and as many erasures", 500, pins),

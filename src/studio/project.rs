@@ -151,7 +151,8 @@ impl Project {
         }
         let mut needed = vec![path.clone()];
         if flags.get("output").is_none() {
-            needed.extend(starter::default_outputs(&path).map(|name| path.with_file_name(name)));
+            let outputs = starter::default_outputs(flags, &path);
+            needed.extend(outputs.iter().map(|name| path.with_file_name(name)));
         }
         if let Some(taken) = needed.iter().find(|file| file.symlink_metadata().is_ok()) {
             let reason = format!("{} exists already. Choose another name.", taken.display());

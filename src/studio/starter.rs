@@ -14,9 +14,27 @@ use super::refusal::Result;
 const LAYER: &str = "scatter";
 
 /// The outputs of the scene `file`, from its folder, unless a flag names others.
-pub fn default_outputs(file: &Path) -> [String; 2] {
+pub fn default_outputs(flags: &Flags, file: &Path) -> Vec<String> {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    ["png", "json"].map(|extension| format!("{stem}.{extension}"))
+    let endings = ["png", "json"].into_iter().chain(dressed_ending(flags));
+    endings.map(|ending| format!("{stem}.{ending}")).collect()
+}
+
+/// How the name of a dressed copy ends, if the flags name one map.
+fn dressed_ending(flags: &Flags) -> Option<&'static str> {
+    let [map] = flags.get("map")? else {
+        return None;
+    };
+    let file = map
+        .split('#')
+        .next()
+        .filter(|_| !map.contains(['*', '?']))?;
+    match paths::extension(Path::new(file)).as_str() {
+        "tmx" => Some("dressed.tmx"),
+        "tmj" => Some("dressed.tmj"),
+        "ldtk" => Some("dressed.ldtk"),
+        _ => None,
+    }
 }
 
 /// The scene that places what the flags do, for saving as `file`.
@@ -36,8 +54,11 @@ pub fn scene(flags: &Flags, file: &Path) -> Result<String> {
         };
         table.insert(setting.name.into(), value);
     }
+    if top.contains_key("map") {
+        top.entry("background").or_insert("map".into());
+    }
     top.entry("output")
-        .or_insert_with(|| default_outputs(file).into_iter().collect());
+        .or_insert_with(|| default_outputs(flags, file).into());
     let mut edits: Vec<Edit> = top
         .into_iter()
         .map(|(key, value)| Edit::set(None, &key, value))

@@ -216,3 +216,21 @@ test("a shape and a slider keep their units", async ({ studio, page }) => {
   const slider = page.getByRole("slider", { name: "Size", exact: true });
   expect((await studio.edit(() => slider.press("ArrowRight")))[1]).toBe('+size = "2.12mm"');
 });
+
+test("a pin that leaves its neighbours no room says so", async ({ studio, page }) => {
+  await studio.open('width = 120\nheight = 120\n[[layer]]\nname = "all"\nstrategy = "grid"\nsize = 40\ncount = 9\n');
+  await studio.edit(() => studio.drag([60, 60], [72, 72]));
+  expect(studio.placed().length).toBeLessThan(9);
+  await expect(page.getByRole("status")).toContainText("had no room left");
+});
+
+test("a pinned sprite outlives its place among the layer's sprites", async ({ studio, page }) => {
+  await studio.open();
+  const oak = studio.placed().find((sprite) => sprite.sprite === "oak");
+  await studio.edit(() => studio.drag([oak.x, oak.y], [500, 300]));
+  await studio.button("trees").click();
+  const thumbnail = page.getByRole("group", { name: "Sprites" }).getByRole("button", { name: "oak" });
+  expect(await studio.edit(() => thumbnail.click())).toContain('+sprite = "art/oak.png"');
+  const oaks = studio.placed().filter((sprite) => sprite.sprite === "oak");
+  expect(oaks).toMatchObject([{ pinned: true, scale: oak.scale }]);
+});

@@ -41,3 +41,17 @@ inside = ["${region}"]
     expect(studio.beans("place", studio.scene, "--verify-outputs").status).toBe(0);
   });
 }
+
+test("a new scene on a map exports it dressed", async ({ studio, page }) => {
+  for (const name of ["isle.tmx", "blocks.png"]) {
+    studio.write(name, fs.readFileSync(path.join(REPO, "fixtures/maps", name)));
+  }
+  await studio.start("art/rock.png", "--size", "14", "--count", "5", "--map", "isle.tmx");
+  await studio.visit();
+  await page.getByRole("dialog").getByRole("button", { name: "Save" }).click();
+  await expect.poll(() => studio.has("scene.toml")).toBe(true);
+  await studio.expectPictureOfPlace();
+  await page.keyboard.press("Control+e");
+  await expect(page.getByRole("status")).toContainText("scene.dressed.tmx");
+  expect(studio.beans("check", "scene.dressed.tmx").status).toBe(0);
+});

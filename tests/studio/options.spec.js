@@ -89,7 +89,7 @@ test("layers are added, renamed, reordered, rerolled and deleted", async ({ stud
     '-name = "trees"',
     '+name = "<b>oaks</b>"',
     "-gap-to = { trees = 3, pond = 8 }",
-    '+gap-to = { pond = 8, "<b>oaks</b>" = 3 }',
+    '+gap-to = { "<b>oaks</b>" = 3, pond = 8 }',
   ]);
   await expect(page.locator("#contents .name").nth(1)).toHaveText("<b>oaks</b>");
   await expect(page.locator("#contents b")).toHaveCount(0);

@@ -59,6 +59,11 @@ fn set_in_table(table: &mut Table, key: &str, value: &Json) -> Option<Orphan> {
 }
 
 fn merge_table(old: &mut Table, new: &Map<String, Json>) -> Option<Orphan> {
+    for (name, key) in values::renamed_keys(old, new) {
+        if let Some(item) = old.remove(&name) {
+            old.insert_formatted(&key, item);
+        }
+    }
     let keys = old.iter().map(|(key, _)| key.to_owned());
     let gone: Vec<String> = keys.filter(|key| !new.contains_key(key)).collect();
     let mut orphans: Vec<Orphan> = gone.iter().filter_map(|key| remove(old, key)).collect();

@@ -4,6 +4,7 @@ mod apply;
 mod comments;
 mod edit;
 mod keys;
+mod lists;
 mod section;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value
 
 use super::comments::{self, Orphan};
 use super::keys::{Keys, spelling};
-use super::values;
+use super::{lists, values};
 use crate::studio::refusal::{Refusal, Result};
 
 enum Section<'d> {
@@ -82,7 +82,7 @@ pub fn add(document: &mut DocumentMut, name: &str, keys: &Map<String, Json>) -> 
     let tables = match list(document, name)? {
         Section::Tables(tables) => tables,
         Section::Inline(tables) => {
-            values::insert_item(tables, tables.len(), values::to_toml(&keys.clone().into()));
+            lists::insert(tables, tables.len(), values::to_toml(&keys.clone().into()));
             return Ok(tables.len() - 1);
         }
     };
@@ -127,7 +127,7 @@ fn keep_closing_comments_above(document: &mut DocumentMut, name: &str, index: us
 pub fn remove(document: &mut DocumentMut, name: &str, index: usize) -> Result<()> {
     entry(document, name, index)?;
     match list(document, name)? {
-        Section::Inline(tables) => values::remove_item(tables, index),
+        Section::Inline(tables) => lists::remove(tables, index),
         Section::Tables(tables) => {
             let table = tables.remove(index);
             if let Some(lines) = comments::above(table.decor()) {
@@ -143,11 +143,7 @@ pub fn remove(document: &mut DocumentMut, name: &str, index: usize) -> Result<()
 pub fn reorder(document: &mut DocumentMut, name: &str, index: usize, to: usize) -> Result<()> {
     entry(document, name, index.max(to))?;
     match list(document, name)? {
-        Section::Inline(tables) => {
-            let moved = tables.get(index).cloned().ok_or(Refusal::Outdated)?;
-            values::remove_item(tables, index);
-            values::insert_item(tables, to, moved);
-        }
+        Section::Inline(tables) => lists::reorder(tables, index, to),
         Section::Tables(tables) => {
             let mut places = positions(tables).into_iter();
             let spacings: Vec<String> = tables.iter_mut().map(take_spacing).collect();

@@ -81,6 +81,18 @@ fn a_list_keeps_its_lines_and_their_comments() {
         set("layer", "sprites", json!(["oak.png"])),
         SCENE.replace("    \"pine.png\", # tall\n", "")
     );
+    assert_eq!(
+        set("layer", "sprites", json!(["pine.png"])),
+        SCENE.replace("    \"oak.png\",  # old\n", "")
+    );
+    assert_eq!(
+        set(
+            "layer",
+            "sprites",
+            json!(["elm.png", "oak.png", "pine.png"])
+        ),
+        SCENE.replace("= [\n", "= [\n    \"elm.png\",\n")
+    );
 }
 
 #[test]
@@ -159,4 +171,50 @@ fn every_way_to_write_a_section_can_be_edited() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_list_or_a_table_in_any_spelling_changes_by_that_item_alone() {
+    for (old, value, new) in [
+        ("[1, 2, 3]", json!([2, 3]), "[2, 3]"),
+        ("[ 1, 2 ]", json!([1]), "[ 1 ]"),
+        ("[ 1, 2 ]", json!([0, 1, 2]), "[ 0, 1, 2 ]"),
+        ("[ 1 ]", json!([1, 2, 3]), "[ 1, 2, 3 ]"),
+        ("[]", json!([1, 2]), "[1, 2]"),
+        ("[\n 1 # a\n]", json!([1, 2]), "[\n 1, # a\n 2\n]"),
+        ("[\n 1, # a\n 2 # b\n]", json!([1]), "[\n 1 # a\n]"),
+        ("[ # z\n # y\n 1, # a\n 2]", json!([2]), "[ # z\n # y\n 2]"),
+        ("{a=1}", json!({"b": 1}), "{b=1}"),
+        ("{a=1, b=2}", json!({"b": 2}), "{b=2}"),
+        ("{ a=1, b=2 }", json!({"a": 1}), "{ a=1 }"),
+        ("{ a=1 }", json!({"a": 1, "b": 2}), "{ a=1, b = 2 }"),
+    ] {
+        let edit = json!([{"op": "set", "key": "key", "value": value}]);
+        assert_eq!(after(&format!("key = {old}"), edit), format!("key = {new}"));
+    }
+}
+
+#[test]
+fn a_renamed_key_keeps_its_place_and_its_comments() {
+    let edit = json!([{"op": "set", "key": "gap-to", "value": {"wood": 3, "pond": 1}}]);
+    for text in [
+        "# Roots.\ngap-to.trees  = 3 # wide\ngap-to.pond = 1\n",
+        "[gap-to]\n# Roots.\ntrees = 3 # wide\npond = 1\n",
+    ] {
+        assert_eq!(after(text, edit.clone()), text.replace("trees", "wood"));
+    }
+}
+
+#[test]
+fn inline_tables_take_their_own_comments_along() {
+    let trees = "  # Tall.\n  { name = 'trees' }, # t\n";
+    let rocks = "  # Low.\n  { name = 'rocks' }, # r\n";
+    let scene = |tables: &[&str]| format!("layer = [\n{}]\n", tables.concat());
+    for (index, to) in [(0, 1), (1, 0)] {
+        let edit = json!([{"op": "move", "section": "layer", "index": index, "to": to}]);
+        assert_eq!(after(&scene(&[trees, rocks]), edit), scene(&[rocks, trees]));
+    }
+    let edit = json!([{"op": "remove", "section": "layer", "index": 0}]);
+    let removed = after(&scene(&[trees, rocks]), edit);
+    assert_eq!(removed, scene(&["  # Tall.\n", rocks]));
 }

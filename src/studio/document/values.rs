@@ -1,9 +1,10 @@
 //! Turning a value into another, with as little of its text changed as can be.
 
-use serde_json::Value as Json;
-use toml_edit::{Array, InlineTable, Value};
+use serde_json::{Map, Value as Json};
+use toml_edit::{Array, Decor, InlineTable, Key, TableLike, Value};
 
 use super::comments::prefix;
+use super::lists;
 
 /// A new list with more items than this is spread over lines of so many.
 const ITEMS_IN_LINE: usize = 6;
@@ -42,6 +43,11 @@ pub fn merge(old: &mut Value, new: &Json) {
         (same, _) if is_same(same, new) => {}
         (Value::Array(old), Json::Array(new)) => merge_list(old, new),
         (Value::InlineTable(old), Json::Object(new)) => {
+            for (name, key) in renamed_keys(old, new) {
+                if let Some(value) = old.remove(&name) {
+                    old.insert_formatted(&key, value);
+                }
+            }
             let keys = old.iter().map(|(key, _)| key.to_owned());
             let gone: Vec<String> = keys.filter(|key| !new.contains_key(key)).collect();
             for (key, value) in new {
@@ -64,14 +70,45 @@ pub fn set_inline(table: &mut InlineTable, key: &str, value: &Json) {
     if let Some(old) = table.get_mut(key).filter(|_| !value.is_null()) {
         return merge(old, value);
     }
-    if value.is_null() {
-        table.remove(key);
-    } else {
+    let closing = last_decor(table).and_then(|last| last.suffix().cloned());
+    let is_first = table.iter().next().is_some_and(|(first, _)| first == key);
+    if !value.is_null() {
+        if let Some(last) = last_decor(table) {
+            last.set_suffix("");
+        }
         table.insert(key, to_toml(value));
+    } else if let Some((removed, _)) = table.remove_entry(key)
+        && let Some((mut first, _)) = table.iter_mut().next().filter(|_| is_first)
+        && !prefix(first.leaf_decor()).contains('\n')
+    {
+        let opening = prefix(removed.leaf_decor());
+        first.leaf_decor_mut().set_prefix(opening);
     }
-    if !table.to_string().trim().contains('\n') {
-        table.fmt();
+    if let Some((last, closing)) = last_decor(table).zip(closing) {
+        last.set_suffix(closing);
     }
+}
+
+/// It holds what comes before the closing brace.
+fn last_decor(table: &mut InlineTable) -> Option<&mut Decor> {
+    let (_, last) = table.iter_mut().last()?;
+    if last.as_inline_table().is_some_and(InlineTable::is_dotted) {
+        return last_decor(last.as_inline_table_mut()?);
+    }
+    Some(last.decor_mut())
+}
+
+/// Its keys, but one that gives way to another in the same place is renamed, and keeps its comments.
+pub fn renamed_keys(table: &dyn TableLike, new: &Map<String, Json>) -> Vec<(String, Key)> {
+    let keys = table.iter().filter_map(|(name, _)| table.key(name));
+    let mut keys: Vec<_> = keys.map(|key| (key.get().into(), key.clone())).collect();
+    for ((_, key), name) in keys.iter_mut().zip(new.keys()) {
+        if !new.contains_key(key.get()) && !table.contains_key(name) {
+            let renamed = Key::new(name).with_leaf_decor(key.leaf_decor().clone());
+            *key = renamed.with_dotted_decor(key.dotted_decor().clone());
+        }
+    }
+    keys
 }
 
 /// The items that both lists start and end with stay as they are written.
@@ -87,55 +124,15 @@ fn merge_list(old: &mut Array, new: &[Json]) {
     let tail = tails.take_while(is_kept).count();
     let changed = &new[head..new.len() - tail];
     while old.len() > new.len() {
-        remove_item(old, head + changed.len());
+        lists::remove(old, head + changed.len());
     }
     let reused = old.len() - head - tail;
     for (item, value) in old.iter_mut().skip(head).zip(&changed[..reused]) {
         merge(item, value);
     }
     for (index, value) in changed.iter().enumerate().skip(reused) {
-        insert_item(old, head + index, to_toml(value));
+        lists::insert(old, head + index, to_toml(value));
     }
-}
-
-/// The next item takes its place in the layout, and so does a comment on the one before.
-pub fn remove_item(list: &mut Array, index: usize) {
-    let removed = list.remove(index);
-    let before = prefix(removed.decor());
-    if let Some(next) = list.get_mut(index) {
-        if !prefix(next.decor()).contains('\n') || before.contains('#') {
-            next.decor_mut().set_prefix(before);
-        }
-    } else if let Some((comment, _)) = before.rsplit_once('\n').filter(|_| before.contains('#')) {
-        list.set_trailing(format!("{comment}\n"));
-    }
-}
-
-/// On a line of its own if every item has one.
-pub fn insert_item(list: &mut Array, index: usize, mut item: Value) {
-    let indent_of = |item: &Value| Some(prefix(item.decor()).rsplit_once('\n')?.1.to_owned());
-    let indents: Option<Vec<String>> = list.iter().map(indent_of).collect();
-    let mut before = match indents.and_then(|mut indents| indents.pop()) {
-        Some(indent) => format!("\n{indent}"),
-        None => " ".into(),
-    };
-    let trailing = list.trailing().as_str().unwrap_or("").to_owned();
-    if index == 0 {
-        let first = list.get_mut(0).map(Value::decor_mut);
-        let opening = first.map(|decor| {
-            let opening = prefix(decor).to_owned();
-            decor.set_prefix(&before);
-            opening
-        });
-        before = opening.unwrap_or_default();
-    } else if index == list.len() && trailing.contains('#') {
-        // That comment is on the last item.
-        let (comment, closing) = trailing.rsplit_once('\n').unwrap_or_default();
-        before = format!("{comment}\n{}", before.trim_start_matches('\n'));
-        list.set_trailing(format!("\n{closing}"));
-    }
-    item.decor_mut().set_prefix(before);
-    list.insert_formatted(index, item);
 }
 
 fn is_same(old: &Value, new: &Json) -> bool {

@@ -15,6 +15,10 @@ export function toast(message, isTrouble = false) {
   setTimeout(() => element.remove(), LEAST_MILLISECONDS + message.length * MILLISECONDS_FOR_LETTER);
 }
 
+export function clearToasts() {
+  byId("toasts").replaceChildren();
+}
+
 /** @param {unknown} error */
 export function complain(error) {
   toast(error instanceof Error ? error.message : String(error), true);

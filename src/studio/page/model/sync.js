@@ -1,7 +1,7 @@
 // Keeping in step with the server: following its status, and sending edits one after another.
 
 import { post, request } from "../api.js";
-import { complain } from "../toast.js";
+import { clearToasts, complain } from "../toast.js";
 import { selected, successorOf } from "./scene.js";
 import { state, subscribe, update } from "./state.js";
 
@@ -148,6 +148,7 @@ export function commit(label, plan, seen) {
 
 /** @param {"undo" | "redo"} direction */
 export function go(direction) {
+  clearToasts();
   return save("history", () => ({ direction }));
 }
 

@@ -77,6 +77,12 @@ function aboutRun({ report, isSeedRandom, isOneOfMany, seed }) {
   const keepSeed = () => commit("Change seed", () => ({ edits: choose(sceneEntry(), "seed", seed) }));
   const short = report.layers.filter((layer) => layer.placed < layer.required);
   const faults = report.faults.slice(0, MOST_LISTED).map((fault) => make("p", {}, plain(fault.message)));
+  // That a count may not fit is no news once it has.
+  const isMet = (/** @type {string} */ warning) =>
+    report.layers.some(
+      ({ name, placed, requested }) => placed >= requested && warning.startsWith(`layer \`${name}\` asks for`),
+    );
+  const unanswered = report.warnings.filter((warning) => !isMet(warning));
   const moreFaults = report.faults.length - faults.length;
   return [
     ...short.slice(0, MOST_LISTED).map(shortfall),
@@ -84,7 +90,7 @@ function aboutRun({ report, isSeedRandom, isOneOfMany, seed }) {
     isSeedRandom &&
       notice("", make("p", {}, "The seed is random, so each run differs."), button("Keep this one", keepSeed)),
     isOneOfMany && notice("", make("p", {}, "This is the first of several maps or seeds. Export writes them all.")),
-    report.warnings.length > 0 && warnings(report.warnings),
+    unanswered.length > 0 && warnings(unanswered),
   ];
 }
 

@@ -130,7 +130,11 @@ function weigh(place, swatch, weight) {
   commit(`Change the sprites of ${layer.name}`, () => {
     const now = latest(place);
     const inputs = inputsWith(now, swatch.input, weight);
-    return { edits: [set(now, "sprites", inputs.length > 0 ? inputs : null)] };
+    // A pin can name a sprite only while its layer has it, but any by its file.
+    const isLeft = (/** @type {Entry} */ { table }) => table.layer === now.name && table.sprite === swatch.name;
+    const pins = weight === 0 ? entries("pin").filter(isLeft) : [];
+    const repointed = pins.map((pin) => set(pin, "sprite", swatch.input));
+    return { edits: [set(now, "sprites", inputs.length > 0 ? inputs : null), ...repointed] };
   });
 }
 
@@ -171,7 +175,8 @@ export function spritePicker(place) {
   const build = () => {
     const weights = weightsOf(layer());
     const swatches = [...(seen.get(cuttingOf(layer()))?.values() ?? [])];
-    first ??= swatches.length > 0 ? [...weights.keys()] : null;
+    const isListed = weights.size > 0 || inputsOf(layer()).length === 0;
+    first ??= swatches.length > 0 && isListed ? [...weights.keys()] : null;
     const isFirst = (/** @type {Swatch} */ swatch) => Number(first?.includes(swatch.input) ?? false);
     swatches.sort((a, b) => isFirst(b) - isFirst(a));
     return swatches.map((swatch) => tile(layer(), swatch, weights.get(swatch.input) ?? 0));

@@ -5,8 +5,9 @@ import { erasing, pinning } from "../model/pins.js";
 import { degreesOf, distance, minus, plus, times, turned, whole } from "../model/points.js";
 import { entries, layerNamed, selected } from "../model/scene.js";
 import { state, subscribe, update } from "../model/state.js";
-import { commit, Gesture, holdKey } from "../model/sync.js";
+import { caughtUp, commit, Gesture, holdKey } from "../model/sync.js";
 import { rounded } from "../model/values.js";
+import { toast } from "../toast.js";
 import { onCanvas, shiftAt } from "./camera.js";
 import { COLOURS, drawHandle, outline, REACH, trace } from "./pen.js";
 
@@ -26,7 +27,7 @@ let dragged = null;
  * @returns {Promise<Sprite | null>}
  */
 export async function spriteAt(at) {
-  const body = { at, slack: onCanvas(3), hidden: [...state.hidden] };
+  const body = { at, slack: onCanvas(6), hidden: [...state.hidden] };
   return state.status.run && (await post("point", body)).json();
 }
 
@@ -149,6 +150,7 @@ export function dragSprite(sprite, from) {
  */
 function dragPose(sprite, verb, changeAt) {
   const gesture = new Gesture();
+  const before = placedInAll();
   isHeld = true;
   const finish = () => {
     isHeld = false;
@@ -163,7 +165,7 @@ function dragPose(sprite, verb, changeAt) {
     },
     end(pointer, hasMoved) {
       if (hasMoved) {
-        pin(sprite, { ...sprite, ...changeAt(pointer) }, verb, gesture);
+        pin(sprite, { ...sprite, ...changeAt(pointer) }, verb, gesture).then(() => tellOfLosses(before));
       }
       finish();
     },
@@ -197,6 +199,20 @@ async function pin(sprite, pose, verb, gesture) {
   state.sprite = { ...sprite, at, rotation, scale, bounds, pin: index };
   const isSaved = await gesture.commit(`${verb} ${sprite.name}`, () => ({ edits: pinning(sprite, homed(pose)) }));
   update(isSaved ? { selection: { section: "pin", position: index } } : { sprite: null });
+}
+
+function placedInAll() {
+  return (state.status.run?.report.layers ?? []).reduce((sum, layer) => sum + layer.placed, 0);
+}
+
+/** @param {number} before How many sprites there were. */
+async function tellOfLosses(before) {
+  await caughtUp();
+  const lost = before - placedInAll();
+  if (lost > 0) {
+    const who = lost === 1 ? "One neighbour had no room left and is" : `${lost} neighbours had no room left and are`;
+    toast(`${who} gone. Move the sprite away again, or undo.`);
+  }
 }
 
 /**
