@@ -63,7 +63,8 @@ fn capsule_ring(core: Segment, radius: f64, joined: [Option<Segment>; 2]) -> Rin
 
 /// The arc, which goes by way of its centre where its chords are buried in the `other` capsule.
 fn unburied(arc: &[Point], center: Point, other: Segment, radius: f64) -> Ring {
-    let is_buried = |point| other.distance_squared(point) < (radius - BURIED).powi(2);
+    let reach = radius - BURIED;
+    let is_buried = |point| other.distance_squared(point) < reach * reach;
     let mut kept = Ring::new();
     for run in arc.chunk_by(|&a, &b| is_buried(a) && is_buried(b)) {
         match *run {
