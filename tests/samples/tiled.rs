@@ -143,7 +143,11 @@ const EVERY_MAP: [(&str, &str, bool); 10] = [
 #[ignore = "needs the samples and Tiled"]
 fn every_map_is_dressed_on_its_ground_and_drawn_as_tiled_draws_it() {
     let folder = with_maps();
-    let rocks = "[[layer]]\nsprites = 'art/rock-2.png'\nsize = 10\ncount = 20\n";
+    // Tiled samples scaled art in another way, so this has its own size.
+    folder.paint("rock.png", 11, 8, |x, y| {
+        [20 * x as u8, 30 * y as u8, 200, 255]
+    });
+    let rocks = "[[layer]]\nsprites = 'rock.png'\ncount = 20\n";
     folder.write(
         "rocks.toml",
         format!("{rocks}inside = 'Land'\nignore = 'collision:Land?'"),
@@ -169,6 +173,7 @@ fn every_map_is_dressed_on_its_ground_and_drawn_as_tiled_draws_it() {
         let off = difference(&folder.picture("ours.png"), &rasterize(&folder, "out.tmx"));
         let far_off = off.iter().filter(|&&off| off > 32).count();
         eprintln!("{name}: {far_off} of {} pixels are off", off.len());
-        assert!(far_off * 200 < off.len(), "{name}");
+        // Those are of the markers of points and shapes, and of objects between pixels.
+        assert!(far_off * 500 < off.len(), "{name}");
     }
 }

@@ -7,9 +7,12 @@ use super::syntax::{Quoted, Vector, single};
 use crate::assets::Sprite;
 use crate::colour::Tint;
 use crate::export::sprite_files::SpriteFiles;
-use crate::geometry::Point;
+use crate::geometry::{Point, rounded};
 use crate::layout::{Layout, Placement};
 use crate::render::{Appearance, Art, appearances};
+
+/// Godot may hold colours in 16 bits. Multiples of one over this come back the same when it saves.
+const HALF_FLOAT_STEPS: f64 = 2048.0;
 
 /// The layout without the tints that instances take as their colours, so that they share a texture.
 pub fn untinted(layout: &Layout) -> Layout {
@@ -98,7 +101,7 @@ impl<'a> MultiMesh<'a> {
             let (across, down, at) = (transform.x_axis, transform.y_axis, transform.origin);
             let rows = [across.x, down.x, 0.0, at.x, across.y, down.y, 0.0, at.y];
             let colour = colour.into_iter().chain([u8::MAX]).filter(|_| has_colours);
-            let colour = colour.map(|level| f64::from(level) / 255.0);
+            let colour = colour.map(|level| rounded(f64::from(level) / 255.0, HALF_FLOAT_STEPS));
             for number in rows.into_iter().chain(colour) {
                 write!(out, "{separator}{}", single(number))?;
                 separator = ", ";
