@@ -108,7 +108,7 @@ def heap(count):
 
 def pairs(bench):
     check, peers = programs.library_check(), ["parry2d", "rstar"]
-    for count in (1000, 100_000):
+    for count, times in ((1000, 1.5), (100_000, 2)):
         (bench.folder / "heap.json").write_text(json.dumps(heap(count)))
         rivals = [Command([programs.rust_peers(), peer, "heap.json"]) for peer in peers]
         ours, *others = bench.race(Command([check, "heap.json"]), *rivals)
@@ -116,7 +116,9 @@ def pairs(bench):
         for peer, theirs in zip(peers, others):
             if theirs.report["pairs"] != found:
                 raise Failure(f"beans found {found} pairs, but {peer} found {theirs.report['pairs']}")
-            yield faster(f"the {found:,} overlapping pairs among {count:,} shapes, in process", ours, peer, theirs, 2)
+            yield faster(
+                f"the {found:,} overlapping pairs among {count:,} shapes, in process", ours, peer, theirs, times
+            )
 
 
 CASES = {

@@ -204,7 +204,7 @@ WORKLOADS: dict[str, tuple[str, int, Workload]] = {
     "poisson-fill": ("images of a `poisson` fill", 1000, images("--strategy poisson --fill", coverage=0.5)),
     "sheet": ("cells of a sheet, at 40%", 4000, sheet("--coverage 0.4")),
     "sheet-fill": ("cells' area, filled from a sheet", 400, sheet("--fill")),
-    "sheet-range": ("the same at scales of 0.8 to 1.2", 400, sheet("--fill --scale 0.8..1.2")),
+    "sheet-range": ("cells' area, filled at scales of 0.8 to 1.2", 400, sheet("--fill --scale 0.8..1.2")),
     "crowd": ("circles that `fix` has no room for", 1000, crowd),
     "advice": ("images that fall short, with advice", 500, shortfall(images("", coverage=0.7))),
     "packed": ("images `packed` to even gaps", 200, images("--strategy packed", coverage=0.5)),

@@ -25,7 +25,8 @@ pub fn mix<T: Copy + PartialEq>(
     let mut changes = Changes::new(deck.cards.len());
     for _ in 0..SWEEPS {
         let before = changes.swaps;
-        for index in deck.fixed..deck.cards.len() {
+        let fixed = deck.fixed;
+        for index in neighbours.in_order().filter(|&index| index >= fixed) {
             let clash = mixer.clash(&deck.cards, index);
             if clash > LEAST_GAIN
                 && changes.are_news_to(index, mixer.partners(index, clash))

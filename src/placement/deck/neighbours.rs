@@ -13,11 +13,15 @@ pub const NEAREST_WEIGHT: f32 = 4.0;
 const AS_NEAR: f64 = 1.1;
 /// A search starts at this many times the squared distance that the one before ended at.
 const HEADROOM: f64 = 2.0;
+/// This many points are too many for the cache, so they are visited in blocks of this many pixels.
+const MANY_POINTS: usize = 10_000;
+const BLOCK_SIDE: f64 = 512.0;
 
 pub struct Neighbours {
     /// Where each point's links are. Those of near points lie together, for the cache's sake.
     ranges: Vec<Range<u32>>,
     links: Vec<(u32, f32)>,
+    order: Vec<u32>,
 }
 
 impl Neighbours {
@@ -45,7 +49,16 @@ impl Neighbours {
                 links[range.start as usize] = (other, weight);
             }
         }
-        Self { ranges, links }
+        Self {
+            ranges,
+            links,
+            order: visiting_order(points),
+        }
+    }
+
+    /// Every point's index, in an order that is quick to visit, and that an edit elsewhere leaves alone.
+    pub fn in_order(&self) -> impl Iterator<Item = usize> {
+        self.order.iter().map(|&index| index as usize)
     }
 
     /// A point's neighbours, each with the weight of its link. One may come twice.
@@ -56,6 +69,17 @@ impl Neighbours {
             .iter()
             .map(|&(other, weight)| (other as usize, weight))
     }
+}
+
+fn visiting_order(points: &[Point]) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..points.len() as u32).collect();
+    if points.len() >= MANY_POINTS {
+        order.sort_by_key(|&index| {
+            let block = points[index as usize] / BLOCK_SIDE;
+            [block.y as u32, block.x as u32]
+        });
+    }
+    order
 }
 
 /// A link from each point to each of its nearest, with its weight.
