@@ -38,6 +38,8 @@ pub struct Silhouette {
     density: f64,
     /// By how many pixels the art was grown.
     growth: f64,
+    /// Its pixels before those of the art, on each side.
+    padding: f64,
     /// How far each pixel lies inside the grown art.
     depths: Vec<f64>,
 }
@@ -52,20 +54,16 @@ impl Silhouette {
         let finest = FINEST * border.scale.max(1.0);
         let density = (RESOLUTION / (side + 2.0 * growth)).min(finest);
         let growth = growth * density;
-        let padded = (size * density).map(|side| (side + 2.0 * (growth + MARGIN)).ceil());
+        // Interpolation spreads the art by half a pixel of its own.
+        let padding = growth + MARGIN + (0.5 * density / magnification).ceil();
+        let padded = (size * density).map(|side| (side + 2.0 * padding).ceil());
         let raster = Raster::new((padded.x as u32, padded.y as u32));
 
         let highest = alpha.iter().copied().max().unwrap_or(0);
         let threshold = border
             .alpha_threshold
             .unwrap_or(highest.div_ceil(FAINTEST).max(1));
-        let mut art = resampled(
-            alpha,
-            threshold,
-            raster,
-            density / magnification,
-            growth + MARGIN,
-        );
+        let mut art = resampled(alpha, threshold, raster, density / magnification, padding);
         connect(raster, &mut art);
         let distances = raster.distances(|pixel| art[pixel]);
         let gaps = raster.components(Connectivity::Sides, |pixel| distances[pixel] > growth);
@@ -73,6 +71,7 @@ impl Silhouette {
             raster,
             density,
             growth,
+            padding,
             // The first gap is the outside, and the others are holes.
             depths: raster.distances(|pixel| gaps.of(pixel) == Some(0)),
         }
@@ -80,7 +79,7 @@ impl Silhouette {
 
     /// The length of its pixels, and where the first one starts, in those of the art.
     pub(super) fn grid(&self) -> (f64, Point) {
-        let start = -(self.growth + MARGIN) / self.density;
+        let start = -self.padding / self.density;
         (1.0 / self.density, Point::new(start, start))
     }
 
@@ -206,4 +205,25 @@ fn smoothed(ring: &[Point]) -> Ring {
         points.fold(Point::ZERO, |sum, point| sum + point) / window as f64
     };
     (0..ring.len()).map(average_from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::colour::Tint;
+
+    #[test]
+    fn the_border_of_magnified_art_that_touches_its_edges_keeps_out_of_every_corner() {
+        let cross = GrayImage::from_fn(7, 7, |x, y| [255 * u8::from(x == 3 || y == 3)].into());
+        let border = Border {
+            width: 3.0,
+            colour: Tint::NONE,
+            scale: 10.0,
+            alpha_threshold: None,
+        };
+        for point in Silhouette::new(&cross, 1.0, border).outline(border.reach()) {
+            let to_arm = (point.x - 3.5).abs().min((point.y - 3.5).abs());
+            assert!(to_arm < 1.5, "{point:?}");
+        }
+    }
 }
