@@ -42,6 +42,10 @@ enum Also {
 }
 
 impl Change {
+    pub fn needs_layout(&self) -> bool {
+        self.also.is_some()
+    }
+
     /// The scene's text after the edits alone.
     pub fn text(&self, project: &Project) -> Result<Text> {
         for (key, value) in self.edits.iter().flat_map(Edit::values) {

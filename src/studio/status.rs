@@ -5,6 +5,7 @@ use std::sync::Arc;
 use beans::editing::Preview;
 use serde::Serialize;
 use serde_json::Value;
+use tokio::runtime::Handle;
 use tokio::sync::watch;
 
 use super::refusal::{Refusal, Result};
@@ -35,6 +36,13 @@ pub struct Status {
     pub preview: Option<Arc<Preview>>,
 }
 
+impl Status {
+    /// Whether the latest run has ended.
+    pub fn is_caught_up(&self) -> bool {
+        self.answered == self.asked
+    }
+}
+
 /// Where the status is published.
 #[derive(Clone, Default)]
 pub struct Board(watch::Sender<Status>);
@@ -57,18 +65,22 @@ impl Board {
         drop(receiver.wait_for(|status| status.serial > serial).await);
     }
 
+    /// Blocks a request's thread until the latest run has ended.
+    pub fn wait_for_run(&self) {
+        let mut receiver = self.0.subscribe();
+        drop(Handle::current().block_on(receiver.wait_for(Status::is_caught_up)));
+    }
+
     /// The last good one.
     pub fn preview(&self) -> Result<Arc<Preview>> {
         let preview = self.read(|status| status.preview.clone());
         preview.ok_or_else(|| Refusal::invalid("Nothing is placed yet."))
     }
 
-    /// The one that the saved scene gives.
+    /// The one that the saved scene gives, once the latest run has ended.
     pub fn current_preview(&self) -> Result<Arc<Preview>> {
         let obstacle = self.read(|status| match status {
-            _ if status.is_draft || status.answered != status.asked => {
-                Some("Wait for the picture to catch up first.")
-            }
+            _ if status.is_draft => Some("Finish the drag that is under way first."),
             _ if status.shown != status.asked => Some("Mend the scene's error first."),
             _ => None,
         });

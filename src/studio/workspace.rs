@@ -86,7 +86,11 @@ impl Workspace {
     }
 
     pub fn commit(&self, change: &Change) -> Result<()> {
-        let mut desk = self.desk_at(change.revision)?;
+        let mut desk = if change.needs_layout() {
+            self.desk_after_run(change.revision)?
+        } else {
+            self.desk_at(change.revision)?
+        };
         let (text, rewrites) = change.result(&desk.project, &self.board)?;
         desk.project.commit(change.label.clone(), &text, rewrites)?;
         desk.draft = None;
@@ -127,7 +131,7 @@ impl Workspace {
 
     pub fn export(&self, revision: u64, all: ExportAll) -> Result<Exported> {
         self.look_again();
-        let desk = self.desk_at(revision)?;
+        let desk = self.desk_after_run(revision)?;
         let project = &desk.project;
         let preview = self.board.current_preview()?;
         let outline = self.session.outline(project.text()?)?;
@@ -137,6 +141,18 @@ impl Workspace {
         let folder = project.folder().to_owned();
         drop(desk);
         export(&preview, &folder, all)
+    }
+
+    /// The page cannot do this waiting, since a saved file may start a run that it has not heard of.
+    /// The desk is free meanwhile, so that a newer text can still cancel a long run.
+    fn desk_after_run(&self, revision: u64) -> Result<MutexGuard<'_, Desk>> {
+        loop {
+            self.board.wait_for_run();
+            let desk = self.desk_at(revision)?;
+            if self.board.read(Status::is_caught_up) {
+                return Ok(desk);
+            }
+        }
     }
 
     fn desk_at(&self, revision: u64) -> Result<MutexGuard<'_, Desk>> {

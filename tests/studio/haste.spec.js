@@ -1,5 +1,6 @@
 // Hands that are quicker than the studio, or that do two things at once.
 
+import fs from "node:fs";
 import { difference, expect, SCENE, test } from "./studio.js";
 
 const ZONES = ["a", "b", "c"].map(
@@ -106,4 +107,23 @@ test("a held arrow key is one edit", async ({ studio, page }) => {
   await studio.button("trees").click();
   await page.getByRole("slider", { name: "Count" }).focus();
   expect(await hold()).toContain("+count = 24    # a dozen");
+});
+
+test("a stroke, an approval and an export wait for the run that a saved picture starts", async ({ studio, page }) => {
+  await studio.open(SCENE.replace("count = 30\nsize = 18", 'fill = true\nsize = 50\nstrategy = "packed"'));
+  const status = async () => (await fetch(`${studio.api}/status?after=0`)).json();
+  // The request is on its way by then, so the page cannot know of that run.
+  await page.route(/\/api\/(change|export)$/, async (route) => {
+    const { asked } = await status();
+    studio.write("art/rock.png", fs.readFileSync(studio.path("art/rock.png")));
+    await expect.poll(async () => (await status()).asked, { intervals: [5] }).toBeGreaterThan(asked);
+    await route.continue();
+  });
+  await studio.button("trees").click();
+  await page.keyboard.press("b");
+  expect(await studio.edit(() => studio.drag([100, 0], [100, 400]))).toEqual(['+mask = "scene.trees.mask.png"']);
+  await studio.button("Export").click();
+  await expect(page.getByRole("status")).toContainText("Wrote wood.png, wood.json");
+  expect(studio.beans("place", "scene.toml", "--verify-outputs").status).toBe(0);
+  expect(await studio.edit(() => studio.button("Approve").click())).toEqual(['+keep = "scene.approved.json"']);
 });

@@ -16,7 +16,7 @@ import {
   successorOf,
 } from "./scene.js";
 import { state, update } from "./state.js";
-import { caughtUp, commit, inTurn } from "./sync.js";
+import { commit, inTurn } from "./sync.js";
 import { listOf } from "./values.js";
 
 /** Seeds are below this, so that they are short enough to tell someone. */
@@ -184,7 +184,6 @@ export function release() {
 export function exportOutputs() {
   inTurn(async (revision) => {
     toast("Exporting…");
-    await caughtUp();
     /** @type {{ok: boolean, lines: string[]}} */
     const { ok, lines } = await (await post("export", { revision })).json();
     const note = ok && state.hidden.size > 0 ? ["Hidden layers are in it too."] : [];

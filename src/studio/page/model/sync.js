@@ -110,14 +110,14 @@ export function caughtUp() {
 
 /**
  * @param {string} path
- * @param {() => Promise<object> | object} body
+ * @param {() => object} body
  * @param {number} [seen]
  */
 async function save(path, body, seen) {
   update({ unsaved: state.unsaved + 1 });
   const isSaved = await inTurn(async (revision) => {
     /** @type {Status} */
-    const status = await (await post(path, { revision, ...(await body()) })).json();
+    const status = await (await post(path, { revision, ...body() })).json();
     if (status.file.revision > revision) {
       ownRevisions.add(revision + 1);
     }
@@ -135,15 +135,7 @@ async function save(path, body, seen) {
  * @param {number} [seen]
  */
 export function commit(label, plan, seen) {
-  const body = async () => {
-    const change = plan();
-    // These files are made from the layout.
-    if (change.also) {
-      await caughtUp();
-    }
-    return { label, ...change };
-  };
-  return save("change", body, seen);
+  return save("change", () => ({ label, ...plan() }), seen);
 }
 
 /** @param {"undo" | "redo"} direction */
