@@ -17,10 +17,8 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     fs::create_dir(folder.path().join("here")).unwrap();
     for kind in ["sprites", "sheets", "atlases", "maps", "golden"] {
         fs::create_dir(folder.path().join(kind)).unwrap();
-        for file in fs::read_dir(fixtures.join(kind))
-            .unwrap()
-            .map(|entry| entry.unwrap())
-        {
+        let entries = fs::read_dir(fixtures.join(kind)).unwrap().flatten();
+        for file in entries.filter(|entry| entry.path().is_file()) {
             for home in [kind, "here"] {
                 fs::copy(file.path(), folder.path().join(home).join(file.file_name())).unwrap();
             }
