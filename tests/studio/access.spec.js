@@ -51,7 +51,7 @@ test("it serves only what the scene uses, and the page can name nothing else out
 }) => {
   const art = fs.readFileSync(studio.path("art/oak.png"));
   studio.write("../private.png", art);
-  studio.write("../shared/elm.png", art);
+  studio.copy("examples/glade/art/oak.png", "../shared/elm.png");
   fs.symlinkSync(studio.top, studio.path("link"));
   await studio.open(SCENE.replace("art/rock.png", "../shared/elm.png"));
   const api = new URL(studio.api).pathname;

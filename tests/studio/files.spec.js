@@ -50,12 +50,29 @@ test("an approved layout is revised, and exported as place would", async ({ stud
   expect(studio.beans("place", "scene.toml", "--verify-outputs").status).toBe(0);
 });
 
-test("a variation is picked from thumbnails of other seeds", async ({ studio, page }) => {
+async function openVariations(studio) {
   await studio.open();
   await studio.button("Variations").click();
-  await expect(page.locator(".strip canvas[aria-busy=false]")).toHaveCount(6);
-  const looks = await page.locator(".strip canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
-  expect(new Set(looks).size).toBe(6);
+  await expect(studio.page.locator(".strip canvas[aria-busy=false]")).toHaveCount(6);
+}
+
+function thumbnails(page) {
+  return page.locator(".strip canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
+}
+
+/** Keeps requests for thumbnails from the server, until the function that it gives is called. */
+async function holdVariations(page) {
+  let letThrough;
+  const isLetThrough = new Promise((resolve) => {
+    letThrough = resolve;
+  });
+  await page.route("**/api/variation", (route) => isLetThrough.then(() => route.continue()));
+  return letThrough;
+}
+
+test("a variation is picked from thumbnails of other seeds", async ({ studio, page }) => {
+  await openVariations(studio);
+  expect(new Set(await thumbnails(page)).size).toBe(6);
   const third = page.getByRole("button", { name: /^Seed \d+$/ }).nth(2);
   const seed = await third.getAttribute("value");
   expect(await studio.edit(() => third.click())).toEqual([
@@ -63,6 +80,35 @@ test("a variation is picked from thumbnails of other seeds", async ({ studio, pa
     `+seed   = ${seed}   # any text`,
   ]);
   await expect(third).toHaveAttribute("aria-pressed", "true");
+});
+
+test("a variation is picked before the others are drawn", async ({ studio, page }) => {
+  await studio.open();
+  const letThrough = await holdVariations(page);
+  await studio.button("Variations").click();
+  await studio.edit(() => page.locator(".strip button").first().click());
+  letThrough();
+  await expect(page.locator(".strip canvas[aria-busy=false]")).toHaveCount(6);
+  await expect(page.locator("#toasts")).toBeEmpty();
+});
+
+test("thumbnails stay until saved art is drawn over them, and a click across that counts", async ({ studio, page }) => {
+  await openVariations(studio);
+  const before = await thumbnails(page);
+  const third = page.getByRole("button", { name: /^Seed \d+$/ }).nth(2);
+  await third.hover();
+  await page.mouse.down();
+
+  const letThrough = await holdVariations(page);
+  studio.write("art/oak.png", fs.readFileSync(studio.path("art/daisy.png")));
+  await expect(page.locator(".strip canvas[aria-busy=true]")).toHaveCount(6);
+  expect(await thumbnails(page)).toEqual(before);
+  letThrough();
+  await expect.poll(async () => (await thumbnails(page)).filter((look) => before.includes(look))).toEqual([]);
+
+  await expect(third).toBeFocused();
+  const seed = await third.getAttribute("value");
+  expect(await studio.edit(() => page.mouse.up())).toContain(`+seed   = ${seed}   # any text`);
 });
 
 test("a save in an editor shows, and an error keeps the last good picture", async ({ studio, page }) => {

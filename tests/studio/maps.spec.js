@@ -1,8 +1,6 @@
 // Dressing the maps of other editors.
 
-import fs from "node:fs";
-import path from "node:path";
-import { expect, REPO, test } from "./studio.js";
+import { expect, test } from "./studio.js";
 
 const MAPS = [
   { kind: "an isometric map", map: "isle.tmx", art: "blocks.png", region: "Ground", output: "out.tmx" },
@@ -12,7 +10,7 @@ const MAPS = [
 for (const { kind, map, art, region, output } of MAPS) {
   test(`${kind} is shown, dressed and exported`, async ({ studio, page }) => {
     for (const name of [map, art]) {
-      studio.write(name, fs.readFileSync(path.join(REPO, "fixtures/maps", name)));
+      studio.copy(`fixtures/maps/${name}`, name);
     }
     await studio.open(`map = "${map}"
 background = "map"
@@ -44,7 +42,7 @@ inside = ["${region}"]
 
 test("a new scene on a map exports it dressed", async ({ studio, page }) => {
   for (const name of ["isle.tmx", "blocks.png"]) {
-    studio.write(name, fs.readFileSync(path.join(REPO, "fixtures/maps", name)));
+    studio.copy(`fixtures/maps/${name}`, name);
   }
   await studio.start("art/rock.png", "--size", "14", "--count", "5", "--map", "isle.tmx");
   await studio.visit();

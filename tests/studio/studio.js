@@ -43,7 +43,7 @@ export class Studio {
     this.top = fs.mkdtempSync(path.join(os.tmpdir(), "beans-studio-"));
     this.folder = path.join(this.top, "project");
     for (const name of ["oak", "pine", "rock", "daisy"]) {
-      this.write(`art/${name}.png`, fs.readFileSync(path.join(REPO, `examples/glade/art/${name}.png`)));
+      this.copy(`examples/glade/art/${name}.png`, `art/${name}.png`);
     }
     this.scene = "scene.toml";
     this.canvas = page?.locator("#canvas");
@@ -56,6 +56,11 @@ export class Studio {
   write(name, content) {
     fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
     fs.writeFileSync(this.path(name), content);
+  }
+
+  /** From the repository, with its old date: the studio reads a file that is brand new once more, later. */
+  copy(source, name) {
+    fs.cpSync(path.join(REPO, source), this.path(name), { preserveTimestamps: true });
   }
 
   read(name = this.scene) {

@@ -14,13 +14,27 @@ const COUNT = 6;
 /** In CSS pixels. */
 const SIDE = 220;
 
-let seeds = newSeeds();
+/** They are drawn over when the scene changes, so that none blinks, or loses the focus or a click. */
+let thumbnails = newThumbnails();
 let isOfLayer = false;
-let requests = new AbortController();
+/** @type {AbortController | null} Null while drawing is paused. */
+let drawing = null;
 
-function newSeeds() {
-  return Array.from({ length: COUNT }, newSeed);
+function newThumbnails() {
+  /** @type {Set<number>} */
+  const seeds = new Set();
+  while (seeds.size < COUNT) {
+    seeds.add(newSeed());
+  }
+  return [...seeds].map((seed) => {
+    const canvas = make("canvas", { ariaBusy: "true" });
+    const onclick = () => commit("Pick a variation", () => ({ edits: reseeding(subject(), seed) }));
+    const element = make("button", { type: "button", onclick, ariaLabel: `Seed ${seed}`, value: `${seed}` }, canvas);
+    return { seed, canvas, element };
+  });
 }
+
+const seeds = () => thumbnails.map(({ seed }) => seed);
 
 function subject() {
   return (isOfLayer && selectedLayer()) || sceneEntry();
@@ -34,7 +48,7 @@ function dependencies() {
     section === "layer" && one.position === position ? { ...one.table, seed: 0 } : one.table,
   );
   return JSON.stringify([
-    seeds,
+    seeds(),
     section,
     position,
     section === "layer" && seed,
@@ -46,15 +60,14 @@ function dependencies() {
 }
 
 /**
- * One after another, so that the picture itself never waits long.
- * @param {HTMLCanvasElement[]} canvases
+ * Draws those that are outdated, one after another, so that the picture itself never waits long.
  * @param {AbortSignal} signal
  */
-async function draw(canvases, signal) {
+async function draw(signal) {
   const frame = wholeFrame((SIDE * devicePixelRatio) / Math.max(...canvasSize()));
   const window = { ...frame, hidden: [...state.hidden], map: true };
-  for (const [index, canvas] of canvases.entries()) {
-    const change = { revision: state.status.file.revision, edits: reseeding(subject(), seeds[index] ?? 0) };
+  for (const { seed, canvas } of thumbnails.filter(({ canvas }) => canvas.ariaBusy === "true")) {
+    const change = { revision: state.status.file.revision, edits: reseeding(subject(), seed) };
     const pixels = await pixelsOf(await post("variation", { change, window }, signal), frame.width);
     Object.assign(canvas, { width: frame.width, height: frame.height, ariaBusy: "false" });
     canvas.getContext("2d")?.putImageData(pixels, 0, 0);
@@ -72,7 +85,7 @@ function controls() {
     return button(label, choose, { className: "pill", ariaPressed: `${(subject() === layer) === isLayer}` });
   };
   const more = () => {
-    seeds = newSeeds();
+    thumbnails = newThumbnails();
     update();
   };
   return [
@@ -84,18 +97,17 @@ function controls() {
   ];
 }
 
-/** @param {HTMLElement} strip */
-function showThumbnails(strip) {
-  const canvases = seeds.map(() => make("canvas", { ariaBusy: "true" }));
-  const buttons = seeds.map((seed, index) => {
-    const onclick = () => commit("Pick a variation", () => ({ edits: reseeding(subject(), seed) }));
-    return make("button", { type: "button", onclick, ariaLabel: `Seed ${seed}`, value: `${seed}` }, canvases[index]);
-  });
-  fill(strip, ...buttons);
-  requests.abort();
-  requests = new AbortController();
-  const { signal } = requests;
-  draw(canvases, signal).catch((error) => signal.aborted || state.status.error || complain(error));
+function pause() {
+  drawing?.abort();
+  drawing = null;
+}
+
+function resume() {
+  if (!drawing) {
+    drawing = new AbortController();
+    const { signal } = drawing;
+    draw(signal).catch((error) => signal.aborted || state.status.error || complain(error));
+  }
 }
 
 export function startVariations() {
@@ -104,22 +116,30 @@ export function startVariations() {
   const strip = make("div", { className: "strip" });
   fill(panel, bar, strip);
   const showControls = rebuilder(bar, () => [isOfLayer, selectedLayer()?.name], controls);
+  const showStrip = rebuilder(strip, seeds, () => thumbnails.map(({ element }) => element));
   let known = "";
   subscribe(() => {
     panel.hidden = !state.showsVariations;
     if (panel.hidden) {
-      requests.abort();
-      known = "";
+      pause();
       return;
     }
     showControls();
-    const { shown, asked, isDraft } = state.status;
-    if (shown === asked && !isDraft && state.unsaved === 0 && dependencies() !== known) {
-      known = dependencies();
-      showThumbnails(strip);
+    showStrip();
+    const isOutdated = dependencies() !== known;
+    known = dependencies();
+    for (const { seed, canvas, element } of thumbnails) {
+      canvas.ariaBusy = isOutdated ? "true" : canvas.ariaBusy;
+      element.ariaPressed = `${String(seed) === String(subject().table.seed)}`;
     }
-    for (const one of strip.querySelectorAll("button")) {
-      one.ariaPressed = `${one.value === String(subject().table.seed)}`;
+    // An edit on its way makes the revision that a request names an old one.
+    const { shown, asked, isDraft } = state.status;
+    const isAtRest = shown === asked && !isDraft && state.unsaved === 0;
+    if (isOutdated || !isAtRest) {
+      pause();
+    }
+    if (isAtRest) {
+      resume();
     }
   });
 }
