@@ -75,6 +75,23 @@ test("what is typed never lands in a layer that an editor has put in its place",
   expect(await saved(studio)).toBe(theirs.replace("12", "9"));
 });
 
+test("a weight is typed whole while saved art renews the thumbnails", async ({ studio, page }) => {
+  await studio.open();
+  const saveArt = async (name) => {
+    const palette = page.waitForResponse("**/api/palette");
+    studio.copy(`examples/glade/art/${name}.png`, "art/pine.png");
+    await palette;
+    await studio.expectPictureOfPlace();
+  };
+  await field(page, "Weight of oak").selectText();
+  await saveArt("rock");
+  await page.keyboard.type("1");
+  await saveArt("daisy");
+  expect(studio.read()).toBe(SCENE);
+  await page.keyboard.type("5\n");
+  expect(await saved(studio)).toBe(SCENE.replace("oak.png:2", "oak.png:15"));
+});
+
 test("keys do not change the scene under a drag", async ({ studio, page }) => {
   await studio.open(SCENE + ZONES.join(""));
   await page.mouse.move(...(await studio.at(140, 100)));

@@ -99,7 +99,8 @@ function ignoreSecondClick() {
 
 /**
  * Gives a function that rebuilds the element only when what it depends on has changed. The focus
- * returns to the control that had it. It waits while it is pressed, since a button that is replaced gets no click.
+ * returns to the control that had it. It waits while it is pressed or typed in, since a button that is replaced
+ * gets no click, and a field loses its text.
  * @param {HTMLElement} element
  * @param {() => unknown} dependencies
  * @param {() => Child[]} build
@@ -110,14 +111,19 @@ export function rebuilder(element, dependencies, build) {
   const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll("button, input, summary")]);
   const rebuild = () => {
     const now = JSON.stringify(dependencies());
-    if (now === known || isPressed) {
+    if (now === known || isPressed || element.querySelector("[data-typing]")) {
       return;
     }
     known = now;
     const focused = controls().indexOf(/** @type {HTMLElement} */ (document.activeElement));
     fill(element, ...build());
-    controls()[focused]?.focus();
+    const successor = controls()[focused];
+    successor?.focus();
+    if (successor instanceof HTMLInputElement) {
+      successor.select();
+    }
   };
+  element.addEventListener("focusout", () => setTimeout(rebuild));
   element.addEventListener("pointerdown", async ({ button }) => {
     if (button === 0) {
       isPressed = true;
