@@ -72,6 +72,7 @@ fuzz:
 	done
 
 # The benchmarks' peers and the fuzzer are packages of their own, so that beans does not depend on what they need.
+# When beans' own dependencies change, `cargo update --workspace` in each brings its lock file up to date.
 TOOLS := benches/peers fuzz
 
 # The linter and the type checker of the scripts.
@@ -93,7 +94,7 @@ lint: $(PYTHON_TOOLS)/mypy $(NODE_TOOLS)
 	for package in . $(TOOLS); do cargo fmt --check --manifest-path $$package/Cargo.toml || exit; done
 	cargo clippy --locked --all-targets -- -D warnings
 	for package in $(TOOLS); do \
-		cargo clippy --manifest-path $$package/Cargo.toml --target-dir target/tools --all-targets --all-features -- -D warnings || exit; \
+		cargo clippy --locked --manifest-path $$package/Cargo.toml --target-dir target/tools --all-targets --all-features -- -D warnings || exit; \
 	done
 
 type-check: $(PYTHON_TOOLS)/mypy $(NODE_TOOLS)

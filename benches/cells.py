@@ -27,7 +27,7 @@ def build_variants():
     binaries = []
     for size in SIZES:
         (source / CONSTANT_FILE).write_text(CONSTANT.sub(f"{size}.0", original))
-        built = programs.build(source, home / "target", "beans", "--locked")
+        built = programs.build(source, home / "target", "beans")
         binaries.append(shutil.copy(built, home / f"beans-{size}"))
     return binaries
 

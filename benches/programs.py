@@ -27,13 +27,13 @@ def call(*words):
 
 
 def build(package, target, binary, *flags):
-    manifest = package / "Cargo.toml"
-    call("cargo", "build", "--release", "--manifest-path", manifest, "--target-dir", target, "--bin", binary, *flags)
+    places = ["--manifest-path", package / "Cargo.toml", "--target-dir", target]
+    call("cargo", "build", "--locked", "--release", *places, "--bin", binary, *flags)
     return target / "release" / binary
 
 
 def beans():
-    return build(ROOT, ROOT / "target", "beans", "--locked")
+    return build(ROOT, ROOT / "target", "beans")
 
 
 @functools.cache
