@@ -103,6 +103,15 @@ impl<'a> World<'a> {
         })
     }
 
+    /// Two sprites of this layer are at least this far apart; none if they may overlap.
+    pub fn least_gap_within(&self, layer: u16) -> Option<f64> {
+        let mut gaps = self.rules(layer).iter().filter_map(Rule::least_gap);
+        gaps.find_map(|(group, gap)| match group {
+            Group::Layer(other) if other != layer => None,
+            _ => Some(gap),
+        })
+    }
+
     /// Two sprites of this layer whose colliders are farther apart than this break no rule together.
     pub fn reach_within(&self, layer: u16) -> f64 {
         let reaches = self.rules(layer).iter().map(|rule| rule.reach(layer));

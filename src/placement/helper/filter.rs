@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::exclusion::Exclusion;
 use super::recent_cells::RecentCells;
 use crate::placement::generator::{Batch, Candidate, Generator, Throw};
 use crate::placement::quota::Quota;
@@ -18,6 +19,8 @@ pub const SHAPE_CHUNK: u32 = 64;
 /// Fewer chunks than this are not worth waking other threads for.
 pub const PARALLEL_CHUNKS: u32 = 4;
 
+/// Looking for throws that are sure to fail pays only once it takes more than this many to place one.
+const CROWDED_THROWS: usize = 2;
 /// Fitting throws that the world as a whole may refuse in a row, before a quota is given up. Each
 /// costs far more than a miss.
 const PATIENCE: u64 = 2048;
@@ -31,6 +34,10 @@ pub struct Filter<'f, 'w> {
     /// Throws that fitted, but that the world as a whole refused.
     pub refused: u64,
     refused_in_a_row: u64,
+    is_crowded: bool,
+    /// What the sprites of this turn cover around their throws, and the zones that follow from it.
+    covered_radius: Option<f64>,
+    exclusion: Option<Exclusion>,
 }
 
 impl<'f, 'w> Filter<'f, 'w> {
@@ -42,7 +49,21 @@ impl<'f, 'w> Filter<'f, 'w> {
             pair_tests: 0,
             refused: 0,
             refused_in_a_row: 0,
+            is_crowded: false,
+            covered_radius: None,
+            exclusion: None,
         }
+    }
+
+    /// Gets ready to place `wanted` sprites of a quota, from batches like the `first`.
+    pub fn start_turn(&mut self, quota: usize, first: Batch, wanted: u64) {
+        self.is_crowded = false;
+        self.covered_radius = first.covered_radius;
+        let radius = first.covered_radius.filter(|&radius| radius > 0.0);
+        self.exclusion = radius.and_then(|radius| {
+            let gap = self.world.least_gap_within(self.quotas[quota].layer)?;
+            Exclusion::new(self.world.setup.canvas.size(), 2.0 * radius + gap, wanted)
+        });
     }
 
     /// Places at most `wanted` sprites from the batch. Returns how many of its throws that took.
@@ -50,16 +71,27 @@ impl<'f, 'w> Filter<'f, 'w> {
         &mut self,
         generator: &dyn Generator,
         quota: usize,
-        batch: Batch,
+        mut batch: Batch,
         wanted: u64,
     ) -> u32 {
+        if !batch.is_scattered || batch.covered_radius != self.covered_radius {
+            self.exclusion = None;
+        }
+        if !self.is_crowded {
+            batch.covered_radius = None;
+        }
         self.accepted.clear();
         let last = if batch.is_scattered && self.is_worth_sharing(quota, batch) {
             self.judge_in_parallel(generator, quota, batch, wanted)
         } else {
             self.judge_in_turn(generator, quota, batch, wanted)
         };
-        last.map_or(batch.len, |last| last.index + 1)
+        if let Some(exclusion) = &mut self.exclusion {
+            exclusion.note(self.accepted.iter().map(|one| one.throw.point));
+        }
+        let used = last.map_or(batch.len, |last| last.index + 1);
+        self.is_crowded = used as usize > CROWDED_THROWS * self.accepted.len();
+        used
     }
 
     /// Whether the last batch ended for too many refusals. The next starts afresh.
@@ -128,6 +160,21 @@ impl<'f, 'w> Filter<'f, 'w> {
             }
             admitted
         });
+        let Some(mut exclusion) = self.exclusion.take() else {
+            return self.commit(quota, &chunks, wanted);
+        };
+        // Committing leaves the other cores idle, so one of them marks the zones of the batch before.
+        let (last, ()) = rayon::join(
+            || self.commit(quota, &chunks, wanted),
+            || exclusion.catch_up(),
+        );
+        self.exclusion = Some(exclusion);
+        last
+    }
+
+    /// Adds in order those of the admitted candidates that still fit.
+    fn commit(&mut self, quota: usize, chunks: &[Vec<Candidate>], wanted: u64) -> Option<Throw> {
+        let layer = self.quotas[quota].layer;
         let first_new = self.world.placements().len() as u32;
         let admitted = chunks.iter().map(Vec::len).sum();
         let mut recent = RecentCells::new(self.world, &self.quotas[quota], admitted);
@@ -165,6 +212,9 @@ impl<'f, 'w> Filter<'f, 'w> {
             generator.throw(quota, indices, &mut throws);
             let mut pair_tests = 0;
             if let Some(radius) = batch.covered_radius {
+                if let Some(exclusion) = &self.exclusion {
+                    exclusion.retain_clear(&mut throws);
+                }
                 pair_tests = world.retain_clear(layer, radius, &mut throws, |throw| throw.point);
             }
             (map(world, throws, &mut pair_tests), pair_tests)

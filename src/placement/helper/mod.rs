@@ -1,6 +1,7 @@
 //! The one helper: it asks a generator, asks the world, and commits what fits, first come first
 //! served.
 
+mod exclusion;
 mod filter;
 mod recent_cells;
 #[cfg(test)]
@@ -21,8 +22,6 @@ use crate::world::World;
 /// learn between batches, so layouts depend on both.
 const FIRST_BATCH: u32 = 8;
 const LAST_BATCH: u32 = 1 << 16;
-/// Looking for throws that are sure to fail pays only once it takes more than this many to place one.
-const CROWDED_THROWS: u64 = 2;
 
 /// When the helper stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,15 +121,14 @@ impl Helper<'_, '_> {
     /// Places `wanted` sprites of one quota. False if the generator ends first.
     fn place(&mut self, quota: usize, mut wanted: u64) -> bool {
         let mut batch_size = FIRST_BATCH;
-        let mut is_crowded = false;
         while wanted > 0 {
-            let mut batch = self.generator.propose(self.filter.world, quota, batch_size);
+            let batch = self.generator.propose(self.filter.world, quota, batch_size);
             if batch.len == 0 || self.cancel.is_cancelled() {
                 return false;
             }
             debug_assert!(batch.len <= batch_size);
-            if !is_crowded {
-                batch.covered_radius = None;
+            if batch_size == FIRST_BATCH {
+                self.filter.start_turn(quota, batch, wanted);
             }
             let used = self.filter.run(self.generator, quota, batch, wanted);
             self.generator
@@ -145,7 +143,6 @@ impl Helper<'_, '_> {
                 return false;
             }
             batch_size = LAST_BATCH.min(batch_size * 2);
-            is_crowded = u64::from(used) > CROWDED_THROWS * placed;
         }
         true
     }
