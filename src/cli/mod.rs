@@ -8,6 +8,8 @@ mod console;
 mod exit;
 mod fix;
 mod flags;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod init;
 mod outcome;
 mod place;
