@@ -8,7 +8,7 @@ use super::{Circle, Collider, Point, Rect, Ring, Shape, Transform, convex_hull, 
 /// Samples along each side of a shape's bounds in the search for inscribed circles.
 const SAMPLES: usize = 12;
 /// More circles settle more overlaps early, and cost more where they do not.
-const INSCRIBED_CIRCLES: usize = 5;
+pub const INSCRIBED_CIRCLES: usize = 5;
 
 /// A collider prepared for many tests, in its image's pixels.
 #[derive(Clone, Debug)]
@@ -55,6 +55,16 @@ impl Body {
     /// A distance from `point` that nothing of the shape exceeds.
     pub fn reach_from(&self, point: Point) -> f64 {
         self.outer.radius + self.outer.center.distance(point)
+    }
+
+    /// How far the transformed shape reaches from `from` along the unit vector `axis`.
+    #[inline]
+    pub fn extent_along(&self, transform: &Transform, from: Point, axis: Point) -> f64 {
+        let own_axis = Point::new(transform.x_axis.dot(axis), transform.y_axis.dot(axis));
+        let extents = self.hull.iter().map(|corner| corner.dot(own_axis));
+        // `f64::max` is slower, for its care of NaN.
+        let core = extents.fold(f64::MIN, |most, one| if one > most { one } else { most });
+        core + (transform.origin - from).dot(axis) + self.shape.radius() * transform.scale
     }
 
     /// The tight bounds of the transformed shape.

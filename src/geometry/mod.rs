@@ -36,7 +36,7 @@ mod trace;
 mod transform;
 mod tree;
 
-pub use body::Body;
+pub use body::{Body, INSCRIBED_CIRCLES};
 pub use broad_phase::meeting_pairs;
 pub use cells::Cells;
 pub use collider::Collider;

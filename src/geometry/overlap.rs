@@ -60,6 +60,12 @@ impl Posed<'_> {
     /// Whether the two overlap, or stand less than `gap` apart. One that is wholly inside the other
     /// overlaps it.
     pub fn closer_than(&self, other: &Posed, gap: f64) -> bool {
+        self.closer_than_given(other, gap, true)
+    }
+
+    /// [`Posed::closer_than`], for a caller who may know that no two edges come within `gap`.
+    #[inline]
+    pub fn closer_than_given(&self, other: &Posed, gap: f64, may_edges_meet: bool) -> bool {
         // The test runs in the frame of the shape with few edges. Of the other's many edges, only
         // those near it are transformed.
         let (few, many) = if self.edge_count() <= other.edge_count() {
@@ -74,13 +80,13 @@ impl Posed<'_> {
         let (few, many) = (few.shape, many.shape);
         let near_few = to_many.apply_to_rect(few.edges().bounds().grown(reach));
 
-        let do_edges_meet = many.edges().any(near_few, |&edge| {
+        let meets_few = |&edge: &_| {
             let edge = to_few.apply_to_segment(edge);
             let near_edge = edge.bounds().grown(reach);
             few.edges()
                 .any(near_edge, |own| own.closer_than(edge, reach))
-        });
-        if do_edges_meet {
+        };
+        if may_edges_meet && many.edges().any(near_few, meets_few) {
             return true;
         }
         let mut parts_of_few = few.part_points().items().iter();

@@ -7,6 +7,9 @@ use crate::world::hash::Discs;
 use crate::world::index::{Group, PlacementIndex};
 use crate::world::probe::{AreaQuestion, Scope};
 
+/// This many exact tests wait until all neighbours' circles are seen, which often makes them needless.
+const MOST_POSTPONED: usize = 8;
+
 /// A placement that another is too close to.
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbour {
@@ -48,15 +51,29 @@ impl Gap {
             inner: inner + gap,
             outer: outer + gap,
         };
-        subject.index.any(
-            Group::Layer(self.to_layer),
-            search,
-            pair_tests,
-            |id, shift| {
-                id >= subject.first_in_doubt
-                    && Neighbour { id, shift, gap }.is_too_close_to(subject)
-            },
-        )
+        let Subject {
+            index, collider, ..
+        } = subject;
+        let mut postponed = [0; MOST_POSTPONED];
+        let mut count = 0;
+        let group = Group::Layer(self.to_layer);
+        let is_sure = index.any(group, search, pair_tests, |id, shift| {
+            if id < subject.first_in_doubt {
+                return false;
+            }
+            let other = index.collider_of(id).shifted(shift);
+            match collider.closer_by_circles(&other, gap) {
+                Some(is_closer) => is_closer,
+                None if count < MOST_POSTPONED && shift == Point::ZERO => {
+                    postponed[count] = id;
+                    count += 1;
+                    false
+                }
+                None => collider.closer_by_shapes(&other, gap),
+            }
+        });
+        let is_too_close = |&id: &u32| collider.closer_by_shapes(&index.collider_of(id), gap);
+        is_sure || postponed[..count].iter().any(is_too_close)
     }
 
     /// Whether `test` holds for a neighbour that is too close. `is_counted` picks neighbours by
