@@ -126,8 +126,9 @@ export function startVariations() {
     }
     showControls();
     showStrip();
-    const isOutdated = dependencies() !== known;
-    known = dependencies();
+    const now = dependencies();
+    const isOutdated = now !== known;
+    known = now;
     for (const { seed, canvas, element } of thumbnails) {
       canvas.ariaBusy = isOutdated ? "true" : canvas.ariaBusy;
       element.ariaPressed = `${String(seed) === String(subject().table.seed)}`;
