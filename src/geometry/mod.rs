@@ -58,7 +58,7 @@ pub use region::Region;
 pub use ring::{Ring, ring_edges, signed_area};
 pub use segment::Segment;
 pub use shape::Shape;
-pub use steps::{HALF_DIAGONAL, Steps, WHOLES};
+pub use steps::{HALF_DIAGONAL, Steps, nearest_whole};
 pub use sweep::{Span, Sweep};
 pub use topology::{Axes, Repeat, Tile, Topology};
 pub use trace::{trace_exactly, trace_outline};

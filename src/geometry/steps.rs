@@ -2,7 +2,7 @@
 
 /// Numbers this large have no fraction, so adding it rounds to the nearest whole, and leaves that in the lowest bits.
 /// It is several times faster than `f64::round` or a conversion.
-pub const WHOLES: f64 = (3u64 << 51) as f64;
+const WHOLES: f64 = (3u64 << 51) as f64;
 
 /// A little over half the diagonal of a unit square.
 pub const HALF_DIAGONAL: f64 = 0.71;
@@ -83,6 +83,12 @@ impl Steps {
     pub fn round(self, value: f64) -> f64 {
         (value * self.per_unit + ROUNDING_ERROR + WHOLES - WHOLES) * self.times / self.over
     }
+}
+
+/// For a value below 2^51 either way. A half goes to the even one.
+#[inline(always)]
+pub fn nearest_whole(value: f64) -> i64 {
+    (value + WHOLES).to_bits().wrapping_sub(WHOLES.to_bits()) as i64
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use crate::geometry::{Point, WHOLES};
+use crate::geometry::{Point, nearest_whole};
 use crate::placement::generator::Throw;
 
 /// The radius of a zone, in bits. A finer bitmap excludes more throws, but takes longer to read.
@@ -132,16 +132,11 @@ impl Exclusion {
     /// None beyond the canvas.
     #[inline(always)]
     fn phases(&self, point: Point) -> Option<[usize; 2]> {
-        let [x, y] = [point.x, point.y].map(|at| whole_below(at * self.phases_per_pixel));
+        // A point on the border of two phases may get either. A negative phase becomes a huge one.
+        let phase = |at: f64| nearest_whole(at * self.phases_per_pixel - 0.5) as u64;
+        let [x, y] = [point.x, point.y].map(phase);
         (x < self.size[0] as u64 && y < self.size[1] as u64).then_some([x as usize, y as usize])
     }
-}
-
-/// A whole number may give the one before it. A negative one gives a huge one.
-#[inline(always)]
-fn whole_below(value: f64) -> u64 {
-    let rounded = value - 0.5 + WHOLES;
-    rounded.to_bits().wrapping_sub(WHOLES.to_bits())
 }
 
 fn stamp([across, down]: [usize; 2]) -> Stamp {

@@ -2,7 +2,7 @@
 
 use super::cell::{Cell, LocalPoint};
 use super::grid::{Grid, Key};
-use crate::geometry::{Point, WHOLES};
+use crate::geometry::{Point, nearest_whole};
 
 /// The side of a cell over the size of what it holds. A search then reads at most four cells, and
 /// a full cell's centres fit one cache line.
@@ -174,11 +174,6 @@ impl SpatialHash {
         };
         whole.pow(2)
     }
-}
-
-#[inline(always)]
-fn nearest_whole(value: f64) -> i64 {
-    (value + WHOLES).to_bits().wrapping_sub(WHOLES.to_bits()) as i64
 }
 
 /// The cell of the point that lies `offset` units right of and below `units`.
