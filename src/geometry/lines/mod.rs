@@ -256,9 +256,13 @@ impl Foot<'_> {
             return self.towards(side);
         }
         let straight = self.offset.unit();
-        let agreement = self.left().dot(straight);
-        if self.is_on_a_chord() && agreement.abs() > ROUGHNESS {
-            self.left() * agreement.signum()
+        if !self.is_on_a_chord() {
+            return straight;
+        }
+        let left = self.left();
+        let agreement = left.dot(straight);
+        if agreement.abs() > ROUGHNESS {
+            left * agreement.signum()
         } else {
             straight
         }
